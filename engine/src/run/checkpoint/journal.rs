@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -143,13 +143,13 @@ fn open_locked(path: &Path) -> Result<File, String> {
     }
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     let file = file.map_err(|error| format!("cannot open it: {error}"))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err("another process is using it".into()),
-        // Some cluster file systems have no locks. Two writers there lose records, not exactness.
-        Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => Ok(file),
-        Err(TryLockError::Error(error)) => Err(format!("cannot lock it: {error}")),
-    }
+    if is_taken(&file.try_lock()) { Err("another process is using it".into()) } else { Ok(file) }
+}
+
+/// Cluster file systems without locks each refuse in their own way: ENOSYS on Lustre, ENOLCK on
+/// NFS, 524 on Cray DVS. Two writers there lose records, not exactness.
+fn is_taken(lock: &Result<(), TryLockError>) -> bool {
+    matches!(lock, Err(TryLockError::WouldBlock))
 }
 
 fn check_version(line: &[u8]) -> Result<(), String> {
@@ -227,6 +227,15 @@ mod tests {
             assert_eq!(extend(file.path(), "a", &[40]).unwrap(), kept);
             assert_eq!(extend(file.path(), "a", &[]).unwrap(), [kept, &[40]].concat());
         }
+    }
+
+    #[test]
+    fn a_file_system_without_locks_is_no_reason_to_refuse() {
+        // ENOLCK, ENOSYS, EOPNOTSUPP and the kernel's own ENOTSUPP, as Linux numbers them.
+        for code in [37, 38, 95, 524] {
+            assert!(!is_taken(&Err(TryLockError::Error(io::Error::from_raw_os_error(code)))));
+        }
+        assert!(is_taken(&Err(TryLockError::WouldBlock)));
     }
 
     #[test]
