@@ -60,7 +60,7 @@ for crate in target/package/*.crate; do
 done
 # The unpacked libraries stand in for their published versions.
 patches=()
-for library in quader-engine quader-solvers-small; do
+for library in quader-draw quader-engine quader-solvers-small; do
     patches+=(--config "patch.crates-io.$library.path='$(echo "$scratch/$library"-[0-9]*)'")
 done
 (cd quader-[0-9]* && cargo update --quiet --workspace "${patches[@]}")

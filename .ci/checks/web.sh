@@ -5,9 +5,11 @@ source .ci/install.sh
 
 command -v npm >/dev/null || need_debian nodejs npm
 command -v chromium >/dev/null || need_debian chromium
+cargo build --locked
+
+cd draw
 npm ci --no-audit --no-fund
 
 npm run --silent lint
 npm run --silent types
-cargo build --locked
 npm test --silent

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use quader_draw::frame::Frame;
+use quader_draw::labels::counted;
 use quader_engine::{Cancel, Packing, Plan, Puzzle};
 
-use crate::render::frame::Frame;
-use crate::render::labels::counted;
 use crate::search::{self, SymmetryFlag, ThreadFlag};
 use crate::{exit, interrupt, output};
 

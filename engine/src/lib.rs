@@ -37,6 +37,12 @@ mod plan;
 mod puzzle;
 mod run;
 
+/// For quader's own crates only. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::geometry::{Bounds, Turn};
+}
+
 pub use cancel::Cancel;
 pub use error::Error;
 pub use geometry::Cell;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
+use quader_draw::stl;
 use quader_engine::{Puzzle, format};
 
 use crate::exit::{self, Usage};
 use crate::output;
-use crate::render::stl;
 use crate::source::Source;
 
 /// Convert a puzzle or a piece set between the text format and BurrTools' .xmpuzzle, or to STL

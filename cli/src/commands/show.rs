@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use quader_draw::frame::Frame;
+use quader_draw::labels::{self, counted};
+use quader_draw::layers::{Mark, Terminal};
 use quader_engine::{Colour, Freedom, Options, Piece, Plan, Puzzle};
 
-use crate::exit;
-use crate::render::frame::Frame;
-use crate::render::labels::{self, counted};
-use crate::render::layers::{Mark, Terminal};
 use crate::source::Source;
+use crate::{exit, render};
 
 /// Print the target and the pieces with their symmetry and placements, to check them before a run
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut terminal = Terminal::stdout();
+    let mut terminal = render::terminal();
     let mut code = ExitCode::SUCCESS;
     for (index, loaded) in args.source.load_parts()?.into_iter().enumerate() {
         if index > 0 {

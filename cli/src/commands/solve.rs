@@ -6,15 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::value_parser;
+use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
 use quader_engine::{Packing, Puzzle, Symmetry};
 use serde::Serialize;
 
 use crate::exit::{self, Usage};
 use crate::listing::{ListFlags, Listing, Outcome};
-use crate::render::frame::axes;
-use crate::render::layers::Terminal;
-use crate::render::{labels, svg};
+use crate::render;
 use crate::source::Source;
 
 const JSON_VERSION: u32 = 1;
@@ -83,7 +82,7 @@ fn print(args: &Args) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     let labels = labels::of_pieces(&puzzle.pieces);
     let key = labels::key(&puzzle.pieces, &labels);
-    let mut terminal = Terminal::stdout();
+    let mut terminal = render::terminal();
     let outcome = Listing::new(&puzzle, &args.search, args.limit)?.each(|number, packing| {
         if args.json {
             write_json(&puzzle, number, &packing, &mut terminal.out)?;
@@ -124,7 +123,7 @@ fn write_json(
     let pieces = packing.placed.iter().map(|placed| JsonPiece {
         piece: placed.piece,
         name: &puzzle.pieces[placed.piece].name,
-        cells: placed.cells.iter().copied().map(axes).collect(),
+        cells: placed.cells.iter().map(|cell| cell.axes()).collect(),
     });
     let line = JsonSolution { version: JSON_VERSION, solution, pieces: pieces.collect() };
     Ok(serde_json::to_writer(out, &line)?)

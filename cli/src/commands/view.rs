@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::value_parser;
+use quader_draw::viewer::Page;
 
 use crate::exit::Usage;
 use crate::listing::{ListFlags, Listing};
-use crate::render::page::Page;
 use crate::source::Source;
 
 /// With twelve pieces, that many solutions make a page of about 50 MB.

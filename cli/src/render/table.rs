@@ -1,7 +1,8 @@
 //! Plain tables for a terminal.
 
-use std::fmt::Display;
 use std::io::{self, Write};
+
+pub use quader_draw::labels::grouped;
 
 #[derive(Clone, Copy)]
 pub enum Align {
@@ -13,13 +14,6 @@ pub enum Align {
 pub fn inert(text: &str) -> String {
     let quote = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{quote}{text}")
-}
-
-/// A whole number with its thousands set apart: 409,963.
-pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }
 
 /// Writes a heading and the rows, each column as wide as its widest entry.

@@ -1,4 +1,4 @@
-//! `solve`, `show`, `view` and STL output. The viewer's script is tested in `browser-tests/`.
+//! `solve`, `show`, `view` and STL output. The viewer's script is tested in `draw/browser-tests/`.
 
 mod files;
 mod stl;

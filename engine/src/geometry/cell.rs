@@ -23,7 +23,8 @@ impl Cell {
         Self { x, y, z }
     }
 
-    pub(crate) const fn axes(self) -> [i32; 3] {
+    #[doc(hidden)]
+    pub const fn axes(self) -> [i32; 3] {
         [self.x, self.y, self.z]
     }
 }
@@ -68,7 +69,8 @@ impl fmt::Display for Cell {
 
 /// The smallest box around some cells, both corners included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bounds {
+#[doc(hidden)]
+pub struct Bounds {
     pub low: Cell,
     pub high: Cell,
 }

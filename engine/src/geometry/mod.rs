@@ -4,7 +4,6 @@ mod cell;
 mod shape;
 mod turn;
 
-pub(crate) use cell::Bounds;
-pub use cell::Cell;
+pub use cell::{Bounds, Cell};
 pub(crate) use shape::Orientation;
-pub(crate) use turn::Turn;
+pub use turn::Turn;

@@ -4,7 +4,8 @@ use super::Cell;
 
 /// A rotation or reflection about the origin: output axis `i` is input axis `axis[i]` times `sign[i]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Turn {
+#[doc(hidden)]
+pub struct Turn {
     axis: [u8; 3],
     sign: [i8; 3],
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use quader_draw::svg::escaped;
+
 use super::text::{kernel, time};
 use super::{Entry, entries};
 use crate::bench::contest;
 use crate::bench::record::Record;
 use crate::bench::workload::{CT, QUICK};
 use crate::render::labels::counted;
-use crate::render::svg::escaped;
 
 const WIDTH: f64 = 820.0;
 const MARGIN: f64 = 20.0;

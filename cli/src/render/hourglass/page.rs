@@ -6,15 +6,6 @@ use quader_solvers_small::hourglass::{Minutes, Plan};
 use serde::Serialize;
 
 use super::{Report, json, text};
-use crate::render::script;
-
-/// The modules of the script, each after those that it imports.
-const MODULES: &str = concat!(
-    include_str!("../../../assets/hourglass/dom.js"),
-    include_str!("../../../assets/hourglass/plan.js"),
-    include_str!("../../../assets/hourglass/glass.js"),
-    include_str!("../../../assets/hourglass/player.js"),
-);
 
 /// What `assets/hourglass/plan.js` reads. It holds numbers and our own words, so never markup.
 #[derive(Serialize)]
@@ -34,10 +25,5 @@ pub fn write(out: &mut dyn Write, report: &Report, plan: &Plan) -> anyhow::Resul
         cells: plan.timeline.iter().map(text::cells).collect(),
         sand: plan.timeline.iter().map(|moment| exact(&moment.sand)).collect(),
     };
-    let page = include_str!("../../../assets/hourglass/page.html")
-        .replace("/*STYLE*/", include_str!("../../../assets/hourglass/page.css"))
-        .replace("/*SCRIPT*/", &script::join(MODULES))
-        .replace("/*TASK*/", &report.task())
-        .replace("/*DATA*/", &serde_json::to_string(&data)?);
-    Ok(out.write_all(page.as_bytes())?)
+    Ok(quader_draw::hourglass::write(&report.task(), &data, out)?)
 }

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 
 use quader_engine::Cell;
 
-use crate::render::frame::axes;
-use crate::render::palette::Rgb;
+use crate::palette::Rgb;
 
 pub type Point = [f64; 2];
 
@@ -59,7 +58,7 @@ impl View {
     }
 
     fn project(self, cell: Cell) -> Point {
-        let [x, y, z] = axes(cell).map(f64::from);
+        let [x, y, z] = cell.axes().map(f64::from);
         match self {
             Self::Above => [x, y],
             Self::Isometric => [(x - y) * 0.75_f64.sqrt(), (x + y) / 2.0 - z],

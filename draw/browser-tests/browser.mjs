@@ -7,7 +7,7 @@ import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", "quader");
 
 /** A folder that is removed when the tests end. `quader` runs in it. */

@@ -5,8 +5,6 @@ use std::fmt::Display;
 
 use quader_engine::{Packing, Piece};
 
-use super::table::grouped;
-
 const LONGEST_NAME_KEPT: usize = 3;
 
 /// A different label for each piece: its name if that is short, else its initial, else a spare.
@@ -51,6 +49,13 @@ pub fn of_copies(labels: &[String], packing: &Packing) -> Vec<String> {
 pub fn key(pieces: &[Piece], labels: &[String]) -> Vec<String> {
     let renamed = pieces.iter().zip(labels).filter(|(piece, label)| piece.name != **label);
     renamed.map(|(piece, label)| format!("{label}: {}", piece.name)).collect()
+}
+
+/// A whole number with its thousands set apart: 409,963.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
 }
 
 /// "1 cell", "1,010 cells".

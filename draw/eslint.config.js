@@ -2,11 +2,10 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "dist/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["cli/assets/**/*.js"],
+    files: ["assets/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       // Names come from users' files, so nothing may be parsed as markup.

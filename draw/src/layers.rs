@@ -1,15 +1,14 @@
 //! Shapes as lettered layers of text, side by side from the bottom up.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
-use anstream::{AutoStream, ColorChoice};
-use anstyle::{Color, RgbColor, Style};
+use anstyle::{RgbColor, Style};
 use quader_engine::{Cell, Packing, Puzzle};
 
-use super::frame::Frame;
-use super::labels;
-use super::palette::Rgb;
+use crate::frame::Frame;
+use crate::labels;
+use crate::palette::Rgb;
 
 const PAGE_WIDTH: usize = 80;
 /// What parts layers, as in the text format.
@@ -25,21 +24,20 @@ pub struct Mark<'a> {
     pub piece: Option<usize>,
 }
 
-/// Standard output, in colour if it is a terminal and the environment does not object.
+/// The colours that a terminal shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Colours {
+    None,
+    Indexed,
+    Exact,
+}
+
 pub struct Terminal {
     pub out: Box<dyn Write>,
-    coloured: bool,
+    pub colours: Colours,
 }
 
 impl Terminal {
-    pub fn stdout() -> Self {
-        let stdout = io::stdout();
-        let coloured = AutoStream::choice(&stdout) != ColorChoice::Never;
-        let out: Box<dyn Write> =
-            if coloured { Box::new(AutoStream::always(stdout)) } else { Box::new(stdout) };
-        Self { out: Box::new(BufWriter::new(out)), coloured }
-    }
-
     /// Draws a packing. Cells that stay empty show as dots.
     pub fn packing(
         &mut self,
@@ -85,7 +83,8 @@ impl Terminal {
                         let mark = marks.get(&Cell::new(x, y, z)).copied();
                         let Mark { text, piece } =
                             mark.unwrap_or(Mark { text: blank, piece: None });
-                        let style = piece.filter(|_| self.coloured).map_or(Style::new(), style_of);
+                        let style =
+                            piece.map_or(Style::new(), |piece| style_of(piece, self.colours));
                         line += &format!("{style}{text:width$} {style:#}");
                     }
                 }
@@ -96,11 +95,11 @@ impl Terminal {
     }
 }
 
-fn style_of(piece: usize) -> Style {
-    let fit = |Rgb([red, green, blue])| {
-        let exact = RgbColor(red, green, blue);
-        let nearest = || anstyle_lossy::rgb_to_xterm(exact).into();
-        Some(if anstyle_query::truecolor() { Color::from(exact) } else { nearest() })
+fn style_of(piece: usize, colours: Colours) -> Style {
+    let fit = |Rgb([red, green, blue])| match colours {
+        Colours::None => None,
+        Colours::Indexed => Some(anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue)).into()),
+        Colours::Exact => Some(RgbColor(red, green, blue).into()),
     };
     let colour = Rgb::of_piece(piece);
     Style::new().bg_color(fit(colour)).fg_color(fit(colour.ink()))

@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use cubes::{Body, Camera, Point, View};
 use quader_engine::{Cell, Packing, Puzzle};
 
-use super::frame::Frame;
-use super::palette::Rgb;
-use super::{build_order, labels};
+use crate::frame::Frame;
+use crate::palette::Rgb;
+use crate::{build_order, labels};
 
 const UNITS_PER_MM: f64 = 4.0;
 const WIDTH: f64 = 210.0 * UNITS_PER_MM;
@@ -243,8 +243,5 @@ fn shortened(text: &str, most: usize) -> String {
 
 pub fn escaped(text: &str) -> String {
     let is_barred_from_xml = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace(is_barred_from_xml, " ")
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    quick_xml::escape::partial_escape(text.replace(is_barred_from_xml, " ")).into_owned()
 }

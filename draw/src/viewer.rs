@@ -6,32 +6,15 @@ use std::io::{self, Write};
 use quader_engine::{Cell, Packing, Puzzle};
 use serde::Serialize;
 
-use super::frame::{Frame, axes};
-use super::palette::Rgb;
-use super::{build_order, labels, script};
-
-macro_rules! assets {
-    ($($name:literal),+) => {
-        concat!($(include_str!(concat!("../../assets/viewer/", $name))),+)
-    };
-}
+use crate::frame::Frame;
+use crate::palette::Rgb;
+use crate::script::{self, assets};
+use crate::{build_order, labels};
 
 /// The viewer's modules, each after those that it imports.
-const MODULES: &str = assets!(
-    "dom.js",
-    "model.js",
-    "camera.js",
-    "mesh.js",
-    "paint.js",
-    "picture.js",
-    "gestures.js",
-    "legend.js",
-    "plans.js",
-    "explosion.js",
-    "stage.js",
-    "gallery.js",
-    "shelf.js",
-    "main.js"
+const MODULES: &str = assets!("viewer":
+    "dom.js", "model.js", "camera.js", "mesh.js", "paint.js", "picture.js", "gestures.js",
+    "legend.js", "plans.js", "explosion.js", "stage.js", "gallery.js", "shelf.js", "main.js"
 );
 
 /// Gathers solutions for a page. They share their placements, which keeps the page small.
@@ -90,9 +73,9 @@ impl<'a> Page<'a> {
 
     /// Writes the page, with `summary` under its title.
     pub fn write(&self, summary: &str, out: &mut dyn Write) -> io::Result<()> {
-        let template = assets!("page.html")
+        let template = assets!("viewer": "page.html")
             .replace("{{version}}", env!("CARGO_PKG_VERSION"))
-            .replace("{{style}}", assets!("style.css"))
+            .replace("{{style}}", assets!("viewer": "style.css"))
             .replace("{{script}}", &script::join(MODULES));
         // Without `<`, no name can end the script element or open a comment in it.
         let data = serde_json::to_string(&self.data(summary))?.replace('<', "\\u003c");
@@ -114,14 +97,14 @@ impl<'a> Page<'a> {
                 colour: colour.to_string(),
                 ink: colour.ink().to_string(),
                 copies: labels::copies(piece).unwrap_or_default(),
-                cells: piece.cells.iter().map(|cell| axes(frame.place(cell.at))).collect(),
+                cells: piece.cells.iter().map(|cell| frame.place(cell.at).axes()).collect(),
             }
         });
         Data {
             name,
             summary,
-            size: axes(self.frame.size()),
-            target: target.cells.iter().map(|cell| axes(self.frame.place(cell.at))).collect(),
+            size: self.frame.size().axes(),
+            target: target.cells.iter().map(|cell| self.frame.place(cell.at).axes()).collect(),
             optional: (0..target.cells.len()).filter(|&i| target.cells[i].optional).collect(),
             pieces: pieces.collect(),
             placements,

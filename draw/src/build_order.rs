@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use quader_engine::{Packing, Placed};
 
-use super::frame::Frame;
+use crate::frame::Frame;
 
 /// The pieces from the bottom up. If all can be lowered into place, each comes after those that
 /// it lies over.

@@ -1,35 +1,25 @@
 //! Where cells go in a drawing: `x` runs right, `y` down the page and `z` up, each from zero.
 
+use quader_engine::internal::Bounds;
 use quader_engine::{Cell, Piece, Target};
 
 /// The box around a shape. A flat shape that stands on its edge is laid down.
 #[derive(Clone, Copy)]
-pub struct Frame {
-    pub low: Cell,
-    pub high: Cell,
-}
+pub struct Frame(Bounds);
 
 impl Frame {
-    pub fn around(cells: impl Iterator<Item = Cell> + Clone) -> Self {
-        let corner = |pick: fn(i32, i32) -> i32| {
-            let each = |a: Cell, b: Cell| Cell::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
-            cells.clone().reduce(each).unwrap_or_default()
-        };
-        Self { low: corner(i32::min), high: corner(i32::max) }
-    }
-
     pub fn of_target(target: &Target) -> Self {
-        Self::around(target.cells.iter().map(|cell| cell.at))
+        Self(Bounds::of(target.cells.iter().map(|cell| cell.at)))
     }
 
     pub fn of_piece(piece: &Piece) -> Self {
-        Self::around(piece.cells.iter().map(|cell| cell.at))
+        Self(Bounds::of(piece.cells.iter().map(|cell| cell.at)))
     }
 
     /// Where `cell` is drawn.
     pub fn place(self, cell: Cell) -> Cell {
-        let Cell { x, y, z } = cell - self.low;
-        match self.high - self.low {
+        let Cell { x, y, z } = cell - self.0.low;
+        match self.0.high - self.0.low {
             Cell { y: 0, z: 1.., .. } => Cell::new(x, z, y),
             Cell { x: 0, z: 1.., .. } => Cell::new(y, z, x),
             _ => Cell::new(x, y, z),
@@ -38,7 +28,7 @@ impl Frame {
 
     /// The columns, rows and layers of the drawing.
     pub fn size(self) -> Cell {
-        self.place(self.high) + Cell::new(1, 1, 1)
+        self.place(self.0.high) + Cell::new(1, 1, 1)
     }
 
     pub fn is_flat(self) -> bool {
@@ -50,8 +40,4 @@ impl Frame {
         let Cell { x, y, z } = self.size();
         if self.is_flat() { format!("{x}x{y}") } else { format!("{x}x{y}x{z}") }
     }
-}
-
-pub fn axes(cell: Cell) -> [i32; 3] {
-    [cell.x, cell.y, cell.z]
 }

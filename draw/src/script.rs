@@ -1,5 +1,13 @@
 //! Joins JavaScript modules into one script that a page can hold.
 
+/// The named files of a folder in `assets`, as one text.
+macro_rules! assets {
+    ($folder:literal: $($name:literal),+) => {
+        concat!($(include_str!(concat!("../assets/", $folder, "/", $name))),+)
+    };
+}
+pub(crate) use assets;
+
 /// `modules` without imports and exports. Each must come after those that it imports, an import
 /// must fit on a line, and top-level names must differ across modules.
 pub fn join(modules: &str) -> String {

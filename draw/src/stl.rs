@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use anyhow::ensure;
+use quader_engine::internal::{Bounds, Turn};
 use quader_engine::{Cell, Piece, Puzzle};
-
-use super::frame::{Frame, axes};
 
 /// A file of that many cells is at most about 300 MB.
 const MOST_CELLS: u64 = 100_000;
@@ -43,7 +42,7 @@ pub fn write(puzzle: &Puzzle, sizes: Sizes, out: &mut dyn Write) -> anyhow::Resu
     }
 
     write!(out, "{:80}", "quader pieces, in millimetres")?;
-    out.write_all(&u32::try_from(triangles.len())?.to_le_bytes())?;
+    out.write_all(&(triangles.len() as u32).to_le_bytes())?;
     for triangle in triangles {
         for number in triangle.as_flattened() {
             out.write_all(&number.to_le_bytes())?;
@@ -67,12 +66,11 @@ pub fn falls_apart(piece: &Piece) -> bool {
 /// The piece rotated to have the fewest overhanging cells, then to be lowest, and moved to zero.
 fn lying(piece: &Piece) -> BTreeSet<Cell> {
     let poses = directions().map(|(up, sign)| {
-        let turned = piece.cells.iter().map(|cell| {
-            // Rows run down the page and y runs up the bed. Kept as it is, y would mirror the piece.
-            let at = [cell.at.x, -cell.at.y, cell.at.z];
-            Cell::new(at[(up + 1) % 3], sign * at[(up + 2) % 3], sign * at[up])
-        });
-        let low = Frame::around(turned.clone()).low;
+        let turn = Turn::swapping([1, 2, 0].map(|next| ((up + next) % 3) as u8));
+        // Rows run down the page and y runs up the bed. Kept as it is, y would mirror the piece.
+        let turned = piece.cells.iter().map(|cell| turn.apply(Cell { y: -cell.at.y, ..cell.at }));
+        let turned = turned.map(|at| Cell::new(at.x, sign * at.y, sign * at.z));
+        let low = Bounds::of(turned.clone()).low;
         turned.map(|cell| cell - low).collect::<BTreeSet<_>>()
     });
     let badness = |pose: &BTreeSet<Cell>| {
@@ -85,7 +83,7 @@ fn lying(piece: &Piece) -> BTreeSet<Cell> {
 /// The corner of each shape, in rows that make up about a square, with a free cell between shapes.
 fn places_on_bed(shapes: &[&BTreeSet<Cell>]) -> Vec<Cell> {
     let room =
-        |shape: &&BTreeSet<Cell>| Frame::around(shape.iter().copied()).high + Cell::new(2, 2, 0);
+        |shape: &&BTreeSet<Cell>| Bounds::of(shape.iter().copied()).high + Cell::new(2, 2, 0);
     let area: f64 = shapes.iter().map(room).map(|room| f64::from(room.x) * f64::from(room.y)).sum();
     let (mut next, mut row_end) = (Cell::default(), 0);
     let place = |room: Cell| {
@@ -110,8 +108,8 @@ fn surface(shape: &BTreeSet<Cell>, corner: Cell, sizes: Sizes, triangles: &mut V
     let stride = if has_gap { 2 } else { 1 };
     let point = |block: Cell| {
         [0, 1, 2].map(|i| {
-            let (cell, is_joint) = (axes(block)[i] / stride, axes(block)[i] % stride);
-            let start = (f64::from(axes(corner)[i]) + f64::from(cell)) * sizes.cell;
+            let (cell, is_joint) = (block.axes()[i] / stride, block.axes()[i] % stride);
+            let start = (f64::from(corner.axes()[i]) + f64::from(cell)) * sizes.cell;
             (start + f64::from(is_joint) * (sizes.cell - sizes.gap)) as f32
         })
     };
@@ -125,7 +123,7 @@ fn surface(shape: &BTreeSet<Cell>, corner: Cell, sizes: Sizes, triangles: &mut V
             let [u, v] = edges.map(|next| along((axis + next) % 3, 1));
             let start = block + along(axis, sign.max(0));
             let [a, b, c, d] = [start, start + u, start + u + v, start + v].map(point);
-            let normal = axes(along(axis, sign)).map(|part| part as f32);
+            let normal = along(axis, sign).axes().map(|part| part as f32);
             triangles.extend([[normal, a, b, c], [normal, a, c, d]]);
         }
     }
