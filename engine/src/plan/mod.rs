@@ -10,6 +10,8 @@ mod obstacle;
 mod placements;
 mod probe;
 mod regions;
+#[cfg(test)]
+mod signature;
 pub(crate) mod tree;
 pub(crate) mod units;
 

@@ -6,7 +6,7 @@ mod checkpoint;
 mod count;
 mod cpus;
 mod estimate;
-mod fingerprint;
+pub(crate) mod fingerprint;
 mod list;
 mod measure;
 pub(crate) mod schedule;
