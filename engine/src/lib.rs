@@ -49,8 +49,8 @@ pub use geometry::Cell;
 pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
 pub use plan::{PieceSymmetry, Plan, TargetSymmetry};
 pub use puzzle::{
-    Colour, Freedom, InvalidPuzzle, Packing, Piece, PieceCell, Placed, Puzzle, Target, TargetCell,
-    limits,
+    Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,
+    Target, TargetCell, limits,
 };
 pub use run::{
     Batch, Class, Count, Estimate, Interval, InvalidShard, Merge, MergeError, Merged, Outcome,

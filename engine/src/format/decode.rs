@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::GzDecoder;
 
 use super::error::Fault;
@@ -10,31 +11,17 @@ use crate::limits::FILE_BYTES;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
-/// The text of a file in UTF-8 or UTF-16, with or without a byte order mark, or else in Latin-1.
+/// The text of a file in UTF-8, in UTF-16 with a byte order mark, or in Windows-1252, which
+/// includes the Latin-1 of BurrTools' files.
 pub fn decode_text(bytes: &[u8]) -> String {
-    text(bytes).into_owned()
+    decode(bytes).into_owned()
 }
 
-pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes).into(),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes).into(),
-        _ => {
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-            str::from_utf8(bytes).map_or_else(latin1, Cow::Borrowed)
-        }
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few accents say too little, so the detector is told to expect western Europe.
+    detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes).0
 }
 
 /// Undoes gzip, if it was used, and stops at the limit on file size.

@@ -23,6 +23,28 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
+/// Something in a file that was read one way but may have been meant in another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(pub(super) ReadError);
+
+impl Warning {
+    /// The line that it is about, from 1, if it is about one.
+    pub fn line(&self) -> Option<usize> {
+        self.0.fault.line
+    }
+
+    /// The message without the file and the line.
+    pub fn cause(&self) -> &str {
+        &self.0.fault.cause
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// Why a puzzle was not written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

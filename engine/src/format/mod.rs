@@ -10,6 +10,7 @@
 
 mod budget;
 mod decode;
+mod equal;
 mod error;
 mod names;
 mod problem;
@@ -17,9 +18,9 @@ mod text;
 mod xmpuzzle;
 
 pub use decode::decode_text;
-pub use error::{ReadError, WriteError};
+pub use error::{ReadError, Warning, WriteError};
 pub use problem::Problem;
-pub use text::{parse_box, write_text};
+pub use text::{Copies, parse_box, write_text};
 pub use xmpuzzle::{SolutionWriter, write_xmpuzzle};
 
 use error::Fault;
@@ -39,14 +40,21 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Problem>, ReadError> {
 
 fn drafts(bytes: &[u8]) -> Result<Vec<problem::Draft>, Fault> {
     let bytes = decode::unpack(bytes)?;
-    let text = decode::text(&bytes);
+    let text = decode::decode(&bytes);
     if let Some((before, _)) = text.split_once('\0') {
-        let cause = "a NUL byte: this is a binary file, not a puzzle in text or .xmpuzzle format";
+        let cause = "a NUL byte: this is a binary file, or UTF-16 without a byte order mark";
         return Err(Fault::at(1 + before.matches('\n').count(), cause));
     }
     match text.trim_start().chars().next() {
         None => Err(Fault::whole("the file is empty")),
         Some('<') => xmpuzzle::read(&text),
-        Some(_) => text::read(&text),
+        Some(_) => text::read(&text, &named_set),
     }
+}
+
+fn named_set(name: &str) -> Result<Vec<crate::Piece>, String> {
+    crate::builtin::pieces(name).ok_or_else(|| {
+        let known: Vec<_> = crate::builtin::list().iter().map(|entry| entry.name).collect();
+        format!("{} is no built-in piece set; there are {}", error::excerpt(name), known.join(", "))
+    })
 }

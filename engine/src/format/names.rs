@@ -10,13 +10,18 @@ const LONGEST: usize = 200;
 
 /// `text` on one line, with nothing that a terminal would obey.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(is_unprintable, " ")
+}
+
+/// Control characters, and the two others that XML forbids.
+pub(super) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 /// A name as it is kept.
 pub(super) fn tidy(name: &str) -> String {
     let end = name.char_indices().nth(LONGEST).map_or(name.len(), |(end, _)| end);
-    printable(name[..end].trim_matches(|c: char| c.is_whitespace() || c.is_control()))
+    printable(name[..end].trim_matches(|c: char| c.is_whitespace() || is_unprintable(c)))
 }
 
 /// The name of an unnamed problem; `index` is its place if the file has several.

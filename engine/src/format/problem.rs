@@ -1,7 +1,7 @@
 //! One problem of a file.
 
-use super::error::{Fault, ReadError};
-use super::names;
+use super::error::{Fault, ReadError, Warning};
+use super::{equal, names};
 use crate::{Cell, Colour, InvalidPuzzle, Piece, Puzzle, Target, limits};
 
 /// One problem of a file.
@@ -12,10 +12,12 @@ pub struct Problem {
     pub name: String,
     /// The valid puzzle, or why the problem cannot be solved as it stands.
     pub puzzle: Result<Puzzle, ReadError>,
-    /// The number of assemblies that BurrTools stored, if it finished counting.
+    /// The number of assemblies that the file stores, if its count was finished.
     pub stored_count: Option<u64>,
-    /// What the file holds besides the puzzle, such as `"stored solutions"`. None of it affects a count.
+    /// What the file holds that has no effect on a count, such as `"stored solutions"`.
     pub skipped: Vec<&'static str>,
+    /// What may have been meant otherwise than it was read.
+    pub warnings: Vec<Warning>,
     incomplete: Option<Box<Puzzle>>,
 }
 
@@ -38,31 +40,49 @@ pub(super) struct Draft {
     pub fault: Option<Fault>,
     pub stored_count: Option<u64>,
     pub skipped: Vec<&'static str>,
+    /// Whether separate pieces of one shape deserve a warning.
+    pub note_equal: bool,
+    warnings: Vec<Fault>,
 }
 
 impl Draft {
     pub fn new(name: &str, line: Option<usize>) -> Self {
         let puzzle = Puzzle::new(names::tidy(name), Target { cells: Vec::new() }, Vec::new());
-        Self { puzzle, line, fault: None, stored_count: None, skipped: Vec::new() }
+        let (fault, stored_count, skipped, warnings) = Default::default();
+        Self { puzzle, line, fault, stored_count, skipped, note_equal: true, warnings }
+    }
+
+    /// Keeps the first few warnings: more would bury the result.
+    pub fn warn(&mut self, warning: Fault) {
+        if self.warnings.len() < 20 {
+            self.warnings.push(warning);
+        }
     }
 
     /// `index` is the problem's place if the file has several.
-    pub fn finish(self, file: &str, index: Option<usize>) -> Problem {
-        let Self { mut puzzle, line, fault, stored_count, skipped } = self;
+    pub fn finish(mut self, file: &str, index: Option<usize>) -> Problem {
+        let (puzzle, line) = (&mut self.puzzle, self.line);
         if puzzle.name.is_empty() {
             puzzle.name = names::from_file(file, index);
         }
         names::fill_in(&mut puzzle.pieces);
         let name = puzzle.name.clone();
         let invalid = |error: InvalidPuzzle| Fault { line, cause: error.to_string() };
-        let fault = fault.or_else(|| validate_parts(&puzzle).err().map(invalid));
+        let fault = self.fault.take().or_else(|| validate_parts(puzzle).err().map(invalid));
+        if fault.is_none() && self.note_equal {
+            equal::notes(&puzzle.pieces)
+                .into_iter()
+                .for_each(|cause| self.warn(Fault { line, cause }));
+        }
+        let Self { puzzle, stored_count, skipped, warnings, .. } = self;
+        let warnings = warnings.into_iter().map(|it| Warning(it.in_file(file))).collect();
         let (puzzle, incomplete) = match (fault, missing_part(&puzzle)) {
             (Some(fault), _) => (Err(fault), None),
             (None, Some(cause)) => (Err(Fault { line, cause: cause.into() }), Some(puzzle.into())),
             (None, None) => (Ok(puzzle), None),
         };
         let puzzle = puzzle.map_err(|fault| fault.in_file(file));
-        Problem { name, puzzle, stored_count, skipped, incomplete }
+        Problem { name, puzzle, stored_count, skipped, warnings, incomplete }
     }
 }
 
@@ -82,11 +102,14 @@ pub(super) fn validate_parts(puzzle: &Puzzle) -> Result<(), InvalidPuzzle> {
     }
     let mut whole = puzzle.clone();
     if whole.target.cells.is_empty() {
+        // A set may have more pieces than one puzzle can use.
         whole.target = Target::new([Cell::default()]);
+        return puzzle.pieces.chunks(limits::PIECES).try_for_each(|some| {
+            whole.pieces = some.to_vec();
+            whole.validate()
+        });
     }
-    if whole.pieces.is_empty() {
-        whole.pieces.push(Piece::new("", [Cell::default()]));
-    }
+    whole.pieces.push(Piece::new("", [Cell::default()]));
     whole.validate()
 }
 

@@ -1,12 +1,14 @@
 //! The puzzle as users describe it.
 
 pub mod limits;
+mod notes;
 mod packing;
 mod validate;
 
 use std::collections::BTreeSet;
 
 use crate::geometry::Cell;
+pub use notes::Notes;
 pub use packing::{Packing, Placed};
 pub use validate::InvalidPuzzle;
 
@@ -28,12 +30,15 @@ pub struct Puzzle {
     /// The pairs (piece colour, target colour) that may lie on each other. Two colours that are
     /// not neutral fit only if they are listed, even if they are equal.
     pub colour_fits: BTreeSet<(Colour, Colour)>,
+    /// The designer's comment and the look of the colours.
+    pub notes: Notes,
 }
 
 impl Puzzle {
     /// A puzzle with no limit on holes and no colour rules.
     pub fn new(name: impl Into<String>, target: Target, pieces: Vec<Piece>) -> Self {
-        Self { name: name.into(), target, pieces, max_holes: None, colour_fits: BTreeSet::new() }
+        let (colour_fits, notes) = Default::default();
+        Self { name: name.into(), target, pieces, max_holes: None, colour_fits, notes }
     }
 
     pub(crate) fn colours_fit(&self, piece: Colour, target: Colour) -> bool {
@@ -99,19 +104,62 @@ pub struct Piece {
     pub max: u32,
     /// How the piece may be moved.
     pub freedom: Freedom,
+    /// The groups that its copies may belong to when a packing is taken apart.
+    pub groups: Vec<Group>,
+    /// In a move, the side with the heaviest piece is shown as staying. It is 1 unless set.
+    pub weight: i32,
 }
 
 impl Piece {
     /// A neutral piece that is used exactly once and may be rotated.
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let cells = cells.into_iter().map(|cell| PieceCell::new(cell.into())).collect();
-        Self { name: name.into(), cells, min: 1, max: 1, freedom: Freedom::Rotate }
+        let (freedom, groups) = Default::default();
+        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1 }
     }
 
     /// The same piece, used from `min` to `max` times.
     #[must_use]
     pub fn copies(self, min: u32, max: u32) -> Self {
         Self { min, max, ..self }
+    }
+
+    /// The same piece, used any number of times: up to as many as the largest target holds.
+    #[must_use]
+    pub fn any_copies(self) -> Self {
+        let most = self.copies_within(limits::CELLS);
+        self.copies(0, most)
+    }
+
+    /// Whether its copies are those of [`any_copies`](Self::any_copies).
+    pub fn has_any_copies(&self) -> bool {
+        (self.min, self.max) == (0, self.copies_within(limits::CELLS)) && self.max > 1
+    }
+
+    /// `max`, with "any number" taken as the number that `target` has room for.
+    pub(crate) fn most_in(&self, target: &Target) -> u32 {
+        if self.has_any_copies() { self.copies_within(target.cells.len()) } else { self.max }
+    }
+
+    fn copies_within(&self, cells: usize) -> u32 {
+        (cells / self.cells.len().max(1)) as u32
+    }
+}
+
+/// A piece's place in a group. Pieces of one group need not come apart from each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Group {
+    /// The group's number, from 1.
+    pub id: u32,
+    /// How many of the piece's copies may belong to it; `None` for all.
+    pub copies: Option<u32>,
+}
+
+impl Group {
+    /// Up to `copies` copies, or all, in group `id`.
+    pub fn new(id: u32, copies: Option<u32>) -> Self {
+        Self { id, copies }
     }
 }
 

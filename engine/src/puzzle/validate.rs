@@ -29,7 +29,8 @@ impl Puzzle {
         let (pieces, most) = (self.pieces.len(), limits::PIECES);
         require!(pieces > 0, "the puzzle has no pieces");
         require!(pieces <= most, "the puzzle has {pieces} pieces; the limit is {most}");
-        let copies: u64 = self.pieces.iter().map(|piece| u64::from(piece.max)).sum();
+        let copies: u64 =
+            self.pieces.iter().map(|piece| u64::from(piece.most_in(&self.target))).sum();
         let most = limits::COPIES;
         require!(copies <= most, "the pieces have {copies} copies in all; the limit is {most}");
         let flat = is_one_layer(self.target.cells.iter().map(|cell| cell.at));

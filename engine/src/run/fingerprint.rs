@@ -51,12 +51,13 @@ impl Digest {
     }
 }
 
-/// Of all that decides the count. Names and the order of cells do not.
+/// Of all that decides the count. Names, notes, groups, weights and the order of cells do not.
 pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
-    let Puzzle { name: _, target, pieces, max_holes, colour_fits } = puzzle;
+    let Puzzle { name: _, target, pieces, max_holes, colour_fits, notes: _ } = puzzle;
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
-    digest.list(pieces, |digest, Piece { name: _, cells, min, max, freedom }| {
+    digest.list(pieces, |digest, piece| {
+        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _ } = piece;
         digest.cells(cells.iter().map(|cell| (cell.at, cell.colour, false)));
         digest.number(*min);
         digest.number(*max);

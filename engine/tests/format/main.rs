@@ -4,6 +4,7 @@ mod builtin;
 mod fuzz;
 mod limits;
 mod text;
+mod warnings;
 mod writers;
 mod xmpuzzle;
 
@@ -27,7 +28,7 @@ piece \"two words\" copies 0-3 mirror
 .#
 piece fixed at 1,0,0
 #
-piece Far
+piece Far group 1:1 group 2:1 weight 3
 cells 0,0 900,900,900:(12)
 puzzle second
 box 3 x 4 optional
@@ -103,8 +104,6 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),

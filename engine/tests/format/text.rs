@@ -123,3 +123,36 @@ fn names_lose_their_control_characters() {
     let puzzle = parts("puzzle a\x1b[2Jb\npiece c\x07d\n#").remove(0);
     assert_eq!([&puzzle.name, &puzzle.pieces[0].name], ["a [2Jb", "c d"]);
 }
+
+#[test]
+fn joined_files_may_each_have_a_byte_order_mark() {
+    let (first, second) = ("puzzle A\nbox 1x1\npiece\n#", "puzzle B\npiece\n##");
+    for between in ["\n", "\r\n", ""] {
+        let joined = format!("\u{feff}{first}{between}\u{feff}{second}");
+        assert_eq!(parts(joined), parts(format!("{first}\n{second}")));
+    }
+}
+
+#[test]
+fn names_may_stand_in_any_quotes() {
+    for quoted in ["“a b”", "„a b“", "‘a b’", "«a b»", "\"a b”"] {
+        let puzzle = parts(format!("puzzle {quoted}\npiece {quoted} copies 2\n#")).remove(0);
+        assert_eq!([&puzzle.name, &puzzle.pieces[0].name], ["a b"; 2]);
+    }
+    assert_eq!(parts("puzzle “Big” one\npiece\n#")[0].name, "“Big” one");
+}
+
+#[test]
+fn windows_1252_names_keep_their_letters() {
+    for (bytes, name) in [
+        (&b"C\x9cur"[..], "Cœur"),
+        (b"5\x80", "5€"),
+        (b"\x9cuf\x80", "œuf€"),
+        (b"\xc5ngstr\xf6m", "Ångström"),
+        (b"\xf1", "ñ"),
+        (b"citt\xe0", "città"),
+        (b"\x93a b\x94", "a b"),
+    ] {
+        assert_eq!(parts([b"piece ", bytes, b"\n#"].concat())[0].pieces[0].name, name);
+    }
+}

@@ -156,3 +156,34 @@ fn the_count_is_stored_only_when_the_list_is_complete() {
         assert_eq!(format::read(&file, "out").unwrap()[0].stored_count, count);
     }
 }
+
+#[test]
+fn xmpuzzle_keeps_groups_weights_colours_and_the_comment() {
+    let puzzle = parts(XML.replace(r#"hx="1""#, r#"weight="7""#)).remove(0);
+    let mut solved = Vec::new();
+    SolutionWriter::new(&mut solved, &puzzle).unwrap().finish(false).unwrap();
+    for file in [solved, as_xmpuzzle(std::slice::from_ref(&puzzle)).unwrap()] {
+        let xml = gunzip(&file);
+        for part in [
+            r#"count="1" group="1"/>"#,
+            r#"max="3"><group group="1" count="1"/></shape>"#,
+            r#"weight="7""#,
+            r#"<color red="4" green="5" blue="6"/>"#,
+            r#"<comment popup="">A &quot;comment&quot;</comment>"#,
+        ] {
+            assert!(xml.contains(part), "{part}: {xml}");
+        }
+    }
+}
+
+#[test]
+fn xmpuzzle_has_no_entry_or_character_that_burrtools_misreads() {
+    let mut puzzles = parts("box 2x3\npiece A copies 0\n#\npiece B copies any\n##");
+    puzzles[0].pieces[1].name = "a\u{ffff}<b".into();
+    puzzles[0].notes.comment = "c\u{fffe}\x07\n&".into();
+    let xml = gunzip(&as_xmpuzzle(&puzzles).unwrap());
+    assert_eq!(xml.matches("<shape ").count(), 1);
+    for part in [r#"min="0" max="3""#, r#"name="a &lt;b""#, ">c  \n&amp;<"] {
+        assert!(xml.contains(part), "{part}: {xml}");
+    }
+}

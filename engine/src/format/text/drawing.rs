@@ -23,6 +23,11 @@ impl Drawing {
         self.gap = self.row > 0;
     }
 
+    /// Whether a row could come next.
+    pub fn takes_rows(&self) -> bool {
+        !self.gap
+    }
+
     /// Takes a row of one or more layers, or the `---` that starts the next layer.
     pub fn add_row(&mut self, line: &str) -> Result<(), String> {
         let rule = line.trim();

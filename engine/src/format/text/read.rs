@@ -1,20 +1,34 @@
 //! Reads the text format line by line.
 
 use super::VERSION;
+use super::comment::{self, Line};
 use super::drawing::Drawing;
+use super::options::Options;
 use super::words::{self, Keyword, Words};
 use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::Draft;
-use crate::{Freedom, Piece, PieceCell, Puzzle, builtin, limits};
+use crate::{Piece, PieceCell, Puzzle, limits};
 
-pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
-    let mut reader = Reader::default();
+/// Makes the pieces that a `pieces` line names.
+type Sets<'a> = &'a dyn Fn(&str) -> Result<Vec<Piece>, String>;
+
+pub(in crate::format) fn read(text: &str, sets: Sets) -> Result<Vec<Draft>, Fault> {
+    let (drafts, open, drawing, budget) = Default::default();
+    let mut reader = Reader { sets, drafts, open, drawing, budget };
     // Old Mac files end their lines with a carriage return alone.
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     for (line, number) in text.split(line_end).zip(1..) {
-        reader.line(line, number)?;
+        // Where files were joined, a byte order mark starts the next, even within a line.
+        let mut quoted = false;
+        let parts = line.split(|c| {
+            quoted ^= c == '"';
+            c == '\u{feff}' && !quoted
+        });
+        for part in parts.filter(|part| !part.is_empty() || line.is_empty()) {
+            reader.line(part, number)?;
+        }
     }
     reader.close_shape()?;
     if reader.drafts.is_empty() {
@@ -23,8 +37,8 @@ pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
     Ok(reader.drafts)
 }
 
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    sets: Sets<'a>,
     drafts: Vec<Draft>,
     /// What the rows now coming belong to, and the line that said so.
     open: Option<(Shape, usize)>,
@@ -34,10 +48,10 @@ struct Reader {
 
 enum Shape {
     Target,
-    Piece(Piece),
+    Piece(String, Options),
 }
 
-impl Reader {
+impl Reader<'_> {
     fn line(&mut self, line: &str, number: usize) -> Result<(), Fault> {
         let here = |cause| Fault::at(number, cause);
         let start = line.trim_start();
@@ -45,8 +59,17 @@ impl Reader {
             self.drawing.blank_line();
             return Ok(());
         }
-        if is_comment(start) {
-            return Ok(());
+        match comment::classify(start, self.open.is_some()) {
+            Line::Other => {}
+            Line::Doubtful if self.drawing.takes_rows() => {
+                let line = excerpt(start.trim_end());
+                self.warn(
+                    number,
+                    format!("{line} is read as a comment, not as a row; `//` says so"),
+                );
+                return Ok(());
+            }
+            Line::Comment | Line::Doubtful => return Ok(()),
         }
         let mut words = Words(start);
         let first = words.next().unwrap_or_default();
@@ -64,7 +87,9 @@ impl Reader {
             (Some(None), _) => Err(here(unknown_start(first))),
             (Some(Some(keyword)), _) => {
                 self.close_shape()?;
-                self.statement(keyword, first, words, number).map_err(here)
+                let hint = "; after a statement, a comment starts with //";
+                let hint = if start.contains(" #") { hint } else { "" };
+                self.statement(keyword, first, words, number).map_err(|cause| here(cause + hint))
             }
         }
     }
@@ -91,13 +116,20 @@ impl Reader {
                                 the lines above belong to no puzzle"
                         .into());
                 }
-                let name = words.quoted()?.unwrap_or_else(|| words.rest().into());
+                // Curly quotes may be around just a part of the name.
+                let mut whole = words;
+                let is_straight = words.0.trim_start().starts_with('"');
+                let name = words.quoted()?.filter(|_| is_straight || words.peek().is_none());
+                let name = name.unwrap_or_else(|| {
+                    words.0 = "";
+                    whole.rest().into()
+                });
                 self.budget.charge(0)?;
                 self.drafts.push(Draft::new(&name, Some(line)));
             }
             Keyword::Box | Keyword::Target => self.open_target(keyword, &mut words, line)?,
             Keyword::Piece => self.open_piece(&mut words, line)?,
-            Keyword::Pieces => self.add_set(&mut words)?,
+            Keyword::Pieces => self.add_set(&mut words, line)?,
             Keyword::Holes => {
                 let holes = words::number(words.expect("a number")?)?;
                 if self.puzzle().max_holes.replace(holes).is_some() {
@@ -120,18 +152,40 @@ impl Reader {
     }
 
     /// The problem that is being read. A file with one problem needs no `puzzle` line.
-    fn puzzle(&mut self) -> &mut Puzzle {
+    fn draft(&mut self) -> &mut Draft {
         if self.drafts.is_empty() {
             self.drafts.push(Draft::new("", None));
         }
         let last = self.drafts.len() - 1;
-        &mut self.drafts[last].puzzle
+        &mut self.drafts[last]
+    }
+
+    fn puzzle(&mut self) -> &mut Puzzle {
+        &mut self.draft().puzzle
+    }
+
+    fn warn(&mut self, line: usize, cause: String) {
+        self.draft().warn(Fault::at(line, cause));
+    }
+
+    /// Warns of each option that `options` give two values.
+    fn warn_of_repeats(&mut self, options: Words, line: usize) {
+        let mut seen = Vec::new();
+        for word in options {
+            let Some(keyword) = Keyword::of(word).filter(|it| it.has_one_value()) else { continue };
+            if seen.contains(&keyword) {
+                self.warn(line, format!("{} is given twice; the last one counts", excerpt(word)));
+            } else {
+                seen.push(keyword);
+            }
+        }
     }
 
     fn open_target(&mut self, kind: Keyword, words: &mut Words, line: usize) -> Result<(), String> {
         if !self.puzzle().target.cells.is_empty() {
             return Err("the puzzle already has a target; a new one starts with `puzzle`".into());
         }
+        self.warn_of_repeats(*words, line);
         if kind == Keyword::Box {
             self.drawing.cells = words.cuboid()?.cells;
         }
@@ -156,18 +210,41 @@ impl Reader {
     fn open_piece(&mut self, words: &mut Words, line: usize) -> Result<(), String> {
         let name = match words.quoted()? {
             Some(name) => names::tidy(&name),
-            None if words.peek().and_then(Keyword::of).is_some() => String::new(),
+            None if self.starts_with_option(*words, line) => String::new(),
             None => names::tidy(words.next().unwrap_or_default().trim_end_matches(':')),
         };
-        let mut piece = Piece::new(name, [[0; 3]; 0]);
+        self.warn_of_repeats(*words, line);
+        let mut options = Options::default();
         while let Some(word) = words.next() {
             match Keyword::of(word) {
                 Some(Keyword::At) => self.drawing.origin = words::position(words.expect("x,y,z")?)?,
                 Some(Keyword::Box) => self.drawing.cells = words.cuboid()?.cells,
-                _ => piece_option(&mut piece, word, words)?,
+                _ => options.read(word, words)?,
             }
         }
-        self.open(Shape::Piece(piece), line)
+        self.open(Shape::Piece(name, options), line)
+    }
+
+    /// Whether a `piece` line has an option where its name could stand.
+    fn starts_with_option(&mut self, mut words: Words, line: usize) -> bool {
+        let (first, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let Some(keyword) = Keyword::of(first) else { return false };
+        if keyword.freedom().is_some() {
+            if Keyword::of(next) == Some(keyword) {
+                return false;
+            }
+            if Keyword::of(next) != Some(Keyword::At) || first.contains(char::is_uppercase) {
+                let cause = format!(
+                    "{first:?} is read as an option, not as the piece's name; put a name before \
+                     it, or if it is the name, put it in double quotes"
+                );
+                self.warn(line, cause);
+            }
+            return true;
+        }
+        let has_value = !next.is_empty() && Keyword::of(next).is_none();
+        // A lone `copies` lacks its number; `Box` or `Copies` is a name.
+        first == "copies" || has_value && (keyword.has_one_value() || keyword == Keyword::Group)
     }
 
     /// Waits for the shape's drawing, unless it was given as a box.
@@ -198,71 +275,36 @@ impl Reader {
                 self.puzzle().target.cells = cells;
                 Ok(())
             }
-            Shape::Piece(_) if cells.iter().any(|cell| cell.optional) => {
+            Shape::Piece(..) if cells.iter().any(|cell| cell.optional) => {
                 Err("this piece has a `+`, but only a target has optional cells".into())
             }
-            Shape::Piece(piece) => {
+            Shape::Piece(name, options) => {
                 let cells = cells.iter().map(|cell| PieceCell { at: cell.at, colour: cell.colour });
-                self.add_piece(Piece { cells: cells.collect(), ..piece })
+                if self.puzzle().pieces.len() >= limits::PIECES {
+                    let most = limits::PIECES;
+                    return Err(format!("the puzzle has too many pieces; the limit is {most}"));
+                }
+                let piece = Piece { cells: cells.collect(), ..Piece::new(name, [[0; 3]; 0]) };
+                self.add_piece(options.apply(piece))
             }
         }
     }
 
-    fn add_set(&mut self, words: &mut Words) -> Result<(), String> {
-        let name = words.expect("the name of a built-in piece set")?;
-        let set = builtin::pieces(name).ok_or_else(|| {
-            let known: Vec<_> = builtin::list().iter().map(|entry| entry.name).collect();
-            format!("{} is no built-in piece set; there are {}", excerpt(name), known.join(", "))
-        })?;
-        let mut options = Piece::new("", [[0; 3]; 0]);
+    fn add_set(&mut self, words: &mut Words, line: usize) -> Result<(), String> {
+        let set = (self.sets)(&words.joined("the name of a piece set", &['+', ':', ','])?)?;
+        self.warn_of_repeats(*words, line);
+        let mut options = Options::default();
         while let Some(word) = words.next() {
-            piece_option(&mut options, word, words)?;
+            options.read(word, words)?;
         }
-        set.into_iter().try_for_each(|Piece { name, cells, .. }| {
-            self.add_piece(Piece { name, cells, ..options })
-        })
+        set.into_iter().try_for_each(|piece| self.add_piece(options.apply(piece)))
     }
 
     fn add_piece(&mut self, piece: Piece) -> Result<(), String> {
         self.budget.charge(piece.cells.len())?;
-        let pieces = &mut self.puzzle().pieces;
-        if pieces.len() == limits::PIECES {
-            return Err(format!("the puzzle has too many pieces; the limit is {}", limits::PIECES));
-        }
-        pieces.push(piece);
+        self.puzzle().pieces.push(piece);
         Ok(())
     }
-}
-
-fn piece_option(piece: &mut Piece, word: &str, words: &mut Words) -> Result<(), String> {
-    let freedom = match Keyword::of(word) {
-        Some(Keyword::Copies) => {
-            (piece.min, piece.max) = words::copies(words.expect("a number or a range")?)?;
-            return Ok(());
-        }
-        Some(Keyword::Mirror) => Freedom::Mirror,
-        Some(Keyword::OneSided) => Freedom::OneSided,
-        Some(Keyword::Fixed) => Freedom::Fixed,
-        _ => {
-            return Err(format!(
-                "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided` and \
-                 `fixed`; a name with spaces goes in double quotes",
-                excerpt(word)
-            ));
-        }
-    };
-    if std::mem::replace(&mut piece.freedom, freedom) != Freedom::Rotate {
-        return Err("a piece takes only one of `mirror`, `one-sided` and `fixed`".into());
-    }
-    Ok(())
-}
-
-/// `# some words` is a comment too: people expect it, and it cannot be a row.
-fn is_comment(line: &str) -> bool {
-    let is_prose = |text: &str| {
-        words::without_comment(text).contains(|c: char| c.is_alphabetic() && !"xX".contains(c))
-    };
-    line.starts_with("//") || line.strip_prefix("# ").is_some_and(is_prose)
 }
 
 fn unknown_start(word: &str) -> String {

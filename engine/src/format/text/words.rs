@@ -1,7 +1,9 @@
 //! The words and values on one line of the text format.
 
+use std::str::FromStr;
+
 use crate::format::error::excerpt;
-use crate::{Cell, Colour, InvalidPuzzle, Target, limits};
+use crate::{Cell, Colour, Freedom, InvalidPuzzle, Piece, Target, limits};
 
 /// A word with a meaning of its own. Letter case does not matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,15 +24,31 @@ pub(super) enum Keyword {
     Mirror,
     OneSided,
     Fixed,
+    Group,
+    Weight,
 }
 
 impl Keyword {
     pub fn is_piece_option(self) -> bool {
-        matches!(self, Self::Copies | Self::Mirror | Self::OneSided | Self::Fixed)
+        matches!(self, Self::Copies | Self::Group | Self::Weight) || self.freedom().is_some()
+    }
+
+    pub fn freedom(self) -> Option<Freedom> {
+        match self {
+            Self::Mirror => Some(Freedom::Mirror),
+            Self::OneSided => Some(Freedom::OneSided),
+            Self::Fixed => Some(Freedom::Fixed),
+            _ => None,
+        }
+    }
+
+    /// Whether a value follows, of which a line can use only one.
+    pub fn has_one_value(self) -> bool {
+        matches!(self, Self::Copies | Self::At | Self::Box | Self::Weight)
     }
 
     pub fn of(word: &str) -> Option<Self> {
-        const ALL: [(&str, Keyword); 17] = [
+        const ALL: &[(&str, Keyword)] = &[
             ("piece", Keyword::Piece),
             ("quader", Keyword::Quader),
             ("puzzle", Keyword::Puzzle),
@@ -48,6 +66,8 @@ impl Keyword {
             ("mirror", Keyword::Mirror),
             ("one-sided", Keyword::OneSided),
             ("fixed", Keyword::Fixed),
+            ("group", Keyword::Group),
+            ("weight", Keyword::Weight),
         ];
         let word = word.strip_suffix(':').unwrap_or(word);
         ALL.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, keyword)| keyword)
@@ -90,12 +110,33 @@ impl<'a> Words<'a> {
     pub fn quoted(&mut self) -> Result<Option<String>, String> {
         let mut text: Option<String> = None;
         self.0 = self.0.trim_start();
+        if let Some(text) = self.curly() {
+            return Ok(Some(text.into()));
+        }
         while let Some(open) = self.0.strip_prefix('"') {
             let (part, rest) = open.split_once('"').ok_or("the closing quote is missing")?;
             text = Some(text.map_or(String::new(), |text| text + "\"") + part);
             self.0 = rest;
         }
         Ok(text)
+    }
+
+    /// Text between the quotes that word processors put in place of straight ones.
+    fn curly(&mut self) -> Option<&'a str> {
+        let closing: &[char] = match self.0.chars().next()? {
+            '“' | '”' | '„' => &['”', '“', '"'],
+            '‘' | '‚' => &['’', '‘'],
+            '«' | '»' => &['»', '«'],
+            '"' if !self.0[1..].contains('"') => &['”'],
+            _ => return None,
+        };
+        let inside = &self.0[self.0.chars().next()?.len_utf8()..];
+        let ends_word = |rest: &str| rest.chars().next().is_none_or(char::is_whitespace);
+        let marks = inside.match_indices(closing);
+        let mut splits = marks.map(|(at, mark)| (&inside[..at], &inside[at + mark.len()..]));
+        let (text, rest) = splits.find(|(_, rest)| ends_word(rest))?;
+        self.0 = rest;
+        Some(text)
     }
 
     /// All that is left, without a comment.
@@ -106,13 +147,18 @@ impl<'a> Words<'a> {
 
     /// A box size, which may have spaces around its `x`.
     pub fn cuboid(&mut self) -> Result<Target, String> {
-        let mut size = String::from(self.expect("a size such as 3x4x5")?);
-        while let Some(word) = self.peek().filter(|w| size.ends_with(TIMES) || w.starts_with(TIMES))
+        parse_box(&self.joined("a size such as 3x4x5", &TIMES)?).map_err(|error| error.to_string())
+    }
+
+    /// The next word, with those that one of `signs` joins to it across spaces.
+    pub fn joined(&mut self, what: &str, signs: &[char]) -> Result<String, String> {
+        let mut all = String::from(self.expect(what)?);
+        while let Some(word) = self.peek().filter(|w| all.ends_with(signs) || w.starts_with(signs))
         {
-            size += word;
+            all += word;
             self.next();
         }
-        parse_box(&size).map_err(|error| error.to_string())
+        Ok(all)
     }
 }
 
@@ -141,13 +187,31 @@ pub(super) fn number(word: &str) -> Result<u32, String> {
         .map_err(|_| format!("{} is not a whole number from 0 to {}", excerpt(word), u32::MAX))
 }
 
-/// `3`, or a range `0-3`.
-pub(super) fn copies(word: &str) -> Result<(u32, u32), String> {
-    let range = word.split_once("..").or_else(|| word.split_once(['-', '–']));
-    let (min, max) = range.unwrap_or((word, word));
-    match (min.parse(), max.parse()) {
-        (Ok(min), Ok(max)) if min <= max => Ok((min, max)),
-        _ => Err(format!("{} is not a number of copies such as 3 or 0-3", excerpt(word))),
+/// A number of copies as it is typed: `3`, a range `0-3`, or `any`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Copies(Option<(u32, u32)>);
+
+impl Copies {
+    /// `piece` with these copies.
+    pub fn apply(self, piece: Piece) -> Piece {
+        match self.0 {
+            Some((min, max)) => piece.copies(min, max),
+            None => piece.any_copies(),
+        }
+    }
+}
+
+impl FromStr for Copies {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let range = word.split_once("..").or_else(|| word.split_once(['-', '–']));
+        let (min, max) = range.unwrap_or((word, word));
+        match (min.trim().parse(), max.trim().parse()) {
+            (Ok(min), Ok(max)) if min <= max => Ok(Self(Some((min, max)))),
+            _ if word.eq_ignore_ascii_case("any") => Ok(Self(None)),
+            _ => Err(format!("{} is not a number of copies such as 3, 0-3 or any", excerpt(word))),
+        }
     }
 }
 

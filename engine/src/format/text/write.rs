@@ -13,7 +13,7 @@ use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 /// Layers stand side by side up to this many characters.
 const LINE_WIDTH: i64 = 100;
 
-/// Writes `puzzles` in the text format, which holds the whole model. A puzzle may lack its
+/// Writes `puzzles` in the text format, which holds the whole model but its notes. A puzzle may lack its
 /// target, which makes it a piece set, or its pieces.
 ///
 /// # Errors
@@ -49,6 +49,7 @@ fn write_piece(out: &mut impl Write, piece: &Piece) -> io::Result<()> {
     write!(out, "\npiece {}", quote(&piece.name))?;
     match (piece.min, piece.max) {
         (1, 1) => {}
+        _ if piece.has_any_copies() => write!(out, " copies any")?,
         (min, max) if min == max => write!(out, " copies {min}")?,
         (min, max) => write!(out, " copies {min}-{max}")?,
     }
@@ -58,6 +59,13 @@ fn write_piece(out: &mut impl Write, piece: &Piece) -> io::Result<()> {
         Freedom::OneSided => b" one-sided",
         Freedom::Fixed => b" fixed",
     })?;
+    for group in &piece.groups {
+        write!(out, " group {}", group.id)?;
+        group.copies.map_or(Ok(()), |copies| write!(out, ":{copies}"))?;
+    }
+    if piece.weight != 1 {
+        write!(out, " weight {}", piece.weight)?;
+    }
     let cells = piece.cells.iter();
     let cells = cells.map(|cell| TargetCell { at: cell.at, optional: false, colour: cell.colour });
     write_shape(out, &cells.collect::<Vec<_>>(), piece.freedom == Freedom::Fixed)

@@ -8,7 +8,8 @@ use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::Draft;
-use crate::{Colour, Freedom, Piece, PieceCell, Puzzle, TargetCell, limits};
+use crate::puzzle::{Group, Notes};
+use crate::{Colour, Piece, PieceCell, Puzzle, TargetCell, limits};
 
 pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
     let mut xml = Xml::new(text);
@@ -32,8 +33,7 @@ pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
 
 #[derive(Default)]
 struct File {
-    has_colours: bool,
-    has_comment: bool,
+    notes: Notes,
     shapes: Vec<Shape>,
     problems: Vec<StoredProblem>,
     budget: Budget,
@@ -44,6 +44,7 @@ struct Shape {
     line: usize,
     /// `None` if there are too many, which matters only to a problem that uses the shape.
     cells: Option<Vec<TargetCell>>,
+    weight: i32,
     used: bool,
 }
 
@@ -58,6 +59,7 @@ struct Part {
     shape: usize,
     min: u32,
     max: u32,
+    groups: Vec<Group>,
     line: usize,
 }
 
@@ -65,8 +67,13 @@ impl File {
     fn read_section(&mut self, xml: &mut Xml, section: &Element) -> Result<(), Fault> {
         match section.name() {
             "gridType" => require_cubes(section)?,
-            "colors" => self.has_colours |= xml.named(section, "color")?.is_some(),
-            "comment" => self.has_comment |= !xml.content(section)?.trim_ascii().is_empty(),
+            "colors" => self.notes.palette = read_palette(xml, section)?.into(),
+            "comment" => {
+                let text = String::from_utf8_lossy(&xml.content(section)?).replace("\r\n", "\n");
+                if !text.trim().is_empty() {
+                    (self.notes.comment, self.notes.popup) = (text.into(), section.has("popup"));
+                }
+            }
             "shapes" => {
                 while let Some(element) = xml.named(section, "voxel")? {
                     let shape = read_shape(xml, &element, self.shapes.len())?;
@@ -98,14 +105,16 @@ impl File {
                 let cells = self.shapes.get(id).and_then(|shape| shape.cells.as_ref());
                 self.budget.charge(cells.map_or(0, Vec::len)).map_err(over)?;
             }
-            draft.fault = self.fill(&mut draft.puzzle, &parts, target).err();
+            draft.fault = self.fill(&mut draft, parts, target).err();
+            // BurrTools, too, tells equal entries apart.
+            (draft.puzzle.notes, draft.note_equal) = (self.notes.clone(), false);
             // A few cells can imply thousands of colour rules.
             self.budget.charge_cells(draft.puzzle.colour_fits.len()).map_err(over)?;
             drafts.push(draft);
         }
         let skipped = [
-            (self.has_comment, "the comment"),
-            (self.has_colours, "the colours' RGB values"),
+            (!self.notes.comment.is_empty(), "the comment"),
+            (!self.notes.palette.is_empty(), "the colours' RGB values"),
             (self.shapes.iter().any(|shape| !shape.used), "unused shapes"),
         ];
         for draft in &mut drafts {
@@ -119,7 +128,13 @@ impl File {
         let is_solid = |cells: &Vec<TargetCell>| cells.iter().any(|cell| !cell.optional);
         let parts: Vec<_> = (self.shapes.iter().enumerate())
             .filter(|(_, shape)| shape.cells.as_ref().is_none_or(is_solid))
-            .map(|(id, shape)| Part { shape: id, min: 1, max: 1, line: shape.line })
+            .map(|(id, shape)| Part {
+                shape: id,
+                min: 1,
+                max: 1,
+                groups: Vec::new(),
+                line: shape.line,
+            })
             .collect();
         if parts.is_empty() {
             return Err(Fault::whole("the file has no problems and no shapes with cells"));
@@ -129,35 +144,46 @@ impl File {
 
     fn fill(
         &mut self,
-        puzzle: &mut Puzzle,
-        parts: &[Part],
+        draft: &mut Draft,
+        parts: Vec<Part>,
         id: Option<usize>,
     ) -> Result<(), Fault> {
         // A target that is out of range means that none was chosen.
         if let Some(shape) = id.and_then(|id| self.shapes.get_mut(id)) {
-            puzzle.target.cells = shape.use_cells()?.to_vec();
+            draft.puzzle.target.cells = shape.use_cells()?.to_vec();
         }
-        for &Part { shape: id, min, max, line } in parts {
+        for Part { shape: id, min, max, groups, line } in parts {
             let missing =
                 || Fault::at(line, format!("the problem uses shape {id}, which is missing"));
             let shape = self.shapes.get_mut(id).ok_or_else(missing)?;
             if (min, max) == (0, 0) {
+                let cause =
+                    format!("shape {id} has no copies and is left out; BurrTools may use one");
+                draft.warn(Fault::at(line, cause));
                 continue;
             }
             let solid = shape.use_cells()?.iter().filter(|cell| !cell.optional);
             let cells: Vec<_> =
                 solid.map(|cell| PieceCell { at: cell.at, colour: cell.colour }).collect();
+            if cells.len() < shape.use_cells()?.len() {
+                let cause = format!(
+                    "shape {id} is a piece with variable cells (`+`), which take no space here; \
+                     BurrTools may count otherwise"
+                );
+                draft.warn(Fault::at(shape.line, cause));
+            }
             if !cells.is_empty() {
-                let name = shape.name.clone();
-                puzzle.pieces.push(Piece { name, cells, min, max, freedom: Freedom::Rotate });
+                let piece = Piece::new(&shape.name, [[0; 3]; 0]).copies(min, max);
+                draft.puzzle.pieces.push(Piece { cells, groups, weight: shape.weight, ..piece });
             } else if min > 0 {
                 return Err(Fault::at(line, format!("shape {id} is a piece but has no cells")));
             }
         }
+        let puzzle = &mut draft.puzzle;
         if !volume_varies(&puzzle.pieces) {
             puzzle.max_holes = None;
         }
-        if !self.has_colours {
+        if self.notes.palette.is_empty() {
             puzzle.colour_fits = every_pair(puzzle);
         }
         Ok(())
@@ -199,7 +225,20 @@ fn read_shape(xml: &mut Xml, element: &Element, id: usize) -> Result<Shape, Faul
     }
     let cells = voxel::decode(&xml.content(element)?, size)
         .map_err(|cause| element.fault(format!("shape {id} {cause}")))?;
-    Ok(Shape { name: names::tidy(&element.text("name")?), line: element.line, cells, used: false })
+    let name = names::tidy(&element.text("name")?);
+    let weight = element.text("weight")?.trim().parse().unwrap_or(1);
+    Ok(Shape { name, line: element.line, cells, weight, used: false })
+}
+
+fn read_palette(xml: &mut Xml, colours: &Element) -> Result<Vec<[u8; 3]>, Fault> {
+    let mut palette = Vec::new();
+    while let Some(colour) = xml.named(colours, "color")? {
+        // A bad value costs a shade, not the puzzle.
+        let value = |key| colour.number(key).ok().flatten().unwrap_or(0);
+        palette.push(["red", "green", "blue"].map(value));
+    }
+    palette.truncate(limits::COLOURS.into());
+    Ok(palette)
 }
 
 fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault> {
@@ -211,14 +250,12 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
         draft.stored_count = problem.text("assemblies")?.parse().ok();
     }
     let (mut parts, mut target) = (Vec::new(), None);
-    let (mut has_groups, mut has_solutions) = (false, false);
+    let mut has_solutions = false;
     while let Some(section) = xml.child(problem)? {
         match section.name() {
             "shapes" => {
                 while let Some(element) = xml.named(&section, "shape")? {
-                    parts.push(read_part(&element)?);
-                    has_groups |= !matches!(&*element.text("group")?, "" | "0")
-                        || xml.named(&element, "group")?.is_some();
+                    parts.push(read_part(xml, &element)?);
                 }
             }
             "result" => target = usize::try_from(section.required::<i64>("id")?).ok(),
@@ -237,14 +274,20 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
     }
     draft.skipped.extend(draft.stored_count.map(|_| "stored counts"));
     draft.skipped.extend(has_solutions.then_some("stored solutions"));
+    let has_groups = parts.iter().any(|part| !part.groups.is_empty());
     draft.skipped.extend(has_groups.then_some("piece groups"));
     Ok(StoredProblem { draft, parts, target })
 }
 
-fn read_part(element: &Element) -> Result<Part, Fault> {
+fn read_part(xml: &mut Xml, element: &Element) -> Result<Part, Fault> {
     let (min, max) = match element.number("count")? {
         Some(count) => (count, count),
         None => element.number("min")?.zip(element.number("max")?).unwrap_or((1, 1)),
     };
-    Ok(Part { shape: element.required("id")?, min, max, line: element.line })
+    let mut groups = Vec::from_iter(element.number("group")?.map(|id| Group::new(id, None)));
+    while let Some(group) = xml.named(element, "group")? {
+        groups.push(Group::new(group.number("group")?.unwrap_or(0), group.number("count")?));
+    }
+    groups.retain(|group| group.id > 0);
+    Ok(Part { shape: element.required("id")?, min, max, groups, line: element.line })
 }

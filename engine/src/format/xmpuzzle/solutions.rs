@@ -65,7 +65,11 @@ impl<W: Write> SolutionWriter<W> {
             out,
             lost_rules: lost_rules(puzzle),
             pieces,
-            slots: stored.pieces.iter().map(|entry| entry.max as usize).collect(),
+            slots: stored
+                .pieces
+                .iter()
+                .map(|entry| entry.most_in(&puzzle.target) as usize)
+                .collect(),
             target_corner: Bounds::of(puzzle.target.cells.iter().map(|cell| y_up(cell.at))).low,
             document: Document::new(&[stored])?,
             waiting: BufWriter::new(DeflateEncoder::new(
@@ -152,6 +156,6 @@ fn entries(piece: &Piece) -> Vec<Piece> {
         return vec![plain];
     }
     let name = format!("{} mirrored", piece.name);
-    let twin = Piece { name, cells: mirrored(&piece.cells), min: 0, ..plain };
+    let twin = Piece { name, cells: mirrored(&piece.cells), min: 0, ..plain.clone() };
     vec![Piece { min: 0, ..plain }, twin]
 }

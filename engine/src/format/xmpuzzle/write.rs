@@ -12,7 +12,7 @@ use super::{NONE, volume_varies, voxel, y_up};
 use crate::format::problem::{colour_rules, validate_parts};
 use crate::format::{WriteError, names};
 use crate::geometry::Bounds;
-use crate::{Cell, Freedom, Puzzle, TargetCell, limits};
+use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 
 /// BurrTools reads shape numbers and copies into 16 bits.
 const MOST: u32 = u16::MAX as u32;
@@ -64,15 +64,16 @@ struct Shape {
     name: String,
     cells: Vec<TargetCell>,
     size: Cell,
+    weight: i32,
 }
 
 impl Shape {
-    fn new(name: &str, mut cells: Vec<TargetCell>) -> Self {
+    fn new(name: &str, weight: i32, mut cells: Vec<TargetCell>) -> Self {
         cells.iter_mut().for_each(|cell| cell.at = y_up(cell.at));
         let bounds = Bounds::of(cells.iter().map(|cell| cell.at));
         cells.iter_mut().for_each(|cell| cell.at = cell.at - bounds.low);
         cells.sort_unstable();
-        Self { name: names::tidy(name), cells, size: bounds.size() }
+        Self { name: names::tidy(name), cells, size: bounds.size(), weight }
     }
 }
 
@@ -108,10 +109,10 @@ impl Document {
                 let cells = piece.cells.iter();
                 let cells =
                     cells.map(|c| TargetCell { at: c.at, optional: false, colour: c.colour });
-                pieces.push(id(Shape::new(&piece.name, cells.collect())));
+                pieces.push(id(Shape::new(&piece.name, piece.weight, cells.collect())));
             }
             let cells = puzzle.target.cells.clone();
-            let target = if cells.is_empty() { NONE } else { id(Shape::new("target", cells)) };
+            let target = if cells.is_empty() { NONE } else { id(Shape::new("target", 1, cells)) };
             problems.push((puzzle.clone(), pieces, target));
         }
         if shapes.len() > MOST as usize {
@@ -135,9 +136,13 @@ impl Document {
         writeln!(out, "<?xml version=\"1.0\"?>\n<puzzle version=\"2\">\n <gridType type=\"0\"/>")?;
         self.write_colours(&mut out)?;
         writeln!(out, " <shapes>")?;
-        for Shape { name, cells, size } in &self.shapes {
+        for Shape { name, cells, size, weight } in &self.shapes {
             let (Cell { x, y, z }, name) = (size, escape(name));
-            write!(out, r#"  <voxel x="{x}" y="{y}" z="{z}" name="{name}" type="0">"#)?;
+            write!(out, r#"  <voxel x="{x}" y="{y}" z="{z}" name="{name}""#)?;
+            if *weight != 1 {
+                write!(out, r#" weight="{weight}""#)?;
+            }
+            write!(out, r#" type="0">"#)?;
             voxel::encode(&mut out, cells, *size)?;
             writeln!(out, "</voxel>")?;
         }
@@ -149,12 +154,8 @@ impl Document {
             }
             writeln!(out, ">\n   <shapes>")?;
             for (piece, id) in puzzle.pieces.iter().zip(pieces) {
-                match (piece.min, piece.max) {
-                    (min, max) if min < max => {
-                        writeln!(out, r#"    <shape id="{id}" min="{min}" max="{max}"/>"#)?;
-                    }
-                    (count, _) => writeln!(out, r#"    <shape id="{id}" count="{count}"/>"#)?,
-                }
+                let most = if *target == NONE { piece.max } else { piece.most_in(&puzzle.target) };
+                write_entry(&mut out, piece, *id, most)?;
             }
             writeln!(out, "   </shapes>\n   <result id=\"{target}\"/>\n   <bitmap>")?;
             for (piece, target) in colour_rules(puzzle) {
@@ -164,22 +165,61 @@ impl Document {
             solutions(&mut out)?;
             writeln!(out, "  </problem>")?;
         }
-        writeln!(out, " </problems>\n <comment/>\n</puzzle>")?;
+        writeln!(out, " </problems>")?;
+        self.write_comment(&mut out)?;
+        writeln!(out, "</puzzle>")?;
         out.into_inner()?.finish()?.flush()
     }
 
-    /// Declares every colour up to the highest in use, each with a hue of its own.
+    /// The file has one comment, so the problems' different ones are joined.
+    fn write_comment(&self, out: &mut impl Write) -> io::Result<()> {
+        let notes = self.problems.iter().map(|(puzzle, ..)| &puzzle.notes);
+        let mut comments: Vec<&str> = notes.clone().map(|notes| &*notes.comment).collect();
+        comments.retain(|comment| !comment.is_empty());
+        comments.dedup_by(|a, b| std::ptr::eq(*a, *b) || a == b);
+        let is_forbidden = |c| names::is_unprintable(c) && !matches!(c, '\n' | '\t');
+        let text = comments.join("\n\n").replace(is_forbidden, " ");
+        let popup = if notes.clone().any(|notes| notes.popup) { r#" popup="""# } else { "" };
+        writeln!(out, " <comment{popup}>{}</comment>", escape(text))
+    }
+
+    /// Declares the palette, and each further colour up to the highest in use with a hue of its own.
     fn write_colours(&self, out: &mut impl Write) -> io::Result<()> {
         let in_cells = self.shapes.iter().flat_map(|shape| &shape.cells).map(|cell| cell.colour);
         let in_rules = self.problems.iter().flat_map(|(puzzle, ..)| colour_rules(puzzle));
         let highest = in_cells.chain(in_rules.map(|(a, b)| a.max(b))).max().unwrap_or(0);
         writeln!(out, " <colors>")?;
-        for colour in 1..=highest {
+        let palettes = self.problems.iter().map(|(puzzle, ..)| &*puzzle.notes.palette);
+        let palette = palettes.max_by_key(|palette| palette.len()).unwrap_or_default();
+        for colour in 1..=highest.max(palette.len().min(limits::COLOURS.into()) as u8) {
             // Two bits for each channel, spread so that the first colours differ most.
-            let [red, green, blue] =
+            let hue =
                 [0, 1, 2].map(|bit| (colour >> bit & 1) * 170 + (colour >> (bit + 3) & 1) * 85);
+            let [red, green, blue] = *palette.get(usize::from(colour) - 1).unwrap_or(&hue);
             writeln!(out, r#"  <color red="{red}" green="{green}" blue="{blue}"/>"#)?;
         }
         writeln!(out, " </colors>")
+    }
+}
+
+/// One entry of a problem, for up to `max` copies of `piece`, whose shape is number `id`.
+fn write_entry(out: &mut impl Write, piece: &Piece, id: u32, max: u32) -> io::Result<()> {
+    match piece.min {
+        // BurrTools takes `count="0"` for one copy.
+        _ if max == 0 => return Ok(()),
+        min if min < max => write!(out, r#"    <shape id="{id}" min="{min}" max="{max}""#)?,
+        count => write!(out, r#"    <shape id="{id}" count="{count}""#)?,
+    }
+    match piece.groups[..] {
+        [] => writeln!(out, "/>"),
+        [only] if only.copies.is_none() => writeln!(out, r#" group="{}"/>"#, only.id),
+        _ => {
+            write!(out, ">")?;
+            for group in &piece.groups {
+                let (id, count) = (group.id, group.copies.unwrap_or(max));
+                write!(out, r#"<group group="{id}" count="{count}"/>"#)?;
+            }
+            writeln!(out, "</shape>")
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::str::FromStr;
 
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::format::error::{Fault, excerpt};
@@ -64,8 +65,7 @@ impl<'a> Xml<'a> {
         }
     }
 
-    /// The text in the element that has just started. A named entity, which no shape may hold,
-    /// comes back as `&`.
+    /// The text in the element that has just started. An unknown entity comes back as `&`.
     pub fn content(&mut self, element: &Element) -> Result<Vec<u8>, Fault> {
         let mut content = Vec::new();
         while self.depth >= element.depth {
@@ -73,8 +73,8 @@ impl<'a> Xml<'a> {
                 Event::Text(text) => content.extend_from_slice(&text),
                 Event::CData(text) => content.extend_from_slice(&text),
                 Event::GeneralRef(entity) => {
-                    let character = entity.resolve_char_ref().ok().flatten().unwrap_or('&');
-                    content.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                    let escaped = format!("&{};", String::from_utf8_lossy(&entity));
+                    content.extend(unescape(&escaped).as_deref().unwrap_or("&").bytes());
                 }
                 _ => {}
             }
@@ -122,13 +122,17 @@ impl Element<'_> {
         Fault::at(self.line, cause)
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        matches!(self.tag.try_get_attribute(key), Ok(Some(_)))
+    }
+
     /// An attribute's value; empty if it is absent, which BurrTools treats alike.
     pub fn text(&self, key: &str) -> Result<String, Fault> {
         let broken = |_| self.fault(format!("an attribute of <{}> is broken", self.name()));
         let attribute = self.tag.try_get_attribute(key).map_err(broken)?;
         Ok(attribute.map_or_else(String::new, |attribute| {
             let raw = String::from_utf8_lossy(&attribute.value);
-            quick_xml::escape::unescape(&raw).as_deref().unwrap_or(&raw).into()
+            unescape(&raw).as_deref().unwrap_or(&raw).into()
         }))
     }
 
