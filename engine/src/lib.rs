@@ -31,6 +31,9 @@ mod error;
 pub mod family;
 pub mod format;
 mod geometry;
+// For quader's own crates only. It may change in any release.
+#[doc(hidden)]
+pub mod grid;
 mod kernel;
 mod options;
 mod plan;
@@ -45,7 +48,7 @@ pub mod internal {
 
 pub use cancel::Cancel;
 pub use error::Error;
-pub use geometry::Cell;
+pub use grid::{Cell, Grid, UnknownGrid};
 pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
 pub use plan::{PieceSymmetry, Plan, TargetSymmetry};
 pub use puzzle::{

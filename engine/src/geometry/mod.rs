@@ -1,9 +1,6 @@
-//! Cells of the cube grid and the ways to turn them.
+//! What the planner uses of the cube grid.
 
-mod cell;
 mod shape;
-mod turn;
 
-pub use cell::{Bounds, Cell};
+pub use crate::grid::{Bounds, Cell, Turn};
 pub(crate) use shape::Orientation;
-pub use turn::Turn;

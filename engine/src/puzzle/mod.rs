@@ -7,13 +7,11 @@ mod validate;
 
 use std::collections::BTreeSet;
 
-use crate::geometry::Cell;
+pub use crate::grid::Colour;
+use crate::grid::{Cell, Grid};
 pub use notes::Notes;
 pub use packing::{Packing, Placed};
 pub use validate::InvalidPuzzle;
-
-/// A colour of a cell, from 1 to [`limits::COLOURS`]. Zero is neutral and fits everything.
-pub type Colour = u8;
 
 /// Pieces to be packed into a target.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +19,8 @@ pub type Colour = u8;
 pub struct Puzzle {
     /// What the puzzle is called in results.
     pub name: String,
+    /// The grid that the cells of the target and of the pieces lie on.
+    pub grid: Grid,
     /// The shape to fill.
     pub target: Target,
     /// The pieces. Two entries are told apart even if they have the same shape.
@@ -35,10 +35,16 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// A puzzle with no limit on holes and no colour rules.
+    /// A puzzle of cubes with no limit on holes and no colour rules.
     pub fn new(name: impl Into<String>, target: Target, pieces: Vec<Piece>) -> Self {
-        let (colour_fits, notes) = Default::default();
-        Self { name: name.into(), target, pieces, max_holes: None, colour_fits, notes }
+        let (grid, colour_fits, notes) = Default::default();
+        Self { name: name.into(), grid, target, pieces, max_holes: None, colour_fits, notes }
+    }
+
+    /// The same puzzle, with its cells taken as those of `grid`.
+    #[must_use]
+    pub fn on(self, grid: Grid) -> Self {
+        Self { grid, ..self }
     }
 
     pub(crate) fn colours_fit(&self, piece: Colour, target: Colour) -> bool {

@@ -1,6 +1,6 @@
 //! One way to pack a puzzle.
 
-use crate::geometry::Cell;
+use crate::grid::Cell;
 
 /// The pieces of a puzzle as they lie in its target.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! Checks that a puzzle is well formed and within the limits.
 
 use super::{Colour, Freedom, Piece, Puzzle, limits};
-use crate::geometry::{Bounds, Cell};
+use crate::grid::{Bounds, Cell, Grid};
 
 /// A puzzle that is malformed or past one of the [`limits`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,7 +24,7 @@ impl Puzzle {
     /// Names the first fault found.
     pub fn validate(&self) -> Result<(), InvalidPuzzle> {
         target_size(self.target.cells.len() as u128)?;
-        shape(self.target.cells.iter().map(|cell| (cell.at, cell.colour)))
+        shape(self.grid, self.target.cells.iter().map(|cell| (cell.at, cell.colour)))
             .map_err(|fault| InvalidPuzzle(format!("the target {fault}")))?;
         let (pieces, most) = (self.pieces.len(), limits::PIECES);
         require!(pieces > 0, "the puzzle has no pieces");
@@ -35,7 +35,7 @@ impl Puzzle {
         require!(copies <= most, "the pieces have {copies} copies in all; the limit is {most}");
         let flat = is_one_layer(self.target.cells.iter().map(|cell| cell.at));
         self.pieces.iter().try_for_each(|entry| {
-            piece(entry, flat)
+            piece(self.grid, entry, flat)
                 .map_err(|fault| InvalidPuzzle(format!("piece {} {fault}", entry.name)))
         })
     }
@@ -48,11 +48,11 @@ pub(super) fn target_size(cells: u128) -> Result<(), InvalidPuzzle> {
     Ok(())
 }
 
-fn piece(piece: &Piece, target_is_flat: bool) -> Result<(), InvalidPuzzle> {
+fn piece(grid: Grid, piece: &Piece, target_is_flat: bool) -> Result<(), InvalidPuzzle> {
     let (cells, most) = (piece.cells.len(), limits::CELLS);
     require!(cells > 0, "has no cells");
     require!(cells <= most, "has {cells} cells; the limit is {most}");
-    shape(piece.cells.iter().map(|cell| (cell.at, cell.colour)))?;
+    shape(grid, piece.cells.iter().map(|cell| (cell.at, cell.colour)))?;
     let Piece { min, max, .. } = *piece;
     require!(min <= max, "has at least {min} copies but at most {max}");
     match piece.freedom {
@@ -69,12 +69,13 @@ fn piece(piece: &Piece, target_is_flat: bool) -> Result<(), InvalidPuzzle> {
     Ok(())
 }
 
-fn shape(cells: impl Iterator<Item = (Cell, Colour)>) -> Result<(), InvalidPuzzle> {
+fn shape(grid: Grid, cells: impl Iterator<Item = (Cell, Colour)>) -> Result<(), InvalidPuzzle> {
     let mut cells: Vec<_> = cells.collect();
     for &(at, colour) in &cells {
         let most = limits::COORDINATE;
         let near = at.axes().iter().all(|value| (-most..=most).contains(value));
         require!(near, "has a cell at {at}; the limit for a coordinate is {most}");
+        require!(grid.holds(at), "has a cell at {at}, but {}", where_cells_lie(grid));
         require!(
             colour <= limits::COLOURS,
             "has colour {colour}; the limit is {}",
@@ -86,6 +87,19 @@ fn shape(cells: impl Iterator<Item = (Cell, Colour)>) -> Result<(), InvalidPuzzl
         require!(pair[0].0 != pair[1].0, "has the cell {} twice", pair[0].0);
     }
     Ok(())
+}
+
+fn where_cells_lie(grid: Grid) -> &'static str {
+    match grid {
+        Grid::Cubes | Grid::Prisms => "cells lie everywhere",
+        Grid::Hexagons => "hexagons lie in one layer, at z = 0",
+        Grid::Triangles => "triangles lie at z = 0; `grid prisms` has layers",
+        Grid::Spheres => "spheres lie where x + y + z is even",
+        Grid::Rhombic => "rhombic cells lie 0, 1 and 2 steps from the middle of a 5x5x5 block",
+        Grid::TetraOcta => {
+            "tetra-octa cells lie in the middle and at every other corner of a 3x3x3 block"
+        }
+    }
 }
 
 fn is_one_layer(cells: impl Iterator<Item = Cell>) -> bool {

@@ -53,7 +53,7 @@ impl Digest {
 
 /// Of all that decides the count. Names, notes, groups, weights and the order of cells do not.
 pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
-    let Puzzle { name: _, target, pieces, max_holes, colour_fits, notes: _ } = puzzle;
+    let Puzzle { name: _, grid, target, pieces, max_holes, colour_fits, notes: _ } = puzzle;
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
     digest.list(pieces, |digest, piece| {
@@ -73,6 +73,10 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
         digest.number(piece);
         digest.number(target);
     });
+    // Version 1 knew only cubes, and their digests stay as they were.
+    if *grid != crate::Grid::Cubes {
+        digest.list(grid.name().bytes(), Digest::number);
+    }
     format!("{:032x}", digest.0.digest128())
 }
 

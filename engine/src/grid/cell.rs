@@ -1,10 +1,10 @@
-//! A position on the cube grid.
+//! A position on a grid.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Sub};
 
-/// One cube of the grid. Flat shapes lie in a single `z` layer.
+/// One cell of a [`Grid`](super::Grid). Flat shapes lie in a single `z` layer.
 ///
 /// Cells sort by layer, then row, then column: `x` runs fastest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
