@@ -42,15 +42,20 @@ exec "$(realpath "${QUADER:-target/debug/quader}")" "\$@"
 SCRIPT
 chmod +x "$scratch/quader"
 
-# await FILE
-await() {
+# await_line PATTERN FILE
+await_line() {
     local tries
     for ((tries = 0; tries < 1200; tries++)); do
-        [ ! -s "$1" ] || return 0
+        ! grep -qs -e "$1" "$2" || return 0
         sleep 0.1
     done
-    echo "error: $1 did not appear" >&2
+    echo "error: $2 did not get a line like '$1'" >&2
     return 1
+}
+
+# await FILE
+await() {
+    await_line . "$1"
 }
 
 # verify RESULT-FILE

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries slurm.sh on a private Slurm of two nodes, and kills one of them in mid-shard.
+# Tries slurm.sh on a private Slurm of two nodes, cancels one count, and kills a node in another.
 # Run it as root from the top of the repository, after `cargo build`. It needs Debian's
 # slurmctld, slurmd, slurm-client, munge, iproute2 and procps.
 set -euo pipefail
@@ -27,8 +27,8 @@ ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName=node1 NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17001 CPUs=1
-NodeName=node2 NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17002 CPUs=1
+NodeName=node1 NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17001 CPUs=1 RealMemory=1000
+NodeName=node2 NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17002 CPUs=1 RealMemory=1000
 PartitionName=all Nodes=ALL Default=YES
 CONF
 
@@ -45,6 +45,12 @@ for node in node1 node2; do
     slurmd -D -N $node >"$scratch/$node.log" 2>&1 &
     daemons+=($!)
 done
+
+TRIAL=0 QUADER=$scratch/quader scripts/cluster/slurm.sh "$scratch/cancelled" 1 ct --kernel reference
+await "$scratch/cancelled/checkpoints/0"
+scancel --name=quader
+await "$scratch/cancelled/merge.log"
+grep 'was cancelled' "$scratch/cancelled/merge.log"
 
 QUADER=$scratch/quader scripts/cluster/slurm.sh "$scratch/run" 6 "${puzzle[@]}"
 await "$scratch/frozen"
