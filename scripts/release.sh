@@ -5,6 +5,7 @@
 #
 # With no target it builds for this machine. Targets are built by cross-cargo.sh, as static files.
 # PROFILE=dev packs the debug build, for a quick trial. DIST names another folder for the archives.
+# REPOSITORY is the source's public address, for the notices.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,10 +26,27 @@ for pair in bash:quader.bash elvish:quader.elv fish:quader.fish powershell:_quad
     "$quader" completions "${pair%:*}" >"$stage/shared/completions/${pair#*:}"
 done
 
-# pack TARGET PROGRAM
+# The LGPL lets a program hold the C library if its users can link it with another.
+# glibc_notice DEBIAN-PACKAGE
+glibc_notice() {
+    echo "This program is linked statically with the GNU C Library, whose terms follow."
+    dpkg-query -W -f 'It is ${Package} ${Version}, from the Debian source package ${source:Package} ${source:Version}.\n' "$1"
+    echo "To link another version, build quader's source with scripts/cross-cargo.sh."
+    cat "/usr/share/doc/$1/copyright" /usr/share/common-licenses/LGPL-2.1
+}
+
+# pack TARGET PROGRAM [DEBIAN-PACKAGE-OF-ITS-STATIC-C-LIBRARY]
 pack() {
-    local name=quader-$version-$1
+    local name=quader-$version-$1 rust_notice
     cp -R "$stage/shared" "$stage/$name"
+    mkdir "$stage/$name/notices"
+    {
+        [ -z "${REPOSITORY:-}" ] || echo "quader's source is at $REPOSITORY"
+        scripts/notices.py "$1"
+    } >"$stage/$name/notices/crates.txt"
+    rust_notice=$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html
+    [ ! -f "$rust_notice" ] || cp "$rust_notice" "$stage/$name/notices/rust.html"
+    [ $# -lt 3 ] || glibc_notice "$3" >"$stage/$name/notices/glibc.txt"
     cp "$2" "$stage/$name/quader"
     tar -C "$stage" --owner=0 --group=0 --numeric-owner -czf "$dist/$name.tar.gz" "$name"
     (cd "$dist" && sha256sum "$name.tar.gz" >"$name.tar.gz.sha256")
@@ -38,5 +56,7 @@ pack() {
 [ $# -gt 0 ] || pack "$(rustc --print host-tuple)" "$quader"
 for target in "$@"; do
     scripts/cross-cargo.sh "$target" build --profile "$profile" --package quader
-    pack "$target" "target/cross/$target/$profile_folder/quader"
+    libc=libc6-dev-i386-cross
+    [[ $target != aarch64-* ]] || libc=libc6-dev-arm64-cross
+    pack "$target" "target/cross/$target/$profile_folder/quader" "$libc"
 done

@@ -26,6 +26,7 @@ check() {
 }
 
 PROFILE=dev DIST=$scratch/dist scripts/release.sh
+REPOSITORY=https://example.invalid/quader DIST=$scratch/crates scripts/package.sh --quiet --no-verify
 mkdir "$scratch/repository"
 git ls-files -z | tar --null -T - -cf - | tar -C "$scratch/repository" -xf -
 cd "$scratch"
@@ -36,6 +37,8 @@ echo "-- from a release archive"
 mkdir archive
 tar -C archive --strip-components=1 -xzf dist/*.tar.gz
 (cd archive && ls LICENSE-MIT README.md docs/puzzle-files.md man/man1/quader.1 completions/_quader >/dev/null)
+# quick-xml is under the MIT licence alone, which asks for its notice in every copy.
+grep -A 6 '^quick-xml [0-9.]*$' archive/notices/crates.txt | grep -F 'Copyright (c)'
 check archive/quader
 
 # Unoptimised, and with the dependencies that the tests have built.
@@ -52,16 +55,16 @@ git -C repository -c user.name=check -c user.email=check@example.invalid commit 
 check from-git/bin/quader
 
 echo "-- from packages"
-(cd repository && cargo package --quiet --locked --workspace --no-verify)
 rm -rf repository
-for crate in target/package/*.crate; do
+for crate in crates/*.crate; do
     tar -xzf "$crate"
     (cd "$(basename "$crate" .crate)" && ls LICENSE-APACHE LICENSE-MIT README.md >/dev/null)
+    grep -q '^repository = "https://example.invalid/quader"$' "$(basename "$crate" .crate)/Cargo.toml"
 done
 # The unpacked libraries stand in for their published versions.
 patches=()
-for library in quader-draw quader-engine quader-solvers-small; do
-    patches+=(--config "patch.crates-io.$library.path='$(echo "$scratch/$library"-[0-9]*)'")
+for library in quader-[a-z]*; do
+    patches+=(--config "patch.crates-io.${library%-[0-9]*}.path='$scratch/$library'")
 done
 (cd quader-[0-9]* && cargo update --quiet --workspace "${patches[@]}")
 "${install[@]}" --root from-packages --path quader-[0-9]* "${patches[@]}"
