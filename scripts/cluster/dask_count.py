@@ -9,6 +9,8 @@ Needs `pip install "dask[distributed]"`, and quader here and on every worker. Ex
 With - as the puzzle, standard input is sent to the workers, so they need no shared files.
 """
 
+from __future__ import annotations
+
 import argparse
 import contextlib
 import re
@@ -97,7 +99,7 @@ def count_shard(job: Job, index: int) -> bytes:
 
 async def declare_resources(dask_worker: Worker) -> dict[str, float]:
     """Runs on a worker, which offers its threads and memory unless it was started with an offer."""
-    offer = {
+    offer: dict[str, float] = {
         THREADS: dask_worker.state.nthreads,
         MEMORY: dask_worker.memory_manager.memory_limit or sys.maxsize,
     }
@@ -123,7 +125,7 @@ class Place:
 
     share: dict[str, float]
     slots: int
-    running: dict[Future, Shard] = field(default_factory=dict)
+    running: dict[Future[bytes], Shard] = field(default_factory=dict)
     finished: int = 0
     failures_in_a_row: int = 0
     rests_until: float = 0
@@ -166,7 +168,7 @@ class Dispatcher:
                 return
             time.sleep(POLL_SECONDS)
 
-    def running(self) -> list[Future]:
+    def running(self) -> list[Future[bytes]]:
         return [future for place in self.places.values() for future in place.running]
 
     def take_roll(self) -> None:
