@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use quader_draw::labels::counted;
 use quader_engine::{Cancel, Kernel, Options, Plan, Timing, Workers};
 
 use super::cycles::{self, Counter};
@@ -12,7 +13,6 @@ use super::record::{self, Bucket, CycleSource, Prediction, Record, Run, Series, 
 use super::workload::{QUICK, Workload};
 use crate::exit;
 use crate::progress::Bar;
-use crate::render::labels::counted;
 
 const PREDICTED_WORKERS: [u32; 3] = [16, 64, 256];
 /// Shares above which a warning is given.
