@@ -1,21 +1,16 @@
 //! Describes the processor and the build, and nothing that tells whose they are.
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::process::Command;
 
 use quader_engine::{Isa, Workers};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::record::{Build, Cache, Machine};
 
-const CPUS: &str = "/sys/devices/system/cpu";
-
 pub fn describe() -> Machine {
-    let siblings = |cpu| read(&format!("{CPUS}/cpu{cpu}/topology/thread_siblings_list"));
-    let cores = (0..Workers::LIMIT).filter_map(siblings).collect::<BTreeSet<_>>().len() as u32;
     Machine {
-        cpu: model().map_or_else(|| format!("unknown {}", std::env::consts::ARCH), |it| tidy(&it)),
-        cores: (cores > 0).then_some(cores),
+        cpu: model().unwrap_or_else(|| format!("unknown {}", std::env::consts::ARCH)),
+        cores: System::physical_core_count().filter(|&cores| cores > 0).map(|cores| cores as u32),
         threads: Workers::available() as u32,
         caches: (0..).map_while(cache).collect(),
         isa: Isa::best().to_string(),
@@ -37,22 +32,15 @@ pub fn build() -> Build {
 
 /// The most memory that this process has had in use.
 pub fn peak_memory() -> Option<u64> {
-    let kib = field(&read("/proc/self/status")?, "VmHWM")?;
-    Some(kib.strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+    let status = read("/proc/self/status")?;
+    let kib = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kib.parse::<u64>().ok()? << 10)
 }
 
 fn model() -> Option<String> {
-    if cfg!(target_os = "macos") {
-        let sysctl = Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output();
-        return String::from_utf8(sysctl.ok()?.stdout).ok();
-    }
-    let Some(info) = read("/proc/cpuinfo") else {
-        return std::env::var("PROCESSOR_IDENTIFIER").ok();
-    };
-    // Arm processors give only the numbers of their maker and design.
-    let arm =
-        || Some(format!("Arm {} {}", field(&info, "CPU implementer")?, field(&info, "CPU part")?));
-    field(&info, "model name").or_else(arm)
+    let names_only = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+    let system = System::new_with_specifics(names_only);
+    Some(tidy(system.cpus().first()?.brand())).filter(|name| !name.is_empty())
 }
 
 /// Drops the marks, and the nominal clock, which would be mistaken for the measured one.
@@ -65,7 +53,7 @@ fn tidy(model: &str) -> String {
 }
 
 fn cache(index: u32) -> Option<Cache> {
-    let fact = |name| read(&format!("{CPUS}/cpu0/cache/index{index}/{name}"));
+    let fact = |name| read(&format!("/sys/devices/system/cpu/cpu0/cache/index{index}/{name}"));
     let kind = match &*fact("type")? {
         "Data" => "d",
         "Instruction" => "i",
@@ -73,11 +61,6 @@ fn cache(index: u32) -> Option<Cache> {
     };
     let kib = fact("size")?.strip_suffix('K')?.parse().ok()?;
     Some(Cache { name: format!("L{}{kind}", fact("level")?), kib })
-}
-
-fn field(text: &str, name: &str) -> Option<String> {
-    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
-    Some(fields.find(|field| field.0.trim() == name)?.1.trim().to_owned())
 }
 
 fn read(path: &str) -> Option<String> {
