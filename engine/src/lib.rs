@@ -56,6 +56,6 @@ pub use puzzle::{
     Target, TargetCell, limits,
 };
 pub use run::{
-    Batch, Class, Count, Estimate, Interval, InvalidShard, Merge, MergeError, Merged, Outcome,
+    Batch, Class, Count, Cpu, Estimate, Interval, InvalidShard, Merge, MergeError, Merged, Outcome,
     Prediction, Progress, Row, Shard, ShardResult, Solutions, Timing, Workers,
 };

@@ -17,6 +17,7 @@ mod workers;
 
 pub use batch::{Batch, Outcome, Row};
 pub use count::{Class, Count, Progress};
+pub use cpus::Cpu;
 pub use estimate::{Estimate, Interval};
 pub use list::Solutions;
 pub use measure::{Prediction, Timing};

@@ -1,6 +1,6 @@
 //! The pool of worker threads.
 
-use super::cpus::{self, Claim};
+use super::cpus::{self, Claim, Cpu};
 use crate::error::Error;
 
 /// A search recurses once for each piece placed. Only the pages in use take up memory.
@@ -9,7 +9,7 @@ pub(super) const STACK_BYTES: usize = if usize::BITS == 32 { 16 << 20 } else { 1
 /// Threads that count work units. One pool can serve many puzzles.
 pub struct Workers {
     pub(crate) pool: rayon::ThreadPool,
-    _claims: Vec<Claim>,
+    claims: Vec<Claim>,
 }
 
 impl Workers {
@@ -42,6 +42,11 @@ impl Workers {
         self.pool.current_num_threads()
     }
 
+    /// The CPUs that workers are pinned to; fewer than the workers if some are not.
+    pub fn cpus(&self) -> Vec<Cpu> {
+        cpus::describe(&self.claims)
+    }
+
     fn start(threads: usize, claims: Vec<Claim>) -> Result<Self, Error> {
         if !(1..=Self::LIMIT).contains(&threads) {
             return Err(Error::Threads(format!("their number must be from 1 to {}", Self::LIMIT)));
@@ -63,6 +68,6 @@ impl Workers {
         let pool = build(STACK_BYTES)
             .or_else(|_| build(4 << 20))
             .map_err(|error| Error::Threads(error.to_string()))?;
-        Ok(Self { pool, _claims: claims })
+        Ok(Self { pool, claims })
     }
 }
