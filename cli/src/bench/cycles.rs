@@ -7,6 +7,17 @@ use std::time::Instant;
 use super::record::median;
 pub use hardware::Counter;
 
+/// The time that all threads of this process have spent on a CPU.
+pub fn cpu_seconds() -> Option<f64> {
+    #[cfg(unix)]
+    {
+        let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+        Some(time.tv_sec as f64 + time.tv_nsec as f64 / 1e9)
+    }
+    #[cfg(not(unix))]
+    None
+}
+
 /// The clock in MHz while `threads` are at work, from a chain of steps that take one cycle each.
 pub fn measure_clock(threads: usize) -> f64 {
     const ROUNDS: u32 = 1 << 14;

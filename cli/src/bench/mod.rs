@@ -7,4 +7,6 @@ mod machine;
 pub mod record;
 pub mod session;
 pub mod store;
+mod sustain;
+mod warnings;
 pub mod workload;

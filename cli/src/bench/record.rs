@@ -11,6 +11,7 @@ pub struct Record {
     pub format: String,
     pub version: u64,
     pub date: String,
+    pub label: Option<String>,
     pub quick: bool,
     pub machine: Machine,
     pub build: Build,
@@ -56,6 +57,9 @@ pub struct Series {
     pub kernel_used: String,
     pub isa: String,
     pub threads: u32,
+    /// Where the pinned workers ran.
+    #[serde(default)]
+    pub cpus: Vec<Cpu>,
     pub solutions: Option<u64>,
     pub packings: u64,
     pub clock_mhz: f64,
@@ -63,6 +67,29 @@ pub struct Series {
     pub runs: Vec<Run>,
     pub units: UnitTimes,
     pub predictions: Vec<Prediction>,
+    /// With it, `runs` has the median run of each stretch.
+    pub sustained: Option<Sustained>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Cpu {
+    pub id: usize,
+    pub core: usize,
+    pub small: bool,
+}
+
+/// Counts made one after another for a given time.
+#[derive(Serialize, Deserialize)]
+pub struct Sustained {
+    pub asked_seconds: f64,
+    pub stretches: Vec<Stretch>,
+}
+
+/// A part of a sustained load, which ends as a count does.
+#[derive(Serialize, Deserialize)]
+pub struct Stretch {
+    pub seconds: f64,
+    pub counts: u32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -73,11 +100,12 @@ pub enum CycleSource {
     GivenClock,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Run {
     pub seconds: f64,
     pub planning_seconds: f64,
     pub busy_seconds: f64,
+    pub cpu_seconds: Option<f64>,
     pub cycles: f64,
 }
 
@@ -106,6 +134,12 @@ pub struct Prediction {
 }
 
 impl Record {
+    /// The processor, with the label if there is one.
+    pub fn name(&self) -> String {
+        let label = self.label.as_ref().map(|label| format!(", {label}")).unwrap_or_default();
+        format!("{}{label}", self.machine.cpu)
+    }
+
     /// How many times as fast `series` is as the same count on one thread, if that was measured.
     pub fn speed_up(&self, series: &Series) -> Option<f64> {
         let alone = self.like(series).find(|other| other.threads == 1)?;
@@ -145,6 +179,48 @@ impl Series {
 
     pub fn median(&self, figure: impl Fn(&Run) -> f64) -> f64 {
         median(self.runs.iter().map(figure).collect())
+    }
+}
+
+impl Run {
+    /// The threads' time at work, less what they spent waiting for a CPU.
+    pub fn seconds_on_cpu(&self) -> f64 {
+        let at_work = self.planning_seconds + self.busy_seconds;
+        self.cpu_seconds.map_or(at_work, |on_cpu| on_cpu.min(at_work))
+    }
+}
+
+impl Sustained {
+    pub fn seconds(&self) -> f64 {
+        self.stretches.iter().map(|stretch| stretch.seconds).sum()
+    }
+
+    pub fn counts(&self) -> u64 {
+        self.stretches.iter().map(|stretch| u64::from(stretch.counts)).sum()
+    }
+
+    /// Counts a minute.
+    pub fn score(&self) -> f64 {
+        Self::score_of(&self.stretches)
+    }
+
+    pub fn score_of(stretches: &[Stretch]) -> f64 {
+        let sum = |figure: fn(&Stretch) -> f64| stretches.iter().map(figure).sum::<f64>();
+        60.0 * sum(|it| it.counts.into()) / sum(|it| it.seconds)
+    }
+
+    /// The scores of the first and the last fifth of the stretches.
+    pub fn first_and_last(&self) -> (f64, f64) {
+        let (all, fifth) = (&self.stretches, self.stretches.len().div_ceil(5));
+        (Self::score_of(&all[..fifth]), Self::score_of(&all[all.len() - fifth..]))
+    }
+
+    /// Each stretch's end in seconds, and its score.
+    pub fn curve(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.stretches.chunks(1).scan(0.0, |end, stretch| {
+            *end += stretch[0].seconds;
+            Some((*end, Self::score_of(stretch)))
+        })
     }
 }
 

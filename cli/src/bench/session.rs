@@ -1,6 +1,6 @@
 //! Takes the measurements of one record.
 
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use quader_draw::labels::counted;
@@ -8,16 +8,16 @@ use quader_engine::{Cancel, Kernel, Options, Plan, Timing, Workers};
 
 use super::cycles::{self, Counter};
 use super::load::Ticks;
-use super::machine;
-use super::record::{self, Bucket, CycleSource, Prediction, Record, Run, Series, UnitTimes};
+use super::record::{
+    self, Bucket, Cpu, CycleSource, Prediction, Record, Run, Series, Sustained, UnitTimes,
+};
+use super::sustain::Scorer;
 use super::workload::{QUICK, Workload};
+use super::{machine, warnings};
 use crate::exit;
 use crate::progress::Bar;
 
 const PREDICTED_WORKERS: [u32; 3] = [16, 64, 256];
-/// Shares above which a warning is given.
-const MOST_OTHER_LOAD: f64 = 0.1;
-const MOST_SPREAD: f64 = 0.1;
 
 /// A series to be measured.
 pub struct Task {
@@ -27,9 +27,28 @@ pub struct Task {
     pub predict: bool,
 }
 
+/// How long each series goes on.
+#[derive(Clone, Copy)]
+pub enum Length {
+    Runs(u32),
+    Sustained(Duration),
+}
+
+/// The runs of a series. Their cycles are the counter's, and zero where it gave none.
+struct Measured {
+    runs: Vec<Run>,
+    /// Those that the unit times and the predictions come from.
+    timings: Vec<Timing>,
+    sustained: Option<Sustained>,
+}
+
+/// Makes one checked count, or gives `None` if cancelled.
+type Count<'a> = &'a mut dyn FnMut() -> Result<Option<(Run, Timing)>>;
+
 pub struct Session {
     pub options: Options,
-    pub runs: u32,
+    pub length: Length,
+    pub label: Option<String>,
     pub pinned: bool,
     pub clock_mhz: Option<f64>,
     pub cancel: Cancel,
@@ -41,12 +60,15 @@ impl Session {
         let (start, mut series) = (Ticks::now(), Vec::new());
         let other_load = || Ticks::now()?.others_since(start.as_ref()?);
         for (number, task) in (1..).zip(tasks) {
-            let title = title(task.workload.name, task.kernel, task.threads);
-            let runs = counted(self.runs, "run");
-            exit::note(format_args!("[{number}/{}] {title}, {runs}", tasks.len()));
+            let title = warnings::title(task.workload.name, task.kernel, task.threads);
+            let length = match self.length {
+                Length::Runs(runs) => counted(runs, "run"),
+                Length::Sustained(time) => format!("for {}", humantime::format_duration(time)),
+            };
+            exit::note(format_args!("[{number}/{}] {title}, {length}", tasks.len()));
             // Minutes of measuring are worth a warning while there is time to act on it.
             let warn_early = || {
-                if let Some(warning) = busy_warning(other_load()).filter(|_| number == 1) {
+                if let Some(warning) = warnings::busy(other_load()).filter(|_| number == 1) {
                     exit::note(format_args!("warning: {warning}"));
                 }
             };
@@ -54,17 +76,13 @@ impl Session {
             series.push(done);
         }
         let other_load = other_load();
-        let unoptimised = cfg!(debug_assertions).then(|| {
-            "this is a debug build, whose figures mean nothing; build with --release".into()
-        });
-        let warnings = (unoptimised.into_iter().chain(busy_warning(other_load)))
-            .chain(series.iter().filter_map(spread_warning))
-            .collect();
+        let warnings = warnings::all(other_load, &series);
         Ok(Record {
             format: record::FORMAT.into(),
             version: record::VERSION,
             date: humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
                 .to_string(),
+            label: self.label.clone(),
             quick: tasks.iter().any(|task| task.workload.share.is_some()),
             machine: machine::describe(),
             build: machine::build(),
@@ -87,24 +105,24 @@ impl Session {
         }
         warmed_up();
         let run = self.runner(task.workload, task.kernel, &workers)?;
-        let (mut timings, mut cycles) = (Vec::new(), Vec::new());
-        for _ in 0..self.runs {
-            let before = read_counter();
-            let Some(timing) = run()? else {
-                return Ok(None);
+        let count = &mut || {
+            let before = (read_counter(), cycles::cpu_seconds());
+            let Some(timing) = run()? else { return Ok(None) };
+            let run = Run {
+                seconds: timing.elapsed.as_secs_f64(),
+                planning_seconds: timing.planning.as_secs_f64(),
+                busy_seconds: timing.busy.as_secs_f64(),
+                cpu_seconds: cycles::cpu_seconds().zip(before.1).map(|(now, then)| now - then),
+                cycles: read_counter().zip(before.0).map_or(0.0, |(now, then)| (now - then) as f64),
             };
-            let spent = read_counter().zip(before).map(|(after, before)| after - before);
-            cycles.push(spent.filter(|&spent| spent > 0).map(|spent| spent as f64));
-            timings.push(timing);
-        }
-        let (cycles_from, clock_mhz, cycles) = self.cycles(&timings, cycles, task.threads);
-        let run = |(timing, cycles): (&Timing, f64)| Run {
-            seconds: timing.elapsed.as_secs_f64(),
-            planning_seconds: timing.planning.as_secs_f64(),
-            busy_seconds: timing.busy.as_secs_f64(),
-            cycles: cycles.round(),
+            Ok(Some((run, timing)))
         };
-        let runs = timings.iter().zip(cycles).map(run).collect();
+        let measured = match self.length {
+            Length::Runs(runs) => repeat(count, runs)?,
+            Length::Sustained(duration) => sustain(count, duration, task.workload)?,
+        };
+        let Some(Measured { mut runs, mut timings, sustained }) = measured else { return Ok(None) };
+        let (cycles_from, clock_mhz) = self.settle_cycles(&mut runs, task.threads);
         timings.sort_by_key(|timing| timing.elapsed);
         let middle = &timings[(timings.len() - 1) / 2];
         Ok(Some(Series {
@@ -113,6 +131,11 @@ impl Session {
             kernel_used: middle.plan.kernel().to_string(),
             isa: middle.plan.isa().to_string(),
             threads: task.threads as u32,
+            cpus: workers
+                .cpus()
+                .iter()
+                .map(|it| Cpu { id: it.id, core: it.core, small: it.small })
+                .collect(),
             solutions: task.workload.solutions.and(middle.count.solutions.try_into().ok()),
             packings: middle.count.total.try_into()?,
             clock_mhz: clock_mhz.round(),
@@ -120,6 +143,7 @@ impl Session {
             runs,
             units: unit_times(middle),
             predictions: if task.predict { self.predictions(&timings)? } else { Vec::new() },
+            sustained,
         }))
     }
 
@@ -149,23 +173,20 @@ impl Session {
         })
     }
 
-    /// The source of the cycles, the clock in MHz, and each run's cycles.
-    fn cycles(
-        &self,
-        timings: &[Timing],
-        counted: Vec<Option<f64>>,
-        threads: usize,
-    ) -> (CycleSource, f64, Vec<f64>) {
-        let micros = timings.iter().map(|run| (run.planning + run.busy).as_secs_f64() * 1e6);
-        if let Some(cycles) = counted.into_iter().collect::<Option<Vec<f64>>>() {
-            let clock = cycles.iter().sum::<f64>() / micros.sum::<f64>();
-            return (CycleSource::Counters, clock, cycles);
+    /// Reckons the cycles, unless all were counted. Gives their source and the clock in MHz.
+    fn settle_cycles(&self, runs: &mut [Run], threads: usize) -> (CycleSource, f64) {
+        let sum = |figure: fn(&Run) -> f64| runs.iter().map(figure).sum::<f64>();
+        if runs.iter().all(|run| run.cycles > 0.0) {
+            return (CycleSource::Counters, sum(|run| run.cycles) / sum(Run::seconds_on_cpu) / 1e6);
         }
         let (source, clock) = match self.clock_mhz {
             Some(clock) => (CycleSource::GivenClock, clock),
             None => (CycleSource::MeasuredClock, cycles::measure_clock(threads)),
         };
-        (source, clock, micros.map(|micros| micros * clock).collect())
+        for run in runs {
+            run.cycles = (run.seconds_on_cpu() * 1e6 * clock).round();
+        }
+        (source, clock)
     }
 
     fn predictions(&self, timings: &[Timing]) -> Result<Vec<Prediction>> {
@@ -182,6 +203,31 @@ impl Session {
     }
 }
 
+fn repeat(count: Count, runs: u32) -> Result<Option<Measured>> {
+    let all: Option<(_, _)> = (0..runs).map(|_| count()).collect::<Result<_>>()?;
+    Ok(all.map(|(runs, timings)| Measured { runs, timings, sustained: None }))
+}
+
+/// Counts until `duration` is over, and tells the score as it goes. Ctrl-C keeps what is finished.
+fn sustain(count: Count, duration: Duration, workload: Workload) -> Result<Option<Measured>> {
+    let (mut scorer, mut last, start) = (Scorer::new(duration), None, Instant::now());
+    let unit = if workload.share.is_some() { "quick shares" } else { "c't-Puzzles" };
+    while !scorer.is_over() {
+        let Some((run, timing)) = count()? else { break };
+        last = Some(timing);
+        if let Some(load) = scorer.add(run, start.elapsed())
+            && let Some((seconds, now)) = load.curve().last()
+        {
+            let score = load.score();
+            exit::note(format_args!(
+                "{seconds:>6.0} s: {now:.1} {unit} a minute, {score:.1} so far"
+            ));
+        }
+    }
+    let (sustained, runs) = scorer.finish();
+    Ok(last.map(|last| Measured { runs, timings: vec![last], sustained: Some(sustained) }))
+}
+
 fn unit_times(timing: &Timing) -> UnitTimes {
     let [p50, p90, p99, max] =
         [50.0, 90.0, 99.0, 100.0].map(|at| timing.count.unit_time(at).as_secs_f64());
@@ -189,21 +235,4 @@ fn unit_times(timing: &Timing) -> UnitTimes {
         .map(|(limit, units)| Bucket { below_seconds: limit.as_secs_f64(), units })
         .collect();
     UnitTimes { count: timing.count.units(), p50, p90, p99, max, histogram }
-}
-
-fn title(workload: &str, kernel: impl std::fmt::Display, threads: usize) -> String {
-    format!("{workload}, {kernel} kernel, {}", counted(threads, "thread"))
-}
-
-fn busy_warning(other_load: Option<f64>) -> Option<String> {
-    let percent = 100.0 * other_load.filter(|&load| load > MOST_OTHER_LOAD)?;
-    Some(format!(
-        "the machine is busy: other programs took {percent:.0}% of it; close them and run again"
-    ))
-}
-
-fn spread_warning(series: &Series) -> Option<String> {
-    let percent = 100.0 * series.spread().filter(|&spread| spread > MOST_SPREAD)?;
-    let title = title(&series.workload, &series.kernel, series.threads as usize);
-    Some(format!("{title}: the runs spread by {percent:.0}%; quieten the machine, or raise --runs"))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use quader_engine::format::decode_text;
 use serde_json::Value;
 
-use super::record::{FORMAT, Record, Series, VERSION};
+use super::record::{FORMAT, Record, Series, Stretch, VERSION};
 use super::workload::Workload;
 use crate::{input, output};
 
@@ -19,9 +19,9 @@ pub fn prepare(folder: &Path) -> Result<()> {
     probe.map(drop).with_context(|| format!("cannot save records in {}", folder.display()))
 }
 
-/// Writes `record` to a new file, named for the processor and the day.
+/// Writes `record` to a new file, named for the processor, the label and the day.
 pub fn save(record: &Record, folder: &Path) -> Result<PathBuf> {
-    let cpu = record.machine.cpu.to_ascii_lowercase();
+    let cpu = record.name().to_ascii_lowercase();
     let words = cpu.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let day = record.date.split('T').take(1);
     let stem: Vec<&str> = words.chain(record.quick.then_some("quick")).chain(day).collect();
@@ -76,6 +76,13 @@ fn check(series: &Series) -> Result<()> {
         predicted.iter().all(|it| it.workers > 0 && (1e-9..1e3).contains(&it.efficiency)),
         "a prediction is out of range"
     );
+    if let Some(load) = &series.sustained {
+        let is_sound = |it: &Stretch| it.counts > 0 && (1e-9..1e9).contains(&it.seconds);
+        ensure!(
+            !load.stretches.is_empty() && load.stretches.iter().all(is_sound),
+            "its sustained load is empty or out of range"
+        );
+    }
     let counts = (series.solutions, series.packings);
     let known = Workload::named(&series.workload);
     ensure!(known.is_none_or(|it| (it.solutions, it.packings) == counts), "its count is wrong");

@@ -3,22 +3,24 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::Result;
 use quader_engine::{Isa, Kernel, Options};
 
-use crate::bench::session::{Session, Task};
+use crate::bench::session::{Length, Session, Task};
 use crate::bench::store;
 use crate::bench::workload::{CT, QUICK, SUITE};
 use crate::exit::{self, Usage};
-use crate::interrupt;
 use crate::render::bench::tables;
 use crate::search::{WorkerFlags, one_of};
+use crate::{duration, interrupt};
 
 /// Time the c't-Puzzle, and add this machine to the contest's table of 2003
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader bench --quick
+  quader bench --duration 10m --label \"eco mode\" --save records
   quader bench --scaling --suite --runs 5 --save bench-results")]
 pub struct Args {
     /// Count only a fixed share of the puzzle, in seconds rather than minutes
@@ -30,6 +32,12 @@ pub struct Args {
     /// Also time the other built-in puzzles, with the default kernel
     #[arg(long)]
     suite: bool,
+    /// Keep all threads counting for this long, such as 10m, and score the counts a minute
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, conflicts_with_all = ["scaling", "suite", "runs"])]
+    duration: Option<Duration>,
+    /// Words that tell this record from others of the same processor
+    #[arg(long, value_name = "TEXT", value_parser = parse_label)]
+    label: Option<String>,
     /// The timed runs of each row, after a warm-up
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=100))]
     runs: u32,
@@ -61,7 +69,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     options.isa = args.isa;
     let session = Session {
         options,
-        runs: args.runs,
+        length: args.duration.map_or(Length::Runs(args.runs), Length::Sustained),
+        label: args.label.clone(),
         pinned: !args.workers.no_pin,
         clock_mhz: args.clock.map(f64::from),
         cancel: interrupt::watch(),
@@ -90,6 +99,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn tasks(args: &Args) -> Vec<Task> {
     let ct = if args.quick { QUICK } else { CT };
+    if args.duration.is_some() {
+        let (kernel, threads) = (args.kernel.unwrap_or(Kernel::Auto), args.workers.threads.get());
+        return vec![Task { workload: ct, kernel, threads, predict: false }];
+    }
     let kernels = args.kernel.map_or(vec![Kernel::Classic, Kernel::Auto], |kernel| vec![kernel]);
     let suite = SUITE.into_iter().filter(|_| args.suite).map(|workload| (workload, Kernel::Auto));
     let threads = thread_counts(args.workers.threads.get(), args.scaling);
@@ -99,6 +112,18 @@ fn tasks(args: &Args) -> Vec<Task> {
             threads.iter().map(move |&threads| Task { workload, kernel, threads, predict })
         })
         .collect()
+}
+
+/// A longer load would make a record too large to be read.
+fn parse_duration(text: &str) -> Result<Duration, String> {
+    let time = duration::parse(text)?;
+    if time > Duration::from_secs(7 * 86_400) { Err("the longest is 7d".into()) } else { Ok(time) }
+}
+
+fn parse_label(text: &str) -> Result<String, &'static str> {
+    let label = text.trim();
+    let is_fit = (1..=80).contains(&label.chars().count()) && !label.contains(char::is_control);
+    is_fit.then(|| label.into()).ok_or("expected 1 to 80 characters on one line")
 }
 
 fn thread_counts(most: usize, scaling: bool) -> Vec<usize> {

@@ -13,7 +13,7 @@ use crate::bench::store;
 use crate::render::bench::{chart, compare, csv, tables};
 use crate::{exit, input, output};
 
-/// Turn the records of `quader bench --save` into tables and a chart, or compare two
+/// Turn the records of `quader bench --save` into tables and a chart, or compare them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader report bench-results
@@ -29,8 +29,8 @@ pub struct Args {
     /// Write results.md, results.csv and results.svg to this folder, and print nothing
     #[arg(long, value_name = "DIR", conflicts_with = "format")]
     out: Option<PathBuf>,
-    /// Compare two records, and say which differences exceed their noise
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set, conflicts_with_all = ["paths", "format", "out"])]
+    /// Compare records, or folders of them, with the first, and say which differences exceed their noise
+    #[arg(long, num_args = 1.., value_name = "RECORD", action = clap::ArgAction::Set, conflicts_with_all = ["paths", "format", "out"])]
     compare: Vec<PathBuf>,
 }
 
@@ -44,8 +44,8 @@ enum Format {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let stdout = &mut io::stdout().lock();
-    if let [old, new] = &args.compare[..] {
-        compare::write(stdout, &load(old)?, &load(new)?)?;
+    if !args.compare.is_empty() {
+        compare::write(stdout, &load_compared(&args.compare)?)?;
     } else if let Some(folder) = &args.out {
         write_files(folder, &load_all(&args.paths)?)?;
     } else {
@@ -56,6 +56,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn load(path: &Path) -> Result<Record> {
     store::load(path).with_context(|| path.display().to_string())
+}
+
+/// Each record is needed here: without the first, all would be held against another.
+fn load_compared(paths: &[PathBuf]) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for path in paths {
+        for file in input::json_files(path)? {
+            records.push(load(&file)?);
+        }
+    }
+    ensure!(records.len() > 1, exit::Usage("--compare needs two records or more".into()));
+    Ok(records)
 }
 
 /// One bad record does not cost the others.

@@ -23,7 +23,8 @@ fn a_quick_record_holds_both_kernels_on_one_thread_and_on_all() {
         assert_eq!(series["cycles_from"], "given-clock");
         let figure = |key| series["runs"][1][key].as_f64().unwrap();
         let at_work = figure("planning_seconds") + figure("busy_seconds");
-        assert!((figure("cycles") - at_work * 1e9).abs() < 2.0);
+        let on_cpu = if cfg!(unix) { figure("cpu_seconds").min(at_work) } else { at_work };
+        assert!((figure("cycles") - on_cpu * 1e9).abs() < 2.0);
         let buckets = series["units"]["histogram"].as_array().unwrap();
         let units: u64 = buckets.iter().map(|bucket| bucket["units"].as_u64().unwrap()).sum();
         assert_eq!(series["units"]["count"], units);
@@ -47,9 +48,44 @@ fn scaling_is_labelled_and_no_record_replaces_another() {
 }
 
 #[test]
+fn a_sustained_load_tells_its_score_and_keeps_its_label() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = "bench --quick --duration 0.3s --threads 1 --label Eco/65W --json --save .";
+    let (record, progress) = quader(folder.path(), args, 0);
+    assert_has(&progress, &["quick shares a minute", "-eco-65w-quick-"]);
+    let record: Value = serde_json::from_str(&record).unwrap();
+    let [series] = &record["series"].as_array().unwrap()[..] else { panic!("{record}") };
+    let stretch = &series["sustained"]["stretches"][0];
+    assert!(stretch["seconds"].as_f64() >= Some(0.3) && stretch["counts"].as_u64() >= Some(1));
+    assert_has(&quader(folder.path(), "report .", 0).0, &["## Sustained load", "Eco/65W"]);
+}
+
+/// The pauses stand in for a busy machine.
+#[cfg(unix)]
+#[test]
+fn time_off_the_cpu_is_no_cycles() {
+    let script = r#""$0" bench --quick --kernel classic --threads 1 --runs 1 --clock 1000 --json &
+        while kill -STOP $!; do sleep 0.04; kill -CONT $!; sleep 0.04; done"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_quader")]).output().unwrap();
+    let record: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let figure = |key| record["series"][0]["runs"][0][key].as_f64().unwrap();
+    assert!(figure("cycles") / 1e9 < figure("busy_seconds") - 0.02, "{record}");
+}
+
+#[test]
 fn unusable_flags_are_refused_before_any_run() {
     let folder = tempfile::tempdir().unwrap();
-    for flags in ["--runs 0", "--threads 0", "--kernel sparse", "--clock 0"] {
+    for flags in [
+        "--runs 0",
+        "--threads 0",
+        "--kernel sparse",
+        "--clock 0",
+        "--duration 0",
+        "--duration 8d",
+        "--duration 1s --scaling",
+        "--label=",
+    ] {
         quader(folder.path(), &format!("bench {flags}"), 2);
     }
     fs::write(folder.path().join("file"), "").unwrap();

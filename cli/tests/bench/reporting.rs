@@ -138,3 +138,59 @@ fn a_difference_counts_only_beyond_the_noise() {
     let folder = folder(&[("old", &old), ("new", &other)]);
     assert_has(&quader(folder.path(), "report --compare old new", 1).1, &["no workload"]);
 }
+
+#[test]
+fn any_number_of_records_are_compared_with_their_warnings() {
+    let [old, mut busy, mut hybrid, mut apart] =
+        [10.0, 20.0, 5.0, 1.0].map(|seconds| record("Model", &[seconds; 2]));
+    busy["warnings"] = json!(["the machine is busy"]);
+    hybrid["label"] = json!("turbo");
+    let cpu = |id, core, small| json!({"id": id, "core": core, "small": small});
+    hybrid["series"][1]["cpus"] = json!([cpu(0, 0, false), cpu(2, 2, true), cpu(1, 0, false)]);
+    apart["series"] = json!([series(2, &[1.0])]);
+    apart["series"][0]["workload"] = json!("another");
+    let folder =
+        folder(&[("a.json", &old), ("b.json", &busy), ("c.json", &hybrid), ("d.json", &apart)]);
+    let compare = |args, code| quader(folder.path(), &format!("report --compare {args}"), code);
+    let (all, _) = compare("a.json b.json c.json d.json", 0);
+    let parts = [
+        "0.50x 0.0% slower 2: Model",
+        "2.00x 0.0% faster 3: Model, turbo",
+        "on 1 large core + 1 small core + 1 SMT sibling + 1 unpinned thread.",
+        "Record 2: warning: the machine is busy",
+        "Record 4: warning: it has no row in common",
+    ];
+    assert_has(&all, &parts);
+    assert_eq!(compare(".", 0).0, all);
+    assert_has(&compare("b.json a.json", 0).0, &["Old: warning: the machine is busy"]);
+    assert_has(&compare("a.json", 2).1, &["two records"]);
+}
+
+#[test]
+fn a_falling_score_shows_in_the_table_and_the_chart() {
+    let mut hot = record("Model", &[1.0]);
+    let stretches = [20, 20, 20, 10, 10].map(|counts| json!({"seconds": 30, "counts": counts}));
+    hot["series"][1]["sustained"] = json!({"asked_seconds": 150, "stretches": stretches});
+    let folder = folder(&[("a.json", &hot)]);
+    for (args, shown) in [
+        (".", "| 4 | 2:30 | 80 | 32.0 | 40.0 | 20.0 | ███▁▁ |"),
+        (". --format svg", "Model (record 1), 4 threads: 32.0<"),
+        (". --format csv", "counters,,32.0"),
+        ("--compare a.json a.json", "32.0 40.0 20.0 ███▁▁ New"),
+    ] {
+        assert_has(&quader(folder.path(), &format!("report {args}"), 0).0, &[shown]);
+    }
+
+    hot["series"][1]["sustained"]["stretches"] = json!([]);
+    fs::write(folder.path().join("a.json"), hot.to_string()).unwrap();
+    assert_has(&quader(folder.path(), "report .", 1).1, &["its sustained load is empty"]);
+}
+
+#[test]
+fn a_record_of_the_first_release_opens_whole() {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bench/version-1");
+    let released = fs::read_to_string(stored.join("results.csv")).unwrap();
+    let (csv, _) = quader(&stored, "report . --format csv", 0);
+    assert_eq!(csv.lines().count(), released.lines().count());
+    assert!(csv.lines().zip(released.lines()).all(|(now, then)| now.starts_with(then)), "{csv}");
+}

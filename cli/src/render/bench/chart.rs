@@ -1,13 +1,13 @@
-//! Records as one SVG picture: bars of times, and curves of scaling.
+//! Records as one SVG picture: bars of times, curves of scaling, and scores over time.
 
 use std::io::{self, Write};
 
 use quader_draw::svg::escaped;
 
-use super::text::{kernel, time};
+use super::text::{kernel, score, time};
 use super::{Entry, entries};
 use crate::bench::contest;
-use crate::bench::record::Record;
+use crate::bench::record::{Record, Sustained};
 use crate::bench::workload::{CT, QUICK};
 use crate::render::labels::counted;
 
@@ -32,6 +32,8 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
         chart.times(title, &bars);
         let alone = entries().filter(|entry| entry.series.threads == 1 && entry.scales());
         chart.scaling(title, &alone.map(Curve::new).collect::<Vec<_>>());
+        let loads = entries().filter_map(|entry| Some((entry, entry.series.sustained.as_ref()?)));
+        chart.scores(title, &loads.collect::<Vec<_>>());
     }
     let height = chart.y + MARGIN;
     writeln!(
@@ -48,8 +50,10 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
 fn machine(entry: Entry) -> String {
     const LONGEST: usize = 36;
     let name = entry.processor();
-    let cut = if name.chars().count() > LONGEST { "…" } else { "" };
-    format!("{name:.LONGEST$}{cut} (record {})", entry.number)
+    // The end is kept, since the label stands there.
+    let cut = name.chars().count().saturating_sub(LONGEST);
+    let rest: String = name.chars().skip(cut).collect();
+    format!("{}{rest} (record {})", if cut > 0 { "…" } else { "" }, entry.number)
 }
 
 #[derive(Clone, Copy)]
@@ -168,6 +172,42 @@ impl Chart {
             }
         }
         self.y = self.y.max(top + SIDE + 40.0);
+    }
+
+    /// Each stretch is a step as wide as its time.
+    fn scores(&mut self, title: &str, loads: &[(Entry, &Sustained)]) {
+        const LEFT: f64 = 60.0;
+        const SIZE: (f64, f64) = (WIDTH - LEFT - 40.0, 200.0);
+        const TICKS: u32 = 4;
+        let points = loads.iter().flat_map(|(_, load)| load.curve());
+        let Some((end, peak)) = points.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return };
+        self.heading(&format!("{title}: counts a minute under sustained load"));
+        let bottom = self.y + 12.0 + SIZE.1;
+        let at = |(seconds, score): (f64, f64)| {
+            (LEFT + SIZE.0 * seconds / end, bottom - SIZE.1 * score / peak)
+        };
+        for share in (0..=TICKS).map(|tick| f64::from(tick) / f64::from(TICKS)) {
+            self.line(&[(0.0, share * peak), (end, share * peak)].map(at), GRID, Style::Plain);
+            let (x, y) = at((share * end, share * peak));
+            if share > 0.0 {
+                self.text((x, bottom + 18.0), "middle", &time(share * end));
+                self.text((LEFT - 8.0, y + 4.0), "end", &score(share * peak));
+            }
+        }
+        self.text((LEFT - 8.0, bottom + 4.0), "end", "0");
+        self.y = bottom + 30.0;
+        for (&(entry, load), colour) in loads.iter().zip(COLOURS.into_iter().cycle()) {
+            let mut start = 0.0;
+            let step = |(end, score)| [(std::mem::replace(&mut start, end), score), (end, score)];
+            self.line(
+                &load.curve().flat_map(step).map(at).collect::<Vec<_>>(),
+                colour,
+                Style::Plain,
+            );
+            let threads = counted(entry.series.threads, "thread");
+            let words = format!("{}, {threads}: {}", machine(entry), score(load.score()));
+            self.key(LEFT, colour, Style::Plain, &words);
+        }
     }
 
     fn key(&mut self, x: f64, colour: &str, style: Style, text: &str) {

@@ -1,41 +1,80 @@
-//! Two records side by side.
+//! Records side by side, each against the first.
 
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 
 use super::sheet::{Sheet, columns};
-use super::text::{factor, or_dash, percent, time};
+use super::sustained;
+use super::text::{cpus, factor, or_dash, percent, time};
 use crate::bench::record::{Record, Series};
+use crate::input::printable;
 
-pub fn write(out: &mut dyn Write, old: &Record, new: &Record) -> Result<()> {
-    let mut rows = Vec::new();
+/// `records` must not be empty.
+pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
+    let (old, several) = (&records[0], records.len() > 2);
+    let role = |number: usize| match number {
+        1 => "Old".into(),
+        _ if several => format!("Record {number}"),
+        _ => String::from("New"),
+    };
+    let (mut rows, mut paired) = (Vec::new(), vec![false; records.len()]);
     for before in &old.series {
-        // Machines of different sizes are also compared each on all its threads.
-        let most =
-            |record: &Record| record.like(before).map(|it| it.threads).max().filter(|&n| n > 1);
-        let pairs = |after: &&Series| {
-            after.threads == before.threads
-                || (most(old), most(new)) == (Some(before.threads), Some(after.threads))
-        };
-        rows.extend(new.like(before).filter(pairs).map(|after| row(before, after)));
+        for (index, new) in records.iter().enumerate().skip(1) {
+            for after in counterparts(old, before, new) {
+                let which = several.then(|| format!("{}: {}", index + 1, new.name()));
+                rows.push(row(before, after).into_iter().chain(which).collect());
+                paired[index] = true;
+            }
+        }
     }
     ensure!(
         !rows.is_empty(),
         "the records have no workload and kernel in common; quick and full runs cannot be compared"
     );
-    let name = |record: &Record| {
-        let build = record.build.commit.as_ref().unwrap_or(&record.build.quader);
-        format!("{}, {build}, {}", record.machine.cpu, record.date)
-    };
+    let names = (1..).zip(records).map(|(number, it)| format!("{}: {}.", role(number), name(it)));
     let figures = ["threads", "old", "spread", "new", "spread", "speed", "noise"];
-    let sheet = Sheet {
-        title: "Comparison",
-        note: format!("Old: {}. New: {}.", name(old), name(new)),
-        columns: columns(&["workload", "kernel"], &figures, &["new is"]),
-        rows,
+    let after: &[_] = if several { &["new is", "record"] } else { &["new is"] };
+    let columns = columns(&["workload", "kernel"], &figures, after);
+    let note = names.collect::<Vec<_>>().join(" ");
+    Sheet { title: "Comparison", note, columns, rows }.write_text(out)?;
+
+    let scores = sustained::sheet(records, &role);
+    if !scores.rows.is_empty() {
+        writeln!(out)?;
+        scores.write_text(out)?;
+    }
+    let mut gap = "\n";
+    for ((number, record), paired) in (1..).zip(records).zip(paired) {
+        let apart = (number > 1 && !paired).then_some("it has no row in common with the old one");
+        for warning in record.warnings.iter().map(String::as_str).chain(apart) {
+            let gap = std::mem::take(&mut gap);
+            writeln!(out, "{gap}{}: warning: {}", role(number), printable(warning))?;
+        }
+    }
+    Ok(())
+}
+
+fn name(record: &Record) -> String {
+    let build = record.build.commit.as_ref().unwrap_or(&record.build.quader);
+    let pinned = cpus(record).map(|cpus| format!(", on {cpus}")).unwrap_or_default();
+    format!("{}, {build}, {}{pinned}", record.name(), record.date)
+}
+
+/// Machines of different sizes are also compared each on all its threads.
+fn counterparts<'a>(
+    old: &'a Record,
+    before: &'a Series,
+    new: &'a Record,
+) -> impl Iterator<Item = &'a Series> {
+    let most = |record: &Record| record.like(before).map(|it| it.threads).max();
+    // A row on one thread is "all" only under a sustained load, which has no other row.
+    let is_all = move |record, series: &Series| {
+        most(record) == Some(series.threads) && (series.threads > 1 || series.sustained.is_some())
     };
-    Ok(sheet.write_text(out)?)
+    new.like(before).filter(move |after| {
+        after.threads == before.threads || (is_all(old, before) && is_all(new, after))
+    })
 }
 
 fn row(old: &Series, new: &Series) -> Vec<String> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::text::cycle_source;
 use super::{Entry, entries};
 use crate::bench::contest;
-use crate::bench::record::Record;
+use crate::bench::record::{Record, Sustained};
 use crate::bench::workload::CT;
 use crate::input::printable;
 use crate::render::table;
@@ -33,6 +33,8 @@ struct Row {
     clock_mhz: Option<f64>,
     cycles: Option<f64>,
     cycles_from: &'static str,
+    label: String,
+    score: Option<f64>,
 }
 
 pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
@@ -62,6 +64,7 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
             workload: inert(&series.workload),
             kernel: inert(&series.kernel),
             isa: inert(&series.isa),
+            label: inert(record.label.as_deref().unwrap_or_default()),
             ..Row::default()
         };
         rows.serialize(Row {
@@ -75,6 +78,7 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
             clock_mhz: Some(series.clock_mhz),
             cycles: Some(series.cycles()),
             cycles_from: cycle_source(series.cycles_from),
+            score: series.sustained.as_ref().map(Sustained::score),
             ..common.clone()
         })?;
         for predicted in &series.predictions {

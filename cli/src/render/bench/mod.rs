@@ -4,10 +4,14 @@ pub mod chart;
 pub mod compare;
 pub mod csv;
 mod sheet;
+mod sustained;
 pub mod tables;
 pub mod text;
 
 use crate::bench::record::{Record, Series};
+
+/// Words for the record of this number.
+type Source<'a> = &'a dyn Fn(usize) -> String;
 
 /// A series, with its record and that record's number in the report.
 #[derive(Clone, Copy)]
@@ -35,12 +39,12 @@ impl Entry<'_> {
         self.record.like(self.series).count() > 1 || !self.series.predictions.is_empty()
     }
 
-    /// The processor, marked if a 32-bit build ran on it.
+    /// The processor and the label, marked if a 32-bit build ran on it.
     fn processor(&self) -> String {
         let mark = match self.record.build.target.split('-').next() {
             Some(arch @ ("i586" | "i686")) => format!(" ({arch})"),
             _ => String::new(),
         };
-        format!("{}{mark}", self.record.machine.cpu)
+        format!("{}{mark}", self.record.name())
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::sheet::{Sheet, columns};
-use super::text::{cycle_source, factor, kernel, or_dash, percent, time};
-use super::{Entry, entries};
+use super::text::{cpus, cycle_source, factor, kernel, or_dash, percent, time};
+use super::{Entry, Source, entries, sustained};
 use crate::bench::contest::{self, ATHLON, Published};
 use crate::bench::record::{Record, UnitTimes};
 use crate::bench::workload::{CT, QUICK};
@@ -12,7 +12,7 @@ use crate::render::table::{Align, grouped};
 
 /// The tables of a record that was just measured.
 pub fn write_text(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    for (index, sheet) in sheets(std::slice::from_ref(record), |_| "this run".into()).enumerate() {
+    for (index, sheet) in sheets(std::slice::from_ref(record), &|_| "this run".into()).enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
@@ -23,18 +23,16 @@ pub fn write_text(out: &mut dyn Write, record: &Record) -> io::Result<()> {
 
 pub fn write_markdown(out: &mut dyn Write, records: &[Record]) -> io::Result<()> {
     writeln!(out, "# Benchmark results")?;
-    for sheet in sheets(records, |number| format!("record {number}")).chain([machines(records)]) {
+    for sheet in sheets(records, &|number| format!("record {number}")).chain([machines(records)]) {
         writeln!(out)?;
         sheet.write_markdown(out)?;
     }
     Ok(())
 }
 
-/// Words for the record of this number.
-type Source = fn(usize) -> String;
-
-fn sheets(records: &[Record], source: Source) -> impl Iterator<Item = Sheet> {
-    let all = [contest, quick, suite, scaling, prediction].map(|sheet| sheet(records, source));
+fn sheets(records: &[Record], source: Source) -> impl Iterator<Item = Sheet> + use<> {
+    let all = [contest, quick, suite, scaling, prediction, sustained::sheet]
+        .map(|sheet| sheet(records, source));
     all.into_iter().filter(|sheet| !sheet.rows.is_empty())
 }
 
@@ -186,9 +184,10 @@ fn machines(records: &[Record]) -> Sheet {
         vec![
             number.to_string(),
             record.date.chars().take_while(|&c| c != 'T').collect(),
-            machine.cpu.clone(),
+            record.name(),
             machine.cores.map_or("-".into(), |cores| cores.to_string()),
             machine.threads.to_string(),
+            cpus(record).unwrap_or("-".into()),
             caches.join(", "),
             machine.isa.clone(),
             format!("{} {}", build.quader, build.commit.as_deref().unwrap_or_default()),
@@ -196,7 +195,7 @@ fn machines(records: &[Record]) -> Sheet {
             record.warnings.join(". "),
         ]
     };
-    let after = ["caches", "instructions", "quader", "build", "warnings"];
+    let after = ["pinned to", "caches", "instructions", "quader", "build", "warnings"];
     Sheet {
         title: "Records",
         note: "The machines and builds behind the figures.".into(),

@@ -1,6 +1,10 @@
 //! The figures and names of records, in words.
 
-use crate::bench::record::{CycleSource, Series};
+use std::collections::BTreeSet;
+
+use quader_draw::labels::counted;
+
+use crate::bench::record::{CycleSource, Record, Series};
 
 /// Minutes as in the contest's table, and three digits for less.
 pub fn time(seconds: f64) -> String {
@@ -16,6 +20,10 @@ pub fn time(seconds: f64) -> String {
 
 pub fn factor(factor: f64) -> String {
     format!("{}x", three_digits(factor))
+}
+
+pub fn score(counts_a_minute: f64) -> String {
+    three_digits(counts_a_minute)
 }
 
 pub fn percent(share: f64) -> String {
@@ -37,6 +45,22 @@ pub fn cycle_source(source: CycleSource) -> &'static str {
         CycleSource::MeasuredClock => "measured clock",
         CycleSource::GivenClock => "given clock",
     }
+}
+
+/// The cores that the record's widest series was pinned to, if it was.
+pub fn cpus(record: &Record) -> Option<String> {
+    let series =
+        record.series.iter().max_by_key(|it| it.threads).filter(|it| !it.cpus.is_empty())?;
+    let cores: BTreeSet<_> = series.cpus.iter().map(|cpu| (cpu.core, cpu.small)).collect();
+    let small = cores.iter().filter(|core| core.1).count();
+    let parts = [
+        (cores.len() - small, if small > 0 { "large core" } else { "core" }),
+        (small, "small core"),
+        (series.cpus.len() - cores.len(), "SMT sibling"),
+        ((series.threads as usize).saturating_sub(series.cpus.len()), "unpinned thread"),
+    ];
+    let parts = parts.into_iter().filter(|part| part.0 > 0).map(|(n, what)| counted(n, what));
+    Some(parts.collect::<Vec<_>>().join(" + "))
 }
 
 fn three_digits(value: f64) -> String {
