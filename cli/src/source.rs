@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use quader_engine::format::{self, Problem};
-use quader_engine::{Piece, Puzzle, Target, builtin, limits};
+use quader_engine::{Piece, Puzzle, Target, builtin, source};
 
 use crate::exit::Usage;
 use crate::freedom::FreedomFlags;
-use crate::input::{self, is_stdin, label, printable};
+use crate::input::{is_stdin, label, printable};
 
 // The arguments that choose puzzles. A doc comment here would replace each command's own help.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,13 +34,19 @@ pub struct Source {
 pub struct Loaded {
     /// What to call it in results.
     pub name: String,
-    /// Its number in its file, from 0.
-    pub index: usize,
     pub puzzle: Result<Puzzle>,
-    /// BurrTools' count from the file, unless flags changed the puzzle.
+    /// The count saved in the file, unless flags changed the puzzle.
     pub stored_count: Option<u64>,
     /// What the file holds besides the puzzle.
     pub skipped: Vec<&'static str>,
+}
+
+impl Loaded {
+    fn new(problem: Problem) -> Self {
+        let (name, skipped) = (problem.name.clone(), problem.skipped.clone());
+        let stored_count = problem.stored_count;
+        Self { name, stored_count, skipped, puzzle: problem.into_parts().map_err(Into::into) }
+    }
 }
 
 impl Source {
@@ -56,18 +62,15 @@ impl Source {
 
     /// The one selected puzzle. A file with several problems needs `--problem`.
     pub fn load_one(&self) -> Result<Puzzle> {
-        let mut all = self.load_all()?;
-        if all.len() > 1 {
-            let (label, count, choices) = (self.label(), all.len(), choices(&all));
-            bail!(Usage(format!(
-                "{label} has {count} problems; choose one with --problem: {choices}"
-            )));
-        }
-        all.remove(0).puzzle
+        self.complete(self.load(true)?.remove(0).puzzle?)
     }
 
     /// Like [`load_all`](Self::load_all), but a puzzle may lack its target or its pieces.
     pub fn load_parts(&self) -> Result<Vec<Loaded>> {
+        self.load(self.problem.is_some())
+    }
+
+    fn load(&self, just_one: bool) -> Result<Vec<Loaded>> {
         let target = self.cuboid.as_deref().map(parse_box).transpose()?;
         let Some(main) = self.main() else {
             bail!(Usage(
@@ -78,7 +81,11 @@ impl Source {
         if is_stdin(main) && other_pieces == Some(main) {
             bail!(Usage("standard input can be only one of PUZZLE and --pieces".into()));
         }
-        let mut all = self.select(open(main)?)?;
+        let mut all = open(main)?;
+        if just_one {
+            all = vec![format::choose(all, self.problem.as_deref(), &label(main)).map_err(Usage)?];
+        }
+        let mut all: Vec<_> = all.into_iter().map(Loaded::new).collect();
         let pieces = other_pieces.map(read_pieces).transpose()?;
         for loaded in &mut all {
             let Ok(puzzle) = &mut loaded.puzzle else { continue };
@@ -121,24 +128,6 @@ impl Source {
         self.main().map(label).unwrap_or_default()
     }
 
-    fn select(&self, mut all: Vec<Loaded>) -> Result<Vec<Loaded>> {
-        let Some(wanted) = self.problem.as_deref() else { return Ok(all) };
-        let matching = |is: &dyn Fn(&Loaded) -> bool| {
-            let found: Vec<_> = all.iter().filter(|one| is(one)).map(|one| one.index).collect();
-            (!found.is_empty()).then_some(found)
-        };
-        let found = matching(&|one| wanted.parse() == Ok(one.index))
-            .or_else(|| matching(&|one| one.name == wanted))
-            .or_else(|| matching(&|one| one.name.to_lowercase() == wanted.to_lowercase()));
-        let how_many = match found.as_deref() {
-            Some(&[index]) => return Ok(vec![all.swap_remove(index)]),
-            Some(_) => "more than one",
-            None => "no",
-        };
-        let (label, choices) = (self.label(), choices(&all));
-        bail!(Usage(format!("{label} has {how_many} problem {wanted:?}; it has {choices}")))
-    }
-
     fn complete(&self, puzzle: Puzzle) -> Result<Puzzle> {
         let place = || match (self.label(), &puzzle.name) {
             (label, name) if label.contains(name) || name.starts_with(&label) => label,
@@ -148,7 +137,7 @@ impl Source {
             let message =
                 format!("{} has no target; give one with --box, as in --box 3x4x5", place());
             // Without a file, the fault lies in the command line.
-            let flags_only = self.puzzle.as_deref().is_none_or(|path| built_in(path).is_some());
+            let flags_only = self.puzzle.as_deref().is_none_or(is_built_in);
             return Err(if flags_only { Usage(message).into() } else { anyhow!(message) });
         }
         if puzzle.pieces.is_empty() {
@@ -159,26 +148,9 @@ impl Source {
     }
 }
 
-/// The problems in the file at `path`, or on standard input for `-`.
-fn read_path(path: &Path) -> Result<Vec<Problem>> {
-    let bytes = input::open(path).and_then(|file| input::read_past(file, limits::FILE_BYTES));
-    let bytes = bytes.with_context(|| input::unreadable(path))?;
-    Ok(format::read(&bytes, &label(path))?)
-}
-
 /// The pieces of a built-in set or puzzle, or of a file whose problems all have the same pieces.
 pub fn read_pieces(set: &Path) -> Result<Vec<Piece>> {
-    let sets = open(set)?.into_iter().map(|loaded| Ok(loaded.puzzle?.pieces));
-    let mut sets = sets.collect::<Result<Vec<_>>>()?;
-    sets.dedup();
-    match sets.pop() {
-        Some(_) if !sets.is_empty() => bail!(
-            "{} has problems with different pieces; extract one with `quader convert --problem`",
-            label(set)
-        ),
-        Some(pieces) if !pieces.is_empty() => Ok(pieces),
-        _ => bail!("{} has no pieces", label(set)),
-    }
+    format::common_pieces(open(set)?, &label(set)).map_err(anyhow::Error::msg)
 }
 
 /// The box of a size such as `3x4x5` or `6x10`. A bad size is a [`Usage`] error.
@@ -187,42 +159,11 @@ fn parse_box(size: &str) -> Result<Target> {
 }
 
 /// The problems of a built-in name or a file. Their puzzles may lack a target or pieces.
-fn open(path: &Path) -> Result<Vec<Loaded>> {
-    if let Some(puzzle) = built_in(path) {
-        let (name, puzzle) = (puzzle.name.clone(), Ok(puzzle));
-        return Ok(vec![Loaded {
-            name,
-            index: 0,
-            puzzle,
-            stored_count: None,
-            skipped: Vec::new(),
-        }]);
-    }
-    if !is_stdin(path) && path.try_exists().is_ok_and(|exists| !exists) {
-        let names: Vec<_> = builtin::list().iter().map(|entry| entry.name).collect();
-        bail!("{}: no such file, and not one of the built-in {}", label(path), names.join(", "));
-    }
-    let load = |(index, problem): (usize, Problem)| Loaded {
-        name: problem.name.clone(),
-        index,
-        stored_count: problem.stored_count,
-        skipped: problem.skipped.clone(),
-        puzzle: problem.into_parts().map_err(Into::into),
-    };
-    Ok(read_path(path)?.into_iter().enumerate().map(load).collect())
+fn open(path: &Path) -> Result<Vec<Problem>> {
+    let read = is_stdin(path).then(|| source::read(std::io::stdin(), &label(path)));
+    read.unwrap_or_else(|| source::open(path)).map_err(anyhow::Error::msg)
 }
 
-/// A built-in name wins over a file, so that it means the same in every folder.
-fn built_in(name: &Path) -> Option<Puzzle> {
-    let name = name.to_str()?.to_ascii_lowercase();
-    builtin::puzzle(&name).or_else(|| {
-        let pieces = builtin::pieces(&name)?;
-        Some(Puzzle::new(name, Target::new([[0; 3]; 0]), pieces))
-    })
-}
-
-fn choices(all: &[Loaded]) -> String {
-    const SHOWN: usize = 20;
-    let shown = all.iter().take(SHOWN).map(|loaded| format!("{} ({})", loaded.index, loaded.name));
-    shown.chain((all.len() > SHOWN).then(|| "...".into())).collect::<Vec<_>>().join(", ")
+pub fn is_built_in(name: &Path) -> bool {
+    builtin::list().iter().any(|entry| name.as_os_str().eq_ignore_ascii_case(entry.name))
 }

@@ -39,6 +39,7 @@ mod options;
 mod plan;
 mod puzzle;
 mod run;
+pub mod source;
 
 /// For quader's own crates only. It may change in any release.
 #[doc(hidden)]

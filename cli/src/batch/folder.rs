@@ -1,67 +1,50 @@
 //! The puzzle files of a folder and of those below it, by name.
 
 use std::collections::BinaryHeap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{fs, io, iter};
+use std::{fs, iter};
 
 use quader_engine::Row;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::input::label;
 
 const EXTENSIONS: [&str; 5] = ["quader", "xmpuzzle", "txt", "xml", "gz"];
-/// A large folder is listed several times, each for the next so many names, to keep memory flat.
+/// A large folder is walked several times, each for the next so many files, to keep memory flat.
 const PAGE: usize = 10_000;
 /// In a huge one the pages grow, to keep the time in proportion.
 const MOST_PAGES: usize = 16;
 
-/// A name, and whether it is a folder's.
-type Name = (OsString, bool);
+/// A file, or a folder with the reason why it cannot be listed.
+type Found = (PathBuf, Option<Box<str>>);
 
-struct Listing {
-    folder: PathBuf,
-    /// The next name last.
-    page: Vec<Name>,
-    /// Where the next page starts, if there is one.
-    after: Option<OsString>,
-    page_length: usize,
+fn walk(root: &Path) -> impl Iterator<Item = Found> {
+    let is_wanted = |entry: &DirEntry| {
+        let has = |known| entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        !is_hidden && (entry.file_type().is_dir() || EXTENSIONS.into_iter().any(has))
+    };
+    let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted);
+    entries.filter_map(move |entry| match entry {
+        Ok(entry) => (!entry.file_type().is_dir()).then(|| (entry.into_path(), None)),
+        Err(error) => Some((error.path().unwrap_or(root).into(), Some(error.to_string().into()))),
+    })
 }
 
-impl Listing {
-    fn new(folder: PathBuf) -> Self {
-        Self { folder, page: Vec::new(), after: Some(OsString::new()), page_length: PAGE }
-    }
-
-    fn next(&mut self) -> io::Result<Option<Name>> {
-        if let Some(after) = self.after.take_if(|_| self.page.is_empty()) {
-            let (mut first, mut count) = (BinaryHeap::new(), 0);
-            for entry in fs::read_dir(&self.folder)? {
-                let entry = entry?;
-                // A link to a folder is not followed, as it could lead in a circle.
-                let (name, is_folder) = (entry.file_name(), entry.file_type()?.is_dir());
-                if name <= after || !is_wanted(Path::new(&name), is_folder) {
-                    continue;
-                }
-                count += 1;
-                if first.len() < self.page_length {
-                    first.push((name, is_folder));
-                } else if let Some(mut last) = first.peek_mut().filter(|last| name < last.0) {
-                    *last = (name, is_folder);
-                }
-            }
-            self.after = first.peek().filter(|_| count > first.len()).map(|last| last.0.clone());
-            self.page_length = self.page_length.max(count / MOST_PAGES);
-            self.page = first.into_sorted_vec();
-            self.page.reverse();
+fn sorted(root: PathBuf, mut page_length: usize) -> impl Iterator<Item = Found> {
+    let mut after = Some(PathBuf::new());
+    let pages = iter::from_fn(move || {
+        let (last, mut page, mut count) = (after.take()?, BinaryHeap::new(), 0);
+        for found in walk(&root).filter(|found| found.0 > last) {
+            count += 1;
+            page.push(found);
+            _ = (count > page_length).then(|| page.pop());
         }
-        Ok(self.page.pop())
-    }
-}
-
-fn is_wanted(name: &Path, is_folder: bool) -> bool {
-    let has = |known: &&str| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
-    let is_hidden = name.as_os_str().as_encoded_bytes().starts_with(b".");
-    !is_hidden && (is_folder || EXTENSIONS.iter().any(has))
+        after = page.peek().filter(|_| count > page_length).map(|last| last.0.clone());
+        page_length = page_length.max(count / MOST_PAGES);
+        Some(page.into_sorted_vec())
+    });
+    pages.flatten()
 }
 
 /// Leaves out the file `ignored`. A folder that cannot be listed, or a `root` with no puzzle file,
@@ -75,24 +58,12 @@ pub fn files(
         namesake.is_some_and(|other| fs::canonicalize(other).ok() == fs::canonicalize(path).ok())
     };
     let cause = format!("the folder has no file that ends in .{}", EXTENSIONS.join(", ."));
-    let mut empty = Some(Err(Row::failed(label(&root), cause)));
-    let mut open = vec![Listing::new(root)];
-    let mut next = move || {
-        loop {
-            let listing = open.last_mut()?;
-            match listing.next().map(|name| name.map(|it| (listing.folder.join(it.0), it.1))) {
-                Ok(Some((folder, true))) => open.push(Listing::new(folder)),
-                Ok(Some((file, false))) if is_ignored(&file) => {}
-                Ok(Some((file, false))) => return Some(Ok(file)),
-                Ok(None) => _ = open.pop(),
-                Err(error) => {
-                    let name = label(&open.pop()?.folder);
-                    return Some(Err(Row::failed(&name, format!("cannot list {name}: {error}"))));
-                }
-            }
-        }
-    };
-    iter::from_fn(move || next().or(empty.take()))
+    let mut all = sorted(root.clone(), PAGE).filter(move |found| !is_ignored(&found.0));
+    let first = all.next().unwrap_or((root, Some(cause.into())));
+    iter::once(first).chain(all).map(|(path, fault)| match fault {
+        Some(cause) => Err(Row::failed(label(&path), cause)),
+        None => Ok(path),
+    })
 }
 
 #[cfg(test)]
@@ -102,10 +73,8 @@ mod tests {
     #[test]
     fn pages_join_up_in_the_order_of_the_names() {
         let folder = tempfile::tempdir().unwrap();
-        let names: Vec<_> = (10..31).map(|number| format!("{number}.txt")).collect();
-        names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
-        let mut listing = Listing { page_length: 3, ..Listing::new(folder.path().into()) };
-        let found = iter::from_fn(|| listing.next().unwrap()?.0.into_string().ok());
-        assert_eq!(found.collect::<Vec<_>>(), names);
+        let paths: Vec<_> = (10..31).map(|n| folder.path().join(format!("{n}.txt"))).collect();
+        paths.iter().for_each(|path| fs::write(path, "").unwrap());
+        assert_eq!(Vec::from_iter(sorted(folder.path().into(), 3).map(|found| found.0)), paths);
     }
 }

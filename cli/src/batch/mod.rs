@@ -1,32 +1,26 @@
 //! The puzzles of `quader batch`, read and made one at a time.
 
-mod family;
 mod folder;
-mod lines;
 
 use std::io::{BufRead, BufReader};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use quader_engine::format::{self, Problem};
-use quader_engine::{Puzzle, Row, builtin, limits};
+use quader_engine::format::Problem;
+use quader_engine::{Puzzle, Row, source};
 
 use crate::input::{self, is_stdin, label};
-use crate::source::Source;
-pub use family::{Boxes, Family};
+use crate::source::is_built_in;
 
-/// A puzzle, which until it has passed through a [`Family`] may lack a part, or the row of an error.
+/// A puzzle, which may still lack a part, or the row of an error.
 pub type Entry = Result<Puzzle, Row>;
 pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// The problems of a built-in name, a folder, a file or `-`. Folders leave out the file `ignored`.
 pub fn entries(input: PathBuf, ignored: Option<PathBuf>) -> Entries {
-    let is_named = |name| input.as_os_str().eq_ignore_ascii_case(name);
-    if builtin::list().iter().any(|entry| is_named(entry.name)) {
-        let name = label(&input);
-        let loaded = Source { puzzle: Some(input), ..Source::default() }.load_parts();
-        or_failure(&name, loaded.and_then(|mut all| all.remove(0).puzzle).map(|it| one(Ok(it))))
+    if is_built_in(&input) {
+        let problems = source::open(&input).unwrap_or_default();
+        Box::new(problems.into_iter().flat_map(Problem::into_parts).map(Ok))
     } else if !is_stdin(&input) && input.is_dir() {
         Box::new(folder::files(input, ignored).flat_map(|file| match file {
             Ok(path) => of_file(&path),
@@ -37,30 +31,22 @@ pub fn entries(input: PathBuf, ignored: Option<PathBuf>) -> Entries {
     }
 }
 
-fn one(entry: Entry) -> Entries {
+pub fn one(entry: Entry) -> Entries {
     Box::new(iter::once(entry))
-}
-
-fn failure(name: &str, error: &anyhow::Error) -> Row {
-    Row::failed(name, format!("{error:#}"))
-}
-
-fn or_failure(name: &str, entries: Result<Entries>) -> Entries {
-    entries.unwrap_or_else(|error| one(Err(failure(name, &error))))
 }
 
 fn of_file(path: &Path) -> Entries {
     let name = label(path);
-    let read = || -> Result<Entries> {
-        let unreadable = || input::unreadable(path);
-        let mut reader = BufReader::new(input::open(path).with_context(unreadable)?);
-        if lines::starts_a_stream(reader.fill_buf().with_context(unreadable)?) {
-            return lines::entries(reader, &name).with_context(unreadable);
+    let read = || -> Result<Entries, String> {
+        let unreadable = |error| format!("{}: {error}", input::unreadable(path));
+        let mut reader = BufReader::new(input::open(path).map_err(unreadable)?);
+        if source::starts_a_stream(reader.fill_buf().map_err(unreadable)?) {
+            let lines = source::lines(reader, name.clone());
+            return Ok(Box::new(lines.map(|it| it.map_err(|[name, why]| Row::failed(name, why)))));
         }
-        let bytes = input::read_past(reader, limits::FILE_BYTES).with_context(unreadable)?;
-        Ok(named(format::read(&bytes, &name)?, &name))
+        Ok(named(source::read(reader, &name)?, &name))
     };
-    or_failure(&name, read())
+    read().unwrap_or_else(|error| one(Err(Row::failed(&name, error))))
 }
 
 /// Names each problem by its file, and by its own name where that says more.

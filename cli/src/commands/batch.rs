@@ -3,12 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use quader_engine::{Batch, Error, Outcome};
+use quader_engine::family::{self, Boxes};
+use quader_engine::{Batch, Error, Outcome, Row};
 
-use crate::batch::{self, Boxes, Entry, Family};
+use crate::batch::{self, Entry};
 use crate::exit::{self, Usage};
 use crate::freedom::FreedomFlags;
 use crate::input::is_stdin;
@@ -39,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "SET|FILE")]
     pieces: Option<PathBuf>,
     /// Use each of these boxes as the target, such as 3x4x5,6x10; `all` is every box that the pieces may fill
-    #[arg(long = "box", value_name = "SIZE|all", value_delimiter = ',', value_parser = Boxes::parse)]
+    #[arg(long = "box", value_name = "SIZE|all", value_delimiter = ',')]
     boxes: Vec<Boxes>,
     /// Use every choice of K of the pieces
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
@@ -116,14 +118,22 @@ impl Args {
         if all.filter(|path| is_stdin(path)).count() > 1 {
             bail!(Usage("standard input can be read only once".into()));
         }
-        let family = Family {
-            pieces: set.map(source::read_pieces).transpose()?,
-            freedom: self.freedom,
-            choose: self.choose,
-            boxes: self.boxes.as_slice().into(),
-        };
+        let pieces = set.map(source::read_pieces).transpose()?;
+        let (freedom, choose, boxes) = (self.freedom, self.choose, Arc::<[_]>::from(&*self.boxes));
         let checkpoint = self.checkpoint.clone();
         let entries = inputs.into_iter().flat_map(move |it| batch::entries(it, checkpoint.clone()));
-        Ok(entries.flat_map(move |entry| family.members(entry)))
+        Ok(entries.flat_map(move |entry| {
+            let Ok(mut puzzle) = entry else { return batch::one(entry) };
+            puzzle.pieces = pieces.clone().unwrap_or(puzzle.pieces);
+            freedom.apply(&mut puzzle.pieces);
+            let cause = if puzzle.pieces.is_empty() {
+                "it has no pieces; give some with --pieces"
+            } else if puzzle.target.cells.is_empty() && boxes.is_empty() {
+                "it has no target; give one with --box, as in --box 3x4x5 or --box all"
+            } else {
+                return family::members(puzzle, choose, Arc::clone(&boxes));
+            };
+            batch::one(Err(Row::failed(puzzle.name, cause)))
+        }))
     }
 }

@@ -9,14 +9,18 @@
 //! ```
 
 mod budget;
+mod choose;
 mod decode;
 mod equal;
 mod error;
-mod names;
+pub(crate) mod json;
+pub(crate) mod library;
+pub(crate) mod names;
 mod problem;
 mod text;
 mod xmpuzzle;
 
+pub use choose::{choose, common_pieces};
 pub use decode::decode_text;
 pub use error::{ReadError, Warning, WriteError};
 pub use problem::Problem;
@@ -48,13 +52,6 @@ fn drafts(bytes: &[u8]) -> Result<Vec<problem::Draft>, Fault> {
     match text.trim_start().chars().next() {
         None => Err(Fault::whole("the file is empty")),
         Some('<') => xmpuzzle::read(&text),
-        Some(_) => text::read(&text, &named_set),
+        Some(_) => text::read(&text, &library::set),
     }
-}
-
-fn named_set(name: &str) -> Result<Vec<crate::Piece>, String> {
-    crate::builtin::pieces(name).ok_or_else(|| {
-        let known: Vec<_> = crate::builtin::list().iter().map(|entry| entry.name).collect();
-        format!("{} is no built-in piece set; there are {}", error::excerpt(name), known.join(", "))
-    })
 }

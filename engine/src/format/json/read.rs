@@ -1,18 +1,19 @@
 //! A stream of puzzles, one JSON object a line.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::iter;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use quader_engine::{Piece, Puzzle, Target, format, limits};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Entries, Entry, failure};
-use crate::input::{printable, read_past};
-use crate::source::{Source, read_pieces};
+use crate::format::names::printable;
+use crate::format::{self, Problem, choose, common_pieces, decode_text};
+use crate::{Piece, Puzzle, Target, limits};
+
+type Open = fn(&Path) -> Result<Vec<Problem>, String>;
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 /// The sets of pieces that are kept, so that a set is not read again for each line.
 const KEPT_SETS: usize = 16;
@@ -81,62 +82,45 @@ impl Word {
 
 /// Whether a file that starts with these bytes holds JSON, as no puzzle file does.
 pub fn starts_a_stream(start: &[u8]) -> bool {
-    format::decode_text(&start[..start.len().min(256)]).trim_start().starts_with(['{', '['])
+    decode_text(&start[..start.len().min(256)]).trim_start().starts_with(['{', '['])
 }
 
-/// The puzzles of the stream called `label`. A line that gives none gives the row of an error.
-pub fn entries(mut input: impl BufRead + Send + 'static, label: &str) -> io::Result<Entries> {
-    let most = limits::FILE_BYTES as u64;
-    let too_long = move |what| io::Error::other(format!("{what} has over {} MiB", most >> 20));
-    // JSON has a zero byte only in UTF-16, whose lines cannot be split before they are decoded.
-    let mut input: Box<dyn BufRead + Send> = if input.fill_buf()?.iter().take(4).any(|&it| it == 0)
-    {
-        let bytes = read_past(input, limits::FILE_BYTES)?;
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(too_long("save it as UTF-8: it is in UTF-16 and"));
-        }
-        Box::new(Cursor::new(format::decode_text(&bytes)))
-    } else {
-        Box::new(input)
-    };
-    let (label, mut sets) = (label.to_owned(), HashMap::new());
-    let (mut bytes, mut number, mut broken) = (Vec::new(), 0_u64, false);
-    Ok(Box::new(iter::from_fn(move || {
+/// The puzzles of the stream called `label`. A line that gives none gives its name and its fault.
+pub(crate) fn puzzles(
+    input: impl Read,
+    label: String,
+    open: Open,
+) -> impl Iterator<Item = Result<Puzzle, [String; 2]>> {
+    let mut transcoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    let mut input = BufReader::new(transcoder.utf8_passthru(true).build(input));
+    let (most, mut sets) = (limits::FILE_BYTES as u64, HashMap::new());
+    let (mut number, mut broken) = (0_u64, false);
+    iter::from_fn(move || {
         while !broken {
-            bytes.clear();
             number += 1;
-            let read = match input.by_ref().take(most + 1).read_until(b'\n', &mut bytes) {
-                Ok(0) => return None,
-                Ok(length) if length as u64 > most => Err(too_long("the line")),
-                read => read,
+            let (mut bytes, place) = (Vec::new(), format!("{label}, line {number}"));
+            let read = input.by_ref().take(most + 1).read_until(b'\n', &mut bytes);
+            let cause = match (read, decode_text(&bytes).trim_end()) {
+                (Ok(0), _) => return None,
+                (Err(error), _) => format!("{error}; the rest is not read"),
+                _ if bytes.len() as u64 > most => format!("the line has over {} MiB", most >> 20),
+                (_, "[" | "{") if number == 1 => "expected one whole object a line".into(),
+                (_, "") => continue,
+                (_, text) => return Some(entry(text, place, &mut sets, open)),
             };
-            let place = format!("{label}, line {number}");
-            if let Err(error) = read {
-                broken = true;
-                let error = anyhow!("{place}: {error}; the rest is not read");
-                return Some(Err(failure(&place, &error)));
-            }
-            let text = format::decode_text(&bytes);
-            if number == 1 && matches!(text.trim(), "[" | "{") {
-                // Each of its other lines would be an error too.
-                broken = true;
-                let error = anyhow!("{place}: expected one whole object a line, as from `jq -c`");
-                return Some(Err(failure(&place, &error)));
-            }
-            if !text.trim().is_empty() {
-                return Some(entry(text.trim_end(), place, &mut sets));
-            }
+            broken = true;
+            return Some(Err([place.clone(), format!("{place}: {cause}")]));
         }
         None
-    })))
+    })
 }
 
 type Sets = HashMap<String, Vec<Piece>>;
 
-fn entry(text: &str, place: String, sets: &mut Sets) -> Entry {
+fn entry(text: &str, place: String, sets: &mut Sets, open: Open) -> Result<Puzzle, [String; 2]> {
     let made = parse(text).and_then(|mut line| {
         let name = line.name.take().map(|name| printable(&name.into_text()));
-        let mut puzzle = line.into_puzzle(sets)?;
+        let mut puzzle = line.into_puzzle(sets, open)?;
         let own = Some(std::mem::take(&mut puzzle.name)).filter(|own| !own.is_empty());
         puzzle.name = name.or(own).unwrap_or_else(|| place.clone());
         Ok(puzzle)
@@ -145,37 +129,39 @@ fn entry(text: &str, place: String, sets: &mut Sets) -> Entry {
         // The row keeps the line's name whenever that can be read.
         let value = serde_json::from_str::<Value>(text).unwrap_or_default();
         let name = Word::deserialize(&value["name"]).map_or(place.clone(), Word::into_text);
-        failure(&printable(&name), &anyhow!(printable(&format!("{place}: {error:#}"))))
+        [printable(&name), printable(&format!("{place}: {error}"))]
     })
 }
 
+fn ensure(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(fault.into()) }
+}
+
 fn parse(text: &str) -> Result<Line> {
-    ensure!(!text.trim_start().starts_with('['), "expected one object a line, not a list");
+    ensure(!text.trim_start().starts_with('['), "expected one object a line, not a list")?;
     serde_json::from_str(text).map_err(|error| {
         if error.is_syntax() && text.contains("}\r") {
-            return anyhow!("its lines end in CR alone; save it with LF or CRLF");
+            return "its lines end in CR alone; save it with LF or CRLF".into();
         }
         // The parser sees one line at a time, so its line number would mislead.
-        anyhow!(error.to_string().replace(" at line 1 column ", " at column "))
+        error.to_string().replace(" at line 1 column ", " at column ").into()
     })
 }
 
 impl Line {
     /// The puzzle is named after what the line names, if anything.
-    fn into_puzzle(self, sets: &mut Sets) -> Result<Puzzle> {
+    fn into_puzzle(self, sets: &mut Sets, open: Open) -> Result<Puzzle> {
         let Self { name: _, puzzle, problem, text, pieces, cuboid, target } = self;
-        ensure!(problem.is_none() || puzzle.is_some(), "\"problem\" needs \"puzzle\"");
+        ensure(problem.is_none() || puzzle.is_some(), "\"problem\" needs \"puzzle\"")?;
         let mut puzzle = match (puzzle, text) {
-            (Some(_), Some(_)) => bail!("give \"puzzle\" or \"text\", not both"),
+            (Some(_), Some(_)) => return Err("give \"puzzle\" or \"text\", not both".into()),
             (Some(path), None) => {
-                let (puzzle, problem) = (Some(file(&path)?.into()), problem.map(Word::into_text));
-                let mut all = Source { puzzle, problem, ..Source::default() }.load_parts()?;
-                ensure!(all.len() == 1, "{path} has several problems; choose one with \"problem\"");
-                all.remove(0).puzzle?
+                let problem = problem.map(Word::into_text);
+                choose(open(file(&path)?)?, problem.as_deref(), &path)?.into_parts()?
             }
             (None, Some(text)) => {
                 let mut all = format::read(text.as_bytes(), "text")?;
-                ensure!(all.len() == 1, "\"text\" has several problems; give each its own line");
+                ensure(all.len() == 1, "\"text\" has several problems; give each its own line")?;
                 let mut puzzle = all.remove(0).into_parts()?;
                 if puzzle.name == "text" {
                     puzzle.name.clear();
@@ -186,7 +172,7 @@ impl Line {
         };
         match pieces {
             Some(Pieces::Set(set)) => {
-                puzzle.pieces = pieces_of(&set, sets)?;
+                puzzle.pieces = pieces_of(&set, sets, open)?;
                 if puzzle.name.is_empty() && target.is_none() {
                     puzzle.name = printable(&set);
                 }
@@ -199,7 +185,7 @@ impl Line {
             None => {}
         }
         match (cuboid, target) {
-            (Some(_), Some(_)) => bail!("give \"box\" or \"target\", not both"),
+            (Some(_), Some(_)) => return Err("give \"box\" or \"target\", not both".into()),
             (Some(cuboid), None) => {
                 let size = cuboid.into_text();
                 puzzle.target = format::parse_box(&size)?;
@@ -225,18 +211,18 @@ impl Cuboid {
 }
 
 fn file(path: &str) -> Result<&Path> {
-    ensure!(path != "-", "a line cannot name standard input");
+    ensure(path != "-", "a line cannot name standard input")?;
     Ok(Path::new(path))
 }
 
-fn pieces_of(set: &str, sets: &mut Sets) -> Result<Vec<Piece>> {
+fn pieces_of(set: &str, sets: &mut Sets, open: Open) -> Result<Vec<Piece>> {
     if let Some(pieces) = sets.get(set) {
         return Ok(pieces.clone());
     }
     if sets.len() == KEPT_SETS {
         sets.clear();
     }
-    let pieces = read_pieces(file(set)?)?;
+    let pieces = common_pieces(open(file(set)?)?, set)?;
     sets.insert(set.into(), pieces.clone());
     Ok(pieces)
 }

@@ -1,13 +1,4 @@
-//! Families of puzzles made from one set of pieces.
-//!
-//! ```
-//! use quader_engine::{builtin, family};
-//!
-//! let soma = builtin::pieces("soma").ok_or("no such set")?;
-//! assert_eq!(family::boxes(&soma)?, [[3, 3, 3]]);
-//! assert_eq!(family::choices(soma, 5).count(), 21);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! What a set of pieces offers.
 
 use crate::geometry::Bounds;
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, limits};

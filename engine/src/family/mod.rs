@@ -1,0 +1,16 @@
+//! Families of puzzles made from one set of pieces.
+//!
+//! ```
+//! use quader_engine::{builtin, family};
+//!
+//! let soma = builtin::pieces("soma").ok_or("no such set")?;
+//! assert_eq!(family::boxes(&soma)?, [[3, 3, 3]]);
+//! assert_eq!(family::choices(soma, 5).count(), 21);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod members;
+mod sets;
+
+pub use members::{Boxes, members};
+pub use sets::{boxes, choices};

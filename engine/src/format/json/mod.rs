@@ -1,0 +1,3 @@
+//! Puzzles as JSON.
+
+pub(crate) mod read;

@@ -1,0 +1,66 @@
+//! The puzzles and piece sets that are part of the program.
+
+use super::error::excerpt;
+use super::problem::Problem;
+use super::text;
+use crate::{Piece, Puzzle};
+
+/// A built-in puzzle or piece set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The name that [`puzzle`] and [`pieces`] know it by, in any letter case.
+    pub name: &'static str,
+    /// What it is, in a few words.
+    pub description: &'static str,
+    text: &'static str,
+}
+
+macro_rules! entries {
+    ($($name:literal: $description:literal,)+) => {
+        &[$(Entry {
+            name: $name,
+            description: $description,
+            text: include_str!(concat!("../../puzzles/", $name, ".quader")),
+        }),+]
+    };
+}
+
+/// All built-in puzzles, then the piece sets that have no target.
+pub fn list() -> &'static [Entry] {
+    entries! {
+        "ct": "the c't-Puzzle, from the magazine's contest of 2003",
+        "soma": "the Soma cube",
+        "bedlam": "the Bedlam cube",
+        "tetris-cube": "the Tetris cube",
+        "tetrominoes": "the flat shapes of four cells",
+        "pentominoes": "the flat shapes of five cells",
+        "hexominoes": "the flat shapes of six cells",
+        "tetracubes": "the shapes of four cubes, mirror twins apart",
+        "pentacubes": "the shapes of five cubes, mirror twins apart",
+    }
+}
+
+/// The built-in puzzle of this name. A piece set is no puzzle, as it has no target.
+pub fn puzzle(name: &str) -> Option<Puzzle> {
+    problem(name)?.puzzle.ok()
+}
+
+/// The built-in piece set of this name, or the pieces of the built-in puzzle.
+pub fn pieces(name: &str) -> Option<Vec<Piece>> {
+    Some(problem(name)?.into_parts().ok()?.pieces)
+}
+
+pub(crate) fn problem(name: &str) -> Option<Problem> {
+    let entry = list().iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
+    Some(text::read(entry.text, &set).ok()?.pop()?.finish(entry.name, None))
+}
+
+pub(super) fn set(name: &str) -> Result<Vec<Piece>, String> {
+    let unknown = || format!("{} is no built-in piece set; there are {}", excerpt(name), names());
+    pieces(name).ok_or_else(unknown)
+}
+
+pub(crate) fn names() -> String {
+    list().iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ")
+}
