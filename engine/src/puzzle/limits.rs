@@ -18,3 +18,7 @@ pub const PLACEMENT_CELLS: usize = 100_000_000;
 pub const TABLE_BITS: u64 = 1 << 32;
 /// Bytes in a puzzle file, once unpacked.
 pub const FILE_BYTES: usize = 64 << 20;
+/// Pieces in a packing that is taken apart.
+pub const APART_PIECES: usize = 64;
+/// Cells along any side of a packing that is taken apart.
+pub const APART_SIDE: i32 = 1024;

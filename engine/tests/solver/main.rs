@@ -1,5 +1,6 @@
 //! The planner and the kernels, against plain solvers and published counts.
 
+mod apart;
 mod oracle;
 mod properties;
 mod published;
