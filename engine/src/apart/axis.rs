@@ -1,6 +1,6 @@
 //! The lines along which pieces slide. This is all that take-apart knows of a grid.
 
-use crate::{Cell, Error, Puzzle};
+use crate::{Cell, Error, Grid};
 
 /// The most axes that any grid has.
 pub(super) const MOST_AXES: usize = 4;
@@ -14,15 +14,26 @@ pub(crate) enum Axis {
     X,
     Y,
     Z,
+    /// Along the rows of triangles.
+    Row,
+    /// Along their strips in which `x` rises with `y`.
+    Rising,
+    /// Along their strips in which `x` falls as `y` rises.
+    Falling,
 }
 
 impl Axis {
-    /// The upright axis comes first, so that of equal moves the one shown is a lift.
-    pub const CUBES: &[Self] = &[Self::Z, Self::X, Self::Y];
-
-    /// The axes of the puzzle's grid.
-    pub fn of(_puzzle: &Puzzle) -> Result<&'static [Self], Error> {
-        Ok(Self::CUBES)
+    /// The axes of a grid.
+    pub fn of(grid: Grid) -> Result<&'static [Self], Error> {
+        match grid {
+            Grid::Cubes => Ok(&[Self::Z, Self::X, Self::Y]),
+            Grid::Prisms | Grid::Triangles => {
+                Ok(&[Self::Z, Self::Row, Self::Rising, Self::Falling])
+            }
+            _ => Err(Error::Unsupported(format!(
+                "cannot take apart a puzzle on the grid `{grid}`: pieces slide only on cubes, prisms and triangles"
+            ))),
+        }
     }
 
     /// The shortest shift along the axis.
@@ -31,6 +42,9 @@ impl Axis {
             Self::X => Cell::new(1, 0, 0),
             Self::Y => Cell::new(0, 1, 0),
             Self::Z => Cell::new(0, 0, 1),
+            Self::Row => Cell::new(2, 0, 0),
+            Self::Rising => Cell::new(1, 1, 0),
+            Self::Falling => Cell::new(-1, 1, 0),
         }
     }
 
@@ -44,9 +58,11 @@ impl Axis {
     #[inline]
     pub fn lane(self, Cell { x, y, z }: Cell) -> [i32; 3] {
         match self {
-            Self::X => [y, z, x],
+            Self::X | Self::Row => [y, z, x],
             Self::Y => [x, z, y],
             Self::Z => [x, y, z],
+            Self::Rising => [(x - y) >> 1, z, x + y],
+            Self::Falling => [(x + y + 1) >> 1, z, y - x],
         }
     }
 }

@@ -29,7 +29,8 @@ pub fn build_order(puzzle: &Puzzle, packing: &Packing, up: Cell) -> Option<Vec<I
     let lowest =
         packing.placed.iter().map(|placed| placed.cells.iter().map(|&at| (height(at), at)).min());
     let lowest: Vec<_> = lowest.collect();
-    let mut ways: Vec<Way> = (Axis::of(puzzle).ok()?.iter())
+    let lift = puzzle.grid.is_flat().then_some(&[Axis::Z][..]);
+    let mut ways: Vec<Way> = (lift.or(Axis::of(puzzle.grid).ok())?.iter())
         .flat_map(|&axis| [1, -1].map(|sign| Way::new(packing, axis, sign)))
         .collect();
     ways.sort_by_key(|way| Reverse(height(way.step)));

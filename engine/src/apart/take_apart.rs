@@ -9,14 +9,15 @@ use super::lock::Lock;
 use super::search::Failure;
 use super::separation::{Heft, Separation};
 use super::shapes::{Body, ShapeId};
-use crate::geometry::Bounds;
-use crate::{Cancel, Cell, Error, Packing, Puzzle, limits};
+use crate::grid::Bounds;
+use crate::{Cancel, Cell, Error, Grid, Packing, Puzzle, limits};
 
 /// Takes packings of one puzzle apart. It keeps what it learns of the shapes, so reuse it.
 pub struct TakeApart {
     judge: Judge,
+    grid: Grid,
     weights: Vec<i32>,
-    /// The shapes of the judge, by their cells less the first.
+    /// The shapes of the judge, by their cells with the first at its home.
     known: FxHashMap<Vec<Cell>, ShapeId>,
     bodies: Vec<Body>,
 }
@@ -28,7 +29,8 @@ impl TakeApart {
     /// [`Error::Unsupported`] if pieces cannot slide on the puzzle's grid.
     pub fn new(puzzle: &Puzzle) -> Result<Self, Error> {
         Ok(Self {
-            judge: Judge::new(Axis::of(puzzle)?, Groups::of(&puzzle.pieces)),
+            judge: Judge::new(Axis::of(puzzle.grid)?, Groups::of(&puzzle.pieces)),
+            grid: puzzle.grid,
             weights: puzzle.pieces.iter().map(|piece| piece.weight).collect(),
             known: FxHashMap::default(),
             bodies: Vec::new(),
@@ -129,7 +131,7 @@ impl TakeApart {
 
     /// The body of `piece` on `cells`.
     pub(super) fn body(&mut self, piece: usize, cells: &[Cell]) -> Body {
-        let at = cells[0];
+        let at = cells[0] - self.grid.home(cells[0]);
         let shape = cells.iter().map(|&cell| cell - at).collect();
         let shape =
             *self.known.entry(shape).or_insert_with_key(|cells| self.judge.shapes.add(cells));

@@ -4,10 +4,10 @@ mod plain;
 
 use std::collections::BTreeSet;
 
-use plain::{Assembly, CUBES, Slides, subset, subsets};
+use plain::{Assembly, CUBES, PRISMS, Slides, subset, subsets};
 use quader_engine::apart::{TakeApart, Verdict, build_order};
 use quader_engine::{
-    Cancel, Cell, Group, Options, Packing, Piece, Placed, Plan, Puzzle, Target, builtin,
+    Cancel, Cell, Grid, Group, Options, Packing, Piece, Placed, Plan, Puzzle, Target, builtin,
 };
 use rand::prelude::*;
 use rand_pcg::Pcg64;
@@ -126,8 +126,7 @@ fn check_order(slides: &Slides, puzzle: &Puzzle, packing: &Packing) -> bool {
     true
 }
 
-#[test]
-fn random_assemblies_agree_with_the_plain_search() {
+fn agrees_with_the_plain_search(grid: Grid, slides: &Slides) {
     let mut levels = BTreeSet::new();
     // The long boxes pass the eight cells that one word of bits spans.
     let boxes = [
@@ -138,15 +137,33 @@ fn random_assemblies_agree_with_the_plain_search() {
         ([2, 3, 9], 3),
         ([3, 9, 2], 2),
     ];
-    for (seed, (size, pieces)) in (0..18).zip(boxes.into_iter().cycle()) {
+    for (seed, (size, pieces)) in (0..30).zip(boxes.into_iter().cycle()) {
         let cells = cuboid(size, [-2, 0, 5]);
-        let puzzle = puzzle_of(&vec![cells.clone(); pieces]);
+        let puzzle = puzzle_of(&vec![cells.clone(); pieces]).on(grid);
         let judge = &mut TakeApart::new(&puzzle).unwrap();
         for assembly in climb(seed, &cells, pieces, judge) {
-            levels.insert(compare(&CUBES, &puzzle, judge, &assembly));
+            levels.insert(compare(slides, &puzzle, judge, &assembly));
         }
     }
     assert!(levels.is_superset(&(0..=6).collect()), "the samples are too easy: {levels:?}");
+}
+
+#[test]
+fn random_assemblies_of_cubes_agree_with_the_plain_search() {
+    agrees_with_the_plain_search(Grid::Cubes, &CUBES);
+}
+
+#[test]
+fn random_assemblies_of_prisms_agree_with_the_plain_search() {
+    agrees_with_the_plain_search(Grid::Prisms, &PRISMS);
+}
+
+#[test]
+fn grids_without_slides_are_refused() {
+    for grid in [Grid::Hexagons, Grid::Spheres, Grid::Rhombic, Grid::TetraOcta] {
+        let refusal = TakeApart::new(&puzzle_of(&tube(1)).on(grid)).err().unwrap().to_string();
+        assert!(refusal.contains(grid.name()), "{refusal}");
+    }
 }
 
 /// A box whose only opening is over the first of its `cubes + 1` places, which is empty.

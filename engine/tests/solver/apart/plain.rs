@@ -21,6 +21,17 @@ pub const CUBES: Slides = Slides {
     through: |cell, step| cell + step,
 };
 
+/// A triangle whose coordinates have an even sum has its flat side towards lower `y`.
+#[rustfmt::skip]
+pub const PRISMS: Slides = Slides {
+    steps: &[[2, 0, 0], [-2, 0, 0], [1, 1, 0], [-1, -1, 0], [-1, 1, 0], [1, -1, 0], [0, 0, 1], [0, 0, -1]],
+    through: |cell, Cell { x, y, z }| match y {
+        0 => cell + Cell::new(x / 2, 0, z),
+        _ if ((cell.x + cell.y) % 2 == 0) == (y < 0) => cell + Cell::new(0, y, 0),
+        _ => cell + Cell::new(x, 0, 0),
+    },
+};
+
 fn shifted(assembly: &Assembly, movers: &[usize], step: Cell, steps: i32) -> Assembly {
     let mut assembly = assembly.clone();
     let shift = Cell::new(step.x * steps, step.y * steps, step.z * steps);
