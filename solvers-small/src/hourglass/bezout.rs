@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::condense::tidy;
-use super::plan::{Draft, Step};
+use super::plan::{Draft, Move};
 use super::{Puzzle, Repeat};
 
 /// Plans without preparation, from any two of the glasses.
@@ -22,7 +22,7 @@ fn as_sum(puzzle: &Puzzle, a: usize, b: usize) -> Option<Draft> {
     let (run_a, run_b) = (puzzle.capacities[a], puzzle.capacities[b]);
     let n = least_multiplier(run_b, puzzle.target.into(), run_a)?;
     let m = puzzle.target.checked_sub(n.checked_mul(run_b)?)? / run_a;
-    let measurement = tidy([Step::solo(a, m), Step::solo(b, n)]);
+    let measurement = tidy([Move::solo(a, m), Move::solo(b, n)]);
     Some(Draft { measurement, waits: (m + n).into(), ..Draft::default() })
 }
 
@@ -39,14 +39,14 @@ fn as_difference(puzzle: &Puzzle, main: usize) -> Option<Draft> {
         let times = least_multiplier(run, -i128::try_from(end).ok()?, modulus)?;
         if times > 0 {
             let repeat = Repeat { glass, times, keep_running: Some(main) };
-            draft.preparation.insert(0, Step::Repeat(repeat));
+            draft.preparation.insert(0, Move::Repeat(repeat));
             draft.waits += u128::from(times);
             end += u128::from(times) * u128::from(run);
         }
     }
     let (full_runs, rest) = puzzle.target.div_rem(&period);
-    let let_run_out = (rest > 0).then(|| Step::Turn(Vec::new()));
-    draft.measurement = tidy(let_run_out.into_iter().chain([Step::solo(main, full_runs)]));
+    let let_run_out = (rest > 0).then(|| Move::Turn(Vec::new()));
+    draft.measurement = tidy(let_run_out.into_iter().chain([Move::solo(main, full_runs)]));
     draft.waits += end / u128::from(period);
     draft.prep_ticks = end - u128::from(puzzle.target);
     Some(draft)

@@ -1,7 +1,7 @@
 //! Puts long stretches of the same action into short form.
 
 use super::Repeat;
-use super::plan::Step;
+use super::plan::Move;
 use super::store::{GlassSet, members, running};
 
 /// Up to this many runs of one glass in a row are easier to follow one by one.
@@ -22,10 +22,10 @@ impl Stop<'_> {
 }
 
 /// The steps that lead from the first of `stops` to the last.
-pub(super) fn steps(mut stops: &[Stop]) -> impl Iterator<Item = Step> {
+pub(super) fn steps(mut stops: &[Stop]) -> impl Iterator<Item = Move> {
     std::iter::from_fn(move || {
         let [stop, _, ..] = stops else { return None };
-        let plain = || (Step::Turn(members(stop.turned).collect()), 1);
+        let plain = || (Move::Turn(members(stop.turned).collect()), 1);
         let (step, waits) = leading_repeat(stops).unwrap_or_else(plain);
         stops = &stops[waits..];
         Some(step)
@@ -33,7 +33,7 @@ pub(super) fn steps(mut stops: &[Stop]) -> impl Iterator<Item = Step> {
 }
 
 /// The repeat that `stops` begin with, and its number of waits.
-fn leading_repeat(stops: &[Stop]) -> Option<(Step, usize)> {
+fn leading_repeat(stops: &[Stop]) -> Option<(Move, usize)> {
     let kept = stops[0].kept_running().filter(|kept| kept.count_ones() <= 2)?;
     let glass = members(stops[0].turned).next()?;
     let keep_running = members(kept).find(|&other| other != glass);
@@ -43,16 +43,16 @@ fn leading_repeat(stops: &[Stop]) -> Option<(Step, usize)> {
         .fold((0, 0), |(times, _), end| (times + 1, end));
     // Solo runs are kept as repeats however few, so that `tidy` can join them.
     (keep_running.is_none() || times > MAX_SPELLED_OUT)
-        .then_some((Step::Repeat(Repeat { glass, times, keep_running }), waits))
+        .then_some((Move::Repeat(Repeat { glass, times, keep_running }), waits))
 }
 
 /// Joins neighbouring solo runs of a glass, then spells out the short repeats.
-pub(super) fn tidy(steps: impl IntoIterator<Item = Step>) -> Vec<Step> {
-    let mut joined: Vec<Step> = Vec::new();
+pub(super) fn tidy(steps: impl IntoIterator<Item = Move>) -> Vec<Move> {
+    let mut joined: Vec<Move> = Vec::new();
     for step in steps {
         match (joined.last_mut(), &step) {
-            (_, Step::Repeat(Repeat { times: 0, .. })) => {}
-            (Some(Step::Repeat(last)), Step::Repeat(next))
+            (_, Move::Repeat(Repeat { times: 0, .. })) => {}
+            (Some(Move::Repeat(last)), Move::Repeat(next))
                 if (last.glass, last.keep_running) == (next.glass, next.keep_running) =>
             {
                 last.times += next.times;
@@ -61,8 +61,8 @@ pub(super) fn tidy(steps: impl IntoIterator<Item = Step>) -> Vec<Step> {
         }
     }
     let spell_out = |step| match step {
-        Step::Repeat(Repeat { glass, times: times @ ..=MAX_SPELLED_OUT, keep_running: None }) => {
-            vec![Step::Turn(vec![glass]); times as usize]
+        Move::Repeat(Repeat { glass, times: times @ ..=MAX_SPELLED_OUT, keep_running: None }) => {
+            vec![Move::Turn(vec![glass]); times as usize]
         }
         step => vec![step],
     };

@@ -15,6 +15,7 @@
 mod bezout;
 mod condense;
 mod minutes;
+mod options;
 mod plan;
 mod puzzle;
 mod replay;
@@ -23,7 +24,8 @@ mod solve;
 mod store;
 
 pub use minutes::{Minutes, ParseMinutesError};
+pub use options::{Minimize, Options};
 pub use plan::{Moment, Plan, Repeat};
 pub use puzzle::{Puzzle, PuzzleError};
 pub use replay::ReplayError;
-pub use solve::{Answer, Minimize, Obstacle, Options, solve};
+pub use solve::{Answer, Obstacle, solve};

@@ -45,13 +45,13 @@ pub struct Repeat {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum Move {
     /// Turn these glasses, then wait once.
     Turn(Vec<usize>),
     Repeat(Repeat),
 }
 
-impl Step {
+impl Move {
     /// `times` runs of `glass`, with all other glasses at rest.
     pub fn solo(glass: usize, times: u64) -> Self {
         Self::Repeat(Repeat { glass, times, keep_running: None })
@@ -61,8 +61,8 @@ impl Step {
 /// A solver's steps, with its claims about them for the replay to check.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
-    pub preparation: Vec<Step>,
-    pub measurement: Vec<Step>,
+    pub preparation: Vec<Move>,
+    pub measurement: Vec<Move>,
     pub waits: u128,
     pub prep_ticks: u128,
     pub shortest: bool,

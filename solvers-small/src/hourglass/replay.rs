@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::plan::{Draft, Step};
+use super::plan::{Draft, Move};
 use super::{Moment, Plan, Puzzle, Repeat};
 
 /// A solver proposed a plan that breaks the rules. This is always a bug in this crate.
@@ -45,13 +45,13 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn follow(&mut self, step: &Step) -> Result<(), ReplayError> {
+    fn follow(&mut self, step: &Move) -> Result<(), ReplayError> {
         match step {
-            Step::Turn(glasses) => {
+            Move::Turn(glasses) => {
                 self.turn(glasses, None)?;
                 self.wait()
             }
-            Step::Repeat(repeat) => self.fast_forward(*repeat),
+            Move::Repeat(repeat) => self.fast_forward(*repeat),
         }
     }
 
@@ -134,8 +134,8 @@ mod tests {
         Puzzle::new(&[a.into(), b.into()], target.into()).unwrap()
     }
 
-    fn turns(steps: &[&[usize]]) -> Vec<Step> {
-        steps.iter().map(|glasses| Step::Turn(glasses.to_vec())).collect()
+    fn turns(steps: &[&[usize]]) -> Vec<Move> {
+        steps.iter().map(|glasses| Move::Turn(glasses.to_vec())).collect()
     }
 
     #[test]
@@ -155,8 +155,8 @@ mod tests {
             (true, measuring(turns(&[&[1]])), "it measures another time"),
             (true, measuring(turns(&[&[], &[]])), "it waits while no glass runs"),
             (true, measuring(turns(&[&[2]])), "it uses a glass that is not there"),
-            (true, measuring(vec![Step::solo(0, 2)]), "a repeat overlooks a running glass"),
-            (true, measuring(vec![Step::solo(0, 0)]), "a repeat makes no sense"),
+            (true, measuring(vec![Move::solo(0, 2)]), "a repeat overlooks a running glass"),
+            (true, measuring(vec![Move::solo(0, 0)]), "a repeat makes no sense"),
             (
                 true,
                 Draft { waits: 1, ..three.clone() },
@@ -184,7 +184,7 @@ mod tests {
                 fast.fast_forward(Repeat { glass: 0, times, keep_running: Some(1) }).unwrap();
                 while slow.now < u128::from(a * times) {
                     let empty = (0..2).filter(|&glass| slow.top[glass] == 0).collect();
-                    slow.follow(&Step::Turn(empty)).unwrap();
+                    slow.follow(&Move::Turn(empty)).unwrap();
                 }
                 assert_eq!((fast.now, fast.waits, fast.top), (slow.now, slow.waits, slow.top));
             }

@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::condense::{Stop, steps, tidy};
-use super::plan::{Draft, Step};
+use super::options::Rank;
+use super::plan::{Draft, Move};
 use super::puzzle::MAX_GLASSES;
-use super::solve::Rank;
 use super::store::{Budget, GlassSet, Node, NodeId, OutOfMemory, Phase, Store, running};
 use super::{Minutes, Moment, Options, Puzzle};
 
@@ -25,7 +25,7 @@ pub(super) fn search(
 ) -> Result<Option<Draft>, OutOfMemory> {
     let capacities = &puzzle.capacities[..];
     let largest = capacities.iter().copied().fold(1, u64::max);
-    let mut search = Search {
+    let mut search = PlanSearch {
         capacities,
         largest,
         target: puzzle.target,
@@ -52,7 +52,7 @@ struct Candidate {
     node: Node,
 }
 
-struct Search<'a> {
+struct PlanSearch<'a> {
     capacities: &'a [u64],
     largest: u64,
     target: u64,
@@ -64,7 +64,7 @@ struct Search<'a> {
     to_beat: Option<Rank>,
 }
 
-impl Search<'_> {
+impl PlanSearch<'_> {
     fn run(&mut self) -> Result<(), OutOfMemory> {
         let node = Node { phase: Phase::Preparing, measured: 0, parent: ROOT, turned: 0 };
         let root = Candidate { rank: self.rank(0, 0, 0), waits: 0, turns: 0, node };
@@ -190,11 +190,11 @@ impl Search<'_> {
         let largest_glass = self.capacities.iter().take_while(|&&run| run < self.largest).count();
         let preparation = || steps(&stops[..=start]);
         let measurement = || {
-            let stretch = [Step::solo(largest_glass, runs)];
+            let stretch = [Move::solo(largest_glass, runs)];
             steps(&stops[start..=rest]).chain(stretch).chain(steps(&stops[rest..]))
         };
         // A timeline of millions of moments would outgrow the search that found it.
-        let moment_bytes = size_of::<(Step, Moment)>() + 3 * size_of::<Minutes>() * last_sand.len();
+        let moment_bytes = size_of::<(Move, Moment)>() + 3 * size_of::<Minutes>() * last_sand.len();
         self.budget.spend(preparation().chain(measurement()).count(), moment_bytes)?;
 
         let (waits, prep_ticks) = self.options.minimize.unrank(goal.rank);

@@ -14,7 +14,7 @@ const MAX_COMBINATIONS: usize = 2000;
 pub fn next_step(model: &Model, known: &Knowledge) -> Option<(Rule, Finding)> {
     let mut choice = Choice { model, known, best: None };
     choice.offer_digit_rules();
-    if choice.best.as_ref().is_none_or(|(rank, ..)| rank.gain != Gain::Contradiction) {
+    if choice.best.as_ref().is_none_or(|(merit, ..)| merit.gain != Gain::Contradiction) {
         let readings = readings(model, known);
         for reading in &readings {
             for rule in ColumnRule::simple_ones(model, &reading.equation) {
@@ -24,7 +24,7 @@ pub fn next_step(model: &Model, known: &Knowledge) -> Option<(Rule, Finding)> {
                 choice.offer(Rule::Column(reading.clone(), ColumnRule::Fit));
             }
         }
-        if choice.best.as_ref().is_none_or(|(rank, ..)| rank.gain == Gain::Narrows) {
+        if choice.best.as_ref().is_none_or(|(merit, ..)| merit.gain == Gain::Narrows) {
             for reading in readings.into_iter().filter(|r| has_few_fits(model, known, &r.equation))
             {
                 choice.offer(Rule::Column(reading, ColumnRule::Fit));
@@ -43,7 +43,7 @@ enum Gain {
 
 /// Less is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
+struct Merit {
     gain: Gain,
     /// For a step that only narrows: the fewest values that it leaves an unknown.
     values_left: usize,
@@ -54,7 +54,7 @@ struct Rank {
 struct Choice<'a> {
     model: &'a Model<'a>,
     known: &'a Knowledge,
-    best: Option<(Rank, Rule, Finding)>,
+    best: Option<(Merit, Rule, Finding)>,
 }
 
 impl Choice<'_> {
@@ -87,9 +87,9 @@ impl Choice<'_> {
             Rule::Group(group) => group.len(),
             Rule::LastLetter(_) => 4,
         };
-        let rank = Rank { gain, values_left, effort };
-        if self.best.as_ref().is_none_or(|(best, ..)| rank < *best) {
-            self.best = Some((rank, rule, finding));
+        let merit = Merit { gain, values_left, effort };
+        if self.best.as_ref().is_none_or(|(best, ..)| merit < *best) {
+            self.best = Some((merit, rule, finding));
         }
     }
 

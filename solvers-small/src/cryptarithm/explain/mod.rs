@@ -1,12 +1,12 @@
 //! Derives a sum's solutions as a person would: by rules, with cases only where the rules run out.
 
-mod board;
 mod choice;
 mod derivation;
 mod knowledge;
 mod model;
 mod narration;
 mod rules;
+mod slate;
 mod wording;
 
 use std::fmt;

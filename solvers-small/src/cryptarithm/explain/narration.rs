@@ -1,15 +1,15 @@
 //! Flattens a derivation into the steps that a reader sees.
 
-use super::board::Board;
 use super::derivation::{Branch, End, Inference, MAX_CASES};
 use super::knowledge::{Knowledge, Narrowing};
 use super::model::Model;
+use super::slate::Slate;
 use super::wording::Wording;
 use super::{Explanation, Fact, Step, StepKind};
 use crate::cryptarithm::values::Values;
 
 pub fn tell(model: &Model, root: &Branch) -> Explanation {
-    let blank = Board { model, digits: vec![None; model.letters().len()] };
+    let blank = Slate { model, digits: vec![None; model.letters().len()] };
     let mut narrator = Narrator { model, wording: Wording { model }, steps: Vec::new(), depth: 0 };
     let known = Knowledge::initial(model);
     narrator.open(&known, &blank.line());
@@ -122,8 +122,8 @@ impl<'a> Narrator<'a> {
         step
     }
 
-    fn board(&self, known: &Knowledge) -> Board<'a> {
-        Board { model: self.model, digits: self.model.letters().map(|l| known.fixed(l)).collect() }
+    fn board(&self, known: &Knowledge) -> Slate<'a> {
+        Slate { model: self.model, digits: self.model.letters().map(|l| known.fixed(l)).collect() }
     }
 
     fn fact(&self, (unknown, values): Narrowing) -> Fact {

@@ -3,8 +3,8 @@
 mod clock;
 mod exact;
 mod obstacle;
-mod plan;
 mod residue;
+mod schedule;
 mod search;
 
 use std::time::Duration;
@@ -52,7 +52,7 @@ impl Puzzle {
         if let Some(obstacle) = obstacle::find(self, &allowed, clock)? {
             return Ok(Answer { obstacle: Some(obstacle), ..Answer::default() });
         }
-        search::run(self, &plan::Plan::new(self, allowed), limits.keep, clock)
+        search::run(self, &schedule::Schedule::new(self, allowed), limits.keep, clock)
     }
 
     /// For each letter, the digits that its place in the words and the given letters leave it.

@@ -1,19 +1,19 @@
-//! Runs a plan, depth first. It recurses once for each letter.
+//! Runs a schedule, depth first. It recurses once for each letter.
 
 use num_integer::Integer;
 
 use super::Answer;
 use super::clock::Clock;
 use super::exact::{Evaluator, Failure, MAX_POWER_BITS};
-use super::plan::{Action, Plan};
 use super::residue::{self, Residues};
+use super::schedule::{Action, Schedule};
 use crate::cryptarithm::expression::Equation;
 use crate::cryptarithm::{Error, Puzzle};
 
 /// Roughly how many characters of puzzle are worked through between two looks at the clock.
 const WORK_PER_LOOK: usize = 1 << 18;
 
-struct Search<'a> {
+struct DigitSearch<'a> {
     puzzle: &'a Puzzle,
     digits: Vec<u8>,
     keep: usize,
@@ -24,11 +24,11 @@ struct Search<'a> {
 
 pub fn run(
     puzzle: &Puzzle,
-    plan: &Plan,
+    schedule: &Schedule,
     keep: Option<usize>,
     clock: Clock,
 ) -> Result<Answer, Error> {
-    let mut search = Search {
+    let mut search = DigitSearch {
         puzzle,
         digits: vec![0; puzzle.letters.len()],
         keep: keep.unwrap_or(usize::MAX),
@@ -36,11 +36,11 @@ pub fn run(
         work: 0,
         answer: Answer::default(),
     };
-    search.follow(&plan.actions, 0, 0).map_err(|error| *error)?;
+    search.follow(&schedule.actions, 0, 0).map_err(|error| *error)?;
     Ok(search.answer)
 }
 
-impl Search<'_> {
+impl DigitSearch<'_> {
     /// The error is boxed so that the usual result travels in a register.
     fn follow(
         &mut self,

@@ -13,7 +13,7 @@ use crate::cryptarithm::expression::{Equation, Expression};
 use crate::cryptarithm::sum::{Column, Sum};
 use crate::cryptarithm::values::Values;
 
-/// Only so many columns from the right are checked early, which keeps long sums quick to plan.
+/// Only so many columns from the right are checked early, which keeps long sums quick to order.
 const LOOK_AHEAD_COLUMNS: usize = 200;
 
 pub enum Action<'a> {
@@ -33,7 +33,7 @@ pub enum Action<'a> {
     Check(&'a Equation),
 }
 
-/// A column that the plan has not reached yet.
+/// A column that the schedule has not reached yet.
 struct Waiting {
     column: Column,
     carry_in: (i64, i64),
@@ -49,20 +49,20 @@ impl Waiting {
     }
 }
 
-pub struct Plan<'a> {
+pub struct Schedule<'a> {
     pub actions: Vec<Action<'a>>,
     base: u8,
     allowed: Vec<Values>,
     chosen: Vec<bool>,
-    /// Of the sum being planned, units first.
+    /// Of the sum being scheduled, units first.
     waiting: Vec<Waiting>,
     /// The equations that are no sums and not yet checked in full, each with its last modulus.
     open: Vec<(&'a Equation, u64)>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Schedule<'a> {
     pub fn new(puzzle: &'a Puzzle, allowed: Vec<Values>) -> Self {
-        let mut plan = Self {
+        let mut schedule = Self {
             actions: Vec::with_capacity(32),
             base: puzzle.base,
             chosen: vec![false; allowed.len()],
@@ -74,19 +74,19 @@ impl<'a> Plan<'a> {
         for equation in &puzzle.equations {
             match Sum::of_equation(equation, puzzle.base) {
                 Some(sum) => sums.push(sum),
-                None => plan.open.push((equation, 1)),
+                None => schedule.open.push((equation, 1)),
             }
         }
-        plan.add_checks();
+        schedule.add_checks();
         // A short sum has few solutions, which then narrow the long ones.
         sums.sort_by_key(|sum| sum.terms.iter().map(|term| term.word.len()).sum::<usize>());
         for sum in &sums {
-            plan.add_sum(sum);
+            schedule.add_sum(sum);
         }
-        while let Some(letter) = plan.next_letter() {
-            plan.choose(letter, 0, 0, 0);
+        while let Some(letter) = schedule.next_letter() {
+            schedule.choose(letter, 0, 0, 0);
         }
-        plan
+        schedule
     }
 
     fn add_sum(&mut self, sum: &Sum) {

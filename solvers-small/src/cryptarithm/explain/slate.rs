@@ -5,13 +5,13 @@ use crate::cryptarithm::expression::Symbol;
 use crate::cryptarithm::puzzle::digit_char;
 use crate::cryptarithm::sum::Term;
 
-pub struct Board<'a> {
+pub struct Slate<'a> {
     pub model: &'a Model<'a>,
     /// For each letter.
     pub digits: Vec<Option<i64>>,
 }
 
-impl Board<'_> {
+impl Slate<'_> {
     /// `9END + 10RE = 10NEY`
     pub fn line(&self) -> String {
         let sides = self.model.sides.each_ref().map(|side| {
