@@ -140,13 +140,22 @@ fn bad_arguments_exit_with_2_and_name_the_cause() {
 }
 
 #[test]
-fn a_page_is_written_only_for_a_plan() {
+fn a_page_never_shows_an_earlier_puzzle() {
     let folder = tempfile::tempdir().unwrap();
     let run = |args, code| finish(command(args).current_dir(&folder), code).1;
     let page = || fs::read_to_string(folder.path().join("plan.html")).unwrap();
     run("4 7 --target 9 --html plan.html", 0);
     assert!(page().contains("<title>Measure 9 minutes"));
-    assert!(run("4 7 --target 5 --html plan.html", 0).contains("plan.html is not written"));
-    assert!(page().contains("<title>Measure 9 minutes"));
+    run("4 7 --target 5 --html plan.html", 0);
+    assert!(page().contains("<title>No plan for 5 minutes"));
     assert!(run("4 7 --target 9 --html missing/plan.html", 1).contains("cannot write missing"));
+}
+
+#[test]
+fn one_glass_that_could_be_two_gets_a_hint() {
+    let notes = |args| finish(&mut command(args), 0).1;
+    for args in ["4,7 --target 9", "4/7 --target 9", "4,7 3 --target 1"] {
+        assert!(notes(args).contains("for two, write 4 7"), "{args}");
+    }
+    assert_eq!(notes("2,5 3 --target 5"), "");
 }

@@ -65,7 +65,7 @@ test("Play turns the glasses and drains the sand, Pause holds it, and it stops a
 
     await page.getByRole("button", { name: "Pause" }).click();
     const paused = await shown(page);
-    assert.equal(await page.textContent("#instruction"), "wait until the 4-glass runs out");
+    assert.equal(await page.textContent("#waiting"), "then wait until the 4-glass runs out");
     assert.ok(Math.abs(Number(paused[0]) + Number(paused[2]) - 4) < 0.11, `${paused}`);
     await page.clock.runFor(2000);
     assert.deepEqual(await shown(page), paused);
@@ -119,4 +119,62 @@ test("the empty plan has nothing to play", () =>
     await page.clock.runFor(100);
     assert.deepEqual(await shown(page), ["0", "0", "0"]);
     assert.match(await page.textContent("#instruction"), /nothing to do/);
+  }));
+
+test("Space plays and pauses, whichever control was used last", () =>
+  withPage("4 7 --target 9", async (page) => {
+    for (const control of ["#restart", "#play", "#speed", "#position"]) {
+      await page.focus(control);
+      for (const label of ["Pause", "Play"]) {
+        await page.keyboard.press("Space");
+        await page.clock.runFor(100);
+        assert.equal(await page.textContent("#play"), label, control);
+      }
+    }
+  }));
+
+test("an instruction stays long enough to be read, however short its wait", () =>
+  withPage("4 7 --target 9", async (page) => {
+    await page.fill("#position", "3");
+    await page.click("#play");
+    await page.clock.runFor(2400);
+    assert.equal(await page.textContent("#instruction"), "turn the 7-glass");
+  }));
+
+test("the slider stops within a wait", () =>
+  withPage("4 7 --target 9", async (page) => {
+    await page.fill("#position", "1.6");
+    const time = Number(await page.textContent("#time"));
+    assert.ok(time > 4 && time < 7, `${time}`);
+    assert.equal(await page.inputValue("#position"), "1.6");
+  }));
+
+test("a third is measured as 1/3", () =>
+  withPage("4/3 7/3 --target 1/3 --prep", async (page) => {
+    await page.keyboard.press("End");
+    assert.deepEqual(await shown(page), ["8/3", "1/3", "0", "0"]);
+  }));
+
+for (const glasses of ["11 13 17 19 23", "3 5 7 11 13 17 19 23 29 31 37 41"]) {
+  test(`on a phone the numbers of ${glasses} stand under their headings`, () =>
+    withPage(
+      `${glasses} --target 1 --prep`,
+      async (page) => {
+        const rows = await page.locator("tr").evaluateAll((all) =>
+          all.map((row) => [...row.children].slice(0, -1).map((cell) => cell.getBoundingClientRect())),
+        );
+        for (const row of rows) {
+          assert.deepEqual(row.map((cell) => cell.x), rows[0].map((cell) => cell.x));
+          assert.equal(new Set(row.map((cell) => cell.y)).size, 1);
+        }
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      },
+      { viewport: { width: 360, height: 740 } },
+    ));
+}
+
+test("an impossible puzzle replaces the page with the reason", () =>
+  withPage("4 7 --target 5", async (page) => {
+    assert.match(await page.textContent("h1"), /^No plan for 5 minutes/);
+    assert.match(await page.textContent("#summary"), /none runs out at 5 minutes/);
   }));

@@ -3,11 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::str::FromStr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use quader_solvers_small::hourglass::{Answer, Minimize, Minutes, Options, Puzzle, solve};
+use quader_solvers_small::hourglass::{
+    Answer, Minimize, Minutes, Options, ParseMinutesError, Puzzle, solve,
+};
 
 use crate::exit::{self, Usage};
 use crate::output;
@@ -19,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// Find the shortest way to measure a time with hourglasses
 ///
 /// Glasses may be turned only at the start and when one runs out. Times are minutes, written
-/// like 4, 2.5, 2,5 or 7/2.
+/// like 4, 2.5, 2,5, 7/2, 1:30 or 90s.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader hourglass 4 7 --target 9
@@ -28,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Args {
     /// The minutes that each glass runs, for 1 to 12 glasses
     #[arg(value_name = "GLASS", required = true, allow_negative_numbers = true)]
-    glasses: Vec<Minutes>,
+    glasses: Vec<Glass>,
     /// The minutes to measure
     #[arg(long, value_name = "MINUTES", allow_hyphen_values = true)]
     target: Minutes,
@@ -49,6 +52,35 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
+/// A capacity with its spelling.
+#[derive(Clone)]
+struct Glass {
+    minutes: Minutes,
+    typed: String,
+}
+
+impl FromStr for Glass {
+    type Err = ParseMinutesError;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        Ok(Self { minutes: typed.parse()?, typed: typed.trim().to_owned() })
+    }
+}
+
+impl Glass {
+    /// A note if it could be two glasses, as `4,7` could.
+    fn doubt(&self) -> Option<String> {
+        let Self { minutes, typed } = self;
+        let (first, second) = typed.split_once([',', '/', ':'])?;
+        let is_whole = |part: &str| !part.starts_with('0') && part.parse::<u64>().is_ok();
+        (is_whole(first) && is_whole(second)).then(|| {
+            format!(
+                "note: {typed} is one glass of {minutes} minutes; for two, write {first} {second}"
+            )
+        })
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Goal {
     /// The fewest waits, then the shortest preparation
@@ -58,8 +90,8 @@ enum Goal {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let puzzle =
-        Puzzle::new(&args.glasses, args.target).map_err(|error| Usage(error.to_string()))?;
+    let glasses: Vec<_> = args.glasses.iter().map(|glass| glass.minutes).collect();
+    let puzzle = Puzzle::new(&glasses, args.target).map_err(|error| Usage(error.to_string()))?;
     let mut options = Options::default();
     options.prep = args.prep;
     options.memory_limit = args.memory_limit.saturating_mul(MEGABYTE);
@@ -81,14 +113,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let answer = note_if_slow(&news, || solve(&puzzle, &options))?;
     let report = Report::new(&puzzle, &answer, args.memory_limit);
     // The page comes first, so that a closed pipe cannot lose it.
-    match (&args.html, &answer) {
-        (None, _) => {}
-        (Some(path), Answer::Plan(plan)) => {
-            output::write_file(path, |out| page::write(out, &report, plan))?;
-        }
-        (Some(path), _) => {
-            exit::note(format_args!("note: no plan to show, so {} is not written", path.display()));
-        }
+    if let Some(path) = &args.html {
+        output::write_file(path, |out| page::write(out, &report))?;
+    }
+    let is_planned = matches!(answer, Answer::Plan(_));
+    for glass in args.glasses.iter().filter(|_| args.glasses.len() == 1 || !is_planned) {
+        glass.doubt().into_iter().for_each(exit::note);
     }
 
     let mut out = BufWriter::new(io::stdout().lock());

@@ -24,11 +24,15 @@ import { find } from "./dom.js";
 
 const TURN_SECONDS = 0.7;
 const SECONDS_FOR_LARGEST_GLASS = 4;
-const SHORTEST_WAIT_SECONDS = 0.5;
+/** Long enough to read an instruction. */
+const SHORTEST_MOMENT_SECONDS = 2.5;
 /** Of a repeat, the first runs and the last are shown. */
 const RUNS_SHOWN = 3;
 
-/** @type {{answer: Answer, names: string[], cells: string[][], sand: string[][]}} */
+/**
+ * @type {{answer: Answer, names: string[], cells: string[][], sand: string[][],
+ *   measured: (string | null)[]}}
+ */
 export const data = JSON.parse(find("#data").textContent ?? "");
 export const { glasses, plan } = data.answer;
 export const last = plan.length - 1;
@@ -49,8 +53,8 @@ export function pace(index) {
   const runs = Math.min(repeat?.times ?? 1, RUNS_SHOWN);
   const share = span(index) / (repeat?.times ?? 1) / largest;
   const turning = turn.length > 0 ? TURN_SECONDS : 0;
-  const waiting = runs * Math.max(share * SECONDS_FOR_LARGEST_GLASS, SHORTEST_WAIT_SECONDS);
-  return { runs, turning, total: turning + waiting };
+  const waiting = runs * share * SECONDS_FOR_LARGEST_GLASS;
+  return { runs, turning, total: Math.max(turning + waiting, SHORTEST_MOMENT_SECONDS) };
 }
 
 /** @param {number} index @param {number} share @returns {Scene} */

@@ -10,6 +10,9 @@ const slider = find("#position");
 /** @type {HTMLSelectElement} */
 const speed = find("#speed");
 
+/** Within this share of a wait, the slider stops at the moment itself. */
+const SNAP = 0.05;
+
 // Drawing
 
 /** Minutes between two moments, with digits enough to see the smallest glass run. */
@@ -18,16 +21,10 @@ function running(/** @type {number} */ minutes) {
   return minutes.toFixed(Math.max(decimals, 0));
 }
 
-/** The time measured at a moment, rounded unless the plan states it. @param {number} index */
-function measuredAt(index) {
-  if (start === 0) return plan[index].time_exact;
-  return String(Number(measuredUntil[index].toPrecision(12)));
-}
-
 /** Says what the wait after a moment is for. @param {number} index */
 function waitingAt(index) {
   const first = plan[index].sand_after.indexOf(span(index));
-  return `wait until the ${data.names[first]} runs out`;
+  return `then wait until the ${data.names[first]} runs out`;
 }
 
 function draw() {
@@ -42,17 +39,18 @@ function draw() {
     setText(find(".left", figure), flowing ? running(sand[glass]) : data.sand[index][glass]);
   });
 
-  const measured = flowing ? running(measuredUntil[index] + waited) : measuredAt(index);
+  const measured = flowing ? running(measuredUntil[index] + waited) : data.measured[index];
   const times = moment.repeat?.times.toLocaleString("en");
   setText(find("#time"), flowing ? running(moment.time + waited) : moment.time_exact);
-  setText(find("#measured"), index < start ? "not yet" : measured);
+  setText(find("#measured"), (index >= start && measured) || "not yet");
   setText(find("#run"), run > 0 ? `Run ${run.toLocaleString("en")} of ${times}` : "");
-  const waiting = flowing && !moment.repeat;
-  setText(find("#instruction"), waiting ? waitingAt(index) : moment.instruction);
+  setText(find("#instruction"), moment.instruction);
+  setText(find("#waiting"), index < last && !moment.repeat ? waitingAt(index) : "");
   setText(find("#play"), isPlaying() ? "Pause" : "Play");
   for (const id of ["#restart", "#back"]) find(id).ariaDisabled = String(position === 0);
   find("#step").ariaDisabled = String(position === last);
-  slider.value = String(index);
+  slider.value = String(position);
+  slider.ariaValueText = `${find("#time").textContent} minutes`;
   if (!rows[index].ariaCurrent) highlight(rows[index]);
 }
 
@@ -153,18 +151,27 @@ const rows = plan.map((moment, index) => {
 });
 
 fillRow(find("thead tr"), "th", ["Time", ...data.names, "What to do"]);
+const words = [...data.names, ...data.cells.flat()].flatMap((text) => text.split(/[ -]/));
+const widest = words.reduce((most, word) => Math.max(most, word.length), 0);
+find("table").style.setProperty("--columns", String(glasses.length + 1));
+find("table").style.setProperty("--column-width", `${widest + 1}ch`);
 find("#summary").textContent = data.answer.message.replace(/^.*?: /, "");
 slider.max = String(last);
-slider.addEventListener("input", () => jump(slider.valueAsNumber));
+slider.addEventListener("input", () => {
+  const moment = Math.round(slider.valueAsNumber);
+  jump(Math.abs(slider.valueAsNumber - moment) < SNAP ? moment : slider.valueAsNumber);
+});
 for (const name of /** @type {const} */ (["restart", "back", "play", "step"])) {
   find(`#${name}`).addEventListener("click", actions[name]);
 }
-document.addEventListener("keydown", (event) => {
-  const action = keys[event.key];
-  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
-  const modified = event.altKey || event.ctrlKey || event.metaKey;
-  if (!action || modified || pressesButton || event.target === speed) return;
-  event.preventDefault();
-  action();
-});
+// Space plays whichever button was used last; Enter presses that button.
+for (const type of /** @type {const} */ (["keydown", "keyup"])) {
+  document.addEventListener(type, (event) => {
+    const action = keys[event.key];
+    const modified = event.altKey || event.ctrlKey || event.metaKey;
+    if (!action || modified || (event.target === speed && event.key !== " ")) return;
+    event.preventDefault();
+    if (type === "keydown") action();
+  });
+}
 draw();

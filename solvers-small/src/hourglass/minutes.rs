@@ -4,13 +4,23 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_rational::Ratio;
+use num_traits::{CheckedAdd, CheckedMul, CheckedSub};
 
 /// Digits allowed on each side of a point or slash. Two such runs still fit a `u128`.
 const MAX_DIGITS: usize = 18;
 
+/// The names of each unit, with its seconds.
+const UNITS: [(&[&str], u128); 3] = [
+    (&["h", "hr", "hrs", "hour", "hours"], 3600),
+    (&["m", "min", "mins", "minute", "minutes", "'", "′", "’"], 60),
+    (&["s", "sec", "secs", "second", "seconds", "\"", "''", "″", "”"], 1),
+];
+const FRACTIONS: [(char, &str); 5] =
+    [('½', "1/2"), ('⅓', "1/3"), ('⅔', "2/3"), ('¼', "1/4"), ('¾', "3/4")];
+
 /// An exact, non-negative number of minutes.
 ///
-/// It is read from `4`, `2.5`, `2,5` or `7/2`, and shown as a decimal where one is exact.
+/// It is read from `4`, `2.5`, `2,5`, `7/2`, `1:30`, `90s` or `1m30s`, and shown as a decimal where one is exact.
 ///
 /// ```
 /// use quader_solvers_small::hourglass::Minutes;
@@ -27,7 +37,7 @@ pub struct Minutes(Ratio<u128>);
 #[non_exhaustive]
 pub enum ParseMinutesError {
     /// It is neither a decimal nor a fraction.
-    #[error("expected minutes such as 4, 2.5, 2,5 or 7/2")]
+    #[error("expected minutes such as 4, 2.5, 7/2, 1:30 or 90s, with spaces between glasses")]
     Malformed,
     /// It is below zero.
     #[error("a length of time cannot be negative")]
@@ -46,6 +56,20 @@ pub enum ParseMinutesError {
 impl Minutes {
     pub(super) fn new(numerator: u128, denominator: u64) -> Self {
         Self(Ratio::new(numerator, denominator.into()))
+    }
+
+    /// Adds `number` units of so many seconds, if the result can be written with the digits allowed.
+    fn plus(self, number: Self, seconds: u128) -> Result<Self, ParseMinutesError> {
+        let sum =
+            number.0.checked_mul(&Ratio::new(seconds, 60)).and_then(|m| m.checked_add(&self.0));
+        let fits =
+            |sum: &Ratio<u128>| *sum.numer().max(sum.denom()) < 10u128.pow(MAX_DIGITS as u32);
+        sum.filter(fits).map(Self).ok_or(ParseMinutesError::TooManyDigits)
+    }
+
+    /// The time that has passed since `earlier`, unless that is later or too fine.
+    pub fn since(self, earlier: Self) -> Option<Self> {
+        self.0.checked_sub(&earlier.0).map(Self)
     }
 
     /// The numerator, in lowest terms.
@@ -71,14 +95,59 @@ impl FromStr for Minutes {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
         let magnitude = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
-        let minutes = match magnitude.split_once('/') {
-            Some((numerator, denominator)) => parse_fraction(numerator, denominator)?,
-            None => parse_decimal(magnitude)?,
+        let minutes = if magnitude.contains(':') {
+            parse_clock(magnitude)?
+        } else {
+            parse_with_units(magnitude)?
         };
         if text.starts_with(['-', '−']) && minutes.numerator() > 0 {
             return Err(ParseMinutesError::Negative);
         }
         Ok(minutes)
+    }
+}
+
+/// `1:30` is minutes and seconds, and `1:02:30` starts with hours.
+fn parse_clock(text: &str) -> Result<Minutes, ParseMinutesError> {
+    let parts: Vec<_> = text.split(':').collect();
+    let is_sixtieth = |part: &&str| {
+        matches!(part.as_bytes(), [b'0'..=b'5', _] | [b'0'..=b'5', _, b'.' | b',', ..])
+    };
+    if parts.len() > UNITS.len() || !parts[1..].iter().all(is_sixtieth) {
+        return Err(ParseMinutesError::Malformed);
+    }
+    let mut parts = parts.iter().rev().zip(UNITS.iter().rev());
+    parts.try_fold(0.into(), |sum: Minutes, (part, unit)| sum.plus(parse_decimal(part)?, unit.1))
+}
+
+/// Numbers with ever smaller units. A last one without has the next smaller, as in `1m30`.
+fn parse_with_units(mut text: &str) -> Result<Minutes, ParseMinutesError> {
+    let is_unit = |c: char| c.is_alphabetic() || "'\"′″’”".contains(c);
+    if !text.contains(is_unit) {
+        return parse_number(text);
+    }
+    let (mut sum, mut units) = (Minutes::from(0), &UNITS[..]);
+    while !text.is_empty() {
+        let (number, rest) = text.split_at(text.find(is_unit).unwrap_or(text.len()));
+        let (name, rest) = rest.split_at(rest.find(|c| !is_unit(c)).unwrap_or(rest.len()));
+        let name = name.to_lowercase();
+        let unit = units.iter().position(|(names, _)| name.is_empty() || names.contains(&&*name));
+        let unit = unit.ok_or(ParseMinutesError::Malformed)?;
+        sum = sum.plus(parse_number(number.trim())?, units[unit].1)?;
+        (text, units) = (rest.trim_start(), &units[unit + 1..]);
+    }
+    Ok(sum)
+}
+
+fn parse_number(text: &str) -> Result<Minutes, ParseMinutesError> {
+    if let Some((whole, fraction)) =
+        FRACTIONS.iter().find_map(|(sign, fraction)| Some((text.strip_suffix(*sign)?, fraction)))
+    {
+        return Minutes::from(parse_digits(whole.trim())?).plus(fraction.parse()?, 60);
+    }
+    match text.split_once('/') {
+        Some((numerator, denominator)) => parse_fraction(numerator, denominator),
+        None => parse_decimal(text),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Plans: the bare draft that a solver proposes, and the timeline that replaying it gives.
 
 use super::Minutes;
+use super::options::{Minimize, Rank};
 
 /// A way to measure the target. It has been replayed under the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,4 +67,24 @@ pub(super) struct Draft {
     pub waits: u128,
     pub prep_ticks: u128,
     pub shortest: bool,
+}
+
+impl Draft {
+    pub fn rank(&self, minimize: Minimize) -> Rank {
+        minimize.rank(self.waits, self.prep_ticks)
+    }
+
+    /// The same for a larger puzzle, in which its glasses have these indices.
+    pub fn renumbered(mut self, indices: &[usize]) -> Self {
+        for action in self.preparation.iter_mut().chain(&mut self.measurement) {
+            let renumber = |glass: &mut usize| *glass = indices[*glass];
+            match action {
+                Move::Turn(glasses) => glasses.iter_mut().for_each(renumber),
+                Move::Repeat(Repeat { glass, keep_running, .. }) => {
+                    keep_running.iter_mut().chain([glass]).for_each(renumber);
+                }
+            }
+        }
+        self
+    }
 }

@@ -72,6 +72,16 @@ impl Puzzle {
         self.minutes(self.target)
     }
 
+    /// The same target with only these of the glasses.
+    pub(super) fn with_only(&self, glasses: &[usize]) -> Self {
+        Self { capacities: glasses.iter().map(|&glass| self.capacities[glass]).collect(), ..*self }
+    }
+
+    /// Every moment of action is a multiple of this.
+    pub(super) fn gcd(&self) -> u64 {
+        self.capacities.iter().fold(0, |gcd, capacity| capacity.gcd(&gcd))
+    }
+
     pub(super) fn minutes(&self, ticks: impl Into<u128>) -> Minutes {
         Minutes::new(ticks.into(), self.ticks_per_minute)
     }

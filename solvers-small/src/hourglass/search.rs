@@ -22,6 +22,7 @@ pub(super) fn search(
     puzzle: &Puzzle,
     options: &Options,
     to_beat: Option<Rank>,
+    budget: &mut Budget,
 ) -> Result<Option<Draft>, OutOfMemory> {
     let capacities = &puzzle.capacities[..];
     let largest = capacities.iter().copied().fold(1, u64::max);
@@ -30,7 +31,7 @@ pub(super) fn search(
         largest,
         target: puzzle.target,
         options,
-        budget: Budget(options.memory_limit),
+        budget,
         store: Store::new(capacities.len(), largest),
         open: BinaryHeap::new(),
         best: None,
@@ -57,7 +58,7 @@ struct PlanSearch<'a> {
     largest: u64,
     target: u64,
     options: &'a Options,
-    budget: Budget,
+    budget: &'a mut Budget,
     store: Store,
     open: BinaryHeap<Reverse<Candidate>>,
     best: Option<Candidate>,
@@ -69,7 +70,7 @@ impl PlanSearch<'_> {
         let node = Node { phase: Phase::Preparing, measured: 0, parent: ROOT, turned: 0 };
         let root = Candidate { rank: self.rank(0, 0, 0), waits: 0, turns: 0, node };
         let sand = &mut [0; MAX_GLASSES][..self.capacities.len()];
-        self.store.add(sand, node, &mut self.budget)?;
+        self.store.add(sand, node, self.budget)?;
         self.expand(ROOT, &root)?;
 
         while let Some(Reverse(candidate)) = self.open.pop() {
@@ -79,7 +80,7 @@ impl PlanSearch<'_> {
             self.turn_and_wait(candidate.node.parent, candidate.node.turned, sand);
             // Candidates come best first, so whatever covers this one ranks at least as well.
             if !self.store.covers(sand, &candidate.node) {
-                let id = self.store.add(sand, candidate.node, &mut self.budget)?;
+                let id = self.store.add(sand, candidate.node, self.budget)?;
                 self.expand(id, &candidate)?;
             }
         }
@@ -170,7 +171,7 @@ impl PlanSearch<'_> {
     }
 
     /// Walks back from `goal`, and stretches the measurement to the target.
-    fn draft(mut self, goal: &Candidate) -> Result<Draft, OutOfMemory> {
+    fn draft(self, goal: &Candidate) -> Result<Draft, OutOfMemory> {
         let last_sand = &mut [0; MAX_GLASSES][..self.capacities.len()];
         self.turn_and_wait(goal.node.parent, goal.node.turned, last_sand);
         self.budget.spend(goal.waits as usize, size_of::<Stop>())?;

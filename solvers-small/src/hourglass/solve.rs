@@ -1,10 +1,11 @@
 //! The way from a puzzle to its answer: quick proofs, the search, and arithmetic in reserve.
 
-use num_integer::Integer;
-
 use super::plan::Draft;
-use super::store::OutOfMemory;
-use super::{Minutes, Options, Plan, Puzzle, ReplayError, bezout, replay, search};
+use super::store::{Budget, GlassSet, OutOfMemory, members};
+use super::{Minimize, Minutes, Options, Plan, Puzzle, ReplayError, bezout, replay, search};
+
+/// Up to this many glasses are searched together at once.
+const FEW_GLASSES: usize = 4;
 
 /// What [`solve`] found out. The three cases are all there can be: yes, no and unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,23 +54,75 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer, ReplayError> 
     if let Some(obstacle) = plain_obstacle(puzzle, options.prep) {
         return Ok(Answer::Impossible(obstacle));
     }
-    let rank = |draft: &Draft| options.minimize.rank(draft.waits, draft.prep_ticks);
+    let rank = |draft: &Draft| draft.rank(options.minimize);
     // No plan is easier to follow than one glass after another, so it wins ties.
-    let simple = bezout::sums(puzzle).min_by_key(rank);
-    match (search::search(puzzle, options, simple.as_ref().map(rank)), simple) {
-        (Ok(Some(draft)), _) => replayed(draft),
-        (Ok(None), Some(simple)) => replayed(Draft { shortest: true, ..simple }),
-        (Ok(None), None) => Ok(Answer::Impossible(Obstacle::Exhausted)),
-        (Err(OutOfMemory), simple) => {
-            let prepared = bezout::differences(puzzle).filter(|_| options.prep);
-            let best = simple.into_iter().chain(prepared).min_by_key(rank);
-            best.map_or(Ok(Answer::Undecided), replayed)
+    let mut best = bezout::sums(puzzle).min_by_key(rank);
+    if !search_few_glasses(puzzle, options, &mut best) {
+        let budget = &mut Budget(options.memory_limit);
+        match search::search(puzzle, options, best.as_ref().map(rank), budget) {
+            Ok(better) => best = better.or(best),
+            Err(OutOfMemory) => {
+                let prepared = bezout::differences(puzzle).filter(|_| options.prep);
+                let best = best.into_iter().chain(prepared).min_by_key(rank);
+                let unproven = best.map(|draft| Draft { shortest: false, ..draft });
+                return unproven.map_or(Ok(Answer::Undecided), replayed);
+            }
+        }
+    }
+    let proven = best.map(|draft| Draft { shortest: true, ..draft });
+    proven.map_or(Ok(Answer::Impossible(Obstacle::Exhausted)), replayed)
+}
+
+/// Improves `best` with a few glasses at a time, and says whether that proves it the best of all.
+///
+/// Each wait needs only the glass that ends it. So a plan of few waits has few glasses, and to
+/// try each such choice is far less work than to turn all glasses in every way.
+fn search_few_glasses(puzzle: &Puzzle, options: &Options, best: &mut Option<Draft>) -> bool {
+    let glasses = puzzle.capacities.len();
+    if glasses <= FEW_GLASSES {
+        return false;
+    }
+    // One budget for all of these searches bounds their time as well.
+    let budget = &mut Budget(options.memory_limit);
+    for size in 1..glasses {
+        for chosen in (0..1 << glasses).filter(|set: &GlassSet| set.count_ones() as usize == size) {
+            let chosen: Vec<_> = members(chosen).collect();
+            let part = puzzle.with_only(&chosen);
+            if plain_obstacle(&part, options.prep).is_some() {
+                continue;
+            }
+            let to_beat = best.as_ref().map(|best| best.rank(options.minimize));
+            match search::search(&part, options, to_beat, budget) {
+                Ok(Some(better)) => *best = Some(better.renumbered(&chosen)),
+                Ok(None) => {}
+                Err(OutOfMemory) => return false,
+            }
+        }
+        if best
+            .as_ref()
+            .is_some_and(|best| most_waits_to_beat(best, puzzle, options) <= size as u128)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// No plan that is better than `draft` has more waits than this.
+fn most_waits_to_beat(draft: &Draft, puzzle: &Puzzle, options: &Options) -> u128 {
+    match options.minimize {
+        _ if draft.prep_ticks == 0 => draft.waits - 1,
+        Minimize::Steps => draft.waits,
+        Minimize::Prep => {
+            let first_wait = puzzle.capacities.iter().min().map_or(0, |&run| u128::from(run));
+            let end = draft.prep_ticks + u128::from(puzzle.target);
+            1 + (end - first_wait) / u128::from(puzzle.gcd())
         }
     }
 }
 
 fn plain_obstacle(puzzle: &Puzzle, prep: bool) -> Option<Obstacle> {
-    let gcd = puzzle.capacities.iter().fold(0, |gcd, capacity| capacity.gcd(&gcd));
+    let gcd = puzzle.gcd();
     if !puzzle.target.is_multiple_of(gcd) {
         return Some(Obstacle::NotAMultipleOf(puzzle.minutes(gcd)));
     }

@@ -25,6 +25,14 @@ fn times_are_read_exactly() {
         ("4,", "4"),
         ("2/6", "1/3"),
         ("-0", "0"),
+        ("1:30", "1.5"),
+        ("1:02:20", "187/3"),
+        ("90s", "1.5"),
+        ("1m30", "1.5"),
+        ("1 Min 20 sec", "4/3"),
+        ("1,5h", "90"),
+        ("7'30\"", "7.5"),
+        ("2½", "2.5"),
         ("1.000000000000000001", "1.000000000000000001"),
     ] {
         assert_eq!(text.parse::<Minutes>().unwrap().to_string(), shown);
@@ -36,6 +44,7 @@ fn bad_times_are_refused_with_the_cause() {
     use ParseMinutesError::*;
     for (texts, cause) in [
         (&["", ".", "four", "1e3", "1/", "/2", "1/2/3", "1.5/2", "4,7,9", "--4"][..], Malformed),
+        (&["4:7", "1:60", "1:", "s", "30s1m", "1m1m", "4 7", "1:00:00:00"], Malformed),
         (&["-4", "−2.5", "-7/2"], Negative),
         (&["1/0", "0/0"], ZeroDenominator),
         (&["1,009", "100,000"], AmbiguousComma),

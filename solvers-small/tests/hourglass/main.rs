@@ -174,3 +174,27 @@ fn plans_for_numbers_of_any_size_pass_their_replay() {
         assert_eq!(end.numerator() - plan.prep_time.numerator(), target.into());
     }
 }
+
+#[test]
+fn many_glasses_need_little_memory_for_a_short_plan() {
+    let primes = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+    for minimize in [Minimize::Steps, Minimize::Prep] {
+        let plan = plan(&primes, 1, &options(true, minimize, 50_000_000));
+        assert!(plan.shortest);
+        assert_eq!(plain::follow(&primes, 1, &plan), (3, 5));
+    }
+}
+
+#[test]
+fn searching_few_glasses_at_a_time_misses_no_plan() {
+    for (glasses, longest, prep, minimize) in [
+        ([5, 7, 8, 10, 11], 16, false, Minimize::Steps),
+        ([2, 2, 2, 4, 5], 3, true, Minimize::Steps),
+        ([2, 2, 2, 4, 5], 3, true, Minimize::Prep),
+    ] {
+        let known = plain::best_for_each_target(&glasses, longest, prep, minimize);
+        for (target, known) in (0..).zip(known) {
+            assert_eq!(best(&glasses, target, prep, minimize), known, "{glasses:?} for {target}");
+        }
+    }
+}

@@ -41,7 +41,7 @@ impl<'a> Report<'a> {
                     _ => format!("{} of preparation included", minutes(plan.prep_time)),
                 };
                 let caveat = format!(
-                    "This is a Bezout plan, not shortest in general: the search for a shortest \
+                    "This plan is valid, but not shortest in general: the search for a shortest \
                      one passed the memory limit of {limit} MB (--memory-limit)."
                 );
                 let headline = format!("{task}: {waits}, {prep}.");
