@@ -12,6 +12,7 @@ mod listing;
 mod output;
 mod progress;
 mod render;
+mod riddle_list;
 mod search;
 mod source;
 

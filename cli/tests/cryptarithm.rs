@@ -127,3 +127,34 @@ fn bad_input_is_refused_with_its_cause() {
         assert!(run.stderr.contains(cause), "{args:?}: {}", run.stderr);
     }
 }
+
+#[test]
+fn labels_in_a_list_are_dropped() {
+    let labels =
+        ["Easy: ", "easy:", "Riddle 1: ", "1. ", "12.", "3) ", "(4) ", "b) ", "• ", "* ", "5\t"];
+    let list: String = labels.iter().map(|label| format!("{label}TO+GO=OUT\n")).collect();
+    let rows = run(&["--file", "-"], list.as_bytes());
+    let row = "TO + GO = OUT  1 solution      21 + 81 = 102\n";
+    assert_eq!((rows.stdout, &*rows.stderr), (row.repeat(labels.len()), ""));
+    for label in ["-", "EASY:", "1:"] {
+        let rows = run(&["--file", "-"], format!("{label} TO+GO=OUT").as_bytes());
+        assert_eq!(rows.stdout, row);
+        assert!(rows.stderr.contains(&format!("'{label}' was dropped")), "{}", rows.stderr);
+    }
+    for (line, read) in
+        [("AB:C+D=E", "AB / C + D"), ("-A+B=C", "-A + B"), ("(1) + A = B", "(1) + A")]
+    {
+        assert!(run(&["--file", "-"], line.as_bytes()).stdout.starts_with(read), "{line}");
+    }
+}
+
+#[test]
+fn a_doubtful_reading_gets_a_note() {
+    assert!(run(&["abcdx4=dcba"], b"").stderr.contains("X was read as a letter"));
+}
+
+#[test]
+fn blanks_and_emoji_have_names_in_json_and_can_be_given() {
+    let found = record(&["👍🏽 + 👍 = 1?", "--given", "👍🏽=9,?1=7"]);
+    assert_eq!(found["solutions"], json!([{"👍🏽": 9, "👍": 8, "?1": 7}]));
+}

@@ -6,16 +6,17 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use quader_engine::format::decode_text;
 use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle};
 
 use crate::exit::{Usage, note};
-use crate::input::{self, label};
+use crate::input::label;
 use crate::render::cryptarithm::{self as render, Solved};
+use crate::riddle_list::{self, ListLine};
 
-const MAX_INPUT_MIB: usize = 16;
-/// More than any puzzle in base 10 has, and under 300 MB in any base.
+/// More than ten letters can have.
 const MAX_LISTED: usize = 4_000_000;
+/// It keeps a list under 300 MB, however many blanks there are.
+const MAX_LISTED_DIGITS: usize = 36 * MAX_LISTED;
 
 /// Solve a puzzle such as SEND+MORE=MONEY, in which each letter stands for a different digit
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ pub struct Args {
     leading_zeros: bool,
     /// Fix a letter, as in M=1; repeat the flag or separate with commas
     #[arg(long, value_name = "LETTER=DIGIT", value_delimiter = ',', value_parser = parse_given)]
-    given: Vec<(char, u8)>,
+    given: Vec<(String, u8)>,
     /// Give up on a puzzle after this many seconds; 0 never does
     #[arg(long, value_name = "SECONDS", default_value = "30", allow_negative_numbers = true)]
     #[arg(value_parser = parse_seconds)]
@@ -56,12 +57,12 @@ pub struct Args {
     json: bool,
 }
 
-fn parse_given(text: &str) -> Result<(char, u8), &'static str> {
+fn parse_given(text: &str) -> Result<(String, u8), &'static str> {
     let parse = |(letter, digit): (&str, &str)| {
         let digit = digit.trim_start_matches('=').trim();
         // Past 9, a digit may be written as a number or as its letter: 12 or c.
         let as_letter = || u8::try_from(digit.parse::<char>().ok()?.to_digit(36)?).ok();
-        Some((letter.trim().parse().ok()?, digit.parse().ok().or_else(as_letter)?))
+        Some((letter.trim().to_owned(), digit.parse().ok().or_else(as_letter)?))
     };
     text.split_once('=').and_then(parse).ok_or("write one letter and its digit, as in M=1")
 }
@@ -86,17 +87,20 @@ impl Args {
         let mut options = Options::default();
         options.base = self.base;
         options.leading_zeros = self.leading_zeros;
-        options.given.clone_from(&self.given);
-        Puzzle::parse(text, &options)
+        let mut puzzle = Puzzle::parse(text, &options)?;
+        self.given.iter().try_for_each(|(name, digit)| puzzle.give(name, *digit))?;
+        Ok(puzzle)
     }
 
     fn solve(&self, puzzle: Puzzle) -> Result<Solved, Error> {
         let mut limits = Limits::default();
-        limits.keep = Some(if self.all { MAX_LISTED } else { 1 });
+        let listed =
+            MAX_LISTED.min(MAX_LISTED_DIGITS / (puzzle.letters().len() + puzzle.blanks()).max(1));
+        limits.keep = Some(if self.all { listed } else { 1 });
         limits.time = Some(self.time_limit).filter(|time| !time.is_zero());
         let answer = puzzle.solve(limits)?;
-        if self.all && answer.count > MAX_LISTED as u64 {
-            note(format_args!("only {MAX_LISTED} of the {} solutions are listed", answer.count));
+        if self.all && answer.count > listed as u64 {
+            note(format_args!("only {listed} of the {} solutions are listed", answer.count));
         }
         Ok(Solved { puzzle, base: self.base, answer, explanation: None })
     }
@@ -106,7 +110,8 @@ impl Args {
         if self.puzzle.is_empty() && io::stdin().is_terminal() {
             bail!(Usage("name a puzzle, as in: quader cryptarithm SEND+MORE=MONEY".into()));
         }
-        let text = if from_stdin { read(Path::new("-"))? } else { self.puzzle.join(" ") };
+        let text =
+            if from_stdin { riddle_list::read(Path::new("-"))? } else { self.puzzle.join(" ") };
         let fail = |error: Error| {
             let message = describe(&error) + &render::pointer(&text, &error);
             match error {
@@ -116,8 +121,9 @@ impl Args {
                 _ => anyhow!(message),
             }
         };
-        let mut solved =
-            self.parse_puzzle(&text).and_then(|puzzle| self.solve(puzzle)).map_err(fail)?;
+        let puzzle = self.parse_puzzle(&text).map_err(fail)?;
+        puzzle.doubts().iter().for_each(|doubt| note(format_args!("note: {doubt}")));
+        let mut solved = self.solve(puzzle).map_err(fail)?;
         if self.explain {
             solved.explanation = solved.puzzle.explain().map_err(note).ok();
         }
@@ -126,20 +132,23 @@ impl Args {
 
     /// A line that fails gets its row too, and does not keep the others from being solved.
     fn solve_file(&self, path: &Path, out: &mut impl Write) -> Result<()> {
-        let text = read(path)?.replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r']));
-        let has_puzzle = |line: &str| {
-            line.split('#').next().is_some_and(|line| line.contains(|c| !is_padding(c)))
+        let text = riddle_list::read(path)?;
+        // Read twice, since the puzzles of a long list would take many times its memory.
+        let puzzles = || {
+            riddle_list::lines(&text).map(|mut line| {
+                let dropped = drop_label(&mut line);
+                (line.number, dropped, self.parse_puzzle(&line.in_place()))
+            })
         };
-        let puzzles: Vec<_> = lines
-            .filter(|(_, line)| has_puzzle(line))
-            .map(|(number, line)| (number, self.parse_puzzle(&without_padding(line))))
-            .collect();
-        ensure!(!puzzles.is_empty(), "{} holds no puzzle", label(path));
-        let width =
-            render::row_width(puzzles.iter().filter_map(|(_, puzzle)| puzzle.as_ref().ok()));
-        let (total, mut failures) = (puzzles.len(), 0);
-        for (line, puzzle) in puzzles {
+        let total = riddle_list::lines(&text).count();
+        ensure!(total > 0, "{} holds no puzzle", label(path));
+        let width = render::row_width(puzzles().filter_map(|(.., puzzle)| puzzle.ok()));
+        let mut failures = 0;
+        for (line, dropped, puzzle) in puzzles() {
+            let dropped = dropped.map(|dropped| format!("'{dropped}' was dropped as a label"));
+            for doubt in dropped.iter().chain(puzzle.iter().flat_map(Puzzle::doubts)) {
+                note(format_args!("note: {}, line {line}: {doubt}", label(path)));
+            }
             match puzzle.and_then(|puzzle| self.solve(puzzle)) {
                 Ok(solved) if self.json => render::json(out, &solved, Some(line))?,
                 Ok(solved) => render::row(out, &solved, width)?,
@@ -157,15 +166,33 @@ impl Args {
     }
 }
 
-/// What spreadsheets put around a cell.
-fn is_padding(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '"' | ',' | ';' | '\u{feff}')
-}
-
-/// Blanks the padding in front, where cutting it would shift the columns in messages.
-fn without_padding(line: &str) -> String {
-    let indent = line.chars().take_while(|&c| is_padding(c)).count();
-    " ".repeat(indent) + line.trim_matches(is_padding)
+/// Drops a label such as `1.` or `Easy:`. Returns it if it could also have been arithmetic.
+fn drop_label<'a>(line: &mut ListLine<'a>) -> Option<&'a str> {
+    let minus = line.drop_marker().filter(|marker| matches!(*marker, "-" | "–" | "—"));
+    let text = line.text;
+    let Some((label, rest)) = text.split_once([':', '\t', ',', ';']) else { return minus };
+    let is_words = label.chars().all(|c| c.is_alphanumeric() || c == ' ') && !label.ends_with(' ');
+    let is_whole = |rest: &str| rest.contains('=') && rest.contains(|c| "+-−*×·/÷^".contains(c));
+    if !is_words || !is_whole(rest) || rest.trim_start().starts_with(|c| "+-−*×·/÷^=".contains(c))
+    {
+        return minus;
+    }
+    let is_colon = text[label.len()..].starts_with(':');
+    let has_small = |text: &str| text.contains(char::is_lowercase);
+    let is_prose = has_small(label) && (label.contains(char::is_uppercase) || !has_small(rest));
+    let is_label = match is_colon {
+        true => is_prose || rest.starts_with(char::is_whitespace) && !rest.contains(':'),
+        // A cell of its own, unless the spaces of `S E N D` were typed as tabs.
+        false => {
+            is_prose
+                || label.bytes().all(|c| c.is_ascii_digit())
+                    && !rest.starts_with(|c: char| c.is_ascii_digit())
+        }
+    };
+    if is_label {
+        line.keep(rest);
+    }
+    (is_label && is_colon && !is_prose).then(|| &text[..=label.len()]).or(minus)
 }
 
 fn describe(error: &Error) -> String {
@@ -176,8 +203,4 @@ fn describe(error: &Error) -> String {
         }
         None => error.to_string(),
     }
-}
-
-fn read(path: &Path) -> Result<String> {
-    Ok(decode_text(&input::read(path, MAX_INPUT_MIB)?))
 }

@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::Result;
 use quader_solvers_small::cryptarithm::{Answer, Error, Explanation, Fact, Puzzle, Step, StepKind};
 use serde::{Serialize, Serializer};
+use unicode_width::UnicodeWidthStr;
 
 use crate::input::printable;
 
@@ -45,7 +46,8 @@ pub fn text(out: &mut impl Write, solved: &Solved) -> Result<()> {
     writeln!(out, "{puzzle}{base} has {}{hint}.", solved.verdict())?;
     for digits in solved.solutions() {
         write!(out, "{}", puzzle.fill(digits))?;
-        for (index, (letter, digit)) in puzzle.letters().iter().zip(digits).enumerate() {
+        for (index, (&letter, digit)) in puzzle.letters().iter().zip(digits).enumerate() {
+            let letter = puzzle.name(letter);
             write!(out, "{}{letter}={digit}", if index == 0 { "    " } else { " " })?;
         }
         writeln!(out)?;
@@ -88,15 +90,16 @@ fn board(out: &mut impl Write, rows: &str, margin: usize) -> Result<()> {
 }
 
 /// The width of the first column of rows. One long puzzle does not stretch all the others.
-pub fn row_width<'a>(puzzles: impl Iterator<Item = &'a Puzzle>) -> usize {
-    let widths = puzzles.map(|puzzle| puzzle.to_string().chars().count());
+pub fn row_width(puzzles: impl Iterator<Item = Puzzle>) -> usize {
+    let widths = puzzles.map(|puzzle| puzzle.to_string().width());
     widths.filter(|&width| width <= 60).max().unwrap_or(0)
 }
 
 pub fn row(out: &mut impl Write, solved: &Solved, width: usize) -> Result<()> {
     let Solved { puzzle, answer, .. } = solved;
     let verdict_width = if answer.count == 0 { 0 } else { "1000 solutions".len() };
-    write!(out, "{puzzle:width$}  {:verdict_width$}", solved.verdict())?;
+    let padding = width.saturating_sub(puzzle.to_string().width());
+    write!(out, "{puzzle}{:padding$}  {:verdict_width$}", "", solved.verdict())?;
     for (index, digits) in solved.solutions().into_iter().enumerate() {
         write!(out, "{}{}", if index == 0 { "  " } else { " | " }, puzzle.fill(digits))?;
     }
@@ -128,7 +131,9 @@ pub fn pointer(text: &str, error: &Error) -> String {
     }
     let hidden = at.column.saturating_sub(CONTEXT);
     let shown: String = line.chars().skip(hidden).take(2 * CONTEXT).collect();
-    format!("\n  {}\n  {:>2$}", printable(&shown), '^', at.column - hidden)
+    let shown = printable(&shown);
+    let before: String = shown.chars().take(at.column - hidden - 1).collect();
+    format!("\n  {shown}\n  {:1$}^", "", before.width())
 }
 
 #[derive(Serialize)]
@@ -159,8 +164,10 @@ struct StepRecord<'a> {
 
 /// One solution at a time, as there may be millions.
 fn serialize_solutions<S: Serializer>(solved: &&Solved, serializer: S) -> Result<S::Ok, S::Error> {
-    let by_letter =
-        |digits| solved.puzzle.letters().iter().zip(digits).collect::<BTreeMap<_, &u8>>();
+    let puzzle = &solved.puzzle;
+    let letters = puzzle.letters().iter().map(|&letter| puzzle.name(letter).into_owned());
+    let names: Vec<_> = letters.chain((1..=puzzle.blanks()).map(|n| format!("?{n}"))).collect();
+    let by_letter = |digits| names.iter().zip(digits).collect::<BTreeMap<_, &u8>>();
     serializer.collect_seq(solved.solutions().into_iter().map(by_letter))
 }
 

@@ -5,7 +5,7 @@ use super::Position;
 /// One place of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
-    /// An index into the puzzle's letters.
+    /// An index into the puzzle's letters, and past those into its blanks.
     Letter(usize),
     Digit(u8),
 }
@@ -55,7 +55,65 @@ pub struct Equation {
     pub right: Expression,
 }
 
+/// A long multiplication.
+#[derive(Clone, Debug)]
+pub struct LongProduct {
+    pub multiplicand: Vec<Symbol>,
+    pub multiplier: Vec<Symbol>,
+    /// One for each place of the multiplier, units first.
+    pub partials: Vec<Vec<Symbol>>,
+    pub total: Vec<Symbol>,
+}
+
+impl LongProduct {
+    /// The rows, each with the word that the multiplicand is multiplied by to give it.
+    pub fn partial_rows(&self) -> impl Iterator<Item = (&[Symbol], &[Symbol])> {
+        self.multiplier.rchunks(1).zip(self.partials.iter().map(Vec::as_slice))
+    }
+
+    /// That the partial products add up to the total follows from these.
+    pub fn equations(&self, at: Position) -> impl Iterator<Item = Equation> {
+        let word = |word: &[Symbol]| Expression::Word(word.to_vec());
+        let factor = move |value| Factor { divides: false, at, value };
+        self.partial_rows().chain([(&self.multiplier[..], &self.total[..])]).map(
+            move |(by, row)| {
+                let factors = vec![factor(word(&self.multiplicand)), factor(word(by))];
+                Equation { left: Expression::Product(factors), right: word(row) }
+            },
+        )
+    }
+}
+
 impl Expression {
+    pub fn as_word(&self) -> Option<&[Symbol]> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+
+    /// The words, if it is a product of two.
+    pub fn as_two_factors(&self) -> Option<[&[Symbol]; 2]> {
+        match self {
+            Self::Product(factors) if factors.len() == 2 && !factors[1].divides => {
+                Some([factors[0].value.as_word()?, factors[1].value.as_word()?])
+            }
+            _ => None,
+        }
+    }
+
+    /// A bound on its size for any digits, if it only adds, subtracts and multiplies, and that fits.
+    pub fn polynomial_bound(&self, radix: u8) -> Option<i64> {
+        match self {
+            Self::Word(word) => i64::from(radix).checked_pow(word.len().try_into().ok()?),
+            Self::Sum(terms) => terms.iter().try_fold(0i64, |total, (_, term)| {
+                total.checked_add(term.polynomial_bound(radix)?)
+            }),
+            Self::Product(factors) => factors.iter().try_fold(1i64, |product, factor| {
+                product
+                    .checked_mul(factor.value.polynomial_bound(radix).filter(|_| !factor.divides)?)
+            }),
+            Self::Power { .. } => None,
+        }
+    }
+
     /// Calls `visit` on this expression, then on all inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

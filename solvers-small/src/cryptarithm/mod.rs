@@ -10,6 +10,7 @@
 //! # Ok::<(), quader_solvers_small::cryptarithm::Error>(())
 //! ```
 
+mod alphabet;
 mod error;
 mod explain;
 mod expression;

@@ -1,10 +1,12 @@
 //! A puzzle: its equations, with the rules under which they are solved.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::Error;
-use super::expression::{Equation, Symbol};
-use super::read::{self, capital};
+use super::alphabet::{Alphabet, BLANK};
+use super::expression::{Equation, LongProduct, Symbol};
+use super::read;
 use super::values::Values;
 
 /// The rules that a puzzle's text does not state.
@@ -29,25 +31,30 @@ impl Default for Options {
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub(super) base: u8,
+    pub(super) alphabet: Alphabet,
     pub(super) letters: Vec<char>,
     pub(super) equations: Vec<Equation>,
-    /// For each letter, whether it must not be 0.
+    /// What some of the equations stand for.
+    pub(super) long_products: Vec<LongProduct>,
+    /// For each letter and then each blank, whether it must not be 0.
     pub(super) leads: Vec<bool>,
-    /// For each letter, its digit if that is given.
+    /// For each letter and then each blank, its digit if that is given.
     pub(super) given: Vec<Option<u8>>,
-    /// The standard spelling.
+    /// The standard spelling, with one character for each letter.
     pub(super) text: String,
+    doubts: Vec<String>,
 }
 
 impl Puzzle {
-    /// Reads equations such as `SEND+MORE=MONEY`, or a sum written in rows above a line.
+    /// Reads equations such as `SEND+MORE=MONEY`, or a sum or a long multiplication in rows.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
         let base = options.base;
         if !(2..=36).contains(&base) {
             return Err(Error::Options(format!("the base must be from 2 to 36, not {base}")));
         }
-        let read::Parsed { letters, equations, text } = read::parse(text, base)?;
-        let mut leads = vec![false; letters.len()];
+        let read::Parsed { alphabet, letters, blanks, equations, long_products, text, doubts } =
+            read::parse(text, base)?;
+        let mut leads = vec![false; letters.len() + blanks];
         for equation in &equations {
             equation.each_word(|word| {
                 if let [Symbol::Letter(first), _, ..] = word {
@@ -55,8 +62,51 @@ impl Puzzle {
                 }
             });
         }
-        let given = given_digits(&letters, options)?;
-        Ok(Self { base, letters, equations, leads, given, text })
+        let given = vec![None; leads.len()];
+        let mut puzzle =
+            Self { base, alphabet, letters, equations, long_products, leads, given, text, doubts };
+        for &(letter, digit) in &options.given {
+            puzzle.give(&letter.to_string(), digit)?;
+        }
+        Ok(puzzle)
+    }
+
+    /// Fixes the digit of a letter in either case, or of a blank: `?1` is the first.
+    pub fn give(&mut self, name: &str, digit: u8) -> Result<(), Error> {
+        let letter = self.alphabet.find(name);
+        let blank = name.strip_prefix(BLANK).and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
+        let index = match blank {
+            Some(blank) => (blank < self.blanks()).then(|| self.letters.len() + blank),
+            None => self.letters.iter().position(|&known| Some(known) == letter),
+        };
+        let name =
+            letter.map_or(name.into(), |letter| self.name(letter)).escape_debug().to_string();
+        let refuse =
+            |cause: &str| Err(Error::Options(format!("{name}={digit} is given, but {cause}")));
+        let Some(index) = index else { return refuse("the puzzle has no such letter") };
+        if digit >= self.base {
+            return refuse(&format!("base {} has no such digit", self.base));
+        }
+        if let Some(other) = self.given[index].filter(|&other| other != digit) {
+            return refuse(&format!("so is {name}={other}"));
+        }
+        self.given[index] = Some(digit);
+        Ok(())
+    }
+
+    /// Where the text may have been meant otherwise than it was read, one sentence each.
+    pub fn doubts(&self) -> &[String] {
+        &self.doubts
+    }
+
+    /// How many blanks it has. A solution has their digits after those of the letters.
+    pub fn blanks(&self) -> usize {
+        self.leads.len() - self.letters.len()
+    }
+
+    /// How one of [`letters`](Self::letters) is written. An emoji may take several characters.
+    pub fn name(&self, letter: char) -> Cow<'_, str> {
+        self.alphabet.name(letter)
     }
 
     /// The letters as capitals, in order of appearance. A solution has one digit for each.
@@ -66,8 +116,13 @@ impl Puzzle {
 
     /// The puzzle with a solution's digits in place of its letters. Digits from 10 up are `a` to `z`.
     pub fn fill(&self, digits: &[u8]) -> String {
-        let digit_of = |c| digits.get(self.letters.iter().position(|&letter| letter == c)?);
-        self.text.chars().map(|c| digit_of(c).map_or(c, |&digit| digit_char(digit))).collect()
+        let mut blanks = digits.iter().skip(self.letters.len());
+        let mut digit_of = |c| match c {
+            BLANK => blanks.next(),
+            _ => digits.get(self.letters.iter().position(|&letter| letter == c)?),
+        };
+        let filled = self.text.chars().map(|c| digit_of(c).map_or(c, |&digit| digit_char(digit)));
+        self.alphabet.spell(&filled.collect::<String>()).into_owned()
     }
 
     pub(super) fn all_digits(&self) -> Values {
@@ -77,30 +132,10 @@ impl Puzzle {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.text)
+        f.pad(&self.alphabet.spell(&self.text))
     }
 }
 
 pub(super) fn digit_char(digit: u8) -> char {
     char::from_digit(digit.into(), 36).unwrap_or('?')
-}
-
-fn given_digits(letters: &[char], options: &Options) -> Result<Vec<Option<u8>>, Error> {
-    let mut given = vec![None; letters.len()];
-    for &(letter, digit) in &options.given {
-        let letter = capital(letter);
-        let refuse = |cause: &str| {
-            Err(Error::Options(format!("{}={digit} is given, but {cause}", letter.escape_debug())))
-        };
-        let Some(index) = letters.iter().position(|&known| known == letter) else {
-            return refuse("the puzzle has no such letter");
-        };
-        if digit >= options.base {
-            return refuse(&format!("base {} has no such digit", options.base));
-        }
-        if let Some(other) = given[index].replace(digit).filter(|&other| other != digit) {
-            return refuse(&format!("so is {letter}={other}"));
-        }
-    }
-    Ok(given)
 }

@@ -24,14 +24,17 @@ fn known_puzzles_have_their_published_counts() {
     }
 }
 
-fn compare_with_brute_force(puzzles: u64, make: fn(&mut Maker) -> Tree) {
-    let mut solvable = 0;
-    for seed in 0..puzzles {
-        let mut maker = Maker::new(seed);
+fn compare_with_brute_force(
+    makers: impl Iterator<Item = Maker>,
+    make: impl Fn(&mut Maker) -> Tree,
+) {
+    let (mut puzzles, mut solvable) = (0, 0);
+    for mut maker in makers {
+        puzzles += 1;
         let tree = make(&mut maker);
         let options = maker.options(&tree);
         let (expected, answer) =
-            (plain::solutions(&tree, &options), solve(&tree.to_string(), &options));
+            (plain::solutions(&tree, &options), solve(&tree.typed(), &options));
         let answer = answer.unwrap_or_else(|error| panic!("{tree}: {error}"));
         assert_eq!(sorted_solutions(&answer), expected, "{tree} {options:?}");
         assert_eq!(answer.count, expected.len() as u64);
@@ -42,12 +45,52 @@ fn compare_with_brute_force(puzzles: u64, make: fn(&mut Maker) -> Tree) {
 
 #[test]
 fn random_sums_agree_with_brute_force() {
-    compare_with_brute_force(150, Maker::sum);
+    compare_with_brute_force((0..150).map(Maker::new), Maker::sum);
 }
 
 #[test]
 fn random_systems_agree_with_brute_force() {
-    compare_with_brute_force(200, Maker::system);
+    compare_with_brute_force((0..200).map(Maker::new), Maker::system);
+}
+
+#[test]
+fn random_puzzles_with_blanks_agree_with_brute_force() {
+    for make in [Maker::sum, Maker::product, Maker::system] {
+        compare_with_brute_force((0..25).map(Maker::small), |maker| {
+            let tree = make(maker);
+            maker.with_blanks(tree)
+        });
+    }
+}
+
+#[test]
+fn blanks_may_be_equal() {
+    // 37 * 3, 23 * 7, 19 * 9, 57 * 3 and 47 * 3.
+    assert_eq!(count("?? * ? = 1?1"), 5);
+    assert_eq!(count("A + ? = 1?"), 45);
+}
+
+#[test]
+fn long_multiplications_agree_with_trying_all_factors() {
+    let mut rng = Pcg64::seed_from_u64(5);
+    let rows = |a: u32, b: u32| {
+        format!("{a} * {b} = {} | {} = {}", a * (b % 10), a * (b / 10), a * b).into_bytes()
+    };
+    let all: Vec<_> = (10..1000).flat_map(|a| (10..100).map(move |b| rows(a, b))).collect();
+    for _ in 0..30 {
+        let mut shown = rows(rng.random_range(10..1000), rng.random_range(10..100));
+        shown
+            .iter_mut()
+            .filter(|c| c.is_ascii_digit() && rng.random_bool(0.8))
+            .for_each(|c| *c = b'?');
+        let fits = |rows: &&Vec<u8>| {
+            rows.len() == shown.len()
+                && rows.iter().zip(&shown).all(|(&c, &s)| c == s || s == b'?' && c.is_ascii_digit())
+        };
+        let expected = all.iter().filter(fits).count() as u64;
+        let text = String::from_utf8(shown).unwrap();
+        assert_eq!(count(&text), expected, "{text}");
+    }
 }
 
 #[test]

@@ -9,8 +9,12 @@ use rand_pcg::Pcg64;
 
 use crate::{known, options, solve};
 
-const LAYOUTS: &[&str] =
-    &["  S E N D\n+ M O R E\n-----\nM O N E Y", "a×(b−c)²==ä;\r\nA x 2=C", "-A^-(B/2)=1/C=[D]**0"];
+const LAYOUTS: &[&str] = &[
+    "  A?C\n x D_\n---\n  FG?\n IJK\n---\n ??MN",
+    "  S E N D\n+ M O R E\n-----\nM O N E Y",
+    "a×(b−c)²==ä;\r\nA x 2=C",
+    "-A^-(B/2)=1/C=[D]**0",
+];
 const PIECES: &[&str] = &[
     "+",
     "-",
@@ -35,6 +39,12 @@ const PIECES: &[&str] = &[
     "ŉ",
     "İ",
     "字",
+    "ı",
+    "?",
+    "_",
+    "|",
+    "👍🏽",
+    "\u{200d}",
     "²",
     "\u{308}",
     "\u{345}",

@@ -39,6 +39,22 @@ impl Tree {
             }
         }
     }
+
+    /// The text for the reader under test.
+    pub fn typed(&self) -> String {
+        self.to_string().replace(char::is_lowercase, "?")
+    }
+
+    /// Turns the places for which `blank` gives a small letter into that letter.
+    pub fn hide(&mut self, blank: &mut impl FnMut() -> Option<char>) {
+        match self {
+            Self::Word(word) => *word = word.chars().map(|c| blank().unwrap_or(c)).collect(),
+            Self::Operation(left, _, right) => {
+                left.hide(blank);
+                right.hide(blank);
+            }
+        }
+    }
 }
 
 impl fmt::Display for Tree {
@@ -54,6 +70,7 @@ impl fmt::Display for Tree {
 }
 
 /// All solutions in ascending order, with the letters in order of appearance.
+/// Small letters stand for blanks, which come last.
 pub fn solutions(puzzle: &Tree, options: &Options) -> Vec<Vec<u8>> {
     let text = puzzle.to_string();
     let mut letters = Vec::new();
@@ -62,6 +79,7 @@ pub fn solutions(puzzle: &Tree, options: &Options) -> Vec<Vec<u8>> {
             letters.push(c);
         }
     }
+    letters.sort_by_key(|letter| letter.is_lowercase());
     let mut assignments = vec![Vec::new()];
     for &letter in &letters {
         let may_be = |digit: &u8| {
@@ -69,8 +87,10 @@ pub fn solutions(puzzle: &Tree, options: &Options) -> Vec<Vec<u8>> {
                 && options.given.iter().all(|given| given.0 != letter || given.1 == *digit)
         };
         let extend = |digits: Vec<u8>| {
-            let free: Vec<_> =
-                (0..options.base).filter(|d| may_be(d) && !digits.contains(d)).collect();
+            let is_taken =
+                |d: &u8| letters.iter().zip(&digits).any(|(l, e)| l.is_uppercase() && e == d);
+            let is_free = |d: &u8| letter.is_lowercase() || !is_taken(d);
+            let free: Vec<_> = (0..options.base).filter(|d| may_be(d) && is_free(d)).collect();
             free.into_iter().map(move |digit| [&digits[..], &[digit]].concat())
         };
         assignments = assignments.into_iter().flat_map(extend).collect();

@@ -74,6 +74,12 @@ impl Maker {
         Some(Tree::Word(word))
     }
 
+    /// With a small base, so that the plain solver can try blanks as well.
+    pub fn small(seed: u64) -> Self {
+        let mut makers = (1000 * seed..).map(Self::new);
+        makers.find(|maker| (3..=4).contains(&maker.base)).unwrap()
+    }
+
     /// An equation that adds and subtracts. Most have a planted solution.
     pub fn sum(&mut self) -> Tree {
         let (mut left, mut value) = self.word(4);
@@ -94,6 +100,20 @@ impl Maker {
             None => total,
         };
         left.join('=', right)
+    }
+
+    /// A product of two words. Most have a planted solution.
+    pub fn product(&mut self) -> Tree {
+        let ((left, a), (right, b)) = (self.word(3), self.word(2));
+        let planted = self.spell(a * b).filter(|_| self.rng.random_bool(0.9));
+        left.join('*', right).join('=', planted.unwrap_or_else(|| self.word(4).0))
+    }
+
+    /// The same puzzle with a few blanks.
+    pub fn with_blanks(&mut self, mut tree: Tree) -> Tree {
+        let mut names = ('a'..).take(2);
+        tree.hide(&mut || self.rng.random_bool(0.3).then(|| names.next()).flatten());
+        tree
     }
 
     fn expression(&mut self, depth: usize) -> Tree {

@@ -16,6 +16,11 @@ fn a_sum_reads_the_same_however_it_is_laid_out() {
         "\r\n SEND\r\n MORE\r\n\r\n=====\r\nMONEY\r\n=====\r\n",
         "SEND +\rMORE\r_ _ _\r= MONEY",
         "SEND\n+ MORE\n= MONEY",
+        " SEND\n MORE +\n-----\nMONEY",
+        " SEND +\n MORE +\n-----\nMONEY",
+        " SEND +\n MORE =\n-----\nMONEY",
+        "SEND\n+MORE\n_____\nMONEY\n_____",
+        "\u{200e}SE\u{2060}ND + MO\u{200d}RE = MO\u{ad}NEY",
     ] {
         assert_eq!(spelling(text), "SEND + MORE = MONEY", "{text:?}");
     }
@@ -29,6 +34,21 @@ fn other_spellings_become_the_standard_one() {
         ("ab x c = de", "AB * C = DE"),
         ("A x B = C", "A * B = C"),
         (" A B\nx  C\n----\nD E", "AB * C = DE"),
+        ("ABCDx4=DCBA", "ABCD * 4 = DCBA"),
+        ("  ABCD\nX    4\n------\n  DCBA", "ABCD * 4 = DCBA"),
+        ("A B C D\nX     4\n------\nD C B A", "ABCD * 4 = DCBA"),
+        ("ABCD\n  x4\n----\nDCBA", "ABCD * 4 = DCBA"),
+        ("ABCD x\n   4 =\n----\nDCBA", "ABCD * 4 = DCBA"),
+        ("ABCD\n   4 X\n----\nDCBA", "ABCD * 4 = DCBA"),
+        ("АБ х В = ГД", "АБ * В = ГД"),
+        ("A B C\nX Y Z\n---\nD E F", "ABC + XYZ = DEF"),
+        ("SIx+SIx=TAxI", "SIX + SIX = TAXI"),
+        ("1x3+??=200", "1X3 + ?? = 200"),
+        ("COUNT\nCOIN -\n-----\nSNUB", "COUNT - COIN = SNUB"),
+        ("__x_=1_1", "?? * ? = 1?1"),
+        ("_ _\n+ 1 _\n-----\n_ _ _", "?? + 1? = ???"),
+        ("__\n+1_\n___\n___", "?? + 1? = ???"),
+        ("🍎🍌 ➕ 🍎 🟰 4\u{fe0f}\u{20e3}❓", "🍎🍌 + 🍎 = 4?"),
         ("s i x t y = x", "SIXTY = X"),
         ("fünf+FU\u{308}NF=größe", "FÜNF + FÜNF = GRÖßE"),
         ("A+B=C\n-A=B-C && A=1", "A + B = C; -A = B - C; A = 1"),
@@ -57,7 +77,14 @@ fn errors_point_at_their_cause() {
         ("a x b = c", (1, 3), "'times'"),
         ("AB\nCD\n-EF\n---\nGH", (2, 1), "is this row added"),
         ("AB\n+CD\n---", (3, 1), "above and below"),
-        ("AB\n*CD\n---\nEF\nGH\n---\nIJ", (6, 1), "long multiplication"),
+        ("AB\n+CD\n---\nEF\nGH\n---\nIJ", (1, 1), "long multiplication"),
+        ("AB\n*CDE\n---\nEF\nGH\n---\nIJ", (4, 1), "3 places"),
+        ("AB*CD=E|F|G=H", (1, 8), "one partial product for each place"),
+        ("1. A+B=C", (1, 2), "label"),
+        ("1) A+B=C", (1, 2), "label"),
+        ("** * 3 = 1*1", (1, 1), "'?' for a blank"),
+        (&"A+".repeat(200_000), (1, 1), "the limit is 250000"),
+        (&"?".repeat(501), (1, 1), "500 blanks"),
         (&deep, (1, 102), "100 deep"),
     ] {
         let error = parse(text).unwrap_err();
@@ -66,4 +93,67 @@ fn errors_point_at_their_cause() {
     }
     let error = crate::solve("A+12=B", &crate::options(2, false, &[])).unwrap_err();
     assert_eq!(error.to_string(), "base 2 has no digit 2");
+}
+
+#[test]
+fn letters_that_differ_stay_apart() {
+    let count = |text| crate::solve(text, &Default::default()).unwrap().count;
+    assert_eq!(count("kır + kir = arı"), 16);
+    assert_eq!(count("kız + iki = sıra"), 37);
+    assert_eq!(count("KIZ + İki = sıra"), 37);
+    assert_eq!(count("सत्य + सत्य = कमलय"), 42);
+    for (text, letters) in [
+        ("kir=KIR", 3),
+        ("น้ำ=ก่", 5),
+        ("பல்=கல்", 4),
+        ("ẹ\u{300}=E\u{323}\u{300}+ẹ", 2),
+        ("\u{1112}\u{1161}\u{11ab}=한", 1),
+        ("❤\u{fe0f}=❤", 1),
+        ("🇩🇪🇫🇷=🇩🇰", 3),
+        ("👨\u{200d}👩\u{200d}👧+👨=👍🏽👍", 4),
+    ] {
+        assert_eq!(parse(text).unwrap().letters().len(), letters, "{text}");
+    }
+}
+
+#[test]
+fn a_long_multiplication_is_read_as_it_is_laid_out() {
+    for rows in [
+        "  ABC/ x DE/-----/  FGH/IJKL/-----/MNOPH",
+        "    A B C/X     D E/-----/    F G H/+I J K L/-----/M N O P H/=====",
+        "ABC/*DE/---/FGH/IJKL/---/MNOPH",
+        "ABC/DE X/---/FGH/IJKL0/---/MNOPH",
+        "  ABC/ * DE/-----/  FGH/IJKL?/-----/MNOPH",
+        "ABC · DE/--------/   IJKL/     FGH/--------/   MNOPH",
+        "ABC · DE/--------/   IJKL0/     FGH/--------/   MNOPH",
+        "ABC*DE = FGH|IJKL = MNOPH",
+    ] {
+        assert_eq!(spelling(&rows.replace('/', "\n")), "ABC * DE = FGH | IJKL = MNOPH", "{rows}");
+    }
+    for (rows, standard) in [
+        ("  ___/x ___/-----/  ___/___/-----/_____", "??? * ??? = ??? | 0 | ??? = ?????"),
+        ("AB/*C0D/--/EF/GH/--/IJKF", "AB * C0D = EF | 0 | GH = IJKF"),
+        (" AB/*CD/---/ EF/GHZ/---/IJF", "AB * CD = EF | GH = IJF; Z = 0"),
+        ("  🍎🍌/x 🍌🍎/---/  🍒🍌/🍎🍌/---/🍋🍐🍌", "🍎🍌 * 🍌🍎 = 🍒🍌 | 🍎🍌 = 🍋🍐🍌"),
+    ] {
+        assert_eq!(spelling(&rows.replace('/', "\n")), standard, "{rows}");
+    }
+}
+
+#[test]
+fn doubtful_readings_are_named() {
+    for (text, doubt) in [
+        ("ABCDX4=DCBA", "X was read"),
+        ("abxc=de", "X was read"),
+        ("A B C D\nX 4\n---\nD C B A", "X was read"),
+        ("Easy: TO+GO=OUT", "label"),
+        ("- TO+GO=OUT", "bullet"),
+        ("TO+GO=OUT?", "blank"),
+        ("□□ * □ = 1□1", "any digit"),
+    ] {
+        assert!(parse(text).unwrap().doubts().concat().contains(doubt), "{text}");
+    }
+    for text in ["FORTY+TEN+TEN=SIXTY", "AB:C=D", "-A+B=C", "□+△=○", "A?+?=1?", "1x3+2=A"] {
+        assert_eq!(parse(text).unwrap().doubts(), [""; 0], "{text}");
+    }
 }

@@ -53,6 +53,9 @@ impl<'a> Model<'a> {
         let [equation] = &puzzle.equations[..] else {
             return Err(refuse("only a single equation can be explained"));
         };
+        if puzzle.blanks() > 0 || !puzzle.long_products.is_empty() {
+            return Err(refuse("blanks cannot be explained"));
+        }
         let side = |side| Sum::of(&[(1, side)], puzzle.base);
         let (Some(left), Some(mut sum)) =
             (side(&equation.left), Sum::of_equation(equation, puzzle.base))

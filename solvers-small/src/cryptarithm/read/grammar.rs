@@ -1,22 +1,32 @@
 //! Builds equations from a line of tokens, by recursive descent.
 //!
 //! ```text
-//! equation = sum "=" sum { "=" sum }
+//! equation = sum "=" sum { "=" sum } | long
+//! long     = word "*" word "=" word "|" word { "|" word } "=" word
 //! sum      = product { ("+" | "-") product }
 //! product  = signed { ("*" | "/") signed }
 //! signed   = ("+" | "-") signed | atom [ "^" signed ]
 //! atom     = word | "(" sum ")"
 //! ```
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::Parsed;
-use super::tokens::{Kind, Token, capital};
-use crate::cryptarithm::expression::{Equation, Expression, Factor, Symbol};
+use super::tokens::{Kind, Token};
+use crate::cryptarithm::alphabet::{Alphabet, BLANK};
+use crate::cryptarithm::expression::{Equation, Expression, Factor, LongProduct, Symbol};
 use crate::cryptarithm::{Error, Position};
 
 /// How deep brackets, signs and powers may nest. All that walks a tree recurses this deep.
 const MAX_DEPTH: usize = 100;
+/// The search recurses once for each blank.
+const MAX_BLANKS: usize = 500;
+
+const BAR: Kind = Kind::Operator('|');
+const LONG_FORM: &str = "a long multiplication has one partial product for each place of its \
+                         multiplier, the units' first, as in AB * CD = EF | GH = IJK";
 
 struct Parser<'a> {
     rest: &'a [Token],
@@ -27,7 +37,7 @@ struct Parser<'a> {
     parsed: Parsed,
 }
 
-pub fn parse(tokens: &[Token]) -> Result<Parsed, Error> {
+pub fn parse(tokens: &[Token], alphabet: Alphabet) -> Result<Parsed, Error> {
     let end = tokens.last().map_or(Position { line: 1, column: 1 }, |last| {
         let width = if let Kind::Word(word) = &last.kind { word.chars().count() } else { 1 };
         Position { column: last.at.column + width, ..last.at }
@@ -37,8 +47,9 @@ pub fn parse(tokens: &[Token]) -> Result<Parsed, Error> {
         end,
         depth: 0,
         letter_index: FxHashMap::with_capacity_and_hasher(14, Default::default()),
-        parsed: Parsed { letters: Vec::new(), equations: Vec::new(), text: String::new() },
+        parsed: Parsed { alphabet, ..Parsed::default() },
     };
+    parser.number_letters()?;
     while !parser.rest.is_empty() {
         if !parser.skip(&Kind::Separator) {
             parser.equation()?;
@@ -51,6 +62,26 @@ pub fn parse(tokens: &[Token]) -> Result<Parsed, Error> {
 }
 
 impl Parser<'_> {
+    /// Done first, since the blanks are numbered after the letters.
+    fn number_letters(&mut self) -> Result<(), Error> {
+        let mut blanks = 0;
+        for token in self.rest {
+            for typed in token.word().unwrap_or_default().chars().filter(|c| !c.is_ascii_digit()) {
+                let letter = self.parsed.alphabet.capital(typed);
+                if letter == BLANK {
+                    blanks += 1;
+                } else if let Entry::Vacant(entry) = self.letter_index.entry(letter) {
+                    entry.insert(self.parsed.letters.len());
+                    self.parsed.letters.push(letter);
+                }
+            }
+            if blanks > MAX_BLANKS {
+                return Err(Error::syntax(token.at, format!("the limit is {MAX_BLANKS} blanks")));
+            }
+        }
+        Ok(())
+    }
+
     fn here(&self) -> Position {
         self.rest.first().map_or(self.end, |token| token.at)
     }
@@ -83,16 +114,50 @@ impl Parser<'_> {
         let mut left = self.sum()?;
         while self.operator(&['='], " ").is_some() {
             let right = self.sum()?;
+            if self.parsed.equations.len() == earlier && self.next_kind() == Some(&BAR) {
+                self.long_product(left, right)?;
+                break;
+            }
             let left = std::mem::replace(&mut left, right.clone());
             self.parsed.equations.push(Equation { left, right });
         }
         let message = match self.next_kind() {
+            Some(Kind::Close) if self.parsed.equations.len() == earlier && self.rest.len() > 1 => {
+                "this bracket was never opened; if it ends a label, leave that out"
+            }
             Some(Kind::Close) => "this bracket was never opened",
+            Some(Kind::Operator(_)) => LONG_FORM,
             Some(Kind::Word(_) | Kind::Open) => "an operator or '=' is missing before this",
             _ if self.parsed.equations.len() > earlier => return Ok(()),
             _ => "'=' is missing; an equation looks like SEND+MORE=MONEY",
         };
         Err(Error::syntax(self.here(), message))
+    }
+
+    /// Goes on after the first partial product.
+    fn long_product(&mut self, factors: Expression, first: Expression) -> Result<(), Error> {
+        let at = self.here();
+        let word = |part: &Expression| {
+            part.as_word().map(<[_]>::to_vec).ok_or_else(|| Error::syntax(at, LONG_FORM))
+        };
+        let mut partials = vec![word(&first)?];
+        while self.operator(&['|'], " ").is_some() {
+            partials.push(word(&self.sum()?)?);
+        }
+        let (Some([multiplicand, multiplier]), Some(_)) =
+            (factors.as_two_factors(), self.operator(&['='], " "))
+        else {
+            return Err(Error::syntax(at, LONG_FORM));
+        };
+        if partials.len() != multiplier.len() {
+            return Err(Error::syntax(at, LONG_FORM));
+        }
+        let (multiplicand, multiplier) = (multiplicand.to_vec(), multiplier.to_vec());
+        let product =
+            LongProduct { multiplicand, multiplier, partials, total: word(&self.sum()?)? };
+        self.parsed.equations.extend(product.equations(at));
+        self.parsed.long_products.push(product);
+        Ok(())
     }
 
     fn sum(&mut self) -> Result<Expression, Error> {
@@ -143,7 +208,9 @@ impl Parser<'_> {
             return Ok(Expression::Word(word.chars().map(|c| self.symbol(c)).collect()));
         }
         if !self.skip(&Kind::Open) {
-            return Err(Error::syntax(at, "a word or number is missing here"));
+            let starred = matches!(self.next_kind(), Some(Kind::Operator('*' | '^')));
+            let hint = if starred { "; write '?' for a blank" } else { "" };
+            return Err(Error::syntax(at, format!("a word or number is missing here{hint}")));
         }
         self.parsed.text.push('(');
         let inner = self.sum()?;
@@ -158,14 +225,15 @@ impl Parser<'_> {
     }
 
     fn symbol(&mut self, typed: char) -> Symbol {
-        let c = capital(typed);
+        let c = self.parsed.alphabet.capital(typed);
         self.parsed.text.push(c);
         if let Some(digit) = c.to_digit(10) {
             return Symbol::Digit(digit as u8);
         }
-        Symbol::Letter(*self.letter_index.entry(c).or_insert_with(|| {
-            self.parsed.letters.push(c);
-            self.parsed.letters.len() - 1
-        }))
+        if c == BLANK {
+            self.parsed.blanks += 1;
+            return Symbol::Letter(self.parsed.letters.len() + self.parsed.blanks - 1);
+        }
+        Symbol::Letter(self.letter_index[&c])
     }
 }

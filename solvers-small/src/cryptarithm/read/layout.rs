@@ -1,62 +1,70 @@
-//! Turns what spaces and line breaks mean (`S E N D`, a sum in rows) into tokens on one line.
+//! Turns what line breaks mean, as in a sum in rows, into tokens on one line.
 
-use super::tokens::{Kind, Token};
+use super::partials;
+use super::tokens::{Kind, Token, TokenRow};
 use crate::cryptarithm::Error;
+use crate::cryptarithm::alphabet::BLANK;
 
-pub fn one_line(rows: Vec<Vec<Token>>) -> Result<Vec<Token>, Error> {
-    let has_capitals =
-        rows.iter().flatten().filter_map(word).any(|w| w.contains(char::is_uppercase));
-    let rows: Vec<_> =
-        rows.into_iter().map(|row| join_words(row, has_capitals)).collect::<Result<_, _>>()?;
-    match rows.iter().position(|row| row[0].kind == Kind::Rule) {
-        Some(rule) => column_sum(&rows[..rule], &rows[rule][0], &rows[rule + 1..]),
-        None => Ok(chain(rows, Kind::Separator)),
-    }
-}
-
-fn word(token: &Token) -> Option<&str> {
-    if let Kind::Word(word) = &token.kind { Some(word) } else { None }
-}
-
-fn is_operator(token: &Token) -> bool {
-    matches!(token.kind, Kind::Operator(_))
-}
-
-/// Reads words with only spaces between them: as one word spelt out, or as a product with `x`.
-fn join_words(row: Vec<Token>, has_capitals: bool) -> Result<Vec<Token>, Error> {
-    let both_words = |a: &Token, b: &Token| word(a).is_some() && word(b).is_some();
-    if !row.windows(2).any(|pair| both_words(&pair[0], &pair[1])) {
-        return Ok(row);
-    }
-    let is_single = |token: &Token| word(token).is_some_and(|word| word.chars().count() == 1);
-    let is_x = |token: &Token| matches!(word(token), Some("x" | "X"));
-    let mut joined = Vec::new();
-    for run in row.chunk_by(both_words) {
-        let spelt_out = run.iter().all(is_single);
-        let is_times = |token: &Token| {
-            run.len() > 1 && is_x(token) && (!spelt_out || has_capitals && word(token) == Some("x"))
+/// A row of underscores is a line if nothing else can be, or if it underlines the total.
+pub fn tell_lines_from_blanks(rows: &mut [TokenRow]) {
+    let has_rule = rows.iter().any(is_rule);
+    let length = |row: &TokenRow| if let Kind::Underscores(n) = row[0].kind { n } else { 0 };
+    let longest = rows.iter().map(length).max().unwrap_or(0);
+    for index in 0..rows.len() {
+        let Kind::Underscores(count) = rows[index][0].kind else { continue };
+        let may_be_rule = index > 0 && !is_rule(&rows[index - 1]);
+        let underlines = index + 1 == rows.len() && rows[..index].iter().any(is_rule);
+        rows[index][0].kind = if may_be_rule && (underlines || !has_rule && count == longest) {
+            Kind::Rule
+        } else {
+            Kind::Word(BLANK.to_string().repeat(count))
         };
-        if let [_, middle, _] = run
-            && is_x(middle)
-            && !is_times(middle)
-        {
-            let message = "this could be a letter or 'times'; write '*', or leave out the spaces";
-            return Err(Error::syntax(middle.at, message));
+    }
+}
+
+pub fn one_line(rows: Vec<TokenRow>) -> Result<Vec<Token>, Error> {
+    let Some(rule) = rows.iter().position(is_rule) else { return Ok(chain(rows, Kind::Separator)) };
+    let (above, rule, below) = (&rows[..rule], &rows[rule][0], &rows[rule + 1..]);
+    // A total is often underlined as well.
+    let below =
+        below.split_last().filter(|(last, _)| is_rule(last)).map_or(below, |(_, rest)| rest);
+    let above = with_operators_in_front(above);
+    if above.is_empty() || below.is_empty() {
+        return Err(Error::syntax(rule.at, "a column sum needs rows above and below its line"));
+    }
+    match below.iter().position(is_rule).map(|second| below.split_at(second)) {
+        None => column_sum(&above, rule, below),
+        Some((partials @ [_, ..], [_, total])) => {
+            partials::one_line(above.concat(), partials, total)
         }
-        for part in run.chunk_by(|a, b| spelt_out && !is_times(a) && !is_times(b)) {
-            let kind = match part {
-                [only] if is_times(only) => Kind::Operator('*'),
-                [only] => only.kind.clone(),
-                _ => Kind::Word(part.iter().filter_map(word).collect()),
-            };
-            joined.push(Token { kind, at: part[0].at });
+        Some((_, rest)) => {
+            let message = "a long multiplication has rows above this line, and one row below it";
+            Err(Error::syntax(rest[0][0].at, message))
         }
     }
-    Ok(joined)
+}
+
+fn is_rule(row: &TokenRow) -> bool {
+    row[0].kind == Kind::Rule
+}
+
+/// In some countries the operator, or the `=`, stands to the right of the last row.
+fn with_operators_in_front(rows: &[TokenRow]) -> Vec<TokenRow> {
+    let mut rows = rows.to_vec();
+    let Some((last, earlier)) = rows.split_last_mut() else { return rows };
+    let is_joined = last[0].is_operator()
+        || earlier.last().and_then(|row| row.last()).is_none_or(Token::is_operator);
+    match &last[..] {
+        [_, .., Token { kind: Kind::Operator('='), .. }] => drop(last.pop()),
+        [_, .., Token { kind: Kind::Operator('+'), .. }] if is_joined => drop(last.pop()),
+        [_, .., operator] if operator.is_operator() && !is_joined => last.rotate_right(1),
+        _ => {}
+    }
+    rows
 }
 
 /// Joins rows, with `between` wherever no operator stands at the break.
-fn chain(rows: Vec<Vec<Token>>, between: Kind) -> Vec<Token> {
+fn chain(rows: Vec<TokenRow>, between: Kind) -> Vec<Token> {
     let mut rows = rows.into_iter();
     let mut line = rows.next().unwrap_or_default();
     let has_equals = |tokens: &[Token]| tokens.iter().any(|t| t.kind == Kind::Operator('='));
@@ -64,9 +72,9 @@ fn chain(rows: Vec<Vec<Token>>, between: Kind) -> Vec<Token> {
     for row in rows {
         // `-A = B - C` below a whole equation is a new one, not more of the last.
         let is_equation = has_equals(&row[1..]);
-        let continues = is_operator(&row[0]) && !(after_equation && is_equation);
-        if !continues && !line.last().is_some_and(is_operator) {
-            line.push(Token { kind: between.clone(), at: row[0].at });
+        let continues = row[0].is_operator() && !(after_equation && is_equation);
+        if !continues && !line.last().is_some_and(Token::is_operator) {
+            line.push(row[0].turned_into(between.clone()));
             after_equation = false;
         }
         after_equation |= has_equals(&row);
@@ -75,43 +83,28 @@ fn chain(rows: Vec<Vec<Token>>, between: Kind) -> Vec<Token> {
     line
 }
 
-fn column_sum(
-    above: &[Vec<Token>],
-    rule: &Token,
-    below: &[Vec<Token>],
-) -> Result<Vec<Token>, Error> {
-    // A total is often underlined as well.
-    let below = match below {
-        [rest @ .., last] if last[0].kind == Kind::Rule => rest,
-        _ => below,
-    };
-    if above.is_empty() || below.is_empty() {
-        return Err(Error::syntax(rule.at, "a column sum needs rows above and below its line"));
-    }
-    if let Some(row) = below.iter().find(|row| row[0].kind == Kind::Rule) {
-        let message =
-            "a column sum has one line; write a long multiplication as equations with ';'";
-        return Err(Error::syntax(row[0].at, message));
-    }
+fn column_sum(above: &[TokenRow], rule: &Token, below: &[TokenRow]) -> Result<Vec<Token>, Error> {
     let mut line = add_rows(above)?;
     if below[0][0].kind != Kind::Operator('=') {
-        line.push(Token { kind: Kind::Operator('='), at: rule.at });
+        line.push(rule.turned_into(Kind::Operator('=')));
     }
     if let Some(pair) = below.windows(2).find(|pair| lacks_operator(pair)) {
-        return Err(Error::syntax(pair[1][0].at, "this row below the total needs an operator"));
+        let message = "this row below the total needs an operator; \
+                       in a long multiplication, draw a second line above the total";
+        return Err(Error::syntax(pair[1][0].at, message));
     }
     line.extend(below.concat());
     Ok(line)
 }
 
-fn lacks_operator(rows: &[Vec<Token>]) -> bool {
-    !rows[0].last().is_some_and(is_operator) && !is_operator(&rows[1][0])
+fn lacks_operator(rows: &[TokenRow]) -> bool {
+    !rows[0].last().is_some_and(Token::is_operator) && !rows[1][0].is_operator()
 }
 
 /// Rows without an operator are added, unless another row shows that this is no plain addition.
-fn add_rows(rows: &[Vec<Token>]) -> Result<Vec<Token>, Error> {
+fn add_rows(rows: &[TokenRow]) -> Result<Vec<Token>, Error> {
     let plus = Kind::Operator('+');
-    if rows.iter().flatten().any(|token| is_operator(token) && token.kind != plus)
+    if rows.iter().flatten().any(|token| token.is_operator() && token.kind != plus)
         && let Some(pair) = rows.windows(2).find(|pair| lacks_operator(pair))
     {
         return Err(Error::syntax(pair[1][0].at, "is this row added? Put an operator before it"));

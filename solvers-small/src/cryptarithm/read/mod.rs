@@ -1,20 +1,40 @@
 //! From text to equations: characters become tokens, rows become one line, the line becomes trees.
 
+mod doubts;
 mod grammar;
 mod layout;
+mod partials;
 mod tokens;
+mod words;
 
-use super::Error;
-use super::expression::Equation;
-pub use tokens::capital;
+use super::alphabet::Alphabet;
+use super::expression::{Equation, LongProduct};
+use super::{Error, Position};
 
+/// Reading takes up to 150 bytes for each byte of text.
+const MAX_BYTES: usize = 250_000;
+
+#[derive(Default)]
 pub struct Parsed {
+    pub alphabet: Alphabet,
     pub letters: Vec<char>,
+    pub blanks: usize,
     pub equations: Vec<Equation>,
-    /// The standard spelling.
+    pub long_products: Vec<LongProduct>,
+    /// The standard spelling, with one character for each letter.
     pub text: String,
+    pub doubts: Vec<String>,
 }
 
 pub fn parse(text: &str, base: u8) -> Result<Parsed, Error> {
-    grammar::parse(&layout::one_line(tokens::split(text, base)?)?)
+    if text.len() > MAX_BYTES {
+        let message = format!("the puzzle has {} bytes, but the limit is {MAX_BYTES}", text.len());
+        return Err(Error::syntax(Position { line: 1, column: 1 }, message));
+    }
+    let mut alphabet = Alphabet::default();
+    let mut rows = tokens::split(text, base, &mut alphabet)?;
+    layout::tell_lines_from_blanks(&mut rows);
+    let rows = words::join(rows)?;
+    let doubts = doubts::find(text, &rows);
+    Ok(Parsed { doubts, ..grammar::parse(&layout::one_line(rows)?, alphabet)? })
 }

@@ -1,14 +1,17 @@
 //! Splits text into tokens, with one token for all the ways to type an operator.
 
 use unicode_normalization::char::compose;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::cryptarithm::alphabet::{self, Alphabet, BLANK};
 use crate::cryptarithm::{Error, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Letters and digits, in the case that they were typed in.
+    /// One character for each place: letters in the case that they were typed in, digits, blanks.
     Word(String),
-    /// One of `+ - * / ^ =`.
+    /// One of `+ - * / ^ =`, or the `|` between partial products.
     Operator(char),
     Open,
     Close,
@@ -16,110 +19,165 @@ pub enum Kind {
     Separator,
     /// The line under a column sum.
     Rule,
+    /// A row of so many underscores, which is a line or a word of blanks.
+    Underscores(usize),
 }
 
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
     pub at: Position,
+    /// How far from the margin it ends on a screen, where an emoji is two wide.
+    pub edge: usize,
+    /// For a word: how far apart its places stand on a screen.
+    pub pitch: usize,
 }
+
+impl Token {
+    pub fn word(&self) -> Option<&str> {
+        if let Kind::Word(word) = &self.kind { Some(word) } else { None }
+    }
+
+    pub fn is_operator(&self) -> bool {
+        matches!(self.kind, Kind::Operator(_))
+    }
+
+    /// Another token in the same place.
+    pub fn turned_into(&self, kind: Kind) -> Self {
+        Self { kind, ..*self }
+    }
+}
+
+/// The tokens of one line of text. It has at least one.
+pub type TokenRow = Vec<Token>;
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const TAB_WIDTH: usize = 8;
 
-/// The capital of `letter`. One whose capital takes several letters, as `ß` does, stays as it is.
-pub fn capital(letter: char) -> char {
-    if letter == 'ẞ' {
-        return 'ß';
-    }
-    let mut capitals = letter.to_uppercase();
-    if capitals.len() == 1 { capitals.next().unwrap_or(letter) } else { letter }
-}
-
-/// The tokens of each line that has any.
-pub fn split(text: &str, base: u8) -> Result<Vec<Vec<Token>>, Error> {
+pub fn split(text: &str, base: u8, alphabet: &mut Alphabet) -> Result<Vec<TokenRow>, Error> {
     let mut rows = Vec::new();
     for (line, row) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let row = row.split('#').next().unwrap_or(row);
-        if is_rule(row) {
-            rows.push(vec![Token { kind: Kind::Rule, at: Position { line, column: 1 } }]);
-        } else {
-            rows.push(split_row(row, line, base)?);
-        }
+        let tokens = match as_rule(row) {
+            Some(kind) => {
+                let (edge, pitch) = (row.trim_end().width(), 1 + usize::from(row.contains("_ _")));
+                let column = 1 + row.chars().take_while(|c| c.is_whitespace()).count();
+                vec![Token { kind, at: Position { line, column }, edge, pitch }]
+            }
+            None => split_row(row, line, base, alphabet)?,
+        };
+        alphabet.turkish |= tokens.iter().filter_map(Token::word).any(|w| w.contains(['ı', 'İ']));
+        rows.extend((!tokens.is_empty()).then_some(tokens));
     }
-    rows.retain(|row| !row.is_empty());
     Ok(rows)
 }
 
-fn is_rule(row: &str) -> bool {
-    let mut marks = row.chars().filter(|c| !c.is_whitespace());
-    marks.clone().nth(1).is_some() && marks.all(|c| "-=_−–—―─━═‾".contains(c))
-}
-
-fn is_word_part(c: char) -> bool {
-    c.is_alphabetic() || c.is_ascii_digit()
+fn as_rule(row: &str) -> Option<Kind> {
+    let marks = || row.chars().filter(|&c| !c.is_whitespace() && !alphabet::is_invisible(c));
+    if marks().nth(1).is_none() || !marks().all(|c| "-=_−–—―─━═‾".contains(c)) {
+        return None;
+    }
+    Some(if marks().all(|c| c == '_') { Kind::Underscores(marks().count()) } else { Kind::Rule })
 }
 
 fn superscript_digit(c: char) -> Option<char> {
     SUPERSCRIPTS.chars().zip('0'..='9').find(|&(raised, _)| raised == c).map(|(_, digit)| digit)
 }
 
-fn split_row(row: &str, line: usize, base: u8) -> Result<Vec<Token>, Error> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(8);
-    let mut previous = ' ';
-    for (column, c) in (1..).zip(row.chars()) {
+/// The place of a word that `text` starts with, and how many bytes it takes.
+fn leading_place(text: &str, alphabet: &mut Alphabet) -> Option<(char, usize)> {
+    let mut chars = text.chars();
+    let first = chars.next()?;
+    match first {
+        '0'..='9' => return Some((first, 1)),
+        '?' | '_' | '？' | '＿' | '❓' | '❔' => return Some((BLANK, first.len_utf8())),
+        _ if punctuation(first).is_some() || alphabet::is_accent(first) => return None,
+        _ if alphabet::is_picture(first) => {
+            let picture = text.graphemes(true).next()?;
+            return Some((alphabet.add(picture.trim_end_matches('\u{200d}')), picture.len()));
+        }
+        _ if !alphabet::is_letter(first) => return None,
+        _ => {}
+    }
+    // Some systems store `Ä` as `A` and an accent, or a Korean syllable as its sounds.
+    let (mut letter, mut length, mut composes) = (first, first.len_utf8(), true);
+    for next in chars.take_while(|next| !next.is_ascii()) {
+        match compose(letter, next) {
+            Some(composed) => letter = composed,
+            None if alphabet::is_accent(next) && !alphabet::is_invisible(next) => composes = false,
+            None => break,
+        }
+        length += next.len_utf8();
+    }
+    Some((if composes { letter } else { alphabet.add(&text[..length]) }, length))
+}
+
+fn split_row(
+    mut row: &str,
+    line: usize,
+    base: u8,
+    alphabet: &mut Alphabet,
+) -> Result<TokenRow, Error> {
+    let mut tokens: TokenRow = Vec::with_capacity(8);
+    let (mut column, mut edge) = (1, 0);
+    let (mut previous, mut in_word) = (' ', false);
+    while let Some(c) = row.chars().next() {
         let at = Position { line, column };
+        let place = if alphabet::is_invisible(c) { None } else { leading_place(row, alphabet) };
+        let typed;
+        (typed, row) = row.split_at(place.map_or(c.len_utf8(), |(_, length)| length));
+        column += typed.chars().count();
+        if alphabet::is_invisible(c) {
+            continue;
+        }
+        let pitch = match c {
+            '\t' => TAB_WIDTH - edge % TAB_WIDTH,
+            _ if typed.len() == c.len_utf8() => c.width().unwrap_or(0),
+            _ => typed.width(),
+        };
+        edge += pitch;
         let before = std::mem::replace(&mut previous, c);
+        let after_place = std::mem::replace(&mut in_word, place.is_some());
         let raised = if c.is_ascii() { None } else { superscript_digit(c) };
-        let plain = raised.unwrap_or(c);
+        let plain = raised.or(place.map(|(place, _)| place)).unwrap_or(c);
         if plain.to_digit(10).is_some_and(|digit| digit >= base.into()) {
             return Err(Error::syntax(at, format!("base {base} has no digit {plain}")));
         }
-        let last = tokens.last_mut().map(|token| &mut token.kind);
-        let kind = match (c, last) {
-            // Some systems store `Ä` as `A` and a combining mark.
-            ('\u{300}'..='\u{36f}', Some(Kind::Word(word))) if is_word_part(before) => {
-                previous = compose(before, c).ok_or_else(|| unexpected(c, at))?;
-                word.pop();
-                word.push(previous);
-                continue;
-            }
-            (_, Some(Kind::Word(word)))
-                if (is_word_part(c) && is_word_part(before))
+        let kind = match (c, tokens.last_mut()) {
+            (_, Some(Token { kind: Kind::Word(word), edge: end, .. }))
+                if (in_word && after_place)
                     || (raised.is_some() && superscript_digit(before).is_some()) =>
             {
                 word.push(plain);
+                *end = edge;
                 continue;
             }
             _ if raised.is_some() => {
-                tokens.push(Token { kind: Kind::Operator('^'), at });
+                tokens.push(Token { kind: Kind::Operator('^'), at, edge, pitch });
                 Kind::Word(plain.into())
             }
-            _ if is_word_part(c) => Kind::Word(c.into()),
-            ('*', Some(last @ Kind::Operator('*'))) if before == '*' => {
+            _ if in_word => Kind::Word(plain.into()),
+            ('*', Some(Token { kind: last @ Kind::Operator('*'), .. })) if before == '*' => {
                 *last = Kind::Operator('^');
                 continue;
             }
             ('=', _) if before == '=' => continue,
-            ('\u{feff}' | '\u{200b}', _) => {
-                previous = before;
-                continue;
-            }
             _ if c.is_whitespace() => continue,
-            _ => punctuation(c).ok_or_else(|| unexpected(c, at))?,
+            _ => punctuation(c).ok_or_else(|| unexpected(c, at, &tokens, row))?,
         };
-        tokens.push(Token { kind, at });
+        tokens.push(Token { kind, at, edge, pitch });
     }
     Ok(tokens)
 }
 
 fn punctuation(c: char) -> Option<Kind> {
     Some(match c {
-        '+' | '＋' => Kind::Operator('+'),
-        '-' | '−' | '–' | '—' | '‐' | '‑' => Kind::Operator('-'),
-        '*' | '×' | '·' | '⋅' | '∗' | '•' | '✕' => Kind::Operator('*'),
-        '/' | '÷' | ':' | '∕' | '⁄' => Kind::Operator('/'),
-        '^' => Kind::Operator('^'),
-        '=' | '＝' => Kind::Operator('='),
+        '+' | '＋' | '➕' => Kind::Operator('+'),
+        '-' | '−' | '–' | '—' | '‐' | '‑' | '－' | '➖' => Kind::Operator('-'),
+        '*' | '×' | '·' | '⋅' | '∗' | '•' | '✕' | '✖' | '＊' => Kind::Operator('*'),
+        '/' | '÷' | ':' | '∕' | '⁄' | '➗' => Kind::Operator('/'),
+        '^' | '|' => Kind::Operator(c),
+        '=' | '＝' | '🟰' => Kind::Operator('='),
         '(' | '[' | '{' => Kind::Open,
         ')' | ']' | '}' => Kind::Close,
         ';' | '&' => Kind::Separator,
@@ -127,10 +185,12 @@ fn punctuation(c: char) -> Option<Kind> {
     })
 }
 
-fn unexpected(c: char, at: Position) -> Error {
+fn unexpected(c: char, at: Position, before: &[Token], after: &str) -> Error {
     let hint = match c {
         ',' => "; separate equations with ';', and write numbers without commas",
-        '.' => "; write a fraction with '/'",
+        '.' if after.starts_with(|c: char| c.is_ascii_digit()) => "; write a fraction with '/'",
+        '.' if before.len() <= 2 && after.contains('=') => "; if this ends a label, leave that out",
+        '.' => "; leave it out, or write '?' for a blank",
         _ => "",
     };
     Error::syntax(at, format!("{c:?} is no letter, digit or operator{hint}"))

@@ -37,7 +37,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The solutions that were kept, each with one digit for each of [`Puzzle::letters`].
+    /// The solutions that were kept, each with one digit for each of [`Puzzle::letters`], and then
+    /// one for each blank.
     pub fn solutions(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         let width = self.digits.len().checked_div(self.kept).unwrap_or(0);
         (0..self.kept).map(move |index| &self.digits[index * width..][..width])
@@ -55,14 +56,16 @@ impl Puzzle {
         search::run(self, &schedule::Schedule::new(self, allowed), limits.keep, clock)
     }
 
-    /// For each letter, the digits that its place in the words and the given letters leave it.
+    /// For each letter and blank, the digits that its place in the words and the given letters leave it.
     fn allowed_digits(&self) -> Vec<Values> {
         let one = |digit: u8| Values::one(digit.into());
-        let free = self.given.iter().flatten().fold(self.all_digits(), |set, &d| set - one(d));
-        let allowed = |(given, &leads): (&Option<u8>, &bool)| {
-            let digits = given.map_or(free, one);
-            if leads { digits - one(0) } else { digits }
+        let taken = self.given[..self.letters.len()].iter().flatten();
+        let free = taken.fold(self.all_digits(), |set, &d| set - one(d));
+        let allowed = |index: usize| {
+            let open = if index < self.letters.len() { free } else { self.all_digits() };
+            let digits = self.given[index].map_or(open, one);
+            if self.leads[index] { digits - one(0) } else { digits }
         };
-        self.given.iter().zip(&self.leads).map(allowed).collect()
+        (0..self.leads.len()).map(allowed).collect()
     }
 }

@@ -30,17 +30,24 @@ fn lack_of_digits(puzzle: &Puzzle, allowed: &[Values]) -> Option<String> {
             "there are {count} different letters, but only {base} digits in base {base}"
         ));
     }
-    for (index, letter) in letters.iter().enumerate() {
+    if allowed[letters.len()..].iter().any(|digits| digits.is_empty()) {
+        return Some("a blank starts a word, but is given as 0".into());
+    }
+    for (index, &letter) in letters.iter().enumerate() {
+        let letter = puzzle.name(letter);
         if let Some(digit) = given[index]
             && let Some(other) = given[..index].iter().position(|&other| other == Some(digit))
         {
-            return Some(format!("{} and {letter} are both given as {digit}", letters[other]));
+            return Some(format!(
+                "{} and {letter} are both given as {digit}",
+                puzzle.name(letters[other])
+            ));
         }
         if allowed[index].is_empty() {
             return Some(format!("{letter} starts a word, but would have to be 0"));
         }
     }
-    (leads.iter().filter(|&&leads| leads).count() == usize::from(*base))
+    (leads[..letters.len()].iter().filter(|&&leads| leads).count() == usize::from(*base))
         .then(|| format!("all {base} letters start a word, but one of them would have to be 0"))
 }
 

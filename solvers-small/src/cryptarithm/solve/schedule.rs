@@ -4,12 +4,15 @@
 //! total of the columns so far, in units of the current one. The carry from the columns to the right
 //! must cancel it. That carry has known bounds, so each letter has only a short range of digits,
 //! and the last letter of the units has at most one.
+//!
+//! Other equations are filled in from the right. Where one side is a word, its digits are read off
+//! the value of the other. Here a blank counts as a letter that need not differ from the others.
 
 use std::cmp::Reverse;
 
 use super::residue::MAX_MODULUS;
 use crate::cryptarithm::Puzzle;
-use crate::cryptarithm::expression::{Equation, Expression};
+use crate::cryptarithm::expression::{Equation, Expression, Symbol};
 use crate::cryptarithm::sum::{Column, Sum};
 use crate::cryptarithm::values::Values;
 
@@ -18,17 +21,54 @@ const LOOK_AHEAD_COLUMNS: usize = 200;
 
 pub enum Action<'a> {
     /// Try each free digit of the mask `allowed` for which `balance + factor * digit` is in `low..=high`.
-    Choose { letter: usize, allowed: u64, factor: i64, low: i64, high: i64 },
+    /// `exclusive` has all bits set for a letter, and none for a blank.
+    Choose {
+        letter: usize,
+        allowed: u64,
+        exclusive: u64,
+        factor: i64,
+        low: i64,
+        high: i64,
+    },
+    /// Make the balance this value, without its last places, which divide it by `skipped`.
+    Evaluate {
+        value: &'a Expression,
+        skipped: i64,
+    },
+    /// Take the last place off the balance, and give it to the letter.
+    ReadOff {
+        letter: usize,
+        allowed: u64,
+        exclusive: u64,
+    },
+    /// Take the last place off the balance. It must be this one.
+    Compare(Symbol),
+    ClearBalance,
     /// Add a letter that was chosen earlier to the balance.
-    Add { letter: usize, factor: i64 },
+    Add {
+        letter: usize,
+        factor: i64,
+    },
     /// Move the balance one column to the right.
-    OpenColumn { constant: i64 },
+    OpenColumn {
+        constant: i64,
+    },
     /// The balance must be in `low..=high`, for a carry to cancel it.
-    CloseColumn { low: i64, high: i64 },
+    CloseColumn {
+        low: i64,
+        high: i64,
+    },
     /// A column further right: `letters + offset`, modulo the base, must be at most `slack`.
-    CheckColumn { letters: Vec<(usize, i64)>, offset: i64, slack: i64 },
+    CheckColumn {
+        letters: Vec<(usize, i64)>,
+        offset: i64,
+        slack: i64,
+    },
     /// The last places of all words are known: the sides must agree modulo a power of the base.
-    CheckLastPlaces { equation: &'a Equation, modulus: u64 },
+    CheckLastPlaces {
+        equation: &'a Equation,
+        modulus: u64,
+    },
     /// All letters of the equation are known.
     Check(&'a Equation),
 }
@@ -49,15 +89,36 @@ impl Waiting {
     }
 }
 
+/// An equation between a word and a polynomial, whose last places depend only on last places.
+struct Spelling<'a> {
+    value: &'a Expression,
+    word: &'a [Symbol],
+    places_done: usize,
+}
+
+impl<'a> Spelling<'a> {
+    fn of(equation: &'a Equation, base: u8) -> Option<Self> {
+        let Equation { left, right } = equation;
+        [(left, right), (right, left)].into_iter().find_map(|(value, word)| {
+            value.polynomial_bound(base).and(word.polynomial_bound(base))?;
+            Some(Self { value, word: word.as_word()?, places_done: 0 })
+        })
+    }
+}
+
 pub struct Schedule<'a> {
     pub actions: Vec<Action<'a>>,
     base: u8,
+    /// The indices from here on are blanks.
+    letter_count: usize,
     allowed: Vec<Values>,
     chosen: Vec<bool>,
     /// Of the sum being scheduled, units first.
     waiting: Vec<Waiting>,
     /// The equations that are no sums and not yet checked in full, each with its last modulus.
     open: Vec<(&'a Equation, u64)>,
+    /// Those of them that are read off instead, once the sums are done.
+    spellings: Vec<Spelling<'a>>,
 }
 
 impl<'a> Schedule<'a> {
@@ -69,6 +130,8 @@ impl<'a> Schedule<'a> {
             allowed,
             waiting: Vec::with_capacity(8),
             open: Vec::new(),
+            spellings: Vec::new(),
+            letter_count: puzzle.letters.len(),
         };
         let mut sums = Vec::new();
         for equation in &puzzle.equations {
@@ -83,10 +146,53 @@ impl<'a> Schedule<'a> {
         for sum in &sums {
             schedule.add_sum(sum);
         }
+        schedule.open.retain(|(equation, _)| {
+            let spelling = Spelling::of(equation, puzzle.base);
+            spelling.map(|spelling| schedule.spellings.push(spelling)).is_none()
+        });
+        schedule.read_off();
         while let Some(letter) = schedule.next_letter() {
             schedule.choose(letter, 0, 0, 0);
+            schedule.read_off();
         }
         schedule
+    }
+
+    fn exclusive(&self, letter: usize) -> u64 {
+        if letter < self.letter_count { u64::MAX } else { 0 }
+    }
+
+    /// Adds the places of words that follow from the letters chosen so far.
+    fn read_off(&mut self) {
+        let has_news = |this: &Self, spelling: &Spelling| {
+            let open = this.lowest_open_place([spelling.value]);
+            open.is_none_or(|(place, _)| place.min(spelling.word.len()) > spelling.places_done)
+        };
+        while let Some(index) = self.spellings.iter().position(|spelling| has_news(self, spelling))
+        {
+            let Spelling { value, word, places_done } = self.spellings[index];
+            let open = self.lowest_open_place([value]);
+            let places = open.map_or(word.len(), |(place, _)| place.min(word.len()));
+            let skipped = i64::from(self.base).pow(places_done as u32);
+            self.actions.push(Action::Evaluate { value, skipped });
+            for &symbol in word.iter().rev().take(places).skip(places_done) {
+                self.actions.push(match symbol.letter().filter(|&letter| !self.chosen[letter]) {
+                    Some(letter) => {
+                        self.chosen[letter] = true;
+                        let allowed = self.allowed[letter].digit_mask();
+                        Action::ReadOff { letter, allowed, exclusive: self.exclusive(letter) }
+                    }
+                    None => Action::Compare(symbol),
+                });
+            }
+            self.spellings[index].places_done = places;
+            if open.is_none() {
+                self.actions.push(Action::CloseColumn { low: 0, high: 0 });
+                self.spellings.remove(index);
+            }
+            self.actions.push(Action::ClearBalance);
+            self.add_checks();
+        }
     }
 
     fn add_sum(&mut self, sum: &Sum) {
@@ -116,8 +222,10 @@ impl<'a> Schedule<'a> {
         let (offset, slack) = waiting.remainder_test();
         let fits = |digit: i64| (factor * digit + offset).rem_euclid(self.base.into()) <= slack;
         let left = self.allowed[letter].filter(fits);
-        if left.len() == 1 {
-            self.allowed.iter_mut().for_each(|digits| *digits = *digits - left);
+        if left.len() == 1 && letter < self.letter_count {
+            self.allowed[..self.letter_count]
+                .iter_mut()
+                .for_each(|digits| *digits = *digits - left);
         }
         self.allowed[letter] = left;
     }
@@ -176,20 +284,26 @@ impl<'a> Schedule<'a> {
 
     fn choose(&mut self, letter: usize, factor: i64, low: i64, high: i64) {
         let allowed = self.allowed[letter].digit_mask();
-        self.actions.push(Action::Choose { letter, allowed, factor, low, high });
+        let exclusive = self.exclusive(letter);
+        self.actions.push(Action::Choose { letter, allowed, exclusive, factor, low, high });
         self.chosen[letter] = true;
         self.add_checks();
     }
 
     /// The open letter that the first open equation needs soonest, else any open letter.
     fn next_letter(&self) -> Option<usize> {
-        let needed = self.open.first().and_then(|(equation, _)| self.lowest_open_place(equation));
+        let needed = match (self.spellings.first(), self.open.first()) {
+            (Some(spelling), _) => self.lowest_open_place([spelling.value]),
+            (_, open) => {
+                open.and_then(|(open, _)| self.lowest_open_place([&open.left, &open.right]))
+            }
+        };
         needed.map(|(_, letter)| letter).or_else(|| self.chosen.iter().position(|chosen| !chosen))
     }
 
     /// The place nearest the units that has an open letter, with that letter.
     /// An exponent counts as units throughout, since all its places bear on the last of the power.
-    fn lowest_open_place(&self, equation: &Equation) -> Option<(usize, usize)> {
+    fn lowest_open_place<const N: usize>(&self, sides: [&Expression; N]) -> Option<(usize, usize)> {
         let open_place = |part: &Expression| {
             let Expression::Word(word) = part else { return None };
             word.iter().rev().enumerate().find_map(|(place, symbol)| {
@@ -197,18 +311,20 @@ impl<'a> Schedule<'a> {
             })
         };
         let mut places = Vec::new();
-        equation.walk(&mut |part| match part {
+        let mut visit = |part: &Expression| match part {
             Expression::Power { exponent, .. } => exponent.walk(&mut |part| {
                 places.extend(open_place(part).map(|(_, letter)| (0, letter)));
             }),
             _ => places.extend(open_place(part)),
-        });
+        };
+        sides.iter().for_each(|side| side.walk(&mut visit));
         places.into_iter().min()
     }
 
     fn add_checks(&mut self) {
         for (equation, checked) in std::mem::take(&mut self.open) {
-            let Some((places, _)) = self.lowest_open_place(equation) else {
+            let Some((places, _)) = self.lowest_open_place([&equation.left, &equation.right])
+            else {
                 self.actions.push(Action::Check(equation));
                 continue;
             };

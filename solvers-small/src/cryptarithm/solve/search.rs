@@ -1,4 +1,4 @@
-//! Runs a schedule, depth first. It recurses once for each letter.
+//! Runs a schedule, depth first. It recurses once for each letter or blank.
 
 use num_integer::Integer;
 
@@ -30,7 +30,7 @@ pub fn run(
 ) -> Result<Answer, Error> {
     let mut search = DigitSearch {
         puzzle,
-        digits: vec![0; puzzle.letters.len()],
+        digits: vec![0; puzzle.leads.len()],
         keep: keep.unwrap_or(usize::MAX),
         clock,
         work: 0,
@@ -46,23 +46,43 @@ impl DigitSearch<'_> {
         &mut self,
         mut actions: &[Action],
         mut balance: i64,
-        taken: u64,
+        mut taken: u64,
     ) -> Result<(), Box<Error>> {
         while let [action, rest @ ..] = actions {
             actions = rest;
             match *action {
-                Action::Choose { letter, allowed, factor, low, high } => {
+                Action::Choose { letter, allowed, exclusive, factor, low, high } => {
                     self.watch_clock()?;
-                    let mut digits =
-                        allowed & !taken & digits_within(factor, low - balance, high - balance);
+                    let mut digits = allowed
+                        & !(taken & exclusive)
+                        & digits_within(factor, low - balance, high - balance);
                     while digits != 0 {
                         let digit = digits.trailing_zeros();
                         digits &= digits - 1;
                         self.digits[letter] = digit as u8;
-                        self.follow(rest, balance + factor * i64::from(digit), taken | 1 << digit)?;
+                        let taken = taken | 1 << digit & exclusive;
+                        self.follow(rest, balance + factor * i64::from(digit), taken)?;
                     }
                     return Ok(());
                 }
+                Action::Evaluate { value, skipped } => {
+                    let value = value.small_integer(self.puzzle.base, &self.digits);
+                    balance = value.expect("its size is bounded").div_euclid(skipped);
+                }
+                Action::ReadOff { letter, allowed, exclusive } => {
+                    let digit = self.take_last_place(&mut balance);
+                    if allowed & !(taken & exclusive) & 1 << digit == 0 {
+                        return Ok(());
+                    }
+                    self.digits[letter] = digit;
+                    taken |= 1 << digit & exclusive;
+                }
+                Action::Compare(symbol) => {
+                    if self.take_last_place(&mut balance) != symbol.digit(&self.digits) {
+                        return Ok(());
+                    }
+                }
+                Action::ClearBalance => balance = 0,
                 Action::Add { letter, factor } => {
                     balance += factor * i64::from(self.digits[letter])
                 }
@@ -85,6 +105,12 @@ impl DigitSearch<'_> {
             self.answer.digits.extend_from_slice(&self.digits);
         }
         Ok(())
+    }
+
+    fn take_last_place(&self, number: &mut i64) -> u8 {
+        let digit;
+        (*number, digit) = number.div_mod_floor(&self.puzzle.base.into());
+        digit as u8
     }
 
     fn watch_clock(&mut self) -> Result<(), Box<Error>> {
