@@ -1,14 +1,10 @@
 //! Stopping a search from another thread.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::Deref;
 
 /// A switch that stops the searches it was given to. Clones share the switch.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel {
-    switch: Arc<AtomicBool>,
-    parent: Option<Box<Cancel>>,
-}
+pub struct Cancel(quader_search::Cancel);
 
 impl Cancel {
     /// A switch that is off.
@@ -18,18 +14,26 @@ impl Cancel {
 
     /// Asks the searches to stop. They do so within milliseconds.
     pub fn cancel(&self) {
-        self.switch.store(true, Ordering::Relaxed);
+        self.0.cancel();
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.switch.load(Ordering::Relaxed)
-            || self.parent.as_deref().is_some_and(Self::is_cancelled)
+        self.0.is_cancelled()
     }
 
     /// A switch that follows this one, and can also be thrown alone.
     pub(crate) fn child(&self) -> Self {
-        Self { switch: Arc::default(), parent: Some(Box::new(self.clone())) }
+        Self(self.0.child())
+    }
+}
+
+#[doc(hidden)]
+impl Deref for Cancel {
+    type Target = quader_search::Cancel;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
     }
 }

@@ -1,5 +1,7 @@
 //! Why a count could not be made.
 
+use quader_search::Halt;
+
 use crate::puzzle::InvalidPuzzle;
 
 /// Why a puzzle could not be planned or counted.
@@ -21,4 +23,23 @@ pub enum Error {
     /// A checkpoint belongs to other work, is in use, or cannot be read or written.
     #[error("checkpoint {0}")]
     Checkpoint(String),
+    /// The switch was thrown before there was anything to return.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn threads(refusal: impl ToString) -> Self {
+        Self::Threads(refusal.to_string())
+    }
+}
+
+#[doc(hidden)]
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Cancelled => Self::Cancelled,
+            Halt::Overflow => Self::Overflow,
+        }
+    }
 }

@@ -23,24 +23,39 @@
 //! assert!(solutions.next().is_none());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The default feature `threads` gives pools, estimates and timings; `files` adds checkpoints,
+//! shards and batches. Without them the crate builds for WebAssembly, and works with
+//! [`Workers::inline`] and [`Plan::visit_solutions`].
+
+#![cfg_attr(
+    not(feature = "files"),
+    allow(dead_code, reason = "the executor also serves stored counts")
+)]
 
 pub mod apart;
+#[cfg(feature = "files")]
+mod batch;
 pub mod builtin;
 mod cancel;
-mod cover;
 mod error;
+#[cfg(feature = "threads")]
+mod estimate;
 pub mod family;
 pub mod format;
 mod geometry;
 // For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub mod grid;
-mod kernel;
 mod options;
 mod plan;
 mod puzzle;
 mod run;
 pub mod source;
+#[cfg(feature = "files")]
+mod store;
+#[cfg(feature = "threads")]
+mod timing;
 
 /// For quader's own crates only. It may change in any release.
 #[doc(hidden)]
@@ -57,7 +72,15 @@ pub use puzzle::{
     Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,
     Target, TargetCell, limits,
 };
-pub use run::{
-    Batch, Class, Count, Cpu, Estimate, Interval, InvalidShard, Merge, MergeError, Merged, Outcome,
-    Prediction, Progress, Row, Shard, ShardResult, Solutions, Timing, Workers,
+pub use run::{Class, Count, Progress, Workers};
+#[cfg(feature = "files")]
+pub use {
+    batch::{Batch, Outcome, Row},
+    store::{InvalidShard, Merge, MergeError, Merged, Shard, ShardResult},
+};
+#[cfg(feature = "threads")]
+pub use {
+    estimate::{Estimate, Interval},
+    run::{Cpu, Solutions},
+    timing::{Prediction, Timing},
 };

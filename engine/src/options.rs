@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use quader_search::{Method, kernel};
+
 use crate::error::Error;
 
 /// How to search. The default counts as BurrTools does, as fast as this CPU can.
@@ -116,5 +118,48 @@ named_values! {
         Avx2 = "avx2",
         /// AVX-512 F and VL, on top of `Avx2`.
         Avx512 = "avx512",
+    }
+}
+
+impl Kernel {
+    /// The table of kernels. `Auto` is none of them.
+    pub(crate) fn method(self) -> Option<&'static dyn Method> {
+        Some(match self {
+            Self::Auto => return None,
+            Self::Classic => kernel::CLASSIC,
+            Self::Reference => kernel::REFERENCE,
+            Self::Sweep => kernel::SWEEP,
+            Self::Sliced => kernel::SLICED,
+            Self::Sparse => kernel::SPARSE,
+            Self::Merging => kernel::MERGING,
+        })
+    }
+
+    pub(crate) fn of(method: &dyn Method) -> Self {
+        method.name().parse().expect("every kernel is in the table")
+    }
+}
+
+impl Isa {
+    /// Whether this CPU and this build can run these instructions.
+    pub fn is_available(self) -> bool {
+        quader_search::Isa::from(self).is_available()
+    }
+
+    /// The fastest set that is available.
+    pub fn best() -> Self {
+        let available = [Self::Avx512, Self::Avx2].into_iter().find(|isa| isa.is_available());
+        available.unwrap_or(Self::Portable)
+    }
+}
+
+#[doc(hidden)]
+impl From<Isa> for quader_search::Isa {
+    fn from(isa: Isa) -> Self {
+        match isa {
+            Isa::Portable => Self::Portable,
+            Isa::Avx2 => Self::Avx2,
+            Isa::Avx512 => Self::Avx512,
+        }
     }
 }

@@ -12,8 +12,8 @@
 
 use super::group::{Element, Group};
 use super::placements::Placements;
-use crate::cover::{Cover, Quota};
 use crate::options::Symmetry;
+use quader_search::{Cover, Quota};
 
 /// One count in the sum.
 pub(crate) struct Term<'a> {

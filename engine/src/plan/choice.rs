@@ -2,15 +2,15 @@
 
 use std::cell::LazyCell;
 
-use super::Part;
-use super::burnside::Term;
-use super::cost::{estimate, nanos};
+use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
+use quader_search::{Method, Opening, Part, Work, cost, split};
+
+use super::burnside::{self, Term};
 use super::group::Group;
 use super::placements::Placements;
-use super::regions::{Cutter, Opening, Pivot, Region};
-use crate::error::Error;
-use crate::kernel;
-use crate::options::Kernel;
+use super::regions::{Cutter, Pivot, Region};
+use crate::cancel::Cancel;
+use crate::options::Options;
 
 /// Below this many nanoseconds, no better plan repays the search for it.
 const QUICK: u128 = 20_000_000;
@@ -21,80 +21,121 @@ const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
 const CLOSE: u64 = 700_000;
 
-pub(crate) struct Chooser<'a> {
-    pub placements: &'a Placements,
-    pub group: &'a Group,
-    pub term: &'a Term<'a>,
+/// The parts that a count searches.
+pub(crate) struct Choice {
+    pub parts: Vec<Part>,
+    /// What each part is left of.
+    pub(super) regions: Vec<Region>,
+    pub divisor: u64,
 }
 
-/// One way to search a term.
+impl Choice {
+    pub const NOTHING: Self = Self { parts: Vec::new(), regions: Vec::new(), divisor: 1 };
+
+    pub(super) fn new(
+        placements: &Placements,
+        group: &Group,
+        options: &Options,
+        cancel: &Cancel,
+    ) -> Self {
+        let (terms, divisor) = burnside::terms(placements, group, options.symmetry);
+        let mut choice = Self { divisor, ..Self::NOTHING };
+        for (index, term) in terms.iter().enumerate() {
+            let trial = Chooser { placements, group, term, cancel }.best(options.kernel.method());
+            choice.regions.extend(trial.regions);
+            choice.parts.extend(trial.parts.into_iter().map(|part| Part {
+                total_weight: part.total_weight * u64::from(index == 0),
+                solution_weight: part.solution_weight * term.coefficient,
+                opening: part.opening.filter(|_| index == 0),
+                ..part
+            }));
+        }
+        choice
+    }
+
+    pub fn nanos(&self) -> u128 {
+        Part::nanos_of(&self.parts)
+    }
+
+    pub fn split(&self, wanted: usize, cancel: &Cancel) -> Work {
+        Work::new(self.parts.clone(), self.divisor, split::split(&self.parts, wanted, cancel))
+    }
+}
+
+type Rivals<'a> = &'a [&'static dyn Method];
+
+struct Chooser<'a> {
+    placements: &'a Placements,
+    group: &'a Group,
+    term: &'a Term<'a>,
+    cancel: &'a Cancel,
+}
+
+/// One way to search a term. The parts' weights are those of their regions.
 struct Trial {
-    /// `Auto` stands for the better of `Sliced` and `Sparse`.
-    kernel: Kernel,
+    rivals: Vec<&'static dyn Method>,
     pivot: Option<Pivot>,
     parts: Vec<Part>,
+    regions: Vec<Region>,
     /// The work for an estimate that suits the length of the search.
     effort: u64,
 }
 
 impl Trial {
     fn nanos(&self) -> u128 {
-        nanos(&self.parts)
+        Part::nanos_of(&self.parts)
     }
 
-    fn estimate(&mut self, effort: u64) -> u128 {
+    fn is_for(&self, methods: Rivals) -> bool {
+        methods.iter().any(|method| method.name() == self.rivals[0].name())
+    }
+
+    fn estimate(&mut self, effort: u64, cancel: &Cancel) -> u128 {
         self.effort = effort;
-        estimate(&mut self.parts, self.kernel, effort)
+        cost::estimate(&mut self.parts, &self.rivals, effort, cancel)
     }
 
     /// Thin samples mostly fall short, so the estimate is refined until it stops growing, or is
     /// far past `rival`.
-    fn refine(&mut self, rival: impl Fn() -> u128) {
+    fn refine(&mut self, rival: impl Fn() -> u128, cancel: &Cancel) {
         // The classic kernel has no plans to choose from, and its probe would keep many workers waiting.
-        let most = if self.kernel == Kernel::Classic { 10 * ROUGH } else { 8_000_000 };
+        let most = if self.is_for(&[CLASSIC]) { 10 * ROUGH } else { 8_000_000 };
         // A probe may take about a four-hundredth of the time that it is meant to shorten.
         let effort_for = |time: u128| (time / 20_000).min(most.into()) as u64;
         while self.nanos() > QUICK
             && (self.effort == ROUGH || effort_for(self.nanos()) > 3 * self.effort)
             && self.nanos() / 8 < rival()
         {
-            self.estimate(effort_for(self.nanos()).max(3 * ROUGH));
+            self.estimate(effort_for(self.nanos()).max(3 * ROUGH), cancel);
         }
     }
 }
 
 impl Chooser<'_> {
-    /// The term's parts, for the kernel `asked`. Their weights are those of their regions.
-    pub fn parts(&self, asked: Kernel) -> Result<Vec<Part>, Error> {
-        let kernel = match kernel::objection(asked, &self.term.cover) {
-            None => asked,
-            // Only the first kind of term is the user's own puzzle; symmetric packings are few.
-            Some(_) if self.term.symmetries.is_empty() => Kernel::Sparse,
-            Some(reason) => {
-                return Err(Error::Unsupported(format!("the {asked} kernel needs {reason}")));
-            }
-        };
+    fn best(&self, asked: Option<&'static dyn Method>) -> Trial {
+        // The plan has refused a kernel that cannot take the puzzle itself; symmetric packings are few.
+        let takes = |method: &dyn Method| method.objection(&self.term.cover).is_none();
+        let asked = asked.map(|method| if takes(method) { method } else { SPARSE });
         let pivots = self.pivots();
         let first = pivots.first().copied();
-        if self.is_tiny() {
-            let kernel = if kernel == Kernel::Auto { Kernel::Sparse } else { kernel };
-            return Ok(self.cut(kernel, first, self.opening(kernel)));
+        if self.is_tiny() || self.cancel.is_cancelled() {
+            let method = asked.unwrap_or(SPARSE);
+            return self.cut(&[method], first, self.opening(method));
         }
-        let trial = if kernel == Kernel::Auto {
-            self.fastest_kernel(first)
-        } else {
-            let mut trial = self.trial(kernel, first, ROUGH);
-            if !matches!(kernel, Kernel::Merging | Kernel::Sweep) {
-                trial.refine(|| u128::MAX);
+        let trial = match asked {
+            None => self.fastest_kernel(first),
+            Some(method) => {
+                let mut trial = self.trial(&[method], first, ROUGH);
+                if !trial.is_for(&[MERGING, SWEEP]) {
+                    trial.refine(|| u128::MAX, self.cancel);
+                }
+                trial
             }
-            trial
         };
-        let is_settled =
-            matches!(trial.kernel, Kernel::Classic | Kernel::Merging | Kernel::Reference);
-        if is_settled || trial.nanos() < LONG {
-            return Ok(trial.parts);
+        if trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG {
+            return trial;
         }
-        Ok(self.opened(self.fastest_pivot(trial, &pivots)))
+        self.opened(self.fastest_pivot(trial, &pivots))
     }
 
     /// Whether the search would be over before an estimate.
@@ -105,31 +146,31 @@ impl Chooser<'_> {
 
     fn fastest_kernel(&self, pivot: Option<Pivot>) -> Trial {
         let cover = &self.term.cover;
-        let takes = |kernel| kernel::objection(kernel, cover).is_none();
+        let takes = |method: &dyn Method| method.objection(cover).is_none();
         let holes = cover.hole.map_or(0, |hole| cover.quotas[hole].max);
         // Many holes would each be a level of the sliced search.
-        let dense = holes <= 8 && takes(Kernel::Sliced);
-        let mut best = self.trial(if dense { Kernel::Auto } else { Kernel::Sparse }, pivot, ROUGH);
+        let dense = holes <= 8 && takes(SLICED);
+        let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
 
         let copies: u32 = cover.quotas.iter().map(|quota| quota.max.saturating_sub(1)).sum();
         let repeats = copies > holes.saturating_sub(1) || cover.cell_count() > 64;
         let mut merging = LazyCell::new(|| {
-            (repeats && takes(Kernel::Merging)).then(|| self.trial(Kernel::Merging, pivot, ROUGH))
+            (repeats && takes(MERGING)).then(|| self.trial(&[MERGING], pivot, ROUGH))
         });
-        best.refine(|| merging.as_ref().map_or(u128::MAX, Trial::nanos));
+        best.refine(|| merging.as_ref().map_or(u128::MAX, Trial::nanos), self.cancel);
         if best.nanos() > QUICK
             && let Some(merging) = merging.take_if(|merging| merging.nanos() < best.nanos())
         {
             return merging;
         }
 
-        if best.nanos() < LONG || !takes(Kernel::Sweep) {
+        if best.nanos() < LONG || !takes(SWEEP) {
             return best;
         }
-        let (sweep, time) = (self.trial(Kernel::Sweep, pivot, ROUGH), best.nanos());
+        let (sweep, time) = (self.trial(&[SWEEP], pivot, ROUGH), best.nanos());
         // A thin sample may fall short eightfold, but seldom overshoots as far.
         if best.effort < CLOSE && (time / 3..time.saturating_mul(8)).contains(&sweep.nanos()) {
-            estimate(&mut best.parts, best.kernel, CLOSE);
+            cost::estimate(&mut best.parts, &best.rivals, CLOSE, self.cancel);
         }
         if sweep.nanos() < best.nanos() { sweep } else { best }
     }
@@ -138,14 +179,14 @@ impl Chooser<'_> {
     fn fastest_pivot(&self, mut best: Trial, pivots: &[Pivot]) -> Trial {
         let (effort, mut hopeless) = (best.effort, 0);
         for &pivot in pivots.iter().skip(1).take((best.nanos() / LONG).min(8) as usize) {
-            let mut rival = self.trial(best.kernel, Some(pivot), effort);
+            let mut rival = self.trial(&best.rivals, Some(pivot), effort);
             // Estimates are noisy and the likeliest pivot is seldom bad: a rival must win clearly, and twice.
             let (bar, first_try) = (best.nanos() / 4 * 3, rival.nanos());
-            if first_try < bar && rival.estimate(3 * effort) < bar {
+            if first_try < bar && rival.estimate(3 * effort, self.cancel) < bar {
                 best = rival;
             }
             hopeless = if first_try / 2 > best.nanos() { hopeless + 1 } else { 0 };
-            if hopeless == 2 || first_try / 4 > best.nanos() {
+            if hopeless == 2 || first_try / 4 > best.nanos() || self.cancel.is_cancelled() {
                 break;
             }
         }
@@ -153,31 +194,27 @@ impl Chooser<'_> {
     }
 
     /// The parts of a long search, with the pivot placed beforehand if it has few places.
-    fn opened(&self, trial: Trial) -> Vec<Part> {
-        let Some(kernel) = trial.parts.first().map(|part| part.kernel) else { return Vec::new() };
-        if self.opening(kernel) == Opening::IfFew {
-            return trial.parts;
-        }
-        let mut parts = self.cut(kernel, trial.pivot, Opening::IfFew);
-        let share = trial.nanos() / parts.len().max(1) as u128;
-        parts.iter_mut().for_each(|part| part.nanos = share);
-        parts
+    fn opened(&self, trial: Trial) -> Trial {
+        let method = trial.parts.first().map(|part| part.method);
+        let Some(method) = method.filter(|&it| self.opening(it) != Opening::IfFew) else {
+            return trial;
+        };
+        let mut opened = self.cut(&[method], trial.pivot, Opening::IfFew);
+        let share = trial.nanos() / opened.parts.len().max(1) as u128;
+        opened.parts.iter_mut().for_each(|part| part.nanos = share);
+        opened
     }
 
-    fn trial(&self, kernel: Kernel, pivot: Option<Pivot>, effort: u64) -> Trial {
-        let parts = self.cut(kernel, pivot, self.opening(kernel));
-        let mut trial = Trial { kernel, pivot, parts, effort };
-        trial.estimate(effort);
+    fn trial(&self, rivals: Rivals, pivot: Option<Pivot>, effort: u64) -> Trial {
+        let mut trial = self.cut(rivals, pivot, self.opening(rivals[0]));
+        trial.estimate(effort, self.cancel);
         trial
     }
 
-    fn opening(&self, kernel: Kernel) -> Opening {
-        match kernel {
-            Kernel::Classic => Opening::Always,
-            Kernel::Merging => Opening::Never,
-            Kernel::Reference | Kernel::Sweep => Opening::IfFew,
-            _ if self.is_tiny() => Opening::IfFew,
-            _ => Opening::IfSymmetric,
+    fn opening(&self, method: &dyn Method) -> Opening {
+        match method.opening() {
+            Opening::IfSymmetric if self.is_tiny() => Opening::IfFew,
+            opening => opening,
         }
     }
 
@@ -189,11 +226,19 @@ impl Chooser<'_> {
         }
     }
 
-    fn cut(&self, kernel: Kernel, pivot: Option<Pivot>, opening: Opening) -> Vec<Part> {
+    fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
         let cut = |pivot| self.cutter(opening).cut(self.term.symmetries, pivot);
         let regions = pivot.map_or_else(|| vec![Region::whole()], cut);
-        let part = |region| Part { kernel, ..Part::new(&self.term.cover, region) };
-        regions.into_iter().map(part).collect()
+        let part = |region: &Region| Part {
+            cover: self.term.cover.rest(&region.placed, &region.banned).0.into(),
+            method: rivals[0],
+            nanos: 0,
+            total_weight: region.weight,
+            solution_weight: region.weight as i64,
+            opening: region.placed.first().copied(),
+        };
+        let parts = regions.iter().map(part).collect();
+        Trial { rivals: rivals.to_vec(), pivot, parts, regions, effort: 0 }
     }
 
     fn cutter(&self, opening: Opening) -> Cutter<'_> {

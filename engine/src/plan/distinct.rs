@@ -2,14 +2,21 @@
 
 use super::group::Element;
 use super::regions::Region;
-use super::{Part, Plan};
-use crate::cover::RowId;
-use crate::options::{Kernel, Symmetry};
+use quader_search::kernel::SPARSE;
+use quader_search::{Part, RowId, Work, split};
+
+use super::Plan;
+use crate::cancel::Cancel;
+use crate::options::Symmetry;
 use crate::puzzle::Packing;
 
-/// The parts to search for a listing, and the test that a packing found there stands for its solution.
+/// Enough to keep the workers busy, and few enough that the first solution is not kept waiting.
+const UNITS: usize = 512;
+
+/// The work of a listing, and the test that a packing found there stands for its solution.
 pub(crate) struct Distinct {
-    pub parts: Vec<Part>,
+    pub work: Work,
+    regions: Vec<Region>,
     /// For each part, the whole puzzle's id of each of its rows.
     origins: Vec<Vec<RowId>>,
     /// How many of the plan's symmetries merge packings.
@@ -17,7 +24,8 @@ pub(crate) struct Distinct {
 }
 
 impl Distinct {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, cancel: &Cancel) -> Self {
+        let choice = plan.choice(cancel);
         let (group, whole) = (&plan.group, &plan.placements.cover);
         let symmetries = match plan.options.symmetry {
             Symmetry::Full => group.elements.len(),
@@ -27,38 +35,32 @@ impl Distinct {
         let mirrors_used = group.mirrorable(&whole.quotas).as_ref() == Some(&whole.quotas);
         let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
         let regions: Vec<Region> = if plan.obstacle.is_some() || used <= symmetries {
-            plan.parts
-                .iter()
-                .filter(|part| part.total_weight > 0)
-                .map(|part| part.region.clone())
-                .collect()
+            let counted = choice.regions.iter().zip(&choice.parts);
+            counted.filter(|(_, part)| part.total_weight > 0).map(|it| it.0.clone()).collect()
         } else {
             // The count's regions leave out packings that this listing wants.
             vec![Region::whole()]
         };
-        let (parts, origins) = (regions.into_iter())
-            .map(|region| {
-                let (cover, origins) = whole.rest(&region.placed, &region.banned);
-                (
-                    Part {
-                        cover,
-                        kernel: Kernel::Sparse,
-                        nanos: 1,
-                        total_weight: 1,
-                        solution_weight: 1,
-                        region,
-                    },
-                    origins,
-                )
-            })
-            .unzip();
-        Self { parts, origins, symmetries }
+        let rest = |region: &Region| {
+            let (cover, origins) = whole.rest(&region.placed, &region.banned);
+            let (cover, method, opening) = (cover.into(), SPARSE, None);
+            (
+                Part { cover, method, nanos: 1, total_weight: 1, solution_weight: 1, opening },
+                origins,
+            )
+        };
+        let (parts, origins): (Vec<Part>, _) = regions.iter().map(rest).unzip();
+        let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
+        let most = (200_000_000 / (entries + 1)).min(UNITS);
+        let units =
+            split::split(&parts, (choice.nanos() / 1_000_000).min(most as u128) as usize, cancel);
+        Self { work: Work::new(parts, 1, units), regions, origins, symmetries }
     }
 
     /// The packing made of `rows` of `part`, unless another packing that the search finds is a smaller image of it.
     pub fn pick(&self, plan: &Plan, part: usize, rows: &[RowId]) -> Option<Packing> {
         let whole = &plan.placements.cover;
-        let mut packing = self.parts[part].region.placed.clone();
+        let mut packing = self.regions[part].placed.clone();
         packing.extend(rows.iter().map(|row| self.origins[part][row.index()]));
         if let Some(hole) = whole.hole {
             let mut filled = vec![false; whole.cell_count()];
@@ -74,7 +76,7 @@ impl Distinct {
 
         let is_beaten_by = |element: &Element| {
             image(plan, element, &packing).is_some_and(|image| {
-                image < packing && self.parts.iter().any(|part| part.region.holds(&image))
+                image < packing && self.regions.iter().any(|region| region.holds(&image))
             })
         };
         let beaten = plan.group.elements[1..self.symmetries].iter().any(is_beaten_by);

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::placements::Placements;
-use crate::cover::{CellId, Quota, RowId};
 use crate::geometry::{Bounds, Turn};
 use crate::puzzle::{Freedom, Puzzle};
+use quader_search::{CellId, Quota, RowId};
 
 /// A turn that maps the target onto itself.
 pub(crate) struct Element {
@@ -39,7 +39,7 @@ impl Group {
             .filter(|(_, piece)| piece.freedom == Freedom::Fixed)
             .flat_map(|(index, _)| placements.cover.ids_of(index))
             .collect();
-        let bounds = Bounds::of(placements.cover.positions.iter().copied());
+        let bounds = Bounds::of(placements.target.iter().map(|cell| cell.at));
         for turn in rotations_first {
             let Some(cells) = cell_images(placements, bounds, turn) else { continue };
             let element = Element { turn, cells, mirrors: !turn.is_rotation() };

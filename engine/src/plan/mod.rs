@@ -2,34 +2,28 @@
 
 mod burnside;
 mod choice;
-mod cost;
 mod distinct;
 mod facts;
 mod group;
 mod obstacle;
 mod placements;
-mod probe;
 mod regions;
-#[cfg(test)]
+#[cfg(all(test, feature = "files"))]
 mod signature;
-pub(crate) mod tree;
-pub(crate) mod units;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::cover::{Cover, RowId};
+use quader_search::{RowId, Work, split};
+
+use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::kernel::sweep::Endgame;
-use crate::kernel::{self, Means, Search};
 use crate::options::{Isa, Kernel, Options};
 use crate::puzzle::{Placed, Puzzle};
-use choice::Chooser;
+pub(crate) use choice::Choice;
 pub(crate) use distinct::Distinct;
 pub use facts::{PieceSymmetry, TargetSymmetry};
 use group::Group;
 use placements::Placements;
-use regions::Region;
-use units::Unit;
 
 /// A puzzle made ready to be counted or listed.
 ///
@@ -39,85 +33,42 @@ pub struct Plan {
     pub(crate) puzzle: Puzzle,
     pub(crate) options: Options,
     pub(crate) isa: Isa,
-    pub(crate) parts: Vec<Part>,
-    /// The parts' counts times their `solution_weight` add up to this many times the solutions.
-    pub(crate) divisor: u64,
     placements: Placements,
     group: Group,
     obstacle: Option<String>,
-    pub(crate) units: OnceLock<Vec<Unit>>,
-    /// What all parts of the sweep kernel share. It must be cleared if the parts change.
-    pub(crate) endgame: OnceLock<Option<Endgame>>,
-    /// How many plans may hold an endgame at once, and so share the memory for it.
-    pub(crate) side_by_side: usize,
-}
-
-/// One cover for one kernel, and what its count adds to the result.
-pub(crate) struct Part {
-    pub cover: Cover,
-    pub kernel: Kernel,
-    /// The estimated time on one core of a nominal machine.
-    pub nanos: u128,
-    /// Zero for a part that only corrects the number of solutions.
-    pub total_weight: u64,
-    pub solution_weight: i64,
-    pub region: Region,
-}
-
-impl Part {
-    fn new(whole: &Cover, region: Region) -> Self {
-        let (cover, _) = whole.rest(&region.placed, &region.banned);
-        let (total_weight, solution_weight) = (region.weight, region.weight as i64);
-        Self { cover, kernel: Kernel::Sparse, nanos: 0, total_weight, solution_weight, region }
-    }
-
-    /// The first placement of every packing that this part adds to the total, if they share one.
-    pub fn opening(&self) -> Option<RowId> {
-        self.region.placed.first().copied().filter(|_| self.total_weight > 0)
-    }
+    cancel: Cancel,
+    /// Made on first use, as is the work: showing a puzzle or finding one packing needs neither.
+    pub(crate) choice: OnceLock<Arc<Choice>>,
+    work: OnceLock<Arc<Work>>,
 }
 
 impl Plan {
-    /// Computes the placements and symmetries of `puzzle` and decides how to search it.
+    /// Computes the placements and symmetries of `puzzle`. How to search it is decided when a
+    /// search or [`kernel`](Self::kernel) first asks.
     ///
     /// # Errors
     /// If the puzzle is malformed or too large, or the options cannot be met.
     pub fn new(puzzle: &Puzzle, options: &Options) -> Result<Self, Error> {
+        Self::cancellable(puzzle, options, &Cancel::new())
+    }
+
+    /// Like [`new`](Self::new), but `cancel` also stops the planning, now and in [`kernel`](Self::kernel).
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and [`Error::Cancelled`].
+    pub fn cancellable(puzzle: &Puzzle, options: &Options, cancel: &Cancel) -> Result<Self, Error> {
         puzzle.validate()?;
         let isa = options.usable_isa()?;
         let placements = Placements::new(puzzle)?;
         let group = Group::new(puzzle, &placements);
         let obstacle = obstacle::find(puzzle, &placements);
-        let (terms, divisor) = if obstacle.is_none() {
-            burnside::terms(&placements, &group, options.symmetry)
-        } else {
-            (Vec::new(), 1)
-        };
-        let mut parts = Vec::new();
-        for (index, term) in terms.iter().enumerate() {
-            for mut part in
-                (Chooser { placements: &placements, group: &group, term }).parts(options.kernel)?
-            {
-                part.total_weight *= u64::from(index == 0);
-                part.solution_weight *= term.coefficient;
-                parts.push(part);
-            }
+        let asked = options.kernel.method().filter(|_| obstacle.is_none());
+        if let Some(need) = asked.and_then(|method| method.objection(&placements.cover)) {
+            return Err(Error::Unsupported(format!("the {} kernel needs {need}", options.kernel)));
         }
-        drop(terms);
-        let (puzzle, options) = (puzzle.clone(), options.clone());
-        Ok(Self {
-            puzzle,
-            options,
-            isa,
-            parts,
-            divisor,
-            placements,
-            group,
-            obstacle,
-            units: OnceLock::new(),
-            endgame: OnceLock::new(),
-            side_by_side: 1,
-        })
+        let (puzzle, options, cancel) = (puzzle.clone(), options.clone(), cancel.clone());
+        let (choice, work) = Default::default();
+        Ok(Self { puzzle, options, isa, placements, group, obstacle, cancel, choice, work })
     }
 
     /// Why the puzzle has no packing, if that is plain without a search.
@@ -127,50 +78,33 @@ impl Plan {
 
     /// The kernel that does the main search; [`Kernel::Auto`] only if nothing is left to search.
     pub fn kernel(&self) -> Kernel {
-        self.parts.first().map_or(self.options.kernel, |part| part.kernel)
+        let choice = self.choice(&self.cancel);
+        choice.parts.first().map_or(self.options.kernel, |part| Kernel::of(part.method))
     }
 
     /// The instructions that the main search uses.
     pub fn isa(&self) -> Isa {
-        if matches!(self.kernel(), Kernel::Sweep | Kernel::Sliced | Kernel::Sparse) {
+        if self.kernel().method().is_some_and(|method| method.is_vectorised()) {
             self.isa
         } else {
             Isa::Portable
         }
     }
 
-    /// The estimated time on one core of a nominal machine.
-    pub(crate) fn nanos(&self) -> u128 {
-        cost::nanos(&self.parts)
-    }
-
-    /// Sorted by part. Made on first use, since listing needs none.
-    pub(crate) fn units(&self) -> &[Unit] {
-        self.units
-            .get_or_init(|| units::split(&self.parts, units::wanted(&self.parts, self.nanos())))
-    }
-
-    /// The numbers of all units.
-    pub(crate) fn all_units(&self) -> Vec<u32> {
-        (0..self.units().len() as u32).collect()
-    }
-
-    /// The kernel of a part with its tables, for one of `threads` that share the memory.
-    pub(crate) fn search(&self, part: usize, threads: usize) -> Box<dyn Search + '_> {
-        let Part { kernel, cover, .. } = &self.parts[part];
-        let (isa, memory) = (self.isa, self.options.memory / threads as u64);
-        let means = Means { isa, memory, nanos: self.nanos() / self.parts.len() as u128 };
-        kernel::prepare(*kernel, cover, means, || {
-            self.endgame.get_or_init(|| self.new_endgame()).as_ref()
+    /// The parts to search. Once `cancel` is thrown they are still right, but chosen in haste.
+    pub(crate) fn choice(&self, cancel: &Cancel) -> Arc<Choice> {
+        unless_hasty(&self.choice, cancel, || match self.obstacle {
+            None => Choice::new(&self.placements, &self.group, &self.options, cancel),
+            Some(_) => Choice::NOTHING,
         })
     }
 
-    /// `None` if no part is for the sweep kernel.
-    pub(crate) fn new_endgame(&self) -> Option<Endgame> {
-        let swept = self.parts.iter().filter(|part| part.kernel == Kernel::Sweep);
-        let covers: Vec<&Cover> = swept.map(|part| &part.cover).collect();
-        let memory = self.options.memory / self.side_by_side as u64;
-        (!covers.is_empty()).then(|| Endgame::new(&covers, memory, self.nanos()))?
+    /// The parts with their units.
+    pub(crate) fn work(&self, cancel: &Cancel) -> Arc<Work> {
+        unless_hasty(&self.work, cancel, || {
+            let choice = self.choice(cancel);
+            choice.split(split::wanted(&choice.parts), cancel)
+        })
     }
 
     /// A row of the whole puzzle in the user's terms; `None` for a hole.
@@ -179,4 +113,12 @@ impl Plan {
         (Some(cover.row(row).piece) != cover.hole)
             .then(|| self.placements.placed(&self.puzzle, row))
     }
+}
+
+/// What is `kept`, or else what `make` gives, which is kept unless it was cancelled.
+fn unless_hasty<T>(kept: &OnceLock<Arc<T>>, cancel: &Cancel, make: impl FnOnce() -> T) -> Arc<T> {
+    kept.get().cloned().unwrap_or_else(|| {
+        let made = Arc::new(make());
+        if cancel.is_cancelled() { made } else { Arc::clone(kept.get_or_init(|| made)) }
+    })
 }

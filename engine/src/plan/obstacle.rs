@@ -1,8 +1,8 @@
 //! Quick proofs that a puzzle has no packing.
 
 use super::placements::Placements;
-use crate::cover::{Cover, Row};
 use crate::puzzle::Puzzle;
+use quader_search::{Cover, CoverRow};
 
 /// Says why there is no packing, if one of the checks can tell.
 pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
@@ -33,7 +33,7 @@ pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
         .flat_map(|id| cover.row(id).cells)
         .for_each(|&cell| reached[usize::from(cell)] = true);
     if let Some(cell) = reached.iter().position(|reached| !reached) {
-        let at = placements.frame.inverse().apply(cover.positions[cell]);
+        let at = placements.frame.inverse().apply(placements.target[cell].at);
         return Some(format!("no piece can cover the target's cell {at}"));
     }
 
@@ -54,7 +54,7 @@ pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
 fn can_add_up(cover: &Cover, value: impl Fn(usize) -> i32) -> bool {
     let mut steps_left: usize = 2_000_000;
     let mut sums = vec![0];
-    let of_row = |row: Row| row.cells.iter().map(|&cell| value(cell.into())).sum::<i32>();
+    let of_row = |row: CoverRow| row.cells.iter().map(|&cell| value(cell.into())).sum::<i32>();
     for (piece, quota) in cover.quotas.iter().enumerate() {
         let mut values = Vec::new();
         for value in cover.ids_of(piece).map(|id| of_row(cover.row(id))) {

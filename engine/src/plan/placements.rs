@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::cover::{CellId, Cover, Quota, RowId};
 use crate::geometry::{Bounds, Cell, Orientation, Turn};
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
+use quader_search::{CellId, Cover, Quota, RowId};
 
 /// A puzzle's placements. All geometry here is in the fill frame, where `z` is the long axis.
 pub(crate) struct Placements {
@@ -28,7 +28,11 @@ impl Placements {
         let positions: Vec<Cell> = target.iter().map(|cell| cell.at).collect();
         let mut placements = Self {
             ids: positions.iter().copied().zip(0..).collect(),
-            cover: Cover::new(positions, Vec::new(), None),
+            cover: Cover::new(
+                positions.iter().map(|at| at.axes().into()).collect(),
+                Vec::new(),
+                None,
+            ),
             orientations: Vec::new(),
             row_orientations: Vec::new(),
             frame,
@@ -69,7 +73,7 @@ impl Placements {
         });
         let orientations = Orientation::all(&piece.cells, turns.map(|turn| turn.then(self.frame)));
         let fixed_at = piece.cells.iter().map(|cell| self.frame.apply(cell.at)).min();
-        let room = Bounds::of(self.cover.positions.iter().copied());
+        let room = Bounds::of(self.target.iter().map(|cell| cell.at));
         let reaches: Vec<Bounds> = orientations
             .iter()
             .map(|shape| Bounds::of(shape.cells.iter().map(|cell| cell.0)))

@@ -6,7 +6,7 @@
 
 use super::group::{Element, Group};
 use super::placements::Placements;
-use crate::cover::{CellId, Cover, RowId};
+use quader_search::{CellId, Cover, Opening, RowId};
 
 /// Regions beyond this number cost more to set up than their symmetry saves.
 const MOST_REGIONS: usize = 48;
@@ -46,19 +46,6 @@ impl Region {
 pub(crate) enum Pivot {
     Piece(usize),
     Cell(CellId),
-}
-
-/// When the first pivot is placed before the search starts, which makes a region of each orbit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Opening {
-    /// Always, and no symmetry is carried down: the contest's way.
-    Always,
-    /// If it has few orbits. Its rows then drop out of the tables, which pays in a long search.
-    IfFew,
-    /// Only where a symmetry fixes it, to carry that down. The other orbits share their tables.
-    IfSymmetric,
-    /// Never: kept together, the orbits share their remainders.
-    Never,
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Pins what the planner and the kernels do with each built-in puzzle, which tells a change of
 //! speed from a change of behaviour. A change that alters a figure on purpose updates it here.
 
-use crate::run::fingerprint;
+use crate::store::fingerprint;
 use crate::{Cancel, Isa, Options, Plan, Target, Workers, builtin};
 
 /// The kernel, the plan's fingerprint and the nodes on one thread.
@@ -9,7 +9,13 @@ fn signature(puzzle: &crate::Puzzle) -> String {
     let options = Options { isa: Some(Isa::best()), memory: 768 << 20, ..Options::default() };
     let plan = Plan::new(puzzle, &options).unwrap();
     let count = plan.count(&Workers::unpinned(1).unwrap(), &Cancel::new()).unwrap();
-    format!("{} {} {} {}", puzzle.name, plan.kernel(), fingerprint::of_plan(&plan), count.nodes)
+    format!(
+        "{} {} {} {}",
+        puzzle.name,
+        plan.kernel(),
+        fingerprint::of_work(&plan.work(&Cancel::new())),
+        count.nodes
+    )
 }
 
 #[test]
@@ -28,4 +34,20 @@ fn each_built_in_puzzle_keeps_its_kernel_plan_and_nodes() {
         );
     let found: Vec<String> = whole.iter().chain(&boxed).map(signature).collect();
     assert_eq!(found.join("\n"), include_str!("signature.txt").trim_end());
+}
+
+/// Users compare this kernel's times across machines and years, so its tree must never change.
+#[test]
+fn the_classic_search_tree_is_fixed() {
+    use quader_search::{Alone, Isa, Tables, Tally, Worker};
+
+    let options = Options { kernel: crate::Kernel::Classic, ..Options::default() };
+    let plan = Plan::new(&builtin::puzzle("ct").unwrap(), &options).unwrap();
+    let x = [[1, 0, 2], [0, 1, 2], [1, 1, 2], [2, 1, 2], [1, 2, 2]].map(crate::Cell::from);
+    let starts_with_x = |row| plan.placed(row).unwrap().cells.iter().all(|at| x.contains(at));
+    let work = plan.work(&Cancel::new());
+    let part = work.parts().iter().position(|part| part.opening.is_some_and(starts_with_x));
+    let tables = Tables::new(&work, Isa::Portable, 0, 1, &Alone);
+    let tally = Worker::new(&tables).count(part.unwrap(), &[&[]], &Cancel::new()).unwrap();
+    assert_eq!(tally, Tally { packings: 24_356, nodes: 35_248_915 });
 }

@@ -24,7 +24,7 @@ struct Shared {
     changed: Condvar,
 }
 
-pub(super) struct Alarms {
+pub(crate) struct Alarms {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
 }
@@ -34,7 +34,7 @@ impl Alarms {
         let shared = Arc::<Shared>::default();
         let watched = Arc::clone(&shared);
         let thread = std::thread::Builder::new().spawn(move || watched.watch());
-        let thread = thread.map_err(|error| Error::Threads(error.to_string()))?;
+        let thread = thread.map_err(Error::threads)?;
         Ok(Self { shared, thread: Some(thread) })
     }
 

@@ -1,161 +1,24 @@
-//! Counts a plan, and keeps the statistics of the run.
+//! Counts what is open of some work, and splits any job that would stay unsaved too long.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hdrhistogram::Histogram;
+use quader_search::tree::{Fork, Node};
+use quader_search::{Halt, Jobs, RowId, Sums, Worker};
 
-use super::schedule::{self, Finished};
-use super::sums::Sums;
+use super::alarm::Alarms;
+use super::executor::{Executor, Outbox};
+use super::ledger::{Count, Finding, Ledger, Progress};
+use super::resume::{Branch, Record, Resume};
 use super::workers::Workers;
 use crate::cancel::Cancel;
-use crate::cover::RowId;
 use crate::error::Error;
 use crate::plan::Plan;
-use crate::puzzle::Placed;
 
-/// The result of a count.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Count {
-    /// The packings that differ under the chosen [`Symmetry`](crate::Symmetry).
-    pub solutions: u128,
-    /// All packings.
-    pub total: u128,
-    /// False if the count was cancelled. The other figures then cover only the finished work.
-    pub complete: bool,
-    /// The states that the kernels looked at.
-    pub nodes: u64,
-    /// The count, divided by where the first piece lies.
-    pub classes: Vec<Class>,
-    /// In nanoseconds.
-    pub(crate) unit_times: Histogram<u64>,
-}
+/// Units are planned to take seconds. Only one that was badly misjudged runs this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(20 * 60);
 
-/// The packings that have the first piece in one place, or in one of that place's images.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Class {
-    /// The place; `None` for all the work that starts from no fixed place.
-    pub first: Option<Placed>,
-    /// `None` if symmetric packings keep the solutions from being divided among the classes.
-    pub solutions: Option<u128>,
-    /// All packings.
-    pub total: u128,
-    /// The states that the kernels looked at.
-    pub nodes: u64,
-    /// The workers' time, added up.
-    pub time: Duration,
-}
-
-/// How far a count has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The finished work units.
-    pub done: usize,
-    /// All work units.
-    pub units: usize,
-}
-
-impl Count {
-    /// The number of work units that were counted.
-    pub fn units(&self) -> u64 {
-        self.unit_times.len()
-    }
-
-    /// The time within which `percentile` (0 to 100) of the work units were done. Units that were
-    /// counted together share their time equally.
-    pub fn unit_time(&self, percentile: f64) -> Duration {
-        Duration::from_nanos(self.unit_times.value_at_percentile(percentile))
-    }
-}
-
-/// Adds up finished jobs.
-pub(crate) struct Ledger<'p> {
-    pub plan: &'p Plan,
-    /// By part.
-    parts: Vec<(Sums, u64, Duration)>,
-    unit_times: Histogram<u64>,
-    pub progress: Progress,
-}
-
-impl<'p> Ledger<'p> {
-    pub fn new(plan: &'p Plan) -> Self {
-        Self {
-            plan,
-            parts: vec![Default::default(); plan.parts.len()],
-            unit_times: Histogram::new(2).expect("two digits are within the histogram's range"),
-            progress: Progress { done: 0, units: plan.units().len() },
-        }
-    }
-
-    pub fn add(&mut self, job: &Finished) -> Result<(), Error> {
-        let (sums, nodes, time) = &mut self.parts[job.part];
-        (*sums, *nodes, *time) =
-            (sums.plus(job.sums)?, nodes.saturating_add(job.nodes), time.saturating_add(job.time));
-        let units = job.units.len() as u64;
-        // A branch of a split unit finishes no unit, unless it is the last.
-        if let Some(nanos) = (job.time.as_nanos() as u64).checked_div(units) {
-            // The histogram grows as needed, up to centuries.
-            _ = self.unit_times.record_n(nanos, units);
-        }
-        self.progress.done += job.units.len();
-        Ok(())
-    }
-
-    pub fn sums(&self) -> Result<Sums, Error> {
-        self.parts.iter().try_fold(Sums::default(), |all, part| all.plus(part.0))
-    }
-
-    pub fn nodes(&self) -> u64 {
-        self.parts.iter().fold(0, |all, part| all.saturating_add(part.1))
-    }
-
-    pub fn time(&self) -> Duration {
-        self.parts.iter().fold(Duration::ZERO, |all, part| all.saturating_add(part.2))
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.progress.done == self.progress.units
-    }
-
-    pub fn into_count(self) -> Result<Count, Error> {
-        let (plan, sums) = (self.plan, self.sums()?);
-        let corrected = plan
-            .parts
-            .iter()
-            .zip(&self.parts)
-            .any(|(part, done)| part.total_weight == 0 && done.0.scaled != 0);
-        let mut classes: Vec<(Option<RowId>, Sums, u64, Duration)> = Vec::new();
-        for (part, &(sums, nodes, time)) in plan.parts.iter().zip(&self.parts) {
-            let first = part.opening().filter(|&row| plan.placed(row).is_some());
-            match classes.iter_mut().find(|class| class.0 == first) {
-                Some(class) => {
-                    *class =
-                        (first, class.1.plus(sums)?, class.2.saturating_add(nodes), class.3 + time)
-                }
-                None => classes.push((first, sums, nodes, time)),
-            }
-        }
-        let divisible = !corrected
-            && classes.iter().all(|class| class.1.scaled % i128::from(plan.divisor) == 0);
-        let class = |(first, sums, nodes, time): (Option<RowId>, Sums, u64, Duration)| Class {
-            first: first.and_then(|row| plan.placed(row)),
-            solutions: divisible.then(|| sums.solutions(plan.divisor)),
-            total: sums.total,
-            nodes,
-            time,
-        };
-        Ok(Count {
-            solutions: sums.solutions(plan.divisor),
-            total: sums.total,
-            complete: self.is_complete(),
-            nodes: self.nodes(),
-            classes: classes.into_iter().map(class).collect(),
-            unit_times: self.unit_times,
-        })
-    }
-}
+/// How long a job may run before it is split. With `None` it runs to its end.
+pub(crate) type Patience<'a> = Option<(&'a Alarms, Duration)>;
 
 impl Plan {
     /// Counts the packings on `workers`, until done or cancelled.
@@ -176,20 +39,144 @@ impl Plan {
         cancel: &Cancel,
         progress: impl FnMut(Progress),
     ) -> Result<Count, Error> {
-        self.count_units(workers, cancel, progress)?.into_count()
+        let work = self.work(cancel);
+        Executor::new(self, &work, workers).count(cancel, progress)?.into_count(self)
     }
+}
 
-    /// Counts whichever units the plan has, which may be those of a shard.
-    pub(super) fn count_units(
+impl<'a> Executor<'a> {
+    /// Counts all of the work, and saves nothing.
+    pub fn count(
         &self,
-        workers: &Workers,
         cancel: &Cancel,
         mut progress: impl FnMut(Progress),
-    ) -> Result<Ledger<'_>, Error> {
-        let mut ledger = Ledger::new(self);
-        schedule::run(self, &self.all_units(), workers, cancel, |job| {
-            ledger.add(&job).map(|()| progress(ledger.progress))
+    ) -> Result<Ledger<'a>, Error> {
+        let mut resume = Resume::new(self.tables.work);
+        self.resume(&mut resume, None, cancel, |resume, _| {
+            progress(resume.ledger.progress);
+            Ok(())
         })?;
-        Ok(ledger)
+        Ok(resume.ledger)
+    }
+
+    /// Adds each new record to `resume`, and then calls `save` with it on this thread.
+    pub fn resume(
+        &self,
+        resume: &mut Resume,
+        patience: Patience,
+        cancel: &Cancel,
+        mut save: impl FnMut(&Resume, Record) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (units, branches) = (resume.todo(), resume.branches());
+        let jobs = Jobs::new(self.tables.work, &units, self.workers.threads()).map(Task::Units);
+        self.run(
+            jobs.chain(branches.into_iter().map(Task::Branch)),
+            cancel,
+            |worker, task, stop, send| {
+                Counter { executor: self, patience, stop, send }.perform(worker, task)
+            },
+            |record| resume.add(&record).and_then(|()| save(resume, record)),
+        )
+    }
+
+    /// Counts the packings of a part that hold one of the lists of rows. `None` if cancelled.
+    pub fn find(
+        &self,
+        worker: &mut Worker,
+        (part, placed): (usize, Vec<&[RowId]>),
+        cancel: &Cancel,
+    ) -> Result<Option<Finding>, Error> {
+        // WebAssembly has no clock of its own.
+        let start = (!cfg!(target_family = "wasm")).then(Instant::now);
+        let tally = match worker.count(part, &placed, cancel) {
+            Err(Halt::Cancelled) => return Ok(None),
+            tally => tally?,
+        };
+        let sums = Sums::of(&self.tables.work.parts()[part], tally.packings)?;
+        let time = start.map_or(Duration::ZERO, |start| start.elapsed());
+        Ok(Some(Finding { sums, nodes: tally.nodes, time }))
+    }
+}
+
+enum Task<'a> {
+    Units(&'a [u32]),
+    Branch(Branch),
+}
+
+#[derive(Clone, Copy)]
+struct Counter<'a> {
+    executor: &'a Executor<'a>,
+    patience: Patience<'a>,
+    stop: &'a Cancel,
+    send: Outbox<'a, Record>,
+}
+
+impl Counter<'_> {
+    fn perform(self, worker: &mut Worker, task: Task) -> Result<(), Error> {
+        let mut find = |stop: &Cancel| match &task {
+            Task::Units(units) => {
+                self.executor.find(worker, self.executor.tables.work.job(units), stop)
+            }
+            Task::Branch(branch) => {
+                let (part, placed) = self.locate(branch);
+                self.executor.find(worker, (part, vec![&placed]), stop)
+            }
+        };
+        let found = match self.patience {
+            Some((alarms, time)) => alarms.within(time, self.stop, find),
+            None => find(self.stop),
+        };
+        let whole = |&unit| Branch { unit, rows: Vec::new() };
+        match (found?, task) {
+            (Some(finding), Task::Units(units)) => {
+                (self.send)(Record::Units { units: units.iter().copied().collect(), finding });
+            }
+            (Some(finding), Task::Branch(branch)) => {
+                (self.send)(Record::Branch { branch, finding })
+            }
+            (None, _) if self.stop.is_cancelled() => {}
+            (None, Task::Branch(branch)) => self.split(branch)?,
+            (None, Task::Units([unit])) => self.split(whole(unit))?,
+            // Of several units, any may be the slow one.
+            (None, Task::Units(units)) => self.spread(units.iter().map(whole).collect())?,
+        }
+        Ok(())
+    }
+
+    /// Replaces `branch` by those below its next choice. With no choice left, counts it to its end.
+    fn split(self, mut branch: Branch) -> Result<(), Error> {
+        loop {
+            let (index, placed) = self.locate(&branch);
+            let part = &self.executor.tables.work.parts()[index];
+            let node = Node::root(&part.cover).after(&part.cover, &placed);
+            let into: Vec<_> = match node.fork(&part.cover, part.method.branching()) {
+                Fork::Choose(rows) if !rows.is_empty() => rows.iter().map(|row| row.0).collect(),
+                _ => return Self { patience: None, ..self }.spread(vec![branch]),
+            };
+            let mut children: Vec<_> = into.iter().map(|&row| branch.child(row)).collect();
+            (self.send)(Record::Split { branch, into });
+            if children.len() > 1 {
+                return self.spread(children);
+            }
+            branch = children.remove(0);
+        }
+    }
+
+    /// Counts `branches`, with the help of any worker that is idle.
+    fn spread(self, branches: Vec<Branch>) -> Result<(), Error> {
+        let count = |branch| {
+            if self.stop.is_cancelled() {
+                return Ok(());
+            }
+            self.perform(&mut Worker::new(&self.executor.tables), Task::Branch(branch))
+        };
+        self.executor.workers.map(branches, count).into_iter().collect()
+    }
+
+    /// The part of `branch`, and all rows that it fixes.
+    fn locate(self, branch: &Branch) -> (usize, Vec<RowId>) {
+        let unit = &self.executor.tables.work.units()[branch.unit as usize];
+        let more = branch.rows.iter().map(|&row| RowId(row));
+        (unit.part, unit.placed.iter().copied().chain(more).collect())
     }
 }

@@ -1,25 +1,21 @@
-//! Runs a plan's work units on worker threads.
+//! Runs a plan's work, on the calling thread or on a pool.
 
-mod alarm;
-mod batch;
-mod checkpoint;
-mod count;
+pub(crate) mod alarm;
+pub(crate) mod count;
+#[cfg(feature = "threads")]
 mod cpus;
-mod estimate;
-pub(crate) mod fingerprint;
+pub(crate) mod executor;
+pub(crate) mod ledger;
 mod list;
-mod measure;
-pub(crate) mod schedule;
-mod shard;
-mod share;
-mod sums;
+#[cfg(feature = "threads")]
+mod pool;
+pub(crate) mod resume;
+pub(crate) mod runs;
+#[cfg(feature = "threads")]
+mod solutions;
 mod workers;
 
-pub use batch::{Batch, Outcome, Row};
-pub use count::{Class, Count, Progress};
-pub use cpus::Cpu;
-pub use estimate::{Estimate, Interval};
-pub use list::Solutions;
-pub use measure::{Prediction, Timing};
-pub use shard::{InvalidShard, Merge, MergeError, Merged, Shard, ShardResult};
+pub use ledger::{Class, Count, Progress};
 pub use workers::Workers;
+#[cfg(feature = "threads")]
+pub use {cpus::Cpu, solutions::Solutions};

@@ -1,21 +1,52 @@
-//! The pool of worker threads.
+//! Who does the work: the calling thread, or a pool.
 
-use super::cpus::{self, Claim, Cpu};
-use crate::error::Error;
-
-/// A search recurses once for each piece placed. Only the pages in use take up memory.
-pub(super) const STACK_BYTES: usize = if usize::BITS == 32 { 16 << 20 } else { 1 << 30 };
+use quader_search::Crew;
+#[cfg(feature = "threads")]
+use {super::cpus, super::pool::Pool, crate::error::Error, rayon::prelude::*};
 
 /// Threads that count work units. One pool can serve many puzzles.
 pub struct Workers {
-    pub(crate) pool: rayon::ThreadPool,
-    claims: Vec<Claim>,
+    #[cfg(feature = "threads")]
+    pub(crate) pool: Option<Pool>,
 }
 
 impl Workers {
     /// The most threads that a pool can have.
     pub const LIMIT: usize = 4096;
 
+    /// No pool: the thread that asks for the work does it.
+    pub fn inline() -> Self {
+        Self {
+            #[cfg(feature = "threads")]
+            pool: None,
+        }
+    }
+
+    /// The number of workers.
+    pub fn threads(&self) -> usize {
+        #[cfg(feature = "threads")]
+        if let Some(pool) = &self.pool {
+            return pool.threads.current_num_threads();
+        }
+        1
+    }
+
+    /// `work` of each item, on the workers that are idle.
+    pub(crate) fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        #[cfg(feature = "threads")]
+        if let Some(Pool { threads, .. }) = &self.pool {
+            return threads.install(|| items.into_par_iter().with_max_len(1).map(&work).collect());
+        }
+        items.into_iter().map(work).collect()
+    }
+}
+
+#[cfg(feature = "threads")]
+impl Workers {
     /// How many threads this process can run at once, given its affinity mask and CPU quota.
     pub fn available() -> usize {
         std::thread::available_parallelism().map_or(1, usize::from)
@@ -37,37 +68,26 @@ impl Workers {
         Self::start(threads, Vec::new())
     }
 
-    /// The number of workers.
-    pub fn threads(&self) -> usize {
-        self.pool.current_num_threads()
-    }
-
     /// The CPUs that workers are pinned to; fewer than the workers if some are not.
-    pub fn cpus(&self) -> Vec<Cpu> {
-        cpus::describe(&self.claims)
+    pub fn cpus(&self) -> Vec<cpus::Cpu> {
+        self.pool.as_ref().map_or(Vec::new(), |pool| cpus::describe(&pool.claims))
     }
 
-    fn start(threads: usize, claims: Vec<Claim>) -> Result<Self, Error> {
+    fn start(threads: usize, claims: Vec<cpus::Claim>) -> Result<Self, Error> {
         if !(1..=Self::LIMIT).contains(&threads) {
             return Err(Error::Threads(format!("their number must be from 1 to {}", Self::LIMIT)));
         }
-        let cpus: Vec<_> = claims.iter().map(|claim| claim.cpu).collect();
-        let build = |stack| {
-            let cpus = cpus.clone();
-            // A refusal to pin is no error: the worker runs wherever the system puts it.
-            let pin = move |worker: usize| {
-                _ = cpus.get(worker).map(|&cpu| core_affinity::set_for_current(cpu))
-            };
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .stack_size(stack)
-                .start_handler(pin)
-                .build()
-        };
-        // Where address space is rationed, a smaller stack still serves all but the deepest searches.
-        let pool = build(STACK_BYTES)
-            .or_else(|_| build(4 << 20))
-            .map_err(|error| Error::Threads(error.to_string()))?;
-        Ok(Self { pool, claims })
+        Ok(Self { pool: Some(Pool::start(threads, claims)?) })
+    }
+}
+
+#[doc(hidden)]
+impl Crew for Workers {
+    fn size(&self) -> usize {
+        self.threads()
+    }
+
+    fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        self.map((0..count).collect(), task);
     }
 }

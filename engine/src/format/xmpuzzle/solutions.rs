@@ -1,6 +1,5 @@
 //! Writes an `.xmpuzzle` with its solutions, one at a time.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
 use flate2::Compression;
@@ -14,6 +13,18 @@ use super::{FINISHED, y_up};
 use crate::format::WriteError;
 use crate::geometry::Bounds;
 use crate::{Cell, Freedom, Packing, Piece, PieceCell, Puzzle};
+
+#[cfg(feature = "files")]
+use {std::fs::File as Spool, tempfile::tempfile as spool};
+
+/// Without files, the solutions wait in memory.
+#[cfg(not(feature = "files"))]
+type Spool = io::Cursor<Vec<u8>>;
+
+#[cfg(not(feature = "files"))]
+fn spool() -> io::Result<Spool> {
+    Ok(Spool::default())
+}
 
 /// The `state` of a problem that has solutions but no count to trust.
 const UNKNOWN: u32 = 3;
@@ -31,7 +42,7 @@ pub struct SolutionWriter<W: Write> {
     /// For each entry in the file, its most copies.
     slots: Vec<usize>,
     target_corner: Cell,
-    waiting: BufWriter<DeflateEncoder<File>>,
+    waiting: BufWriter<DeflateEncoder<Spool>>,
     written: u64,
 }
 
@@ -72,10 +83,7 @@ impl<W: Write> SolutionWriter<W> {
                 .collect(),
             target_corner: Bounds::of(puzzle.target.cells.iter().map(|cell| y_up(cell.at))).low,
             document: Document::new(&[stored])?,
-            waiting: BufWriter::new(DeflateEncoder::new(
-                tempfile::tempfile()?,
-                Compression::fast(),
-            )),
+            waiting: BufWriter::new(DeflateEncoder::new(spool()?, Compression::fast())),
             written: 0,
         })
     }

@@ -1,0 +1,156 @@
+//! Runs the real kernels on random subtrees, and scales up what they find and take.
+//!
+//! No clock decides which subtrees give the counts: their number comes from a nominal machine's
+//! speed. The time is measured, on more subtrees if those were too few for it.
+
+use std::time::Duration;
+
+use quader_search::tree::{Fork, Node};
+use quader_search::{Part, Unit, Work, Worker};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::beam::{self, Figures, Walk};
+use super::interval::SAMPLES;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::plan::{Choice, Plan};
+use crate::run::Workers;
+use crate::run::executor::{Executor, Outbox};
+
+/// Wider walks gain little, as the kernels' subtrees then decide the error.
+const WIDEST: f64 = 512.0;
+/// In nanoseconds for one walk, whatever the budget: a narrow walk dies out before the bulk of the tree.
+const LEAST_EFFORT: f64 = 30e6;
+/// A second sample, for the time alone, is taken if the budget has room for one this many times as large.
+const LEAST_GROWTH: f64 = 3.0;
+/// A first sample that was nearly empty says little about the second.
+const MOST_GROWTH: f64 = 32.0;
+
+/// What the samples say, each of the whole plan on one core.
+pub(super) struct Samples {
+    pub figures: Vec<Figures>,
+    /// What every worker spends on tables.
+    pub tables: Duration,
+    /// What the kernels took for the samples themselves.
+    spent: Duration,
+    /// False if time ran out before the kernels were done. The figures are then those of the walks alone.
+    pub timed: bool,
+}
+
+/// Takes samples that are worth about `budget` on one core. `None` if
+/// cancelled before there are any.
+pub(super) fn take(
+    plan: &Plan,
+    choice: &Choice,
+    seed: u64,
+    budget: Duration,
+    workers: &Workers,
+    cancel: &Cancel,
+) -> Option<Samples> {
+    let share = budget.as_nanos() as f64 / SAMPLES as f64;
+    let mut random = Pcg64::seed_from_u64(seed);
+    let narrow = beam::walk(&choice.parts, 2, f64::INFINITY, random.random(), cancel)?;
+    let width = ((share / 4.0).max(LEAST_EFFORT) / narrow.effort).clamp(1.0, WIDEST) as usize;
+    let mut walks = |rarity: f64| -> Option<Vec<Walk>> {
+        let seeds: [u64; SAMPLES] = random.random();
+        let walk = |seed| beam::walk(&choice.parts, width, rarity, seed, cancel);
+        workers.map(seeds.into(), walk).into_iter().collect()
+    };
+
+    // Walks of their own size the tree: a sample that decided its own size would be biased.
+    let survey: Vec<_> = walks(f64::INFINITY)?.iter().map(|walk| walk.above).collect();
+    let nanos = survey.iter().map(|figures| figures.nanos).sum::<f64>() / SAMPLES as f64;
+    let rarity = (nanos.max(choice.nanos() as f64) / share).max(SAMPLES as f64);
+    let mut sample = |rarity| {
+        let walks = walks(rarity)?;
+        search(plan, choice, &walks, rarity, workers, cancel)
+    };
+    let Some(mut samples) = sample(rarity) else {
+        let (tables, spent) = Default::default();
+        return Some(Samples { figures: survey, tables, spent, timed: false });
+    };
+
+    // A kernel is slow to get going, so short runs overstate its time.
+    let shortfall = budget.div_duration_f64(samples.spent).min(MOST_GROWTH);
+    let denser = (rarity / shortfall).max(SAMPLES as f64);
+    if denser * LEAST_GROWTH <= rarity
+        && samples.tables <= budget
+        && let Some(longer) = sample(denser)
+    {
+        (samples.figures.iter_mut().zip(longer.figures)).for_each(|(it, new)| it.nanos = new.nanos);
+    }
+    Some(samples)
+}
+
+/// The subtrees are the units of a work of their own, so they are searched just as in a count.
+fn search(
+    plan: &Plan,
+    choice: &Choice,
+    walks: &[Walk],
+    rarity: f64,
+    workers: &Workers,
+    cancel: &Cancel,
+) -> Option<Samples> {
+    let (mut units, mut jobs_by_part) = (Vec::new(), Vec::new());
+    for part in 0..choice.parts.len() {
+        let of_walk = |walk: &Walk| -> Vec<Unit> {
+            walk.subtrees.iter().filter(|unit| unit.part == part).cloned().collect()
+        };
+        let subtrees: Vec<_> = walks.iter().map(of_walk).collect();
+        let Some(first) = subtrees.iter().flatten().next() else { continue };
+        // A job with nothing to search goes first, and takes the time of the tables.
+        let jobs =
+            [vec![leaf_below(&choice.parts[part], first, cancel)?]].into_iter().chain(subtrees);
+        let numbered = |job: Vec<Unit>| -> Vec<u32> {
+            let start = units.len() as u32;
+            units.extend(job);
+            (start..units.len() as u32).collect()
+        };
+        jobs_by_part.push(jobs.map(numbered).collect::<Vec<_>>());
+    }
+    let work = Work::new(choice.parts.clone(), choice.divisor, units);
+    let executor = Executor::new(plan, &work, workers);
+    let perform = |worker: &mut Worker, jobs: Vec<Vec<u32>>, stop: &Cancel, send: Outbox<_>| {
+        for (index, job) in jobs.iter().enumerate().filter(|(_, job)| !job.is_empty()) {
+            let finding = executor.find(worker, work.job(job), stop)?.ok_or(Error::Cancelled)?;
+            send((work.job(job).0, index, finding));
+        }
+        Ok(())
+    };
+    let mut found = Vec::new();
+    let keep = |finding| {
+        found.push(finding);
+        Ok(())
+    };
+    executor.run(jobs_by_part.into_iter(), cancel, perform, keep).ok()?;
+    // Floats must be added in the same order on any number of threads.
+    found.sort_by_key(|&(part, index, _)| (part, index));
+
+    let figures = walks.iter().map(|walk| walk.above).collect();
+    let (tables, spent) = Default::default();
+    let mut samples = Samples { figures, tables, spent, timed: true };
+    for (_, index, job) in found {
+        let Some(figures) = index.checked_sub(1).map(|walk| &mut samples.figures[walk]) else {
+            samples.tables += job.time;
+            continue;
+        };
+        figures.total += job.sums.total as f64 * rarity;
+        figures.scaled += job.sums.scaled as f64 * rarity;
+        figures.nanos += job.time.as_nanos() as f64 * rarity;
+        samples.spent += job.time;
+    }
+    (!cancel.is_cancelled()).then_some(samples)
+}
+
+/// A packing or a dead end within `unit`.
+fn leaf_below(part: &Part, unit: &Unit, cancel: &Cancel) -> Option<Unit> {
+    let mut node = Node::root(&part.cover).after(&part.cover, &unit.placed);
+    while !cancel.is_cancelled() {
+        match node.fork(&part.cover, part.method.branching()) {
+            Fork::Choose(rows) if !rows.is_empty() => node = node.after(&part.cover, &rows[..1]),
+            _ => return Some(Unit { part: unit.part, placed: node.placed }),
+        }
+    }
+    None
+}

@@ -1,0 +1,100 @@
+//! Digests that tell whether stored work belongs to a puzzle and its plan. They are the same on
+//! every machine, and part of the stored formats.
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::geometry::Cell;
+use crate::puzzle::{Freedom, Piece, Puzzle};
+use quader_search::{Cover, Part, Work};
+
+#[derive(Default)]
+struct Digest(Xxh3Default);
+
+impl Digest {
+    fn number(&mut self, number: impl Into<i64>) {
+        self.0.update(&number.into().to_le_bytes());
+    }
+
+    /// With its length, so that no two lists run together.
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut add: impl FnMut(&mut Self, T)) {
+        let length = items.into_iter().map(|item| add(self, item)).count();
+        self.number(length as i64);
+    }
+
+    fn cells(&mut self, cells: impl Iterator<Item = (Cell, u8, bool)>) {
+        let mut cells: Vec<_> = cells.collect();
+        cells.sort_unstable();
+        self.list(cells, |digest, (Cell { x, y, z }, colour, optional)| {
+            [x, y, z, colour.into(), optional.into()].into_iter().for_each(|it| digest.number(it));
+        });
+    }
+
+    fn cover(&mut self, cover: &Cover) {
+        self.number(cover.cell_count() as i64);
+        self.number(cover.hole.map_or(-1, |hole| hole as i64));
+        self.list(&cover.quotas, |digest, quota| {
+            digest.number(quota.min);
+            digest.number(quota.max);
+        });
+        self.list(cover.ids().map(|id| cover.row(id)), |digest, row| {
+            digest.number(row.piece as i64);
+            digest.number(row.copies);
+            digest.list(row.cells.iter().copied(), Self::number);
+        });
+    }
+
+    fn part(&mut self, part: &Part) {
+        self.cover(&part.cover);
+        self.number(part.total_weight.cast_signed());
+        self.number(part.solution_weight);
+    }
+}
+
+/// Of all that decides the count. Names, notes, groups, weights and the order of cells do not.
+pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
+    let Puzzle { name: _, grid, target, pieces, max_holes, colour_fits, notes: _ } = puzzle;
+    let mut digest = Digest::default();
+    digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
+    digest.list(pieces, |digest, piece| {
+        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _ } = piece;
+        digest.cells(cells.iter().map(|cell| (cell.at, cell.colour, false)));
+        digest.number(*min);
+        digest.number(*max);
+        digest.number(match freedom {
+            Freedom::Rotate => 0,
+            Freedom::Mirror => 1,
+            Freedom::OneSided => 2,
+            Freedom::Fixed => 3,
+        });
+    });
+    digest.number(max_holes.map_or(-1, i64::from));
+    digest.list(colour_fits, |digest, &(piece, target)| {
+        digest.number(piece);
+        digest.number(target);
+    });
+    // Version 1 knew only cubes, and their digests stay as they were.
+    if *grid != crate::Grid::Cubes {
+        digest.list(grid.name().bytes(), Digest::number);
+    }
+    format!("{:032x}", digest.0.digest128())
+}
+
+/// Of all that decides what each part adds to the count.
+pub(crate) fn of_parts(parts: &[Part]) -> u128 {
+    let mut digest = Digest::default();
+    digest.list(parts, Digest::part);
+    digest.0.digest128()
+}
+
+/// Of all that decides what each unit adds to the count. It only has to tell the plans of one
+/// puzzle apart, so it is short.
+pub(crate) fn of_work(work: &Work) -> String {
+    let mut digest = Digest::default();
+    digest.number(work.divisor().cast_signed());
+    digest.list(work.parts(), Digest::part);
+    digest.list(work.units(), |digest, unit| {
+        digest.number(unit.part as i64);
+        digest.list(unit.placed.iter().map(|row| row.0), Digest::number);
+    });
+    format!("{:016x}", digest.0.digest())
+}

@@ -1,0 +1,75 @@
+//! Divides a count into shards that need no contact with each other.
+
+mod merge;
+mod result;
+
+use std::fmt;
+use std::str::FromStr;
+
+use quader_search::{Part, Work, split};
+
+use crate::cancel::Cancel;
+use crate::plan::Plan;
+pub use merge::{Merge, MergeError, Merged};
+pub use result::ShardResult;
+
+/// A few units are twenty times the mean, so a shard needs thousands to even out.
+const UNITS_EACH: u128 = 2048;
+/// Below this estimated time, a unit costs more to make than its balance is worth.
+const LEAST_UNIT_NANOS: u128 = 250_000;
+/// Every shard makes all units, and holds them in memory.
+const MOST_UNITS: u128 = 1 << 20;
+
+/// One of several even shares of a count, written `I/N` with `I` from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+/// Numbers or text that name no shard.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected I/N such as 0/8, with I from 0 to N-1 and N at most {}", Shard::LIMIT)]
+#[non_exhaustive]
+pub struct InvalidShard;
+
+impl Shard {
+    /// The most shards of one count.
+    pub const LIMIT: u32 = 1 << 16;
+
+    /// Share number `index`, from 0, of `count`.
+    ///
+    /// # Errors
+    /// If `index` is not below `count`, or `count` is over the limit.
+    pub fn new(index: u32, count: u32) -> Result<Self, InvalidShard> {
+        (index < count && count <= Self::LIMIT).then_some(Self { index, count }).ok_or(InvalidShard)
+    }
+
+    /// The work of `plan`, split finely enough for all shards.
+    pub(super) fn work_of_all(self, plan: &Plan, cancel: &Cancel) -> Work {
+        let choice = plan.choice(cancel);
+        let (nanos, count) = (Part::nanos_of(&choice.parts), u128::from(self.count));
+        let for_balance = (UNITS_EACH * count).min(nanos / LEAST_UNIT_NANOS).min(MOST_UNITS);
+        choice.split(split::wanted(&choice.parts).max(for_balance as usize), cancel)
+    }
+
+    pub(super) fn share_of(self, all: &Work) -> Work {
+        all.shard(self.index as usize, self.count as usize)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = InvalidShard;
+
+    fn from_str(text: &str) -> Result<Self, InvalidShard> {
+        let number = |text: &str| text.trim().parse().map_err(|_| InvalidShard);
+        let (index, count) = text.split_once('/').ok_or(InvalidShard)?;
+        Self::new(number(index)?, number(count)?)
+    }
+}

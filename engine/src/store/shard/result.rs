@@ -1,0 +1,117 @@
+//! The stored result of one shard.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Shard;
+use crate::error::Error;
+use crate::options::{Kernel, Symmetry};
+use crate::plan::Plan;
+use crate::run::ledger::Ledger;
+use crate::store::fingerprint;
+use quader_search::Sums;
+
+const FORMAT: &str = "quader shard";
+const VERSION: u64 = 1;
+
+/// What a finished shard adds to a count. It displays as the line of JSON that a
+/// [`Merge`](super::Merge) reads.
+#[derive(Clone, Debug)]
+pub struct ShardResult(Stored);
+
+/// It has no `solutions` and no `total` at the top, so no script takes it for a count.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Stored {
+    format: String,
+    version: u64,
+    pub puzzle: String,
+    pub shard: u32,
+    pub shards: u32,
+    pub symmetry: Symmetry,
+    pub kernel: Kernel,
+    puzzle_id: String,
+    plan_id: String,
+    pub divisor: u64,
+    pub part: Sums,
+    pub nodes: u64,
+    pub worker_seconds: f64,
+    check: String,
+}
+
+impl ShardResult {
+    pub(crate) fn new(
+        plan: &Plan,
+        ledger: &Ledger,
+        plan_id: &str,
+        shard: Shard,
+    ) -> Result<Self, Error> {
+        let all = ledger.all()?;
+        let mut stored = Stored {
+            format: FORMAT.into(),
+            version: VERSION,
+            puzzle: plan.puzzle.name.clone(),
+            shard: shard.index,
+            shards: shard.count,
+            symmetry: plan.options.symmetry,
+            kernel: plan.options.kernel,
+            puzzle_id: fingerprint::of_puzzle(&plan.puzzle),
+            plan_id: plan_id.into(),
+            divisor: ledger.work.divisor(),
+            part: all.sums,
+            nodes: all.nodes,
+            worker_seconds: all.time.as_secs_f64(),
+            check: String::new(),
+        };
+        stored.check = stored.checksum();
+        Ok(Self(stored))
+    }
+}
+
+impl fmt::Display for ShardResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(&self.0).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl Stored {
+    pub fn read(value: Value) -> Result<Self, String> {
+        if value["format"] != FORMAT {
+            return Err("not a shard result, as `quader count --shard` prints it".into());
+        }
+        if value["version"] != VERSION {
+            let version = &value["version"];
+            return Err(format!(
+                "its format has version {version}, and this quader reads {VERSION}"
+            ));
+        }
+        let stored = Self::deserialize(value).map_err(|error| format!("damaged: {error}"))?;
+        if stored.divisor == 0 || Shard::new(stored.shard, stored.shards).is_err() {
+            return Err("damaged: its shard number or divisor is out of range".into());
+        }
+        Ok(stored)
+    }
+
+    /// What all shards of one count have in common, the likeliest cause of a difference first.
+    pub fn job(&self) -> [(&'static str, String); 5] {
+        [
+            ("puzzle", self.puzzle_id.clone()),
+            ("symmetry", self.symmetry.to_string()),
+            ("kernel", self.kernel.to_string()),
+            ("shard count", self.shards.to_string()),
+            ("plan", self.plan_id.clone()),
+        ]
+    }
+
+    pub fn is_intact(&self) -> bool {
+        self.check == self.checksum()
+    }
+
+    fn checksum(&self) -> String {
+        let Self { shard, divisor, part: Sums { total, scaled }, .. } = self;
+        let job = self.job().map(|(_, value)| value).join(" ");
+        let text = format!("{job} {shard} {divisor} {total} {scaled}");
+        format!("{:08x}", crc32fast::hash(text.as_bytes()))
+    }
+}

@@ -1,0 +1,184 @@
+//! The few vector operations that the kernels are written over, and the choice of instructions.
+//!
+//! A value of a [`Simd`] type proves that the CPU has its instructions, so using them is safe.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+pub(crate) use portable::Portable;
+
+/// A set of CPU instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Isa {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// 512 bits in memory, on a cache line of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub [u64; 8]);
+
+/// 512 bits in registers, as eight words.
+pub(crate) trait Block:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    fn store(self) -> Line;
+    /// Shifts each word by less than 64 bits.
+    fn shift_up(self, bits: u32) -> Self;
+    fn shift_down(self, bits: u32) -> Self;
+    /// Clears the lowest set bit of each word.
+    fn without_lowest(self) -> Self;
+    /// The words whose word in `test` is zero.
+    fn where_zero(self, test: Self) -> impl Selection;
+    /// The words whose word in `test` is not zero.
+    fn where_set(self, test: Self) -> impl Selection;
+}
+
+/// Some words, picked but not yet written.
+///
+/// Callers make several selections before they write any, so that their cache misses overlap.
+pub(crate) trait Selection: Copy {
+    /// Writes the words to the front of `out` and counts them. The rest of `out` may be overwritten.
+    fn write(self, out: &mut [u64; 8]) -> usize;
+
+    /// Writes the words to `out` at `len`, where eight must have room, and gives the new length.
+    #[inline(always)]
+    fn append(self, out: &mut [u64], len: usize) -> usize {
+        len + self.write(out[len..].first_chunk_mut().expect("the caller has made room"))
+    }
+}
+
+pub(crate) trait Simd: Copy + 'static {
+    type Block: Block;
+    /// The masks that [`join_disjoint`](Self::join_disjoint) takes at once.
+    const SLOT: usize;
+
+    /// Calls `work` with these instructions switched on. They reach only the code inlined into it.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    fn load_words(self, words: &[u64; 8]) -> Self::Block;
+    #[inline(always)]
+    fn load(self, line: &Line) -> Self::Block {
+        self.load_words(&line.0)
+    }
+    fn splat(self, word: u64) -> Self::Block;
+    /// Starts to fetch an element into the cache, where the CPU can be asked to. Any index is harmless.
+    fn prefetch<T>(self, all: &[T], index: usize);
+    /// `filled | mask` for each of the first `SLOT` masks that misses `filled`.
+    fn join_disjoint(self, filled: u64, masks: &[u64]) -> impl Selection;
+}
+
+/// Runs a block with the instructions of `simd`, as a function of its own.
+macro_rules! vectorised {
+    ($simd:expr, $work:block) => {
+        $simd.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorised;
+
+/// Like `map` on an array, whose closure might not be inlined and would then lack the instructions.
+macro_rules! unrolled {
+    ([$($index:literal),+], |$name:ident| $body:expr) => {
+        [$({
+            let $name: usize = $index;
+            $body
+        }),+]
+    };
+}
+pub(crate) use unrolled;
+
+/// Work that is generic over the instruction set.
+pub(crate) trait WithSimd {
+    type Output;
+    fn with<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+pub(crate) fn dispatch<W: WithSimd>(isa: Isa, work: W) -> W::Output {
+    #[cfg(target_arch = "x86_64")]
+    match (isa, avx512::Avx512::detect(), avx2::Avx2::detect()) {
+        (Isa::Avx512, Some(simd), _) => return work.with(simd),
+        (Isa::Avx2, _, Some(simd)) => return work.with(simd),
+        _ => {}
+    }
+    debug_assert_eq!(isa, Isa::Portable);
+    work.with(Portable)
+}
+
+impl Isa {
+    /// Whether this CPU and this build can run these instructions.
+    pub fn is_available(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::Avx2::detect().is_some(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx512::Avx512::detect().is_some(),
+            _ => self == Self::Portable,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// The results of every operation on two lines.
+    struct Results(Line, Line, u32);
+
+    impl WithSimd for Results {
+        type Output = Vec<Vec<u64>>;
+        fn with<S: Simd>(self, simd: S) -> Self::Output {
+            let Self(first, second, shift) = self;
+            let (a, b) = (simd.load(&first), simd.load(&second));
+            let blocks = [
+                a & b,
+                a | b,
+                a ^ b,
+                !a,
+                (a & b).without_lowest(),
+                a.shift_up(shift),
+                a.shift_down(shift),
+                simd.splat(first.0[0]),
+            ];
+            let mut results: Vec<_> = blocks.iter().map(|block| block.store().0.to_vec()).collect();
+            let mut out = [0; 8];
+            let kept = a.where_zero(a & b).write(&mut out);
+            results.push(out[..kept].to_vec());
+            let kept = a.where_set(a & b).write(&mut out);
+            results.push(out[..kept].to_vec());
+            let added = second.0.chunks(S::SLOT).flat_map(|masks| {
+                let kept = simd.join_disjoint(first.0[0], masks).write(&mut out);
+                out[..kept].to_vec()
+            });
+            results.push(added.collect());
+            results
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_agrees_with_the_portable_one() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        for round in 0..2000 {
+            let mut line = || {
+                Line(std::array::from_fn(|_| {
+                    (0..3).fold(!0, |word, _| word & random.random::<u64>())
+                }))
+            };
+            let (a, b) = (line(), line());
+            let expected = Results(a, b, round % 64).with(Portable);
+            for isa in [Isa::Avx2, Isa::Avx512].into_iter().filter(|isa| isa.is_available()) {
+                assert_eq!(dispatch(isa, Results(a, b, round % 64)), expected, "{isa:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The exact cover problem that a plan hands to a kernel: numbered cells and rows that cover them.
+
+use std::ops::Range;
+
+/// Where a cell lies. The fill order is that of the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub z: i32,
+    pub y: i32,
+    pub x: i32,
+}
+
+impl Position {
+    pub fn axes(self) -> [i32; 3] {
+        [self.x, self.y, self.z]
+    }
+}
+
+impl From<[i32; 3]> for Position {
+    fn from([x, y, z]: [i32; 3]) -> Self {
+        Self { z, y, x }
+    }
+}
+
+/// A cell's position in the fill order.
+pub type CellId = u16;
+
+/// The index of a row in its [`Cover`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId(pub u32);
+
+impl RowId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// How many copies of a piece a packing uses, and the cells in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Quota {
+    pub min: u32,
+    pub max: u32,
+    pub size: u32,
+}
+
+/// One placement, or several that a symmetry ties together.
+#[derive(Clone, Copy, Debug)]
+pub struct CoverRow<'a> {
+    pub piece: usize,
+    /// How much of the piece's quota the row uses.
+    pub copies: u32,
+    /// In rising order.
+    pub cells: &'a [CellId],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct StoredRow {
+    piece: u16,
+    copies: u16,
+    start: u32,
+    end: u32,
+}
+
+/// Asks for sets of rows that cover each cell exactly once and meet each quota.
+///
+/// A cell that may stay empty has a row of the `hole` piece, so no kernel has to know of optional cells.
+#[derive(Clone, Debug, Default)]
+pub struct Cover {
+    /// Where each cell lies, with the axes swapped so that the fill order runs along `z` last.
+    pub positions: Vec<Position>,
+    pub quotas: Vec<Quota>,
+    pub hole: Option<usize>,
+    /// Sorted by piece.
+    rows: Vec<StoredRow>,
+    row_cells: Vec<CellId>,
+}
+
+impl Cover {
+    pub fn new(positions: Vec<Position>, quotas: Vec<Quota>, hole: Option<usize>) -> Self {
+        Self { positions, quotas, hole, ..Self::default() }
+    }
+
+    pub fn push(&mut self, piece: usize, copies: u32, cells: impl IntoIterator<Item = CellId>) {
+        let start = self.row_cells.len() as u32;
+        self.row_cells.extend(cells);
+        let end = self.row_cells.len() as u32;
+        self.rows.push(StoredRow { piece: piece as u16, copies: copies as u16, start, end });
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The cells of all rows together.
+    pub fn entry_count(&self) -> usize {
+        self.row_cells.len()
+    }
+
+    #[inline]
+    pub fn row(&self, id: RowId) -> CoverRow<'_> {
+        let StoredRow { piece, copies, start, end } = self.rows[id.index()];
+        let cells = &self.row_cells[start as usize..end as usize];
+        CoverRow { piece: piece.into(), copies: copies.into(), cells }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = RowId> + use<> {
+        (0..self.rows.len() as u32).map(RowId)
+    }
+
+    pub fn span_of(&self, piece: usize) -> Range<u32> {
+        let first = |piece| self.rows.partition_point(|row| usize::from(row.piece) < piece) as u32;
+        first(piece)..first(piece + 1)
+    }
+
+    pub fn ids_of(&self, piece: usize) -> impl ExactSizeIterator<Item = RowId> + use<> {
+        self.span_of(piece).map(RowId)
+    }
+
+    /// Whether every row is one placement.
+    pub fn has_single_rows(&self) -> bool {
+        self.rows.iter().all(|row| row.copies == 1)
+    }
+
+    /// Whether every piece that has a copy left must be used, and exactly once.
+    pub fn has_single_pieces(&self) -> bool {
+        self.quotas.iter().all(|quota| quota.min == quota.max && quota.max <= 1)
+    }
+
+    /// Whether the pieces, with all their copies, have just as many cells as are to be covered.
+    pub fn has_exact_volume(&self) -> bool {
+        let volume = |quota: &Quota| u64::from(quota.max) * u64::from(quota.size);
+        self.quotas.iter().map(volume).sum::<u64>() == self.cell_count() as u64
+    }
+
+    /// Whether the number of copies used of `piece` can matter. If not, it is no part of a state.
+    pub fn binds(&self, piece: usize) -> bool {
+        let quota = self.quotas[piece];
+        quota.min > 0 || (quota.max as usize) < self.cell_count() / quota.size as usize
+    }
+
+    /// The size of the smallest box around the cells, and each cell's place in it.
+    pub fn boxed(&self) -> (Position, impl Iterator<Item = Position>) {
+        let along = |axis: usize| self.positions.iter().map(move |at| at.axes()[axis]);
+        let low = [0, 1, 2].map(|axis| along(axis).min().unwrap_or(0));
+        let size = [0, 1, 2].map(|axis| along(axis).max().unwrap_or(0) - low[axis] + 1);
+        let place = move |at: &Position| [0, 1, 2].map(|axis| at.axes()[axis] - low[axis]).into();
+        (size.into(), self.positions.iter().map(place))
+    }
+
+    /// What is left to do once `placed` lie, without the `banned` rows (sorted), renumbered.
+    /// Also gives each remaining row's id here.
+    pub fn rest(&self, placed: &[RowId], banned: &[RowId]) -> (Self, Vec<RowId>) {
+        const FILLED: CellId = CellId::MAX;
+        let mut rest = Self::new(Vec::new(), self.quotas.clone(), self.hole);
+        let mut renumbered = vec![0; self.cell_count()];
+        for row in placed.iter().map(|&id| self.row(id)) {
+            row.cells.iter().for_each(|&cell| renumbered[usize::from(cell)] = FILLED);
+            let quota = &mut rest.quotas[row.piece];
+            quota.min = quota.min.saturating_sub(row.copies);
+            quota.max -= row.copies;
+        }
+        for (new, &position) in renumbered.iter_mut().zip(&self.positions) {
+            if *new != FILLED {
+                *new = rest.positions.len() as CellId;
+                rest.positions.push(position);
+            }
+        }
+        let mut origins = Vec::with_capacity(self.rows.len());
+        rest.rows.reserve(self.rows.len());
+        rest.row_cells.reserve(self.row_cells.len());
+        for id in self.ids() {
+            let row = self.row(id);
+            let cells = row.cells.iter().map(|&cell| renumbered[usize::from(cell)]);
+            if row.copies <= rest.quotas[row.piece].max
+                && cells.clone().all(|cell| cell != FILLED)
+                && banned.binary_search(&id).is_err()
+            {
+                rest.push(row.piece, row.copies, cells);
+                origins.push(id);
+            }
+        }
+        (rest, origins)
+    }
+}

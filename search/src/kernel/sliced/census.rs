@@ -1,0 +1,151 @@
+//! Finds, for 512 states at once, the open item that the fewest rows can still cover.
+//!
+//! A *plane* holds one bit of each state. A row fits where the planes of all its items are open, so
+//! one AND of five planes tries a pentomino in 512 states.
+
+use super::program::{Chunk, FAMILY, Program};
+use crate::bits::planes::Item;
+use crate::bits::planes::{PlaneId, Planes, View};
+use crate::bits::simd::{Block, Line, Simd, unrolled, vectorised};
+
+pub const MOST_BITS: usize = 6;
+
+/// The planes of one cohort.
+pub struct Census {
+    pub planes: Planes,
+    /// After `conclude`: for each required item, the states whose tightest item it is.
+    pub chosen: Vec<Line>,
+    /// For each item the `BITS` bits of its count, of which the last sticks. Zero between cohorts.
+    counts: Vec<Line>,
+}
+
+/// The states that have no item to branch on.
+pub struct Verdict<B> {
+    /// Those with no open item.
+    pub full: B,
+    /// Those with an open item that no row covers.
+    pub stuck: B,
+}
+
+impl Census {
+    pub fn new(items: usize) -> Self {
+        let zeros = |lines| vec![Line::default(); lines];
+        Self { planes: Planes::new(), chosen: zeros(items), counts: zeros(items * MOST_BITS) }
+    }
+
+    /// Adds the rows of a piece to the counts, and gives the states in which any of them fits.
+    #[inline(never)]
+    pub fn add<S: Simd, const BITS: usize>(&mut self, simd: S, program: &Program) -> S::Block {
+        vectorised!(simd, {
+            let (mut planes, mut any) = (self.planes.view(), simd.splat(0));
+            for chunk in &program.0 {
+                // The usual sizes get loops of their own, unrolled.
+                any = any
+                    | match chunk.core_size {
+                        2 => fit(simd, &mut planes, &chunk.families, 2),
+                        3 => fit(simd, &mut planes, &chunk.families, 3),
+                        4 => fit(simd, &mut planes, &chunk.families, 4),
+                        size => fit(simd, &mut planes, &chunk.families, size),
+                    };
+                tally::<S, BITS>(simd, &planes, chunk, self.counts.as_chunks_mut().0);
+            }
+            any
+        })
+    }
+
+    /// Finds the tightest items, and clears the counts.
+    #[inline(never)]
+    pub fn conclude<S: Simd, const BITS: usize>(
+        &mut self,
+        simd: S,
+        required: &[Item],
+    ) -> Verdict<S::Block> {
+        vectorised!(simd, {
+            let (none, all) = (simd.splat(0), simd.splat(!0));
+            let (items, counts) = (self.planes.items(), self.counts.as_chunks_mut::<BITS>().0);
+            let (mut fewest, mut full) = ([all; BITS], all);
+            for (&item, better) in required.iter().zip(&mut self.chosen) {
+                let (open, stored) =
+                    (simd.load(&items[usize::from(item)]), &mut counts[usize::from(item)]);
+                let (mut count, mut less) = ([none; BITS], none);
+                for bit in 0..BITS {
+                    count[bit] = simd.load(&stored[bit]);
+                    stored[bit] = none.store();
+                    less = (!count[bit] & fewest[bit]) | (less & !(count[bit] ^ fewest[bit]));
+                }
+                less = open & (less | full);
+                for bit in 0..BITS {
+                    fewest[bit] = (count[bit] & less) | (fewest[bit] & !less);
+                }
+                full = full & !open;
+                *better = less.store();
+            }
+            // The tightest item is the last that was better than all before it.
+            let mut decided = none;
+            for plane in self.chosen[..required.len()].iter_mut().rev() {
+                let better = simd.load(plane);
+                *plane = (better & !decided).store();
+                decided = decided | better;
+            }
+            let mut stuck = all;
+            for plane in fewest {
+                stuck = stuck & !plane;
+            }
+            Verdict { full, stuck }
+        })
+    }
+}
+
+/// Writes the states in which each row fits, and each family, to the scratch planes.
+#[inline(always)]
+fn fit<S: Simd>(simd: S, planes: &mut View, families: &[PlaneId], core_size: usize) -> S::Block {
+    let mut any = simd.splat(0);
+    for (number, family) in families.chunks_exact(core_size + 2 * FAMILY).enumerate() {
+        let (items, tails) = family.split_at(core_size);
+        let mut core = simd.splat(!0);
+        for &item in items {
+            core = core & simd.load_words(planes.get(item));
+        }
+        let [a, b, c, d] = unrolled!([0, 1, 2, 3], |member| {
+            core & simd.load_words(planes.get(tails[2 * member]))
+                & simd.load_words(planes.get(tails[2 * member + 1]))
+        });
+        let fits: [_; FAMILY + 1] = [a, b, c, d, a | b | c | d];
+        for (plane, fits) in planes.scratch::<{ FAMILY + 1 }>(number).iter_mut().zip(fits) {
+            *plane = fits.store().0;
+        }
+        any = any | fits[FAMILY];
+    }
+    any
+}
+
+#[inline(always)]
+fn tally<S: Simd, const BITS: usize>(
+    simd: S,
+    planes: &View,
+    chunk: &Chunk,
+    counts: &mut [[Line; BITS]],
+) {
+    let mut rest = &chunk.lumps[..];
+    for &(item, length) in &chunk.tallies {
+        let (stored, lumps) = (&mut counts[usize::from(item)], &rest[..length.into()]);
+        rest = &rest[length.into()..];
+        let mut count = [simd.splat(0); BITS];
+        for bit in 0..BITS {
+            count[bit] = simd.load(&stored[bit]);
+        }
+        for lump in lumps {
+            let mut carry = simd.splat(0);
+            for &plane in lump {
+                carry = carry | simd.load_words(planes.get(plane));
+            }
+            for plane in &mut count[..BITS - 1] {
+                (*plane, carry) = (*plane ^ carry, *plane & carry);
+            }
+            count[BITS - 1] = count[BITS - 1] | carry;
+        }
+        for bit in 0..BITS {
+            stored[bit] = count[bit].store();
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Most-constrained-first search on 512 states at once. `docs/kernels.md` explains the design.
+//!
+//! ```text
+//! buckets --cohort--> transpose --> census --tightest item--> moves --> sieve --children--> buckets
+//! ```
+
+mod buckets;
+mod census;
+mod keys;
+mod layout;
+mod lists;
+mod moves;
+mod program;
+mod sieve;
+
+use crate::bits::mask::Cells;
+use crate::bits::simd::{self, Block, Line, Simd, WithSimd, vectorised};
+use crate::bits::transpose;
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::method::{Cost, Halt, Means, Method, Search, Tally};
+use crate::tree::Branching;
+use buckets::{Buckets, Cohort};
+use census::{Census, MOST_BITS};
+use keys::Keys;
+use layout::{Layout, MOST_BUCKETS};
+use lists::Lists;
+use moves::Brood;
+use program::Program;
+use sieve::Sieve;
+
+/// The states in a cohort: one for each bit of a plane.
+const COHORT: usize = 512;
+/// A bucket pays once the search has this much work for each, about one cohort.
+const NANOS_A_BUCKET: u128 = 10_000;
+
+pub static SLICED: &dyn Method = &SlicedMethod;
+
+struct SlicedMethod;
+
+impl Method for SlicedMethod {
+    fn name(&self) -> &'static str {
+        "sliced"
+    }
+
+    fn objection(&self, cover: &Cover) -> Option<&'static str> {
+        if !cover.has_single_rows() || Layout::new(cover, MOST_BUCKETS).is_none() {
+            Some(
+                "at most 256 cells and pieces together, and at most 4096 ways to use the pieces that have copies",
+            )
+        } else {
+            let entries =
+                |piece: usize| cover.ids_of(piece).len() * (cover.quotas[piece].size as usize + 1);
+            (0..cover.quotas.len())
+                .any(|piece| entries(piece) > lists::MOST_ENTRIES)
+                .then_some("pieces with fewer placements")
+        }
+    }
+
+    fn branching(&self) -> Branching {
+        Branching::Tightest
+    }
+
+    fn cost(&self, cover: &Cover) -> Cost {
+        let (words, entries) =
+            (cover.cell_count().div_ceil(64) as u128, cover.entry_count() as u128);
+        Cost { node: 20 * words + entries / 1200, row: 0, tables: 300 * entries }
+    }
+
+    fn is_vectorised(&self) -> bool {
+        true
+    }
+
+    /// It branches on cells alone, so a piece with few places has to be placed for it.
+    fn least_units(&self) -> usize {
+        16
+    }
+
+    /// Each job ends on half-empty cohorts.
+    fn shortest_job_nanos(&self) -> Option<u128> {
+        Some(20_000_000)
+    }
+
+    fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
+        prepare(cover, means)
+    }
+}
+
+fn prepare<'a>(cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
+    struct Prepare<'a>(&'a Cover, Means<'a>);
+    impl<'a> WithSimd for Prepare<'a> {
+        type Output = Box<dyn Search + 'a>;
+        fn with<S: Simd>(self, simd: S) -> Self::Output {
+            let Self(cover, means) = self;
+            // Half of the memory goes to one waiting cohort a bucket, which is 16 KB at most.
+            let affordable = (means.memory
+                / 2
+                / 4096
+                / cover.cell_count().div_ceil(64).max(1).next_power_of_two() as u64)
+                .min(MOST_BUCKETS as u64);
+            // A short search cannot fill many buckets.
+            let fillable = (means.nanos / NANOS_A_BUCKET).min(affordable.into());
+            let layout =
+                Layout::new(cover, fillable as usize).expect("the kernel had no objection");
+            match layout.items {
+                0..=64 => Box::new(Sliced::<S, 1>::new(simd, cover, layout, means)),
+                65..=128 => Box::new(Sliced::<S, 2>::new(simd, cover, layout, means)),
+                _ => Box::new(Sliced::<S, 4>::new(simd, cover, layout, means)),
+            }
+        }
+    }
+    simd::dispatch(means.isa, Prepare(cover, means))
+}
+
+struct Sliced<'a, S, const W: usize> {
+    simd: S,
+    cover: &'a Cover,
+    layout: Layout,
+    keys: Keys,
+    /// By piece.
+    programs: Vec<Program>,
+    lists: Lists,
+    sieve: Option<Sieve>,
+    /// The bits of a state that are no item.
+    outside: Cells<W>,
+    buckets: Buckets<W>,
+    census: Census,
+    brood: Brood<W>,
+    /// The pieces that the current cohort has left, and whether each must still come.
+    left: Vec<(usize, bool)>,
+    tally: Tally,
+}
+
+impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
+    fn new(simd: S, cover: &'a Cover, layout: Layout, means: Means) -> Self {
+        // Each bit of a key doubles the lists: they may take a twentieth of the time, and a quarter of the memory.
+        let entries = cover.entry_count().max(1) as u128;
+        let affordable = (means.nanos / 200 / entries)
+            .min(u128::from(means.memory) / (16 * W as u128) / entries);
+        let width = (affordable.max(1).ilog2() as usize).min(lists::widest_key(cover, &layout));
+        let keys = Keys::new(cover, &layout, width);
+        Self {
+            programs: (0..cover.quotas.len())
+                .map(|piece| Program::new::<W>(cover, &layout, piece))
+                .collect(),
+            lists: Lists::new::<S, W>(cover, &layout, &keys),
+            sieve: Sieve::new(cover, &layout),
+            outside: !Cells::of(layout.all_items()),
+            buckets: Buckets::new(layout.buckets),
+            census: Census::new(layout.items),
+            brood: Brood::new(),
+            left: Vec::new(),
+            tally: Tally::default(),
+            simd,
+            cover,
+            layout,
+            keys,
+        }
+    }
+
+    fn start(&mut self, unit: &[RowId]) {
+        let cover = self.cover;
+        let filled =
+            self.outside | Cells::of(unit.iter().flat_map(|&id| self.layout.items_of(cover, id)));
+        if filled.is_empty() {
+            // The padding of the lists would fit a state with no bit set, so the first move is made here.
+            return cover
+                .ids()
+                .filter(|&id| cover.row(id).cells[0] == 0)
+                .for_each(|id| self.start(&[id]));
+        }
+        self.buckets
+            .add(unit.iter().map(|&id| self.layout.step(cover.row(id).piece)).sum(), &[filled.0]);
+    }
+
+    #[inline(always)]
+    fn search(&mut self, cohort: &Cohort<W>) {
+        let simd = self.simd;
+        self.tally.nodes += cohort.len as u64;
+        self.left.clear();
+        let mut copies_left = 0;
+        for (piece, quota) in self.cover.quotas.iter().enumerate() {
+            let used = self.layout.used(self.cover, cohort.bucket, piece);
+            if used.unwrap_or(0) < quota.max {
+                self.left.push((piece, used.is_some_and(|used| used < quota.min)));
+                copies_left += quota.max - used.unwrap_or(0);
+            }
+        }
+        for (lines, planes) in cohort.lines.iter().zip(self.census.planes.items().as_chunks_mut().0)
+        {
+            transpose::open_planes(simd, lines, planes);
+        }
+        // Low counts are cheaper. These widths cost 2% more nodes than six bits throughout.
+        let alive = match copies_left {
+            0..=3 => self.judge::<3>(cohort.len),
+            4 => self.judge::<4>(cohort.len),
+            _ => self.judge::<MOST_BITS>(cohort.len),
+        };
+        self.brood.adopt(simd, &alive, &self.keys.of(simd, &mut self.census), &self.lists);
+        for &(piece, _) in &self.left {
+            let (children, mut count) = self.brood.breed(simd, &self.lists, piece, cohort);
+            if let Some(sieve) = &self.sieve {
+                count = sieve.sift(simd, children.as_flattened_mut(), count);
+            }
+            self.buckets.add(cohort.bucket + self.layout.step(piece), &children[..count]);
+        }
+    }
+
+    /// Counts the packings among the first `len` states, and gives those that are neither packings nor dead ends.
+    #[inline(always)]
+    fn judge<const BITS: usize>(&mut self, len: usize) -> Line {
+        let simd = self.simd;
+        let lanes_in =
+            |word: usize| u64::MAX.checked_shr(64 - (len + 7 - word) as u32 / 8).unwrap_or(0);
+        let mut alive = simd.load(&Line(std::array::from_fn(lanes_in)));
+        for &(piece, must_come) in &self.left {
+            let fits = self.census.add::<S, BITS>(simd, &self.programs[piece]);
+            if must_come {
+                alive = alive & fits;
+            }
+        }
+        let verdict = self.census.conclude::<S, BITS>(simd, &self.layout.required);
+        self.tally.packings += u128::from(Cells((alive & verdict.full).store().0).len());
+        (alive & !verdict.full & !verdict.stuck).store()
+    }
+}
+
+impl<S: Simd, const W: usize> Search for Sliced<'_, S, W> {
+    fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
+        units.iter().for_each(|unit| self.start(unit));
+        while let Some(cohort) = self.buckets.next() {
+            if cancel.is_cancelled() {
+                return Err(Halt::Cancelled);
+            }
+            vectorised!(self.simd, { self.search(&cohort) });
+            self.buckets.recycle(cohort);
+        }
+        Ok(std::mem::take(&mut self.tally))
+    }
+}

@@ -1,0 +1,142 @@
+//! Numbers the cells and pieces of a puzzle as bits, in the same way for all of its parts.
+//!
+//! ```text
+//!            | pieces | unused | cells, in fill order |
+//! Items      |<------------ up to 80 bits ----------->|
+//! a state    |<------- 64 bits ------->|<-- skipped ->|
+//! ```
+//!
+//! A set bit is a filled cell or a used piece. The cells are filled in order, so the first ones
+//! soon need no bit, and a state fits one word.
+
+use crate::bits::mask::bits;
+use crate::cover::{Cover, Position};
+
+pub const MOST_PIECES: usize = 16;
+
+pub type Items = u128;
+
+pub struct Board {
+    positions: Vec<Position>,
+    /// The covers' numbers of the pieces that some part has left.
+    pieces: Vec<usize>,
+    /// For each cell, those beside it. Empty if some row has a cell that touches no other of the row.
+    neighbours: Vec<u64>,
+    pub skipped: usize,
+}
+
+/// The rows of one part.
+pub struct Moves {
+    /// What is filled and used before any row is placed.
+    pub start: Items,
+    pub by_id: Vec<Items>,
+    by_first_cell: Vec<Vec<Items>>,
+    /// For each cell, the pieces that have no row with a later first cell.
+    due: Vec<Items>,
+}
+
+impl Moves {
+    /// The rows whose first cell is `cell`.
+    pub fn at(&self, cell: usize) -> &[Items] {
+        self.by_first_cell.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// The pieces that must have been used once `cell` is filled.
+    pub fn due(&self, cell: usize) -> Items {
+        self.due.get(cell).copied().unwrap_or(0)
+    }
+}
+
+impl Board {
+    /// `None` if the `parts` together have too many cells or pieces.
+    pub fn new(parts: &[&Cover]) -> Option<(Self, Vec<Moves>)> {
+        let left = |part: &&Cover| {
+            (0..part.quotas.len()).filter(|&piece| part.quotas[piece].max > 0).collect::<Vec<_>>()
+        };
+        let positions = sorted_set(parts.iter().flat_map(|part| part.positions.iter().copied()));
+        let pieces = sorted_set(parts.iter().flat_map(left));
+        if positions.len() > 64 || pieces.len() > MOST_PIECES {
+            return None;
+        }
+        let beside = |&at: &Position| -> u64 {
+            let touches = |other: Position| {
+                (0..3).map(|axis| at.axes()[axis].abs_diff(other.axes()[axis])).sum::<u32>() == 1
+            };
+            (0..).zip(&positions).map(|(cell, &other)| u64::from(touches(other)) << cell).sum()
+        };
+        let neighbours = positions.iter().map(beside).collect();
+        let skipped = (positions.len() + pieces.len().max(1)).saturating_sub(64);
+        let mut board = Self { positions, pieces, neighbours, skipped };
+        let moves: Vec<Moves> = parts.iter().map(|part| board.moves(part)).collect();
+        let mut rows = moves.iter().flat_map(|moves| &moves.by_id);
+        if rows.any(|&row| board.leaves_lonely_cell(!row, row)) {
+            board.neighbours.clear();
+        }
+        Some((board, moves))
+    }
+
+    pub fn pieces(&self) -> usize {
+        self.pieces.len().max(1)
+    }
+
+    /// The bit of a state at which the pieces begin.
+    pub fn first_piece(&self) -> usize {
+        64 - self.pieces()
+    }
+
+    /// `part` must be one of those that the board was made from.
+    pub fn moves(&self, part: &Cover) -> Moves {
+        let cell = |at| 1 << self.positions.partition_point(|other| other < at);
+        let cells: Vec<Items> = part.positions.iter().map(cell).collect();
+        let piece = |piece: usize| -> Items {
+            1 << (self.skipped
+                + self.first_piece()
+                + self.pieces.partition_point(|&other| other < piece))
+        };
+        let items = |id| {
+            let row = part.row(id);
+            row.cells.iter().map(|&cell| cells[usize::from(cell)]).sum::<Items>() | piece(row.piece)
+        };
+        let by_id: Vec<Items> = part.ids().map(items).collect();
+        let mut by_first_cell = vec![Vec::new(); self.positions.len()];
+        for id in part.ids().filter(|&id| part.quotas[part.row(id).piece].max > 0) {
+            by_first_cell[by_id[id.index()].trailing_zeros() as usize].push(by_id[id.index()]);
+        }
+        let left = (0..part.quotas.len()).filter(|&index| part.quotas[index].max > 0).map(piece);
+        let left: Items = left.sum();
+        let (mut due, mut unmet) = (vec![0; by_first_cell.len()], left);
+        for (due, rows) in due.iter_mut().zip(&by_first_cell).rev() {
+            *due = unmet;
+            unmet = rows.iter().fold(unmet, |unmet, row| unmet & !row);
+        }
+        Moves { start: !(cells.iter().sum::<Items>() | left), by_id, by_first_cell, due }
+    }
+
+    /// Drops the skipped cells.
+    pub fn state(&self, items: Items) -> u64 {
+        (items >> self.skipped) as u64
+    }
+
+    /// For each cell of a state, those beside it; or nothing, if rows need not be joined.
+    pub fn state_neighbours(&self) -> Vec<u64> {
+        self.neighbours.iter().skip(self.skipped).map(|&cells| cells >> self.skipped).collect()
+    }
+
+    pub fn pieces_left(&self, filled: Items) -> usize {
+        (!self.state(filled) >> self.first_piece()).count_ones() as usize
+    }
+
+    /// Whether an open cell `among` some has no open neighbour, so that no row can cover it.
+    pub fn leaves_lonely_cell(&self, filled: Items, among: Items) -> bool {
+        let cells = u64::MAX.checked_shr(64 - self.neighbours.len() as u32).unwrap_or(0);
+        let open = !filled as u64 & cells;
+        bits(open & among as u64).any(|cell| self.neighbours[cell] & open == 0)
+    }
+}
+
+fn sorted_set<T: Ord>(things: impl Iterator<Item = T>) -> Vec<T> {
+    let mut things: Vec<T> = things.collect();
+    things.sort_unstable();
+    things.dedup();
+    things
+}

@@ -1,0 +1,55 @@
+//! Small puzzles would get no filters from the forecast, so these tests force filters on them.
+
+use rand::prelude::*;
+use rand_pcg::Pcg64;
+
+use super::endgame::Store;
+use super::*;
+use crate::kernel::REFERENCE;
+use crate::testing::{self, available};
+
+/// The packings and nodes of each part, with filters for about a `share` of the weights.
+fn sweep(parts: &[&Cover], isa: Isa, shares: [f64; 3], bytes: u64) -> Vec<Tally> {
+    let (board, moves) = Board::new(parts).unwrap();
+    let mut forecast = Forecast::new(&board, &moves, 0, u128::MAX);
+    let row = forecast.rows.iter().map(|&row| forecast.weights.of(row)).max().unwrap_or(0);
+    for (left, share) in (2..board.pieces()).zip(shares) {
+        forecast.bounds[left] =
+            (share > 0.0).then_some((share * left as f64 * f64::from(row)) as i32);
+    }
+    let endgame = Endgame::with(board, forecast, Store::new(bytes));
+    let count = |part| prepare(part, &endgame, isa).count(&[&[]], &Cancel::new()).unwrap();
+    parts.iter().copied().map(count).collect()
+}
+
+#[test]
+fn filters_of_any_size_lose_no_packing() {
+    let (mut solvable, mut pruned) = (0, 0);
+    for seed in 0..60 {
+        let random = &mut Pcg64::seed_from_u64(seed);
+        let cover = testing::random_cover(random);
+        let parts = [&cover];
+        let expected = [testing::count(REFERENCE, &cover)];
+        let shares = [(); 3].map(|()| random.random_range(-0.1..0.7));
+        let bytes = *[100, 10_000, 1 << 24].choose(random).unwrap();
+        let nodes = |tallies: &[Tally]| tallies.iter().map(|tally| tally.nodes).sum::<u64>();
+        let unfiltered = nodes(&sweep(&parts, Isa::Portable, [0.0; 3], 0));
+        for isa in available() {
+            let found = sweep(&parts, isa, shares, bytes);
+            let packings: Vec<u128> = found.iter().map(|tally| tally.packings).collect();
+            assert_eq!(packings, expected, "seed {seed}, {isa:?}");
+            pruned += u32::from(isa == Isa::Portable && nodes(&found) < unfiltered / 10 * 9);
+        }
+        solvable += u32::from(expected.iter().any(|&packings| packings > 0));
+    }
+    assert!(solvable > 15 && pruned > 10, "too few hard cases: {solvable}, {pruned}");
+}
+
+#[test]
+fn filters_hold_where_the_first_cells_have_no_bit() {
+    let cover = testing::pentominoes_in([4, 15]);
+    assert!(Board::new(&[&cover]).unwrap().0.skipped > 0);
+    for isa in available() {
+        assert_eq!(sweep(&[&cover], isa, [0.8, 0.5, 0.4], 1 << 24)[0].packings, 1472);
+    }
+}

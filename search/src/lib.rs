@@ -1,0 +1,33 @@
+//! Counts and lists exact covers. It knows no puzzle, file, thread pool or clock.
+//!
+//! This crate is for quader's own crates only, and may change in any release. Use `quader-engine`.
+//!
+//! ```text
+//! Cover --Method--> Part --split--> Work --Jobs--> Worker --> Sums, or packings
+//! ```
+
+#![allow(missing_docs, reason = "plain fields and getters of an internal crate")]
+
+mod bits;
+mod cancel;
+pub mod cost;
+mod cover;
+mod jobs;
+pub mod kernel;
+mod method;
+pub mod split;
+mod sums;
+#[cfg(test)]
+mod testing;
+pub mod tree;
+mod work;
+mod worker;
+
+pub use bits::simd::Isa;
+pub use cancel::Cancel;
+pub use cover::{CellId, Cover, CoverRow, Position, Quota, RowId};
+pub use jobs::Jobs;
+pub use method::{Alone, Cost, Crew, Halt, Method, Opening, Tally, Visit};
+pub use sums::Sums;
+pub use work::{Part, Unit, Work};
+pub use worker::{Tables, Worker};

@@ -1,0 +1,167 @@
+//! What a kernel has to offer, and what it is given.
+
+use std::any::Any;
+
+use crate::bits::simd::Isa;
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::tree::{Branching, TreeSize};
+
+/// A kernel: its limits, its branching, its cost and its searches.
+///
+/// Times are in nanoseconds on a nominal machine, a 2 GHz Skylake with AVX-512. They are integers,
+/// so that a plan is the same on every machine.
+pub trait Method: Sync {
+    fn name(&self) -> &'static str;
+
+    /// What the kernel needs and `cover` lacks, if anything.
+    fn objection(&self, _cover: &Cover) -> Option<&'static str> {
+        None
+    }
+
+    fn branching(&self) -> Branching;
+
+    fn opening(&self) -> Opening {
+        Opening::IfSymmetric
+    }
+
+    fn cost(&self, cover: &Cover) -> Cost;
+
+    /// The time for each of `covers`. `size` samples the trees when it is first asked for one.
+    fn nanos(&self, covers: &[&Cover], size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
+        let time = |(index, cover): (usize, &&Cover)| self.cost(cover).of(size(index));
+        covers.iter().enumerate().map(time).collect()
+    }
+
+    /// Whether the search of a unit gains from that of others, so that their times do not add up.
+    fn shares_states(&self) -> bool {
+        false
+    }
+
+    /// Whether the instruction set matters to it.
+    fn is_vectorised(&self) -> bool {
+        false
+    }
+
+    /// The least units to split each part into.
+    fn least_units(&self) -> usize {
+        0
+    }
+
+    /// For a kernel that counts many units together: the time below which a job is wasteful.
+    fn shortest_job_nanos(&self) -> Option<u128> {
+        None
+    }
+
+    /// Tables for all workers and for all of the kernel's parts, which are `covers`.
+    fn shared(&self, _covers: &[&Cover], _means: Means) -> Option<Box<dyn Shared>> {
+        None
+    }
+
+    /// Builds the tables for a cover that the kernel has no objection to.
+    fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a>;
+
+    /// The same for listing, if the kernel can.
+    fn lister<'a>(&self, _cover: &'a Cover, _means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
+        None
+    }
+}
+
+/// When the piece or cell that breaks a target's symmetry is placed before the search starts,
+/// which makes a part of each of its orbits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    /// Always, and no symmetry is carried down: the contest's way.
+    Always,
+    /// If it has few orbits. Its rows then drop out of the tables, which pays in a long search.
+    IfFew,
+    /// Only where a symmetry fixes it, to carry that down. The other orbits share their tables.
+    IfSymmetric,
+    /// Never: kept together, the orbits share their remainders.
+    Never,
+}
+
+/// What a kernel spends on one cover.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub node: u128,
+    /// At each node, for each row that fitted its parent.
+    pub row: u128,
+    pub tables: u128,
+}
+
+impl Cost {
+    pub fn of(self, size: TreeSize) -> u128 {
+        let (nodes, rows) =
+            (size.nodes.saturating_mul(self.node), size.rows.saturating_mul(self.row));
+        nodes.saturating_add(rows).saturating_add(self.tables)
+    }
+}
+
+/// What a kernel may spend, and what it has to expect.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub isa: Isa,
+    pub memory: u64,
+    /// The estimated time of the search, which tells how large tables are worth building.
+    pub nanos: u128,
+    pub crew: &'a dyn Crew,
+    pub shared: Option<&'a dyn Shared>,
+}
+
+/// The workers that a job can ask for help. Only those that have no job of their own come.
+pub trait Crew: Sync {
+    fn size(&self) -> usize;
+    /// Calls `task` with each number below `count`, and returns when all are done. A task must not
+    /// wait for another.
+    fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync));
+}
+
+/// The calling thread as a crew.
+pub struct Alone;
+
+impl Crew for Alone {
+    fn size(&self) -> usize {
+        1
+    }
+
+    fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        (0..count).for_each(task);
+    }
+}
+
+/// Tables that the workers fill together, each before its first search.
+pub trait Shared: Any + Send + Sync {
+    /// Fills them on this thread alone.
+    fn build(&self, isa: Isa, cancel: &Cancel);
+}
+
+/// What a search found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub packings: u128,
+    /// The states that the kernel looked at.
+    pub nodes: u64,
+}
+
+/// Why a search ended early. It must not be used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Cancelled,
+    Overflow,
+}
+
+/// A kernel with its tables for one cover.
+pub trait Search {
+    /// Counts the packings of all `units` together.
+    fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt>;
+}
+
+/// Gets the rows of each packing. Holes may be left out.
+pub type Visit<'v> = &'v mut dyn FnMut(&[RowId]);
+
+/// A kernel that shows what it finds.
+pub trait Lister {
+    /// Visits the packings of one unit after another. Their order depends on nothing but the cover and the unit.
+    fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt>;
+}

@@ -1,0 +1,48 @@
+//! Splits parts into work units.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::cancel::Cancel;
+use crate::tree::{Fork, Tree};
+use crate::work::{Part, Unit};
+
+/// Splitting stops after looking at this many cells of rows, a few seconds.
+const MOST_WORK: u64 = 3_000_000_000;
+
+/// The number of units for `parts`: 2 ms each keeps their overhead low, 16,384 keep
+/// hundreds of workers busy, and past that 10 s each keeps checkpoints fresh.
+pub fn wanted(parts: &[Part]) -> usize {
+    let least = parts.iter().map(|part| part.method.least_units() as u128).sum();
+    let nanos = Part::nanos_of(parts);
+    (nanos / 2_000_000).max(least).min(1 << 14).max(nanos / 10_000_000_000).min(1 << 19) as usize
+}
+
+/// Splits the largest unit until there are `wanted`. The result is in the order of the search.
+pub fn split(parts: &[Part], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
+    let most = parts.iter().map(|part| part.nanos).max().unwrap_or(0).max(1);
+    let trees: Vec<Tree> =
+        parts.iter().map(|part| Tree::new(&part.cover, part.method.branching())).collect();
+    // Estimates of single parts are rough, so no part gets less than a quarter of the largest share.
+    let share =
+        |part: &Part| (1_u64 << 58) + ((part.nanos / most.div_ceil(1 << 20)) as u64) * (3 << 38);
+    let mut open: BinaryHeap<_> = (parts.iter().enumerate())
+        .map(|(index, part)| (share(part), Reverse(Unit { part: index, placed: Vec::new() })))
+        .collect();
+    let (mut units, mut work) = (Vec::new(), 0);
+    while units.len() + open.len() < wanted && work < MOST_WORK && !cancel.is_cancelled() {
+        let Some((share, Reverse(unit))) = open.pop() else { break };
+        let part = &parts[unit.part];
+        work += (part.cover.entry_count() + part.cover.cell_count()) as u64;
+        match trees[unit.part].fork_below(&unit.placed) {
+            Fork::Packing => units.push(unit),
+            Fork::Choose(rows) => open.extend(rows.iter().map(|&row| {
+                let placed = [&unit.placed[..], &[row]].concat();
+                (share / rows.len() as u64, Reverse(Unit { part: unit.part, placed }))
+            })),
+        }
+    }
+    units.extend(open.into_iter().map(|(_, Reverse(unit))| unit));
+    units.sort_unstable();
+    units
+}

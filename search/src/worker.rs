@@ -1,0 +1,116 @@
+//! Counts or lists one job after another on the calling thread.
+
+use std::sync::OnceLock;
+
+use crate::bits::simd::Isa;
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::kernel::SPARSE;
+use crate::method::{Crew, Halt, Lister, Means, Search, Shared, Tally, Visit};
+use crate::work::{Part, Work};
+
+/// What the workers of one run share. No table outlives it.
+pub struct Tables<'a> {
+    pub work: &'a Work,
+    /// For all workers together.
+    means: Means<'a>,
+    threads: usize,
+    /// At the first part of each kernel.
+    shared: Vec<OnceLock<Option<Box<dyn Shared>>>>,
+}
+
+impl<'a> Tables<'a> {
+    /// For `threads` workers that share `memory` bytes.
+    pub fn new(work: &'a Work, isa: Isa, memory: u64, threads: usize, crew: &'a dyn Crew) -> Self {
+        let means = Means { isa, memory, nanos: work.nanos(), crew, shared: None };
+        Self {
+            work,
+            means,
+            threads,
+            shared: work.parts().iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// Makes the shared tables, still empty.
+    pub fn lay_out(&self) {
+        (0..self.shared.len()).for_each(|part| _ = self.shared(part));
+    }
+
+    /// Fills the shared tables on this thread, which the workers otherwise do together.
+    pub fn build(&self, cancel: &Cancel) {
+        let shared = self.shared.iter().filter_map(|shared| shared.get()?.as_ref());
+        shared.for_each(|shared| shared.build(self.means.isa, cancel));
+    }
+
+    fn shared(&self, part: usize) -> Option<&dyn Shared> {
+        let (parts, method) = (self.work.parts(), self.work.parts()[part].method);
+        let is_alike = |other: &Part| other.method.name() == method.name();
+        let make = || {
+            let alike = parts.iter().filter(|part| is_alike(part));
+            method.shared(&alike.map(|part| &*part.cover).collect::<Vec<&Cover>>(), self.means)
+        };
+        self.shared[parts.iter().position(is_alike)?].get_or_init(make).as_deref()
+    }
+
+    fn means(&self, part: usize) -> Means<'_> {
+        Means {
+            memory: self.means.memory / self.threads as u64,
+            nanos: self.means.nanos / self.shared.len() as u128,
+            shared: self.shared(part),
+            ..self.means
+        }
+    }
+}
+
+/// One thread's kernel, which keeps its tables while the jobs stay in one part.
+pub struct Worker<'a> {
+    tables: &'a Tables<'a>,
+    search: Option<(usize, Box<dyn Search + 'a>)>,
+    lister: Option<(usize, Box<dyn Lister + 'a>)>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(tables: &'a Tables<'a>) -> Self {
+        Self { tables, search: None, lister: None }
+    }
+
+    /// Counts the packings of a part that hold one of the lists of rows in `units`.
+    pub fn count(
+        &mut self,
+        part: usize,
+        units: &[&[RowId]],
+        cancel: &Cancel,
+    ) -> Result<Tally, Halt> {
+        let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
+        let prepare = || method.search(cover, tables.means(part));
+        reuse(&mut self.search, part, prepare, |search| search.count(units, cancel))
+    }
+
+    /// Shows those packings to `visit`, one unit after another.
+    pub fn list(
+        &mut self,
+        part: usize,
+        units: &[&[RowId]],
+        cancel: &Cancel,
+        visit: Visit,
+    ) -> Result<Tally, Halt> {
+        let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
+        let prepare = || {
+            let lister =
+                [*method, SPARSE].iter().find_map(|it| it.lister(cover, tables.means(part)));
+            lister.expect("the sparse kernel lists any cover")
+        };
+        reuse(&mut self.lister, part, prepare, |lister| lister.list(units, cancel, visit))
+    }
+}
+
+/// Runs `job` with the `kept` tables if they are of this part. A halt leaves none.
+fn reuse<T>(
+    kept: &mut Option<(usize, T)>,
+    part: usize,
+    prepare: impl FnOnce() -> T,
+    job: impl FnOnce(&mut T) -> Result<Tally, Halt>,
+) -> Result<Tally, Halt> {
+    kept.take_if(|(other, _)| *other != part);
+    job(&mut kept.get_or_insert_with(|| (part, prepare())).1).inspect_err(|_| *kept = None)
+}
