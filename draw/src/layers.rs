@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{RgbColor, Style};
-use quader_engine::{Cell, Packing, Puzzle};
+use quader_engine::{Cell, Grid, Packing, Puzzle};
 
-use crate::frame::Frame;
 use crate::labels;
 use crate::palette::Rgb;
+use crate::spots::Spots;
 
 const PAGE_WIDTH: usize = 80;
 /// What parts layers, as in the text format.
@@ -50,48 +50,105 @@ impl Terminal {
         let filled = packing.placed.iter().zip(&copies).flat_map(|(placed, text)| {
             placed.cells.iter().map(|&cell| (cell, Mark { text, piece: Some(placed.piece) }))
         });
-        self.layers(Frame::of_target(&puzzle.target), empty.chain(filled), "")
+        self.layers(puzzle.grid, empty.chain(filled), "")
     }
 
     /// Draws `marks`, and `blank` where there is none. A later mark covers an earlier one.
     pub fn layers<'a>(
         &mut self,
-        frame: Frame,
+        grid: Grid,
         marks: impl Iterator<Item = (Cell, Mark<'a>)>,
         blank: &str,
     ) -> io::Result<()> {
-        let size = frame.size();
-        let positions = [size.x, size.y, size.z].map(|side| u64::from(side.unsigned_abs()));
-        if positions.iter().product::<u64>() > MOST_POSITIONS {
-            return writeln!(self.out, "(too wide to draw: {})", frame.size_in_words());
+        let marks: Vec<_> = marks.collect();
+        let spots = Spots::new(grid, &marks.iter().map(|mark| mark.0).collect::<Vec<_>>());
+        let (low, size) = (spots.bounds.low, spots.bounds.size());
+        if size.axes().map(|side| u64::from(side.unsigned_abs())).iter().product::<u64>()
+            > MOST_POSITIONS
+        {
+            let layers = if size.z > 1 { format!("x{}", size.z) } else { String::new() };
+            return writeln!(self.out, "(too wide to draw: {}x{}{layers})", size.x, size.y);
         }
-        let marks: BTreeMap<_, _> = marks.map(|(cell, mark)| (frame.place(cell), mark)).collect();
+        let marks: BTreeMap<_, _> =
+            marks.into_iter().map(|(at, mark)| (spots.of(at), mark)).collect();
         let width = marks.values().map(|mark| mark.text.len()).max().unwrap_or(1);
+        let drawing = Drawing { spots, marks, blank, width, colours: self.colours };
         let layer_width = size.x as usize * (width + 1) + GUTTER.len();
         let per_band = ((PAGE_WIDTH + GUTTER.len()) / layer_width).max(1);
 
-        let mut line = String::new();
         for first in (0..size.z).step_by(per_band) {
             if first > 0 {
                 writeln!(self.out, "---")?;
             }
             for y in 0..size.y {
-                line.clear();
-                for z in (first..size.z).take(per_band) {
-                    line += if z > first { GUTTER } else { "" };
-                    for x in 0..size.x {
-                        let mark = marks.get(&Cell::new(x, y, z)).copied();
-                        let Mark { text, piece } =
-                            mark.unwrap_or(Mark { text: blank, piece: None });
-                        let style =
-                            piece.map_or(Style::new(), |piece| style_of(piece, self.colours));
-                        line += &format!("{style}{text:width$} {style:#}");
-                    }
-                }
-                writeln!(self.out, "{}", line.trim_end())?;
+                let band = (first..size.z).take(per_band);
+                let rows: Vec<_> = band.map(|z| drawing.row(low + Cell::new(0, y, z))).collect();
+                writeln!(self.out, "{}", rows.join(GUTTER).trim_end())?;
             }
         }
         Ok(())
+    }
+}
+
+struct Drawing<'a> {
+    spots: Spots,
+    marks: BTreeMap<Cell, Mark<'a>>,
+    blank: &'a str,
+    /// Of the longest mark.
+    width: usize,
+    colours: Colours,
+}
+
+impl Drawing<'_> {
+    /// The row of one layer that starts at the spot `first`.
+    fn row(&self, first: Cell) -> String {
+        let spots = (0..self.spots.bounds.size().x).map(|x| first + Cell::new(x, 0, 0));
+        let (mut row, width) = (String::new(), self.width);
+        match self.spots.looks {
+            Grid::Hexagons => {
+                let half = width / 2 + 1;
+                if !self.spots.has_cell(first) {
+                    row += &" ".repeat(half);
+                }
+                let hexagons = spots.filter(|&spot| self.spots.has_cell(spot));
+                hexagons.for_each(|spot| row += &self.cell(spot, 2 * half));
+            }
+            Grid::Triangles | Grid::Prisms => {
+                row.push(self.edge_before(first));
+                for spot in spots {
+                    row += &self.cell(spot, width);
+                    match self.edge_before(spot + Cell::new(1, 0, 0)) {
+                        ' ' => row += &self.painted(spot, " ", 1),
+                        edge => row.push(edge),
+                    }
+                }
+                row.push(' ');
+            }
+            _ => spots.for_each(|spot| row += &self.cell(spot, width + 1)),
+        }
+        row
+    }
+
+    fn cell(&self, spot: Cell, width: usize) -> String {
+        let blank = if self.spots.has_cell(spot) { self.blank } else { "" };
+        self.painted(spot, self.marks.get(&spot).map_or(blank, |mark| mark.text), width)
+    }
+
+    /// `text` in the colour of the piece at `spot`.
+    fn painted(&self, spot: Cell, text: &str, width: usize) -> String {
+        let piece = self.marks.get(&spot).and_then(|mark| mark.piece);
+        let style = piece.map_or(Style::new(), |piece| style_of(piece, self.colours));
+        format!("{style}{text:width$}{style:#}")
+    }
+
+    /// The left side of a triangle, where it parts unlike marks.
+    fn edge_before(&self, spot: Cell) -> char {
+        let text = |spot| self.marks.get(&spot).map(|mark| mark.text);
+        match (text(spot - Cell::new(1, 0, 0)) == text(spot), (spot.x + spot.y) & 1) {
+            (true, _) => ' ',
+            (false, 0) => '\\',
+            (false, _) => '/',
+        }
     }
 }
 

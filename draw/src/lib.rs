@@ -8,6 +8,7 @@ pub mod labels;
 pub mod layers;
 mod palette;
 mod script;
+mod spots;
 pub mod stl;
 pub mod svg;
 pub mod viewer;

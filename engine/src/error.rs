@@ -2,6 +2,7 @@
 
 use quader_search::Halt;
 
+use crate::cancel::Cancel;
 use crate::puzzle::InvalidPuzzle;
 
 /// Why a puzzle could not be planned or counted.
@@ -41,5 +42,12 @@ impl From<Halt> for Error {
             Halt::Cancelled => Self::Cancelled,
             Halt::Overflow => Self::Overflow,
         }
+    }
+}
+
+impl Error {
+    /// Ends the making of a plan once `cancel` is thrown.
+    pub(crate) fn if_thrown(cancel: &Cancel) -> Result<(), Self> {
+        if cancel.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
 }

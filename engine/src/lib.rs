@@ -43,7 +43,6 @@ mod error;
 mod estimate;
 pub mod family;
 pub mod format;
-mod geometry;
 // For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub mod grid;
@@ -60,7 +59,7 @@ mod timing;
 /// For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::geometry::{Bounds, Turn};
+    pub use crate::grid::{Bounds, Turn};
 }
 
 pub use cancel::Cancel;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use quader_draw::frame::Frame;
 use quader_draw::labels::{self, counted};
 use quader_draw::layers::{Mark, Terminal};
-use quader_engine::{Colour, Freedom, Options, Piece, Plan, Puzzle};
+use quader_engine::{Colour, Freedom, Grid, Options, Piece, Plan, Puzzle};
 
 use crate::source::Source;
 use crate::{exit, render};
@@ -49,6 +49,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Result<()> {
     writeln!(terminal.out, "{}: {}", puzzle.name, supply(&puzzle.pieces))?;
+    if puzzle.grid != Grid::Cubes {
+        writeln!(terminal.out, "grid {}", puzzle.grid)?;
+    }
     if let Some(holes) = puzzle.max_holes {
         writeln!(terminal.out, "at most {}", counted(holes, "hole"))?;
     }
@@ -81,7 +84,7 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
         let symbols: Vec<_> = piece.cells.iter().map(|cell| symbol(false, cell.colour)).collect();
         let marks = piece.cells.iter().zip(&symbols);
         let marks = marks.map(|(cell, text)| (cell.at, Mark { text, piece: Some(index) }));
-        terminal.layers(Frame::of_piece(piece), marks, ".")?;
+        terminal.layers(puzzle.grid, marks, ".")?;
     }
     if let Some(reason) = plan.and_then(Plan::impossible) {
         writeln!(terminal.out, "\nno solution: {reason}")?;
@@ -91,7 +94,8 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
 
 fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Result<()> {
     let (cells, frame) = (&puzzle.target.cells, Frame::of_target(&puzzle.target));
-    let mut facts = vec![frame.size_in_words(), counted(cells.len(), "cell")];
+    let mut facts = Vec::from_iter((puzzle.grid == Grid::Cubes).then(|| frame.size_in_words()));
+    facts.push(counted(cells.len(), "cell"));
     let optional = cells.iter().filter(|cell| cell.optional).count();
     facts.extend((optional > 0).then(|| format!("{optional} of them optional")));
     if let Some(symmetry) = plan.map(Plan::target_symmetry) {
@@ -105,7 +109,7 @@ fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) ->
     let symbols: Vec<_> = cells.iter().map(|cell| symbol(cell.optional, cell.colour)).collect();
     let marks =
         cells.iter().zip(&symbols).map(|(cell, text)| (cell.at, Mark { text, piece: None }));
-    terminal.layers(frame, marks, ".")
+    terminal.layers(puzzle.grid, marks, ".")
 }
 
 /// "7 pieces with 27 cells", with ranges where the number of copies may vary.
@@ -124,6 +128,7 @@ fn freedom(piece: &Piece) -> Option<&'static str> {
     match piece.freedom {
         Freedom::Mirror => Some("may be mirrored"),
         Freedom::OneSided => Some("one-sided"),
+        Freedom::NoTurn => Some("may not turn"),
         Freedom::Fixed => Some("fixed"),
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! What a set of pieces offers.
 
-use crate::geometry::Bounds;
+use crate::grid::Bounds;
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, limits};
 
 /// Every box that has a volume the pieces can have, and room for each piece that must be used.

@@ -2,22 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::geometry::{Orientation, Turn};
-use crate::{Freedom, Piece};
+use crate::{Freedom, Grid, Piece};
 
 /// Says for each shape that several entries have what that does to the count.
-pub(super) fn notes(pieces: &[Piece]) -> Vec<String> {
+pub(super) fn notes(grid: Grid, pieces: &[Piece]) -> Vec<String> {
     let movable = pieces.iter().filter(|piece| piece.freedom != Freedom::Fixed && piece.max > 0);
     // The spread is cheap, and leaves few pieces to be turned every way.
-    let alike = repeated(movable, |piece| (piece.cells.len(), spread(piece), piece.freedom as u8));
+    let alike =
+        repeated(movable, |piece| (piece.cells.len(), spread(grid, piece), piece.freedom as u8));
     let equal = alike.flat_map(|pieces| {
         repeated(pieces, |piece| {
-            let turns = Turn::all().filter(|turn| match piece.freedom {
-                Freedom::Mirror => true,
-                Freedom::OneSided => turn.is_rotation() && turn.keeps_up(),
-                _ => turn.is_rotation(),
-            });
-            Orientation::all(&piece.cells, turns).swap_remove(0).cells
+            grid.orientations(&piece.shape(), piece.freedom.turns(grid)).swap_remove(0).cells
         })
     });
     equal.map(|pieces| note(&pieces)).collect()
@@ -33,8 +28,12 @@ fn repeated<'a, K: Ord>(
     sets.into_values().filter(|set| set.len() > 1)
 }
 
-/// The sum of the squared distances between the cells, which no turn of cubes changes.
-fn spread(piece: &Piece) -> i64 {
+/// The sum of the squared distances between the cells, which no turn changes. Zero on a grid whose
+/// axes are not at right angles.
+fn spread(grid: Grid, piece: &Piece) -> i64 {
+    if matches!(grid, Grid::Hexagons | Grid::Triangles | Grid::Prisms) {
+        return 0;
+    }
     let along = |axis: usize| {
         let values = piece.cells.iter().map(|cell| i64::from(cell.at.axes()[axis]));
         let squares: i64 = values.clone().map(|value| value * value).sum();

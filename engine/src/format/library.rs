@@ -33,11 +33,16 @@ pub fn list() -> &'static [Entry] {
         "soma": "the Soma cube",
         "bedlam": "the Bedlam cube",
         "tetris-cube": "the Tetris cube",
+        "ball-pyramid": "twelve pieces made of balls, and their pyramid",
         "tetrominoes": "the flat shapes of four cells",
         "pentominoes": "the flat shapes of five cells",
         "hexominoes": "the flat shapes of six cells",
         "tetracubes": "the shapes of four cubes, mirror twins apart",
         "pentacubes": "the shapes of five cubes, mirror twins apart",
+        "tetrahexes": "the shapes of four hexagons",
+        "pentahexes": "the shapes of five hexagons",
+        "hexiamonds": "the shapes of six triangles",
+        "heptiamonds": "the shapes of seven triangles",
     }
 }
 

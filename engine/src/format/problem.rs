@@ -70,7 +70,7 @@ impl Draft {
         let invalid = |error: InvalidPuzzle| Fault { line, cause: error.to_string() };
         let fault = self.fault.take().or_else(|| validate_parts(puzzle).err().map(invalid));
         if fault.is_none() && self.note_equal {
-            equal::notes(&puzzle.pieces)
+            equal::notes(puzzle.grid, &puzzle.pieces)
                 .into_iter()
                 .for_each(|cause| self.warn(Fault { line, cause }));
         }
@@ -101,15 +101,16 @@ pub(super) fn validate_parts(puzzle: &Puzzle) -> Result<(), InvalidPuzzle> {
         return puzzle.validate();
     }
     let mut whole = puzzle.clone();
+    let cell = puzzle.grid.unit(Cell::default())[0];
     if whole.target.cells.is_empty() {
         // A set may have more pieces than one puzzle can use.
-        whole.target = Target::new([Cell::default()]);
+        whole.target = Target::new([cell]);
         return puzzle.pieces.chunks(limits::PIECES).try_for_each(|some| {
             whole.pieces = some.to_vec();
             whole.validate()
         });
     }
-    whole.pieces.push(Piece::new("", [Cell::default()]));
+    whole.pieces.push(Piece::new("", [cell]));
     whole.validate()
 }
 

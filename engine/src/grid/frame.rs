@@ -1,5 +1,7 @@
 //! The distinct ways in which a coloured shape can lie, with its cells in some order.
 
+use std::cmp::Reverse;
+
 use super::{Cell, Grid, Turn};
 
 /// A colour of a cell, from 1 to [`limits::COLOURS`](crate::limits::COLOURS). Zero is neutral and fits everything.
@@ -12,6 +14,8 @@ pub struct Frame {
     /// The grid whose cells are ordered.
     pub grid: Grid,
     turn: Turn,
+    /// Whether balls go by their places on the page, where rows and columns touch as cubes do.
+    paged: bool,
     axes: [u8; 3],
 }
 
@@ -27,20 +31,38 @@ pub struct Orientation {
 impl Frame {
     /// The frame in which each cell is its own position.
     pub fn plain(grid: Grid) -> Self {
-        Self::new(grid, Turn::IDENTITY, [0, 1, 2])
+        Self { grid, turn: Turn::IDENTITY, paged: false, axes: [0, 1, 2] }
     }
 
-    /// Turns the cells by one of the grid's whole turns, then takes their `axes` as `x`, `y` and `z`.
-    pub fn new(grid: Grid, turn: Turn, axes: [u8; 3]) -> Self {
-        Self { grid, turn, axes }
+    /// The frame in which to fill `target`: the one with the smallest cross-sections along `z`, and
+    /// then along `y`, which keeps the open front short.
+    pub fn filling(grid: Grid, target: &[Cell]) -> Self {
+        let tried = |&turn: &Turn| {
+            let mut frame = Self { turn, paged: grid == Grid::Spheres, ..Self::plain(grid) };
+            let positions: Vec<Cell> = target.iter().map(|&cell| frame.position(cell)).collect();
+            let mut fronts = [0, 1, 2].map(|axis| widest_section(&positions, axis));
+            if Grid::Prisms.includes(grid) {
+                // Only every other triangle of a row touches the next row.
+                fronts = [2 * fronts[0], fronts[1], 2 * fronts[2]];
+            }
+            frame.axes.sort_by_key(|&axis| Reverse(fronts[usize::from(axis)]));
+            fronts.sort_unstable();
+            (fronts, frame)
+        };
+        // Where rows can run askew to the axes, a turn brings other rows into line.
+        let turns = match grid {
+            Grid::Hexagons | Grid::Triangles | Grid::Prisms => &grid.turns()[..3],
+            Grid::Spheres => &grid.turns()[..48],
+            _ => &grid.turns()[..1],
+        };
+        turns.iter().map(tried).min_by_key(|tried| tried.0).map_or(Self::plain(grid), |it| it.1)
     }
 
     /// Where `cell` lies in this frame.
     #[inline]
     pub fn position(self, cell: Cell) -> Cell {
-        let turned =
-            if self.turn == Turn::IDENTITY { cell } else { self.grid.apply(self.turn, cell) };
-        self.axes.map(|axis| turned.axes()[usize::from(axis)]).into()
+        let is_turned = self.turn != Turn::IDENTITY;
+        self.arranged(if is_turned { self.grid.apply(self.turn, cell) } else { cell })
     }
 
     /// Each of `shape`'s distinct results of `turns`, sorted, so that equal shapes have equal lists.
@@ -67,29 +89,28 @@ impl Frame {
         Some(cells)
     }
 
-    /// The cell that lies at `position`.
-    pub fn cell(self, position: Cell) -> Cell {
-        let turned = self.unswapped(position);
-        if self.turn == Turn::IDENTITY {
-            turned
-        } else {
-            self.grid.apply(self.turn.inverse(), turned)
-        }
-    }
-
     /// A shift leads from one position to another just if they have the same home.
     #[inline]
     pub fn home(self, position: Cell) -> Cell {
-        let home = self.grid.home(self.unswapped(position));
-        self.axes.map(|axis| home.axes()[usize::from(axis)]).into()
-    }
-
-    #[inline]
-    fn unswapped(self, position: Cell) -> Cell {
+        if self.paged {
+            return Cell::default();
+        }
         let mut turned = [0; 3];
         for (axis, value) in self.axes.into_iter().zip(position.axes()) {
             turned[usize::from(axis)] = value;
         }
-        turned.into()
+        self.arranged(self.grid.home(turned.into()))
     }
+
+    #[inline]
+    fn arranged(self, turned: Cell) -> Cell {
+        let values = if self.paged { self.grid.to_page(turned) } else { turned }.axes();
+        self.axes.map(|axis| values[usize::from(axis)]).into()
+    }
+}
+
+fn widest_section(positions: &[Cell], axis: usize) -> usize {
+    let mut layers: Vec<i32> = positions.iter().map(|at| at.axes()[axis]).collect();
+    layers.sort_unstable();
+    layers.chunk_by(i32::eq).map(<[i32]>::len).max().unwrap_or(0)
 }

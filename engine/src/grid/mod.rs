@@ -7,6 +7,7 @@
 mod cell;
 mod frame;
 mod neighbours;
+mod page;
 mod solid;
 mod turn;
 
@@ -73,6 +74,11 @@ impl Grid {
     /// Whether the grid has only the layer `z` = 0.
     pub fn is_flat(self) -> bool {
         matches!(self, Self::Hexagons | Self::Triangles)
+    }
+
+    /// Whether the shapes of `other` are shapes of this grid, as those of triangles are of prisms.
+    pub fn includes(self, other: Self) -> bool {
+        self == other || (self, other) == (Self::Prisms, Self::Triangles)
     }
 
     /// Whether the grid has a cell at this position.

@@ -93,12 +93,12 @@ fn fixed_by(
     quotas: &[Quota],
 ) -> Option<Cover> {
     let all = &placements.cover;
-    let cannot_stay = |(piece, shapes): (usize, &Vec<crate::geometry::Orientation>)| {
+    let cannot_stay = |piece: usize| {
         (quotas[piece].min, quotas[piece].max) == (1, 1)
             && group.piece_image(element, piece) == Some(piece)
-            && shapes.iter().all(|shape| shape.turned(element.turn) != shape.cells)
+            && !placements.can_stay(piece, element.turn)
     };
-    if placements.orientations.iter().enumerate().any(cannot_stay) {
+    if (0..placements.orientations.len()).any(cannot_stay) {
         return None;
     }
 

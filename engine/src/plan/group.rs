@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::placements::Placements;
-use crate::geometry::{Bounds, Turn};
-use crate::puzzle::{Freedom, Puzzle};
 use quader_search::{CellId, Quota, RowId};
+
+use super::placements::Placements;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::grid::{Grid, Turn};
+use crate::puzzle::{Freedom, Piece, Puzzle};
 
 /// A turn that maps the target onto itself.
 pub(crate) struct Element {
@@ -24,33 +27,59 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub fn new(puzzle: &Puzzle, placements: &Placements) -> Self {
+    pub fn new(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Result<Self, Error> {
+        let mut group = Self { elements: Vec::new(), twins: twins(puzzle, placements, cancel)? };
+        group.gather(puzzle, placements, |_| true);
+        // The turns that fit only some shapes of balls may fail where a shape is not joined.
+        if group.elements.iter().any(|element| !element.turn.is_whole())
+            && !(group.is_closed() && group.permutes_rows(placements))
+        {
+            group.gather(puzzle, placements, Turn::is_whole);
+        }
+        Ok(group)
+    }
+
+    /// Makes the elements of the grid's `usable` turns.
+    fn gather(&mut self, puzzle: &Puzzle, placements: &Placements, usable: fn(Turn) -> bool) {
         // One-sided pieces make turning the target over a mirror; that is the flip within its layer.
         let one_sided = puzzle.pieces.iter().any(|piece| piece.freedom == Freedom::OneSided);
-        let in_frame = |turn: Turn| placements.frame.inverse().then(turn).then(placements.frame);
-        let turns = Turn::all().filter(|turn| !one_sided || turn.keeps_up()).map(in_frame);
+        let turns = puzzle.grid.turns().iter().copied();
+        let turns = turns.filter(|&turn| usable(turn) && (!one_sided || turn.keeps_up()));
         let rotations_first = turns
             .clone()
             .filter(|turn| turn.is_rotation())
             .chain(turns.filter(|turn| !turn.is_rotation()));
+        let mut unturned = placements.samples.clone();
+        unturned.retain(|&row| !may_turn(&puzzle.pieces[placements.cover.row(row).piece]));
 
-        let mut group = Self { elements: Vec::new(), twins: twins(puzzle, placements) };
-        let fixed: Vec<RowId> = (puzzle.pieces.iter().enumerate())
-            .filter(|(_, piece)| piece.freedom == Freedom::Fixed)
-            .flat_map(|(index, _)| placements.cover.ids_of(index))
-            .collect();
-        let bounds = Bounds::of(placements.target.iter().map(|cell| cell.at));
+        self.elements.clear();
         for turn in rotations_first {
-            let Some(cells) = cell_images(placements, bounds, turn) else { continue };
+            let Some(cells) = cell_images(puzzle.grid, placements, turn) else { continue };
             let element = Element { turn, cells, mirrors: !turn.is_rotation() };
             // A flat target's mirror in its own plane moves nothing, and is left out as a repeat.
-            if group.elements.iter().all(|known| known.cells != element.cells)
-                && fixed.iter().all(|&row| group.image(placements, &element, row) == Some(row))
+            if self.elements.iter().all(|known| known.cells != element.cells)
+                && unturned.iter().all(|&row| self.image(placements, &element, row).is_some())
             {
-                group.elements.push(element);
+                self.elements.push(element);
             }
         }
-        group
+    }
+
+    fn is_closed(&self) -> bool {
+        let is_product = |a: &Element, b: &Element, product: &Element| {
+            product.mirrors == (a.mirrors != b.mirrors)
+                && a.cells.iter().map(|&cell| &b.cells[usize::from(cell)]).eq(&product.cells)
+        };
+        let all = || self.elements.iter();
+        all().all(|a| all().all(|b| all().any(|product| is_product(a, b, product))))
+    }
+
+    fn permutes_rows(&self, placements: &Placements) -> bool {
+        let has_image = |element, row| {
+            self.piece_image(element, placements.cover.row(row).piece).is_none()
+                || self.image(placements, element, row).is_some()
+        };
+        self.elements.iter().all(|it| placements.samples.iter().all(|&row| has_image(it, row)))
     }
 
     pub fn rotations(&self) -> &[Element] {
@@ -105,11 +134,19 @@ impl Group {
     }
 }
 
-fn cell_images(placements: &Placements, bounds: Bounds, turn: Turn) -> Option<Vec<CellId>> {
-    let shift =
-        bounds.low - Bounds::of([bounds.low, bounds.high].map(|corner| turn.apply(corner))).low;
-    let images = placements.target.iter().map(|cell| {
-        let id = placements.id_at(turn.apply(cell.at) + shift)?;
+fn may_turn(piece: &Piece) -> bool {
+    !matches!(piece.freedom, Freedom::Fixed | Freedom::NoTurn)
+}
+
+fn cell_images(grid: Grid, placements: &Placements, turn: Turn) -> Option<Vec<CellId>> {
+    let cells = || placements.target.iter().map(|cell| cell.at);
+    let turned = grid.turned(turn, cells())?;
+    let (from, to) = (*turned.iter().min()?, cells().min()?);
+    if grid.home(from) != grid.home(to) {
+        return None;
+    }
+    let images = turned.into_iter().zip(&placements.target).map(|(at, cell)| {
+        let id = placements.id_of(at - from + to)?;
         let image = placements.target[usize::from(id)];
         ((image.optional, image.colour) == (cell.optional, cell.colour)).then_some(id)
     });
@@ -117,32 +154,35 @@ fn cell_images(placements: &Placements, bounds: Bounds, turn: Turn) -> Option<Ve
 }
 
 /// Pairs the entries of each chiral shape with those of its mirror image, those with like numbers of copies together.
-fn twins(puzzle: &Puzzle, placements: &Placements) -> Vec<Option<usize>> {
-    let mirror = placements.frame.inverse().then(Turn::MIRROR_X).then(placements.frame);
+fn twins(
+    puzzle: &Puzzle,
+    placements: &Placements,
+    cancel: &Cancel,
+) -> Result<Vec<Option<usize>>, Error> {
     let mut twins: Vec<_> = (0..placements.cover.quotas.len()).map(Some).collect();
-    let mut chiral: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, (piece, orientations)) in
-        puzzle.pieces.iter().zip(&placements.orientations).enumerate()
-    {
-        let image = orientations[0].turned(mirror);
-        if piece.freedom != Freedom::Fixed && orientations.iter().all(|shape| shape.cells != image)
-        {
+    // By all the orientations of a shape: those of its mirror image, and its entries.
+    let mut chiral = BTreeMap::new();
+    for (index, piece) in puzzle.pieces.iter().enumerate().filter(|(_, piece)| may_turn(piece)) {
+        Error::if_thrown(cancel)?;
+        let own = placements.orientations[index].iter().map(|way| &way.cells);
+        let mut images: Vec<_> = placements.turned(index, puzzle.grid.mirror()).flatten().collect();
+        images.sort_unstable();
+        if own.clone().ne(&images) {
             twins[index] = None;
             if piece.max > 0 {
-                chiral.entry(&orientations[0].cells).or_default().push(index);
+                let entry = chiral.entry(own.cloned().collect::<Vec<_>>());
+                entry.or_insert((images, Vec::new())).1.push(index);
             }
         }
     }
-    for entries in chiral.values_mut() {
+    for (_, entries) in chiral.values_mut() {
         entries.sort_by_key(|&index| (puzzle.pieces[index].min, puzzle.pieces[index].max));
     }
-    for entries in chiral.values() {
-        let image =
-            placements.orientations[entries[0]].iter().map(|shape| shape.turned(mirror)).min();
-        let others = image.and_then(|image| chiral.get(&image));
-        for (&index, &other) in entries.iter().zip(others.into_iter().flatten()) {
+    for (images, entries) in chiral.values() {
+        let others = chiral.get(images).into_iter().flat_map(|(_, others)| others);
+        for (&index, &other) in entries.iter().zip(others) {
             twins[index] = Some(other);
         }
     }
-    twins
+    Ok(twins)
 }

@@ -59,9 +59,10 @@ impl Plan {
     pub fn cancellable(puzzle: &Puzzle, options: &Options, cancel: &Cancel) -> Result<Self, Error> {
         puzzle.validate()?;
         let isa = options.usable_isa()?;
-        let placements = Placements::new(puzzle)?;
-        let group = Group::new(puzzle, &placements);
-        let obstacle = obstacle::find(puzzle, &placements);
+        let placements = Placements::new(puzzle, cancel)?;
+        let group = Group::new(puzzle, &placements, cancel)?;
+        let obstacle = obstacle::find(puzzle, &placements, cancel);
+        Error::if_thrown(cancel)?;
         let asked = options.kernel.method().filter(|_| obstacle.is_none());
         if let Some(need) = asked.and_then(|method| method.objection(&placements.cover)) {
             return Err(Error::Unsupported(format!("the {} kernel needs {need}", options.kernel)));

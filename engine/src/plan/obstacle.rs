@@ -1,11 +1,14 @@
 //! Quick proofs that a puzzle has no packing.
 
-use super::placements::Placements;
-use crate::puzzle::Puzzle;
 use quader_search::{Cover, CoverRow};
 
+use super::placements::Placements;
+use crate::cancel::Cancel;
+use crate::grid::Grid;
+use crate::puzzle::Puzzle;
+
 /// Says why there is no packing, if one of the checks can tell.
-pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
+pub(crate) fn find(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<String> {
     let cover = &placements.cover;
     let cells = cover.cell_count() as u64;
     let volume = |copies: fn(&crate::Piece) -> u32| -> u64 {
@@ -17,8 +20,14 @@ pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
         return Some(format!("the pieces have {least} cells, but the target has only {cells}"));
     }
     if most < to_fill {
+        let hint = if placements.target.iter().all(|cell| cell.optional) {
+            ""
+        } else {
+            "; to let cells stay empty, make them optional: `+` or `box SIZE optional` in a file, \
+             or --optional"
+        };
         return Some(format!(
-            "the pieces have {most} cells, but {to_fill} of the target's must be filled"
+            "the pieces have {most} cells, but {to_fill} of the target's must be filled{hint}"
         ));
     }
     if let Some((piece, _)) =
@@ -33,29 +42,37 @@ pub(crate) fn find(puzzle: &Puzzle, placements: &Placements) -> Option<String> {
         .flat_map(|id| cover.row(id).cells)
         .for_each(|&cell| reached[usize::from(cell)] = true);
     if let Some(cell) = reached.iter().position(|reached| !reached) {
-        let at = placements.frame.inverse().apply(placements.target[cell].at);
+        let at = placements.target[cell].at;
         return Some(format!("no piece can cover the target's cell {at}"));
     }
 
-    if !can_add_up(cover, |_| 1) {
+    if !can_add_up(cover, cancel, |_| 1) {
         return Some(format!(
             "no choice of pieces has a volume that fills the target's {cells} cells"
         ));
     }
     let shade = |cell: usize| 1 - 2 * (cover.positions[cell].axes().iter().sum::<i32>() & 1);
-    (!can_add_up(cover, shade)).then(|| {
-        "parity: with the target coloured like a chessboard, the pieces cannot cover as many \
-         black and white cells as it has"
-            .into()
+    (!can_add_up(cover, cancel, shade)).then(|| {
+        let how = match puzzle.grid {
+            Grid::Cubes | Grid::Triangles | Grid::Prisms => "like a chessboard",
+            _ => "in stripes",
+        };
+        format!(
+            "parity: with the target coloured {how}, the pieces cannot cover as many \
+             black and white cells as it has"
+        )
     })
 }
 
 /// Whether the rows' values can add up to the target's, overlaps aside. True also when that is costly to decide.
-fn can_add_up(cover: &Cover, value: impl Fn(usize) -> i32) -> bool {
+fn can_add_up(cover: &Cover, cancel: &Cancel, value: impl Fn(usize) -> i32) -> bool {
     let mut steps_left: usize = 2_000_000;
     let mut sums = vec![0];
     let of_row = |row: CoverRow| row.cells.iter().map(|&cell| value(cell.into())).sum::<i32>();
     for (piece, quota) in cover.quotas.iter().enumerate() {
+        if cancel.is_cancelled() {
+            return true;
+        }
         let mut values = Vec::new();
         for value in cover.ids_of(piece).map(|id| of_row(cover.row(id))) {
             if let Err(place) = values.binary_search(&value) {

@@ -1,52 +1,66 @@
 //! Every way to lay each piece into the target, as the rows of a cover.
 
+use quader_search::{CellId, Cover, Quota, RowId};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Bounds, Cell, Orientation, Turn};
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::grid::{Bounds, Cell, Colour, Frame, Orientation, Turn};
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
-use quader_search::{CellId, Cover, Quota, RowId};
 
-/// A puzzle's placements. All geometry here is in the fill frame, where `z` is the long axis.
+/// A puzzle's placements.
 pub(crate) struct Placements {
     /// The rows of one piece are sorted by their first cell.
     pub cover: Cover,
-    /// From the puzzle's coordinates to the fill frame.
-    pub frame: Turn,
     /// The target, in fill order.
     pub target: Vec<TargetCell>,
+    /// For each piece, with its cells as positions in the fill frame.
     pub orientations: Vec<Vec<Orientation>>,
+    /// The first row of each orientation that has any.
+    pub samples: Vec<RowId>,
+    frame: Frame,
+    shapes: Vec<Vec<(Cell, Colour)>>,
+    /// By position in the fill frame.
     ids: FxHashMap<Cell, CellId>,
     row_orientations: Vec<u8>,
 }
 
+/// The target as pieces are tried in it.
+struct Room {
+    /// Each cell's position in the fill frame, and the home of that.
+    anchors: Vec<(Cell, Cell)>,
+    bounds: Bounds,
+}
+
 impl Placements {
-    pub fn new(puzzle: &Puzzle) -> Result<Self, InvalidPuzzle> {
-        let frame = fill_frame(&puzzle.target.cells);
+    pub fn new(puzzle: &Puzzle, cancel: &Cancel) -> Result<Self, Error> {
+        let cells: Vec<Cell> = puzzle.target.cells.iter().map(|cell| cell.at).collect();
+        let frame = Frame::filling(puzzle.grid, &cells);
         let mut target = puzzle.target.cells.clone();
-        target.iter_mut().for_each(|cell| cell.at = frame.apply(cell.at));
-        target.sort_unstable();
-        let positions: Vec<Cell> = target.iter().map(|cell| cell.at).collect();
+        target.sort_by_cached_key(|cell| frame.position(cell.at));
+        let positions = || target.iter().map(|cell| frame.position(cell.at));
+        let anchors = positions().map(|at| (at, frame.home(at))).collect();
+        let room = Room { anchors, bounds: Bounds::of(positions()) };
         let mut placements = Self {
-            ids: positions.iter().copied().zip(0..).collect(),
-            cover: Cover::new(
-                positions.iter().map(|at| at.axes().into()).collect(),
-                Vec::new(),
-                None,
-            ),
+            ids: positions().zip(0..).collect(),
+            cover: Cover::new(positions().map(|at| at.axes().into()).collect(), Vec::new(), None),
             orientations: Vec::new(),
+            samples: Vec::new(),
+            shapes: Vec::new(),
             row_orientations: Vec::new(),
             frame,
             target,
         };
         for piece in &puzzle.pieces {
-            placements.add_piece(puzzle, piece)?;
+            placements.add_piece(puzzle, piece, &room, cancel)?;
         }
         placements.add_holes(puzzle.max_holes);
         Ok(placements)
     }
 
-    pub fn id_at(&self, at: Cell) -> Option<CellId> {
-        self.ids.get(&at).copied()
+    /// The number of the target's `cell`.
+    pub fn id_of(&self, cell: Cell) -> Option<CellId> {
+        self.ids.get(&self.frame.position(cell)).copied()
     }
 
     /// The orientation of a row that is no hole. Its cells match the row's, in order.
@@ -54,53 +68,88 @@ impl Placements {
         &self.orientations[self.cover.row(id).piece][usize::from(self.row_orientations[id.index()])]
     }
 
+    /// The cells of each orientation of `piece` after one more turn; `None` where that leaves the grid.
+    pub fn turned(
+        &self,
+        piece: usize,
+        turn: Turn,
+    ) -> impl Iterator<Item = Option<Vec<(Cell, Colour)>>> {
+        let turned =
+            move |way: &Orientation| self.frame.turned(&self.shapes[piece], way.turn.then(turn));
+        self.orientations[piece].iter().map(turned)
+    }
+
+    /// Whether `piece` can lie so that `turn` only shifts it.
+    pub fn can_stay(&self, piece: usize, turn: Turn) -> bool {
+        let mut pairs = self.turned(piece, turn).zip(&self.orientations[piece]);
+        pairs.any(|(image, way)| image.as_ref() == Some(&way.cells))
+    }
+
     /// A row that is no hole, in the puzzle's own terms.
     pub fn placed(&self, puzzle: &Puzzle, id: RowId) -> Placed {
         let row = self.cover.row(id);
-        let turn = self.orientation(id).turn;
-        let turned = || puzzle.pieces[row.piece].cells.iter().map(|cell| turn.apply(cell.at));
-        let shift = self.target[usize::from(row.cells[0])].at - turned().min().unwrap_or_default();
-        let back = self.frame.inverse();
-        Placed::new(row.piece, turned().map(|at| back.apply(at + shift)).collect())
+        let shape = self.shapes[row.piece].iter().map(|cell| cell.0);
+        let turned = puzzle.grid.turned(self.orientation(id).turn, shape);
+        let mut cells = turned.expect("an orientation's turn fits its piece");
+        let first = cells.iter().copied().min_by_key(|&cell| self.frame.position(cell));
+        let shift = self.target[usize::from(row.cells[0])].at - first.unwrap_or_default();
+        cells.iter_mut().for_each(|cell| *cell = *cell + shift);
+        Placed::new(row.piece, cells)
     }
 
-    fn add_piece(&mut self, puzzle: &Puzzle, piece: &Piece) -> Result<(), InvalidPuzzle> {
-        let turns = Turn::all().filter(|&turn| match piece.freedom {
-            Freedom::Rotate => turn.is_rotation(),
-            Freedom::Mirror => true,
-            Freedom::OneSided => turn.is_rotation() && turn.keeps_up(),
-            Freedom::Fixed => turn == Turn::IDENTITY,
-        });
-        let orientations = Orientation::all(&piece.cells, turns.map(|turn| turn.then(self.frame)));
-        let fixed_at = piece.cells.iter().map(|cell| self.frame.apply(cell.at)).min();
-        let room = Bounds::of(self.target.iter().map(|cell| cell.at));
-        let reaches: Vec<Bounds> = orientations
-            .iter()
-            .map(|shape| Bounds::of(shape.cells.iter().map(|cell| cell.0)))
-            .collect();
+    fn add_piece(
+        &mut self,
+        puzzle: &Puzzle,
+        piece: &Piece,
+        room: &Room,
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        Error::if_thrown(cancel)?;
+        let shape = piece.shape();
+        let orientations = self.frame.orientations(&shape, piece.freedom.turns(puzzle.grid));
+        let reach = |way: &Orientation| Bounds::of(way.cells.iter().map(|cell| cell.0));
+        let mut reaches: Vec<(usize, Bounds)> =
+            orientations.iter().map(reach).enumerate().collect();
+        reaches.retain(|(_, reach)| room.bounds.holds(room.bounds.low + reach.high - reach.low));
+        let anchors = match piece.freedom {
+            _ if piece.max == 0 || reaches.is_empty() => &[],
+            Freedom::Fixed => {
+                let first = shape.iter().map(|cell| self.frame.position(cell.0)).min();
+                let id = first.and_then(|first| self.ids.get(&first));
+                id.map_or(&[][..], |&id| &room.anchors[usize::from(id)..][..1])
+            }
+            _ => &room.anchors[..],
+        };
 
         let index = self.orientations.len();
         let rows_before = self.cover.row_count();
+        let mut sampled = vec![false; orientations.len()];
         let mut cells = Vec::new();
-        for anchor in self.target.iter().map(|cell| cell.at) {
-            if piece.max == 0 || (piece.freedom == Freedom::Fixed && Some(anchor) != fixed_at) {
-                continue;
-            }
-            for (number, (shape, reach)) in orientations.iter().zip(&reaches).enumerate() {
-                if !(room.holds(anchor + reach.low) && room.holds(anchor + reach.high)) {
+        for &(anchor, home) in anchors {
+            let shift = anchor - home;
+            for &(number, reach) in &reaches {
+                let way = &orientations[number].cells;
+                if way[0].0 != home
+                    || !(room.bounds.holds(shift + reach.low)
+                        && room.bounds.holds(shift + reach.high))
+                {
                     continue;
                 }
                 cells.clear();
-                cells.extend(shape.cells.iter().map_while(|&(at, colour)| {
-                    let id = self.id_at(anchor + at)?;
+                cells.extend(way.iter().map_while(|&(at, colour)| {
+                    let id = *self.ids.get(&(shift + at))?;
                     puzzle.colours_fit(colour, self.target[usize::from(id)].colour).then_some(id)
                 }));
-                if cells.len() == shape.cells.len() {
+                if cells.len() == way.len() {
+                    if !std::mem::replace(&mut sampled[number], true) {
+                        self.samples.push(RowId(self.cover.row_count() as u32));
+                    }
                     self.cover.push(index, 1, cells.iter().copied());
                     self.row_orientations.push(number as u8);
                 }
             }
             within_limits(&self.cover)?;
+            Error::if_thrown(cancel)?;
         }
 
         let size = piece.cells.len() as u32;
@@ -108,6 +157,7 @@ impl Placements {
             if self.cover.row_count() > rows_before { self.target.len() as u32 / size } else { 0 };
         self.cover.quotas.push(Quota { min: piece.min, max: piece.max.min(fitting), size });
         self.orientations.push(orientations);
+        self.shapes.push(shape);
         Ok(())
     }
 
@@ -133,19 +183,6 @@ impl Placements {
             optional().for_each(|id| self.cover.push(piece, 1, [id]));
         }
     }
-}
-
-/// Fills along the axis with the smallest cross-sections, which keeps the open front short.
-fn fill_frame(target: &[TargetCell]) -> Turn {
-    let widest_section = |&axis: &u8| {
-        let mut layers: Vec<i32> =
-            target.iter().map(|cell| cell.at.axes()[usize::from(axis)]).collect();
-        layers.sort_unstable();
-        std::cmp::Reverse(layers.chunk_by(i32::eq).map(<[i32]>::len).max())
-    };
-    let mut axes = [0, 1, 2];
-    axes.sort_by_cached_key(widest_section);
-    Turn::swapping(axes)
 }
 
 fn within_limits(cover: &Cover) -> Result<(), InvalidPuzzle> {

@@ -8,7 +8,7 @@ mod validate;
 use std::collections::BTreeSet;
 
 pub use crate::grid::Colour;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Turn};
 pub use notes::Notes;
 pub use packing::{Packing, Placed};
 pub use validate::InvalidPuzzle;
@@ -75,6 +75,16 @@ impl Target {
         let [x, y, z] = [x, y, z].map(|side| side as i32);
         Ok(Self::new((0..x * y * z).map(|i| [i % x, i / x % y, i / (x * y)])))
     }
+
+    /// This shape of cubes, built from the cells of `grid`. Each cube becomes a hexagon, a ball, a
+    /// rhombus of two triangles, or its 24 or 5 tetrahedra. So a box becomes a parallelogram.
+    #[must_use]
+    pub fn on(self, grid: Grid) -> Self {
+        let unit = |cube: TargetCell| {
+            grid.unit(cube.at).into_iter().map(move |at| TargetCell { at, ..cube })
+        };
+        Self { cells: self.cells.into_iter().flat_map(unit).collect() }
+    }
 }
 
 /// One cell of a target.
@@ -128,6 +138,11 @@ impl Piece {
     #[must_use]
     pub fn copies(self, min: u32, max: u32) -> Self {
         Self { min, max, ..self }
+    }
+
+    /// Its cells with their colours, as a grid turns them.
+    pub(crate) fn shape(&self) -> Vec<(Cell, Colour)> {
+        self.cells.iter().map(|cell| (cell.at, cell.colour)).collect()
     }
 
     /// The same piece, used any number of times: up to as many as the largest target holds.
@@ -190,7 +205,7 @@ impl PieceCell {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Freedom {
-    /// Any of the 24 rotations, which lets a flat piece be turned over.
+    /// Any rotation of the grid, which lets a flat piece be turned over.
     #[default]
     Rotate,
     /// Any rotation of the piece or of its mirror image.
@@ -199,4 +214,18 @@ pub enum Freedom {
     OneSided,
     /// Not at all: its cells are cells of the target. It has exactly one copy.
     Fixed,
+    /// Shifted, but never turned.
+    NoTurn,
+}
+
+impl Freedom {
+    /// The turns of `grid` that a piece may take.
+    pub(crate) fn turns(self, grid: Grid) -> impl Iterator<Item = Turn> {
+        grid.turns().iter().copied().filter(move |&turn| match self {
+            Self::Rotate => turn.is_rotation(),
+            Self::Mirror => true,
+            Self::OneSided => turn.is_rotation() && turn.keeps_up(),
+            Self::Fixed | Self::NoTurn => turn == Turn::IDENTITY,
+        })
+    }
 }

@@ -64,7 +64,7 @@ fn piece(grid: Grid, piece: &Piece, target_is_flat: bool) -> Result<(), InvalidP
             require!(flat, "is one-sided, so it must lie in one layer");
             require!(target_is_flat, "is one-sided, so the target must lie in one layer");
         }
-        Freedom::Rotate | Freedom::Mirror => {}
+        Freedom::Rotate | Freedom::Mirror | Freedom::NoTurn => {}
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::geometry::Cell;
+use crate::grid::Cell;
 use crate::puzzle::{Freedom, Piece, Puzzle};
 use quader_search::{Cover, Part, Work};
 
@@ -65,6 +65,7 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
             Freedom::Mirror => 1,
             Freedom::OneSided => 2,
             Freedom::Fixed => 3,
+            Freedom::NoTurn => 4,
         });
     });
     digest.number(max_holes.map_or(-1, i64::from));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use quader_engine::{Target, builtin};
+use quader_engine::{Grid, Target, builtin};
 
 use crate::{normalised, piece_cells, rotate};
 
@@ -55,6 +55,29 @@ fn each_set_holds_every_shape_of_its_kind_once() {
         let mut all_cells = pieces.iter().flat_map(|piece| &piece.cells);
         assert_eq!(all_cells.all(|cell| cell.at.z == 0), dimensions == 2, "{name}");
         assert_eq!(builtin::puzzle(name), None);
+    }
+}
+
+#[test]
+fn each_flat_set_of_another_grid_has_the_known_number_of_different_joined_shapes() {
+    for (name, grid, cells, known) in [
+        ("tetrahexes", Grid::Hexagons, 4, 7),
+        ("pentahexes", Grid::Hexagons, 5, 22),
+        ("hexiamonds", Grid::Triangles, 6, 12),
+        ("heptiamonds", Grid::Triangles, 7, 24),
+    ] {
+        let pieces = builtin::pieces(name).unwrap();
+        let shapes = pieces.iter().map(|piece| {
+            let shape: Vec<_> = piece.cells.iter().map(|cell| (cell.at, 0)).collect();
+            let mut joined = BTreeSet::from([shape[0].0]);
+            for _ in 0..cells {
+                let beside: Vec<_> = joined.iter().flat_map(|&at| grid.neighbours(at)).collect();
+                joined.extend(beside.into_iter().filter(|&at| shape.contains(&(at, 0))));
+            }
+            assert_eq!((shape.len(), joined.len()), (cells, cells), "{name} {}", piece.name);
+            grid.orientations(&shape, grid.turns().iter().copied()).remove(0).cells
+        });
+        assert_eq!((shapes.collect::<BTreeSet<_>>().len(), pieces.len()), (known, known), "{name}");
     }
 }
 

@@ -1,10 +1,11 @@
 //! Seeded mutation of valid files. `QUADER_FUZZ_ROUNDS` makes it run longer.
 
-use quader_engine::format;
+use quader_engine::{Grid, format};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::grids::PUZZLES;
 use crate::writers::{as_text, as_xmpuzzle, assert_same_shapes};
 use crate::{TEXT, XML, gzip, parts};
 
@@ -55,7 +56,11 @@ fn is_accepted(file: &[u8]) -> bool {
         assert_eq!((&puzzle.target, puzzle.max_holes), (&again.target, again.max_holes));
         assert_eq!(puzzle.colour_fits, again.colour_fits);
         if let Ok(file) = as_xmpuzzle(one) {
-            assert_same_shapes(&puzzle, &parts(file)[0]);
+            let stored = parts(file).remove(0);
+            // Hexagons come back as balls.
+            if puzzle.grid != Grid::Hexagons {
+                assert_same_shapes(&puzzle, &stored);
+            }
         }
     }
     true
@@ -89,6 +94,11 @@ fn fuzz(seed_file: &str) {
 #[test]
 fn the_text_reader_survives_mutations() {
     fuzz(TEXT);
+}
+
+#[test]
+fn drawings_on_other_grids_survive_mutations() {
+    fuzz(&PUZZLES.map(|file| format!("puzzle p\n{file}\n"))[..4].concat());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod fuzz;
+mod grids;
 mod limits;
 mod text;
 mod warnings;

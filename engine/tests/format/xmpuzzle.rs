@@ -105,11 +105,12 @@ fn a_file_without_problems_is_a_piece_set() {
 }
 
 #[test]
-fn other_grids_are_refused_by_name() {
-    for (grid, name) in (1..).zip(["prisms", "spheres", "rhombic", "octahedra", "unknown type 5"]) {
-        let file = changed(r#"Type type="0""#, &format!(r#"Type type="{grid}""#));
-        assert_error(file, "test, line 2: ", name);
-    }
+fn an_unknown_grid_is_refused() {
+    assert_error(
+        changed(r#"Type type="0""#, r#"Type type="5""#),
+        "test, line 2: ",
+        "unknown type 5",
+    );
 }
 
 #[test]

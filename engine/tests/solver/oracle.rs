@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use quader_engine::{Cell, Freedom, Packing, Piece, Puzzle, Symmetry};
+use quader_engine::{Cell, Freedom, Grid, Packing, Piece, Puzzle, Symmetry};
 
-pub type Point = [i32; 3];
-pub type Matrix = [[i32; 3]; 3];
+use crate::geometry::{Point, Turn, is_shift, minus, turns};
+
 type Shape = BTreeSet<(Point, u8)>;
 /// Each piece's number with its coloured cells.
 pub type Layout = BTreeSet<(usize, Shape)>;
@@ -14,49 +14,36 @@ pub fn point(cell: Cell) -> Point {
     [cell.x, cell.y, cell.z]
 }
 
-pub fn matrices() -> Vec<Matrix> {
-    let units = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
-    let all = (0..216).map(|i| [units[i % 6], units[i / 6 % 6], units[i / 36]]);
-    all.filter(|&matrix| determinant(matrix) != 0).collect()
+/// `shape` turned and then shifted so that its first cell is the first that shifts can reach in a
+/// box at the origin; `None` if the turn does not fit it.
+fn at_origin(grid: Grid, shape: &Shape, turn: Turn) -> Option<Shape> {
+    let settled = |shape: &Shape| {
+        let first = shape.first().unwrap().0;
+        let mut spots = (0..180).map(|i| [i % 6, i / 6 % 6, i / 36]);
+        shifted(shape, spots.find(|&spot| is_shift(grid, minus(spot, first))).unwrap())
+    };
+    let turned = settled(shape).into_iter().map(|(at, colour)| Some((turn.of(at)?, colour)));
+    Some(settled(&turned.collect::<Option<_>>()?))
 }
 
-fn determinant([a, b, c]: Matrix) -> i32 {
-    (0..3).map(|i| a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3])).sum()
+/// `shape` with its first cell at `first`.
+fn shifted(shape: &Shape, first: Point) -> Shape {
+    let back = minus(shape.first().unwrap().0, first);
+    shape.iter().map(|&(at, colour)| (minus(at, back), colour)).collect()
 }
-
-pub fn times(matrix: Matrix, point: Point) -> Point {
-    matrix.map(|row| (0..3).map(|i| row[i] * point[i]).sum())
-}
-
-fn corner(points: impl Iterator<Item = Point> + Clone) -> Point {
-    [0, 1, 2].map(|i| points.clone().map(|point| point[i]).min().unwrap())
-}
-
-fn moved(shape: &Shape, matrix: Matrix, shift: Point) -> Shape {
-    shape
-        .iter()
-        .map(|&(at, colour)| ([0, 1, 2].map(|i| times(matrix, at)[i] + shift[i]), colour))
-        .collect()
-}
-
-fn at_origin(shape: &Shape, matrix: Matrix) -> Shape {
-    moved(shape, matrix, corner(shape.iter().map(|cell| times(matrix, cell.0))).map(|value| -value))
-}
-
-const IDENTITY: Matrix = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 fn shape_of(piece: &Piece) -> Shape {
     piece.cells.iter().map(|cell| (point(cell.at), cell.colour)).collect()
 }
 
-fn orientations(piece: &Piece) -> BTreeSet<Shape> {
-    let allowed = matrices().into_iter().filter(|&matrix| match piece.freedom {
+fn orientations(grid: Grid, piece: &Piece) -> BTreeSet<Shape> {
+    let allowed = turns(grid).iter().filter(|&&turn| match piece.freedom {
         Freedom::Mirror => true,
-        Freedom::Rotate => determinant(matrix) == 1,
-        Freedom::OneSided => determinant(matrix) == 1 && matrix[2][2] == 1,
-        _ => matrix == IDENTITY,
+        Freedom::Rotate => turn.is_rotation(),
+        Freedom::OneSided => turn.is_rotation() && turn.keeps_up(),
+        _ => turn == Turn::identity(grid),
     });
-    allowed.map(|matrix| at_origin(&shape_of(piece), matrix)).collect()
+    allowed.filter_map(|&turn| at_origin(grid, &shape_of(piece), turn)).collect()
 }
 
 fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
@@ -71,11 +58,10 @@ fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
         })
     };
     let mut all = BTreeSet::new();
-    for shape in orientations(piece) {
-        let first = shape.first().unwrap().0;
-        let shifts =
-            puzzle.target.cells.iter().map(|cell| [0, 1, 2].map(|i| point(cell.at)[i] - first[i]));
-        all.extend(shifts.map(|shift| moved(&shape, IDENTITY, shift)).filter(fits));
+    for shape in orientations(puzzle.grid, piece) {
+        let spots = puzzle.target.cells.iter().map(|cell| point(cell.at));
+        let spots = spots.filter(|&at| is_shift(puzzle.grid, minus(at, shape.first().unwrap().0)));
+        all.extend(spots.map(|at| shifted(&shape, at)).filter(fits));
     }
     all.retain(|shape| piece.freedom != Freedom::Fixed || *shape == shape_of(piece));
     all
@@ -145,18 +131,20 @@ impl<'a> Oracle<'a> {
         Some(())
     }
 
-    /// The piece that stands in for `piece` in an image under `matrix`. Entries of one shape pair
-    /// up with those of its mirror image in the order of their copies.
-    fn stand_in(&self, piece: usize, matrix: Matrix) -> Option<usize> {
-        let pieces = &self.puzzle.pieces;
-        let own = orientations(&pieces[piece]);
-        let turned: BTreeSet<Shape> = own.iter().map(|shape| at_origin(shape, matrix)).collect();
-        if pieces[piece].freedom == Freedom::Fixed || turned == own {
+    /// The piece that stands in for `piece` in a mirror image. Entries of one shape pair up with
+    /// those of its mirror image in the order of their copies.
+    fn twin(&self, piece: usize) -> Option<usize> {
+        let (grid, pieces) = (self.puzzle.grid, &self.puzzle.pieces);
+        let turns = |piece: &Piece| !matches!(piece.freedom, Freedom::Fixed | Freedom::NoTurn);
+        let own = orientations(grid, &pieces[piece]);
+        let turned: BTreeSet<Shape> =
+            own.iter().filter_map(|shape| at_origin(grid, shape, Turn::mirror(grid))).collect();
+        if !turns(&pieces[piece]) || turned == own {
             return Some(piece);
         }
         let entries = |shapes: &BTreeSet<Shape>| {
             let is_entry = |other: &Piece| {
-                other.max > 0 && other.freedom != Freedom::Fixed && orientations(other) == *shapes
+                other.max > 0 && turns(other) && orientations(grid, other) == *shapes
             };
             let mut entries: Vec<usize> =
                 (0..pieces.len()).filter(|&other| is_entry(&pieces[other])).collect();
@@ -176,33 +164,47 @@ impl<'a> Oracle<'a> {
             .map(|cell| (point(cell.at), 2 * cell.colour + u8::from(cell.optional)))
             .collect();
         let one_sided = puzzle.pieces.iter().any(|piece| piece.freedom == Freedom::OneSided);
-        let allowed = matrices().into_iter().filter(|&matrix| match symmetry {
-            Symmetry::None => matrix == IDENTITY,
-            Symmetry::Rotation => determinant(matrix) == 1,
+        let grid = puzzle.grid;
+        let keeps_unturned_pieces = |turn| {
+            puzzle.pieces.iter().zip(&self.placements).all(|(piece, placements)| {
+                let lying = |turn| at_origin(grid, &shape_of(piece), turn);
+                let binds = piece.freedom == Freedom::NoTurn && piece.max > 0;
+                !binds || placements.is_empty() || lying(turn) == lying(Turn::identity(grid))
+            })
+        };
+        let allowed = turns(grid).iter().copied().filter(|&turn| match symmetry {
+            Symmetry::None => turn == Turn::identity(grid),
+            Symmetry::Rotation => turn.is_rotation(),
             _ => true,
         });
+        // Only differences between balls need turn onto the grid.
+        let first = target.first().unwrap().0;
+        let pivot = if grid == Grid::Spheres { first } else { [0; 3] };
+        let moved = |shape: &Shape, turn: Turn, back| -> Option<Shape> {
+            shape
+                .iter()
+                .map(|&(at, mark)| Some((minus(turn.of(minus(at, pivot))?, back), mark)))
+                .collect()
+        };
         let mut moves = Vec::new();
-        for matrix in allowed.filter(|matrix| !one_sided || matrix[2][2] == 1) {
-            let (from, to) = (
-                corner(target.iter().map(|cell| times(matrix, cell.0))),
-                corner(target.iter().map(|cell| cell.0)),
-            );
-            let shift = [0, 1, 2].map(|i| to[i] - from[i]);
-            if moved(&target, matrix, shift) == target {
-                moves.push((
-                    matrix,
-                    shift,
-                    (0..puzzle.pieces.len())
-                        .map(|piece| self.stand_in(piece, matrix))
-                        .collect::<Vec<_>>(),
-                ));
+        for turn in allowed.filter(|turn| !one_sided || turn.keeps_up()) {
+            let Some(turned) = moved(&target, turn, [0; 3]) else { continue };
+            let back = minus(turned.first().unwrap().0, first);
+            if is_shift(grid, back)
+                && shifted(&turned, first) == target
+                && keeps_unturned_pieces(turn)
+            {
+                moves.push((turn, back));
             }
         }
+        let twins: Vec<_> = (0..puzzle.pieces.len()).map(|piece| self.twin(piece)).collect();
         let images = |packing: &Layout| {
-            let images = moves.iter().filter_map(|(matrix, shift, stand_ins)| {
+            let images = moves.iter().filter_map(|&(turn, back)| {
+                let stand_in =
+                    |piece: usize| if turn.is_rotation() { Some(piece) } else { twins[piece] };
                 packing
                     .iter()
-                    .map(|(piece, shape)| Some((stand_ins[*piece]?, moved(shape, *matrix, *shift))))
+                    .map(|(piece, shape)| Some((stand_in(*piece)?, moved(shape, turn, back)?)))
                     .collect()
             });
             images.filter(|image| self.packings.contains(image)).collect()

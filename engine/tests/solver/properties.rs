@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use quader_engine::{Cancel, Kernel, Piece, Plan, Puzzle, Symmetry, Target, builtin};
+use quader_engine::{Cancel, Grid, Kernel, Piece, Plan, Puzzle, Symmetry, Target, builtin};
 
 use crate::oracle::{Oracle, layout};
 use crate::{kernels, options, random, try_count};
@@ -13,8 +13,20 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn counts_and_listings_match_the_definitions_with_all_features_mixed() {
+    check_against_oracle(seeds(400).map(random::mixed), [100, 10, 10]);
+}
+
+#[test]
+fn counts_and_listings_match_the_definitions_on_every_other_grid() {
+    for &grid in &Grid::ALL[1..] {
+        check_against_oracle(seeds(60).map(|seed| random::mixed_on(grid, seed)), [20, 1, 1]);
+    }
+}
+
+/// At `least` so many puzzles must have a packing, a symmetric one, and mirror images among them.
+fn check_against_oracle(puzzles: impl Iterator<Item = Puzzle>, least: [u32; 3]) {
     let (mut solvable, mut self_symmetric, mut merged_by_mirrors) = (0, 0, 0);
-    for puzzle in seeds(400).map(random::mixed) {
+    for puzzle in puzzles {
         let Some(oracle) = Oracle::new(&puzzle) else { continue };
         let total = oracle.packings.len() as u128;
         let [_, rotation, full] =
@@ -53,10 +65,7 @@ fn counts_and_listings_match_the_definitions_with_all_features_mixed() {
         merged_by_mirrors += u32::from(full.len() < rotation.len());
     }
     let met = [solvable, self_symmetric, merged_by_mirrors];
-    assert!(
-        solvable > 100 && self_symmetric > 10 && merged_by_mirrors > 10,
-        "too few hard cases: {met:?}"
-    );
+    assert!(met.iter().zip(least).all(|(&met, least)| met >= least), "too few hard cases: {met:?}");
 }
 
 /// Gives the kernels that took the puzzle.
@@ -105,6 +114,23 @@ fn kernels_match_the_reference_on_targets_of_several_words() {
         let (size, piece) = cases[seed as usize % cases.len()];
         let taking = check_against_reference(&random::boxed(seed, size, piece), 1 << 28);
         assert_eq!(taking.contains(&Kernel::Sliced), size.iter().product::<u32>() <= 256);
+    }
+}
+
+#[test]
+fn kernels_match_the_reference_on_every_other_grid() {
+    let cases = [
+        (Grid::Hexagons, [6, 7, 1], 5),
+        (Grid::Triangles, [5, 6, 1], 6),
+        (Grid::Prisms, [3, 3, 3], 7),
+        (Grid::Spheres, [3, 3, 4], 6),
+        (Grid::Rhombic, [2, 1, 1], 7),
+        (Grid::TetraOcta, [2, 2, 3], 8),
+    ];
+    for seed in seeds(12) {
+        let (grid, sides, piece) = cases[seed as usize % cases.len()];
+        let taking = check_against_reference(&random::boxed_on(grid, seed, sides, piece), 1 << 28);
+        assert!(taking.is_superset(&[Kernel::Sweep, Kernel::Sliced].into()), "{grid}");
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use quader_engine::{
-    Cancel, Cell, Error, Freedom, Kernel, Options, Piece, Plan, Puzzle, Symmetry, Target, Workers,
-    builtin,
+    Cancel, Cell, Error, Freedom, Grid, Kernel, Options, Piece, Plan, Puzzle, Symmetry, Target,
+    Workers, builtin,
 };
 
 use crate::{WORKERS, count, options};
@@ -41,6 +41,35 @@ fn piece_sets_fill_their_boxes_as_published() {
             assert_eq!(count(&puzzle, Symmetry::Rotation), (rotation, total), "{set} {size:?}");
         }
     }
+}
+
+#[test]
+fn sets_on_other_grids_fill_their_figures_as_published() {
+    for (grid, set, [x, y], expected) in [
+        (Grid::Triangles, "hexiamonds", [6, 6], (156, 624)),
+        (Grid::Prisms, "hexiamonds", [9, 4], (74, 148)),
+        (Grid::Triangles, "hexiamonds", [3, 12], (0, 0)),
+        (Grid::Hexagons, "tetrahexes", [4, 7], (9, 18)),
+        (Grid::Spheres, "ball-pyramid", [5, 11], (92_755, 371_020)),
+    ] {
+        let mut puzzle = in_box(set, [x, y, 1]).on(grid);
+        puzzle.target = puzzle.target.on(grid);
+        assert_eq!(count(&puzzle, Symmetry::Full), expected, "{set} {x}x{y}");
+    }
+    assert_eq!(count(&builtin::puzzle("ball-pyramid").unwrap(), Symmetry::Full), (306, 2448));
+}
+
+#[test]
+fn pieces_that_may_not_turn_keep_their_direction() {
+    let domino = |end: [i32; 3], copies| {
+        let mut piece = Piece::new("D", [[0, 0, 0], end]).copies(copies, copies);
+        piece.freedom = Freedom::NoTurn;
+        piece
+    };
+    let pieces = vec![domino([1, 0, 0], 2), domino([0, 1, 0], 4)];
+    let puzzle = Puzzle::new("lying and standing", Target::cuboid(4, 3, 1).unwrap(), pieces);
+    // Each half of the box has its lying domino at the top or at the bottom.
+    assert_eq!(count(&puzzle, Symmetry::Full), (2, 4));
 }
 
 /// Each class of X, as the contest numbers them, with its solutions.

@@ -1,23 +1,23 @@
 //! Seeded random puzzles. Their pieces are cut from the target, so most have solutions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use quader_engine::{Cell, Freedom, Piece, PieceCell, Puzzle, Target};
+use quader_engine::{Cell, Freedom, Grid, Piece, PieceCell, Puzzle, Target};
 use rand::prelude::*;
 use rand_pcg::Pcg64;
 
-use crate::oracle::{matrices, point, times};
+use crate::geometry::{Turn, matrices, times, turns};
+use crate::oracle::point;
 
 /// Cuts `target` into pieces of about `size` cells; a few are not joined.
-fn cut(random: &mut Pcg64, target: &Target, size: usize) -> Vec<Piece> {
+fn cut(random: &mut Pcg64, grid: Grid, target: &Target, size: usize) -> Vec<Piece> {
     let mut left: Vec<Cell> = target.cells.iter().map(|cell| cell.at).collect();
     let mut pieces = Vec::new();
     while !left.is_empty() {
         let mut cells = vec![left.remove(0)];
         let loose = random.random_bool(0.05);
         for _ in 1..random.random_range(size.max(2) - 1..=size + 1) {
-            let touches =
-                |a: Cell, b: Cell| point(a - b).iter().map(|step| step.abs()).sum::<i32>() == 1;
+            let touches = |a: Cell, b: Cell| grid.neighbours(a).contains(&b);
             let near = (0..left.len())
                 .filter(|&i| loose || cells.iter().any(|&cell| touches(cell, left[i])));
             let Some(next) = near.choose(random) else { break };
@@ -29,16 +29,21 @@ fn cut(random: &mut Pcg64, target: &Target, size: usize) -> Vec<Piece> {
 }
 
 /// Single pieces of about `size` cells that fill a box.
-pub fn boxed(seed: u64, [x, y, z]: [u32; 3], size: usize) -> Puzzle {
-    let target = Target::cuboid(x, y, z).unwrap();
-    let mut pieces = cut(&mut Pcg64::seed_from_u64(seed), &target, size);
+pub fn boxed(seed: u64, sides: [u32; 3], size: usize) -> Puzzle {
+    boxed_on(Grid::Cubes, seed, sides, size)
+}
+
+/// The same for the box that `grid` makes of these sides.
+pub fn boxed_on(grid: Grid, seed: u64, [x, y, z]: [u32; 3], size: usize) -> Puzzle {
+    let target = Target::cuboid(x, y, z).unwrap().on(grid);
+    let mut pieces = cut(&mut Pcg64::seed_from_u64(seed), grid, &target, size);
     // Crumbs would fit anywhere, and make the search endless.
     pieces.dedup_by(|crumb, piece| {
         let is_crumb = crumb.cells.len() + 1 < size;
         piece.cells.extend(crumb.cells.iter().filter(|_| is_crumb));
         is_crumb
     });
-    Puzzle::new(format!("seed {seed}"), target, pieces)
+    Puzzle::new(format!("seed {seed}"), target, pieces).on(grid)
 }
 
 /// A small box in which the orbits of one of its symmetries are cut out, coloured or made optional.
@@ -81,13 +86,52 @@ fn symmetric_target(random: &mut Pcg64) -> Target {
     target
 }
 
-/// A small puzzle that mixes all features of the model.
+/// The images of a few joined cells under one or two turns, some of them coloured or optional.
+fn symmetric_blob(random: &mut Pcg64, grid: Grid) -> Target {
+    // Layers of balls have symmetries that their stacks lack.
+    let normal = *[[0, 0, 0], [0, 0, 1], [1, 1, 1]].choose(random).unwrap();
+    let normal = if grid == Grid::Spheres { normal } else { [0; 3] };
+    let in_layer = |cell: &Cell| times([normal; 3], point(*cell))[0] == 0;
+    loop {
+        let mut cells = vec![Target::cuboid(1, 1, 1).unwrap().on(grid).cells[0].at];
+        for _ in 0..random.random_range(2..10) {
+            let next = grid.neighbours(*cells.choose(random).unwrap()).into_iter().filter(in_layer);
+            cells.extend(next.choose(random));
+        }
+        let chosen: Vec<Turn> = turns(grid).choose_multiple(random, 2).copied().collect();
+        let chosen = &chosen[..random.random_range(1..=2)];
+        let mut marks = BTreeMap::new();
+        for start in cells {
+            let mark = (random.random_bool(0.15), u8::from(random.random_bool(0.05)));
+            let mut open = vec![start];
+            while let Some(cell) = open.pop().filter(|_| marks.len() < 20) {
+                if marks.insert(cell, mark).is_none() {
+                    let images = chosen.iter().filter_map(|turn| turn.of(point(cell)));
+                    open.extend(images.map(Cell::from).filter(in_layer));
+                }
+            }
+        }
+        if (5..=16).contains(&marks.len()) {
+            let mut target = Target::new(marks.keys().copied());
+            target.cells.iter_mut().for_each(|cell| (cell.optional, cell.colour) = marks[&cell.at]);
+            return target;
+        }
+    }
+}
+
+/// A small puzzle of cubes that mixes all features of the model.
 pub fn mixed(seed: u64) -> Puzzle {
+    mixed_on(Grid::Cubes, seed)
+}
+
+/// A small puzzle that mixes all features of the model.
+pub fn mixed_on(grid: Grid, seed: u64) -> Puzzle {
     let random = &mut Pcg64::seed_from_u64(seed);
-    let target = symmetric_target(random);
+    let target =
+        if grid == Grid::Cubes { symmetric_target(random) } else { symmetric_blob(random, grid) };
     let one_sided = target.cells.iter().all(|cell| cell.at.z == 0) && random.random_bool(0.4);
     let size = random.random_range(2..=4);
-    let mut pieces = cut(random, &target, size);
+    let mut pieces = cut(random, grid, &target, size);
     pieces.truncate(if random.random_bool(0.3) { random.random_range(1..=3) } else { 6 });
     let loose = pieces.iter().map(|piece| piece.cells.len()).sum::<usize>() < target.cells.len();
     for index in 0..pieces.len() {
@@ -99,6 +143,7 @@ pub fn mixed(seed: u64) -> Puzzle {
             0 => piece.freedom = Freedom::Fixed,
             1 => piece.freedom = Freedom::Mirror,
             2..=12 if one_sided => piece.freedom = Freedom::OneSided,
+            13 => piece.freedom = Freedom::NoTurn,
             _ => {}
         }
         if piece.freedom == Freedom::Fixed {
@@ -110,7 +155,8 @@ pub fn mixed(seed: u64) -> Puzzle {
         }
         if random.random_bool(0.3) {
             let mut twin = piece.clone();
-            twin.cells.iter_mut().for_each(|PieceCell { at, .. }| at.x = -at.x);
+            let mirrored = |at: Cell| Turn::mirror(grid).of(point(at)).unwrap().into();
+            twin.cells.iter_mut().for_each(|PieceCell { at, .. }| *at = mirrored(*at));
             (piece.min, twin.min) = (0, 0);
             if random.random_bool(0.3) {
                 (twin.min, twin.max) = *ranges.choose(random).unwrap();
@@ -118,7 +164,7 @@ pub fn mixed(seed: u64) -> Puzzle {
             pieces.push(twin);
         }
     }
-    let mut puzzle = Puzzle::new(format!("seed {seed}"), target, pieces);
+    let mut puzzle = Puzzle::new(format!("seed {seed}"), target, pieces).on(grid);
     puzzle.max_holes = random.random_bool(0.3).then(|| random.random_range(0..3));
     puzzle.colour_fits.insert((random.random_range(1..=2), 1));
     puzzle

@@ -30,13 +30,15 @@ impl Options {
                 let freedom = keyword.and_then(Keyword::freedom).ok_or_else(|| {
                     format!(
                         "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided`, \
-                         `fixed`, `group N` and `weight N`; a name with spaces goes in double quotes",
+                         `no-turn`, `fixed`, `group N` and `weight N`; \
+                         a name with spaces goes in double quotes",
                         excerpt(word)
                     )
                 })?;
                 if self.freedom.replace(freedom).is_some() {
                     return Err(
-                        "a piece takes only one of `mirror`, `one-sided` and `fixed`".into()
+                        "a piece takes only one of `mirror`, `one-sided`, `no-turn` and `fixed`"
+                            .into(),
                     );
                 }
             }

@@ -9,7 +9,7 @@ use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::Draft;
-use crate::{Piece, PieceCell, Puzzle, limits};
+use crate::{Grid, Piece, PieceCell, Puzzle, limits};
 
 /// Makes the pieces that a `pieces` line names.
 type Sets<'a> = &'a dyn Fn(&str) -> Result<Vec<Piece>, String>;
@@ -73,7 +73,7 @@ impl Reader<'_> {
         }
         let mut words = Words(start);
         let first = words.next().unwrap_or_default();
-        let is_word = first.starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
+        let is_word = first.starts_with(|c: char| c.is_alphabetic() && !self.drawing.is_cell(c));
         match (is_word.then(|| Keyword::of(first)), self.open.is_some()) {
             (None, true) => self.drawing.add_row(words::without_comment(line)).map_err(here),
             (Some(Some(Keyword::Cells)), true) => self.drawing.add_list(words).map_err(here),
@@ -126,6 +126,14 @@ impl Reader<'_> {
                 });
                 self.budget.charge(0)?;
                 self.drafts.push(Draft::new(&name, Some(line)));
+                self.drawing.grid = Grid::Cubes;
+            }
+            Keyword::Grid => {
+                let name = words.expect("a grid's name")?;
+                let grid = name
+                    .parse()
+                    .map_err(|cause| format!("{} is no grid; {cause}", excerpt(name)))?;
+                self.set_grid(grid)?;
             }
             Keyword::Box | Keyword::Target => self.open_target(keyword, &mut words, line)?,
             Keyword::Piece => self.open_piece(&mut words, line)?,
@@ -164,6 +172,19 @@ impl Reader<'_> {
         &mut self.draft().puzzle
     }
 
+    fn set_grid(&mut self, grid: Grid) -> Result<(), String> {
+        let Puzzle { grid: known, target, pieces, .. } = self.puzzle();
+        if *known != grid && *known != Grid::Cubes {
+            return Err(format!("the puzzle is on the grid of {known}, not of {grid}"));
+        }
+        if *known != grid && !(target.cells.is_empty() && pieces.is_empty()) {
+            return Err(format!("`grid {grid}` must come before the puzzle's target and pieces"));
+        }
+        *known = grid;
+        self.drawing.grid = grid;
+        Ok(())
+    }
+
     fn warn(&mut self, line: usize, cause: String) {
         self.draft().warn(Fault::at(line, cause));
     }
@@ -187,11 +208,11 @@ impl Reader<'_> {
         }
         self.warn_of_repeats(*words, line);
         if kind == Keyword::Box {
-            self.drawing.cells = words.cuboid()?.cells;
+            self.drawing.cells = words.cuboid()?.on(self.drawing.grid).cells;
         }
         while let Some(word) = words.next() {
             match Keyword::of(word) {
-                Some(Keyword::At) => self.drawing.origin = words::position(words.expect("x,y,z")?)?,
+                Some(Keyword::At) => self.drawing.start_at(words)?,
                 Some(Keyword::Optional) if kind == Keyword::Box => {
                     self.drawing.cells.iter_mut().for_each(|cell| cell.optional = true);
                 }
@@ -217,8 +238,10 @@ impl Reader<'_> {
         let mut options = Options::default();
         while let Some(word) = words.next() {
             match Keyword::of(word) {
-                Some(Keyword::At) => self.drawing.origin = words::position(words.expect("x,y,z")?)?,
-                Some(Keyword::Box) => self.drawing.cells = words.cuboid()?.cells,
+                Some(Keyword::At) => self.drawing.start_at(words)?,
+                Some(Keyword::Box) => {
+                    self.drawing.cells = words.cuboid()?.on(self.drawing.grid).cells
+                }
                 _ => options.read(word, words)?,
             }
         }
@@ -262,7 +285,7 @@ impl Reader<'_> {
     }
 
     fn add_shape(&mut self, shape: Shape) -> Result<(), String> {
-        let cells = self.drawing.take();
+        let cells = self.drawing.take()?;
         if cells.is_empty() {
             return Err("this shape has no cells; draw them with `#` on the next lines".into());
         }
@@ -310,7 +333,7 @@ impl Reader<'_> {
 fn unknown_start(word: &str) -> String {
     format!(
         "{} is unknown; a line is a row of `#` and `.`, or starts with \
-         puzzle, box, target, piece, pieces, cells, holes, colour or //",
+         puzzle, grid, box, target, piece, pieces, cells, holes, colour or //",
         excerpt(word)
     )
 }

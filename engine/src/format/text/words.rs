@@ -10,6 +10,7 @@ use crate::{Cell, Colour, Freedom, InvalidPuzzle, Piece, Target, limits};
 pub(super) enum Keyword {
     Quader,
     Puzzle,
+    Grid,
     Box,
     Target,
     Piece,
@@ -24,6 +25,7 @@ pub(super) enum Keyword {
     Mirror,
     OneSided,
     Fixed,
+    NoTurn,
     Group,
     Weight,
 }
@@ -38,6 +40,7 @@ impl Keyword {
             Self::Mirror => Some(Freedom::Mirror),
             Self::OneSided => Some(Freedom::OneSided),
             Self::Fixed => Some(Freedom::Fixed),
+            Self::NoTurn => Some(Freedom::NoTurn),
             _ => None,
         }
     }
@@ -66,6 +69,8 @@ impl Keyword {
             ("mirror", Keyword::Mirror),
             ("one-sided", Keyword::OneSided),
             ("fixed", Keyword::Fixed),
+            ("no-turn", Keyword::NoTurn),
+            ("grid", Keyword::Grid),
             ("group", Keyword::Group),
             ("weight", Keyword::Weight),
         ];

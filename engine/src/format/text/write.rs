@@ -7,7 +7,7 @@ use super::VERSION;
 use super::words::Keyword;
 use crate::format::problem::{colour_rules, validate_parts};
 use crate::format::{WriteError, names};
-use crate::geometry::Bounds;
+use crate::grid::{Bounds, Grid};
 use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 
 /// Layers stand side by side up to this many characters.
@@ -26,6 +26,10 @@ pub fn write_text(mut out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 
 fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     writeln!(out, "\npuzzle {}", quote(&puzzle.name))?;
+    let grid = puzzle.grid;
+    if grid != Grid::Cubes {
+        writeln!(out, "grid {grid}")?;
+    }
     if let Some(holes) = puzzle.max_holes {
         writeln!(out, "holes {holes}")?;
     }
@@ -35,17 +39,17 @@ fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     let cells = &puzzle.target.cells;
     let bounds = Bounds::of(cells.iter().map(|cell| cell.at));
     let Cell { x, y, z } = bounds.size();
-    let plain = cells.iter().all(|cell| !cell.optional && cell.colour == 0);
+    let plain = grid == Grid::Cubes && cells.iter().all(|cell| !cell.optional && cell.colour == 0);
     if plain && bounds.low == Cell::default() && volume(bounds) == cells.len() as i64 {
         writeln!(out, "box {x}x{y}{}", if z > 1 { format!("x{z}") } else { String::new() })?;
     } else if !cells.is_empty() {
         write!(out, "\ntarget")?;
-        write_shape(out, cells, true)?;
+        write_shape(out, grid, cells, true)?;
     }
-    puzzle.pieces.iter().try_for_each(|piece| write_piece(out, piece))
+    puzzle.pieces.iter().try_for_each(|piece| write_piece(out, grid, piece))
 }
 
-fn write_piece(out: &mut impl Write, piece: &Piece) -> io::Result<()> {
+fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()> {
     write!(out, "\npiece {}", quote(&piece.name))?;
     match (piece.min, piece.max) {
         (1, 1) => {}
@@ -58,6 +62,7 @@ fn write_piece(out: &mut impl Write, piece: &Piece) -> io::Result<()> {
         Freedom::Mirror => b" mirror",
         Freedom::OneSided => b" one-sided",
         Freedom::Fixed => b" fixed",
+        Freedom::NoTurn => b" no-turn",
     })?;
     for group in &piece.groups {
         write!(out, " group {}", group.id)?;
@@ -68,30 +73,49 @@ fn write_piece(out: &mut impl Write, piece: &Piece) -> io::Result<()> {
     }
     let cells = piece.cells.iter();
     let cells = cells.map(|cell| TargetCell { at: cell.at, optional: false, colour: cell.colour });
-    write_shape(out, &cells.collect::<Vec<_>>(), piece.freedom == Freedom::Fixed)
+    write_shape(out, grid, &cells.collect::<Vec<_>>(), piece.freedom == Freedom::Fixed)
 }
 
 /// Ends the shape's first line and writes its cells.
-fn write_shape(out: &mut impl Write, cells: &[TargetCell], keep_place: bool) -> io::Result<()> {
-    let bounds = Bounds::of(cells.iter().map(|cell| cell.at));
+fn write_shape(
+    out: &mut impl Write,
+    grid: Grid,
+    cells: &[TargetCell],
+    keep_place: bool,
+) -> io::Result<()> {
+    let bounds = Bounds::of(cells.iter().map(|cell| grid.to_page(cell.at)));
     let size = bounds.size();
-    // A drawing of a few cells far apart would be nearly all dots.
-    let sparse = volume(bounds) > 4096 + 64 * cells.len() as i64;
-    if sparse || size.axes().iter().any(|&side| side > limits::COORDINATE) {
+    // Where the first row of hexagons starts with a space, the next column has its first symbol.
+    let corner = [0, 1].into_iter().find_map(|x| grid.off_page(bounds.low + Cell::new(x, 0, 0)));
+    let origin = corner.unwrap_or_default();
+    // A drawing of a few cells far apart would be nearly all dots, as would one of tetrahedra.
+    let sparse = volume(bounds) > 4096 + 64 * cells.len() as i64
+        || matches!(grid, Grid::Rhombic | Grid::TetraOcta);
+    if sparse
+        || [size, origin].iter().flat_map(|it| it.axes()).any(|it| it.abs() > limits::COORDINATE)
+    {
         for line in cells.chunks(8) {
             write!(out, "\ncells")?;
             line.iter().try_for_each(|cell| write!(out, " {}:{}", cell.at, symbol(cell)))?;
         }
         return writeln!(out);
     }
-    if keep_place && bounds.low != Cell::default() {
-        write!(out, " at {}", bounds.low)?;
+    let has_tips = Grid::Prisms.includes(grid);
+    let shows_no_tip = has_tips && cells.iter().all(|cell| symbol(cell) != "#");
+    if shows_no_tip || keep_place && origin != Cell::default() {
+        write!(out, " at {origin}")?;
     }
     writeln!(out)?;
-    let symbols: HashMap<_, _> =
-        cells.iter().map(|cell| (cell.at - bounds.low, symbol(cell))).collect();
+    let drawn = |cell: &TargetCell| match symbol(cell) {
+        plain if has_tips && plain == "#" => ["v", "^"][grid.home(cell.at).x as usize].into(),
+        other => other,
+    };
+    let symbols: HashMap<_, _> = cells.iter().map(|cell| (cell.at, drawn(cell))).collect();
     let row = |y, z| -> String {
-        (0..size.x).map(|x| symbols.get(&Cell::new(x, y, z)).map_or(".", String::as_str)).collect()
+        let symbol = |at| symbols.get(&at).map_or(".", String::as_str);
+        let spots = (0..size.x).map(|x| grid.off_page(bounds.low + Cell::new(x, y, z)));
+        let row: String = spots.map(|at| at.map_or(" ", symbol)).collect();
+        row.trim_end().into()
     };
     let side_by_side = i64::from(size.x + 3) * i64::from(size.z) <= LINE_WIDTH;
     let layers: Vec<_> = (0..size.z).collect();

@@ -1,11 +1,9 @@
 //! BurrTools' `.xmpuzzle` format: XML, usually gzipped.
-//!
-//! Its `y` runs up the page and ours runs down, so rows swap order on the way in and out.
-//! Otherwise each program would show the mirror image of the other's shapes.
 
 mod orientation;
 mod read;
 mod solutions;
+mod space;
 mod voxel;
 mod write;
 mod xml;
@@ -19,11 +17,6 @@ const NONE: u32 = u32::MAX;
 
 /// The `state` of a problem whose assemblies were all counted.
 const FINISHED: u32 = 2;
-
-/// `cell` in the file's axes, up to a shift.
-fn y_up(cell: crate::Cell) -> crate::Cell {
-    crate::Cell { y: -cell.y, ..cell }
-}
 
 /// Whether ranges let the pieces' total volume vary. Only then does BurrTools heed `maxHoles`.
 fn volume_varies(pieces: &[crate::Piece]) -> bool {

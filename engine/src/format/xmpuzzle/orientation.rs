@@ -1,45 +1,80 @@
-//! BurrTools' numbering of the 24 rotations, and the orientations that they give a piece.
+//! BurrTools' numbering of each grid's rotations.
 
-use crate::geometry::Bounds;
-use crate::{Cell, Piece, PieceCell};
+use crate::grid::{Cell, Grid, Turn};
 
-pub(super) const ROTATIONS: u8 = 24;
-
-/// Applies rotation number `rotation`.
-pub(super) fn rotate(mut cell: Cell, rotation: u8) -> Cell {
-    for _ in 0..rotation % 4 {
-        cell = Cell::new(cell.x, -cell.z, cell.y);
+/// The rotations of `grid`, by their numbers.
+pub(super) fn rotations(grid: Grid) -> Vec<Turn> {
+    match grid {
+        Grid::Cubes | Grid::Rhombic | Grid::TetraOcta => (0..24).map(of_cubes).collect(),
+        // Six turns in the layer, and the same six after turning over.
+        Grid::Hexagons | Grid::Triangles | Grid::Prisms => grid.turns()[..12].to_vec(),
+        Grid::Spheres => SPHERE_QUATERNIONS.map(of_quaternion).into(),
     }
-    let Cell { x, y, z } = cell;
-    [[x, y, z], [-z, y, x], [-x, y, -z], [z, y, -x], [-y, x, z], [y, -x, z]]
-        [usize::from(rotation / 4)]
-    .into()
 }
 
-/// Sorts `cells` and moves them to the origin. Also returns the corner that they came from.
-pub(super) fn normalise(cells: impl Iterator<Item = PieceCell>) -> (Vec<PieceCell>, Cell) {
-    let mut cells: Vec<_> = cells.collect();
-    let corner = Bounds::of(cells.iter().map(|cell| cell.at)).low;
-    cells.iter_mut().for_each(|cell| cell.at = cell.at - corner);
-    cells.sort_unstable();
-    (cells, corner)
+fn of_cubes(number: usize) -> Turn {
+    let rotate = |mut cell: Cell| {
+        for _ in 0..number % 4 {
+            cell = Cell::new(cell.x, -cell.z, cell.y);
+        }
+        let Cell { x, y, z } = cell;
+        [[x, y, z], [-z, y, x], [-x, y, -z], [z, y, -x], [-y, x, z], [y, -x, z]][number / 4]
+    };
+    let columns = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|unit| rotate(unit.into()));
+    Turn::of(1, |row, column| columns[column][row])
 }
 
-/// `cells` after a rotation, as [`normalise`] returns them.
-pub(super) fn rotated(cells: &[PieceCell], rotation: u8) -> (Vec<PieceCell>, Cell) {
-    normalise(cells.iter().map(|cell| PieceCell { at: rotate(cell.at, rotation), ..*cell }))
+fn of_quaternion(quaternion: [i8; 4]) -> Turn {
+    let [w, x, y, z] = quaternion.map(i32::from);
+    let norm = w * w + x * x + y * y + z * z;
+    let (axis, cross) = ([x, y, z], [[0, -z, y], [z, 0, -x], [-y, x, 0]]);
+    Turn::of(3, |i, j| {
+        let diagonal = if i == j { 2 * w * w - norm } else { 0 };
+        3 * (diagonal + 2 * axis[i] * axis[j] + 2 * w * cross[i][j]) / norm
+    })
 }
 
-pub(super) fn mirrored(cells: &[PieceCell]) -> Vec<PieceCell> {
-    let flip = |cell: &PieceCell| PieceCell { at: Cell { x: -cell.at.x, ..cell.at }, ..*cell };
-    normalise(cells.iter().map(flip)).0
-}
+/// As w, x, y, z. Their order follows no rule.
+#[rustfmt::skip]
+const SPHERE_QUATERNIONS: [[i8; 4]; 120] = [
+    [1, 0, 0, 0], [0, 1, 0, 1], [1, 0, 0, 1], [1, -1, -1, -1], [0, 0, 0, 1],
+    [1, 0, -1, 0], [1, 0, 0, -1], [1, 1, -1, 1], [1, 1, 1, 1], [1, -1, 0, 0],
+    [0, 0, 1, 1], [1, -1, -1, 1], [1, 1, -1, -1], [0, 0, 1, -1], [1, 1, 0, 0],
+    [1, -1, 1, -1], [1, 0, 1, 0], [0, 1, 0, 0], [1, -1, 1, 1], [0, 1, 1, 0],
+    [0, 1, 0, -1], [0, 0, 1, 0], [1, 1, 1, -1], [0, 1, -1, 0], [1, -1, 0, -1],
+    [2, 1, 0, 1], [1, 1, 0, 1], [2, -1, 0, -1], [1, 0, 1, 1], [2, 0, -1, -1],
+    [1, 0, -1, -1], [2, 0, 1, 1], [1, -1, 0, 1], [2, 1, 0, -1], [1, 1, 0, -1],
+    [2, -1, 0, 1], [1, 0, 1, -1], [2, 0, -1, 1], [1, 0, -1, 1], [2, 0, 1, -1],
+    [2, 1, 1, 0], [1, -1, -1, 0], [2, -1, -1, 0], [1, 1, 1, 0], [2, -1, 1, 0],
+    [1, 1, -1, 0], [2, 1, -1, 0], [1, -1, 1, 0], [1, 0, 1, 2], [1, 1, -1, -3],
+    [0, 1, 1, -2], [3, 1, 1, 1], [1, -1, 0, -2], [1, -1, 3, 1], [3, -1, -1, -1],
+    [0, 2, -1, -1], [1, 3, 1, -1], [1, 1, -1, 3], [1, 1, 2, 0], [0, 1, -2, 1],
+    [0, 1, 1, 1], [1, -3, 1, -1], [1, 0, -2, -1], [1, -2, -1, 0], [1, -1, -3, 1],
+    [1, 2, 0, 1], [1, -1, -1, -3], [0, 1, -1, -2], [3, 1, -1, 1], [1, 1, 0, 2],
+    [3, -1, 1, -1], [0, 1, 2, 1], [1, 1, -3, -1], [1, -1, -1, 3], [1, 2, -1, 0],
+    [1, 0, 1, -2], [1, 3, 1, 1], [1, 1, 3, -1], [1, -2, 0, -1], [1, -1, 2, 0],
+    [1, -3, 1, 1], [1, 0, -2, 1], [0, 2, 1, -1], [0, 1, -1, 1], [1, 1, 1, 3],
+    [1, 0, -1, -2], [0, 1, -1, 2], [3, 1, -1, -1], [3, -1, 1, 1], [0, 2, 1, 1],
+    [1, -1, 0, 2], [1, -1, -3, -1], [1, 1, 1, -3], [1, 1, -2, 0], [1, 3, -1, 1],
+    [1, -2, 1, 0], [1, -3, -1, 1], [1, 0, 2, 1], [0, 1, 2, -1], [0, 1, -1, -1],
+    [1, -1, 3, -1], [1, 2, 0, -1], [0, 1, 1, 2], [3, -1, -1, 1], [1, 0, -1, 2],
+    [1, -1, 1, -3], [1, -3, -1, -1], [1, -1, 1, 3], [1, -1, -2, 0], [1, 1, 0, -2],
+    [1, 1, -3, 1], [3, 1, 1, -1], [0, 2, -1, 1], [1, 2, 1, 0], [1, 1, 3, 1],
+    [1, -2, 0, 1], [0, 1, -2, -1], [0, 1, 1, -1], [1, 3, -1, -1], [1, 0, 2, -1],
+];
 
-/// Whether the piece's mirror image is none of its rotations. With `in_plane`, only the rotations
-/// that keep a flat piece's upper face up count.
-pub(super) fn is_chiral(piece: &Piece, in_plane: bool) -> bool {
-    let (image, up) = (mirrored(&piece.cells), Cell::new(0, 0, 1));
-    (0..ROTATIONS)
-        .filter(|&rotation| !in_plane || rotate(up, rotation) == up)
-        .all(|rotation| rotated(&piece.cells, rotation).0 != image)
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn each_rotation_of_each_grid_has_one_number() {
+        for &grid in Grid::ALL {
+            let own = grid.turns().iter().copied().filter(|turn| turn.is_rotation());
+            assert_eq!(rotations(grid).len(), own.clone().count());
+            assert_eq!(HashSet::from_iter(rotations(grid)), own.collect::<HashSet<_>>());
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::space::GRIDS;
 use super::xml::{Element, Xml};
 use super::{FINISHED, NONE, volume_varies, voxel};
 use crate::format::budget::Budget;
@@ -9,7 +10,7 @@ use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::Draft;
 use crate::puzzle::{Group, Notes};
-use crate::{Colour, Piece, PieceCell, Puzzle, TargetCell, limits};
+use crate::{Colour, Grid, Piece, PieceCell, Puzzle, TargetCell, limits};
 
 pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
     let mut xml = Xml::new(text);
@@ -33,6 +34,7 @@ pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
 
 #[derive(Default)]
 struct File {
+    grid: Grid,
     notes: Notes,
     shapes: Vec<Shape>,
     problems: Vec<StoredProblem>,
@@ -66,7 +68,7 @@ struct Part {
 impl File {
     fn read_section(&mut self, xml: &mut Xml, section: &Element) -> Result<(), Fault> {
         match section.name() {
-            "gridType" => require_cubes(section)?,
+            "gridType" => self.read_grid(section)?,
             "colors" => self.notes.palette = read_palette(xml, section)?.into(),
             "comment" => {
                 let text = String::from_utf8_lossy(&xml.content(section)?).replace("\r\n", "\n");
@@ -76,7 +78,7 @@ impl File {
             }
             "shapes" => {
                 while let Some(element) = xml.named(section, "voxel")? {
-                    let shape = read_shape(xml, &element, self.shapes.len())?;
+                    let shape = read_shape(self.grid, xml, &element, self.shapes.len())?;
                     let cells = shape.cells.as_ref().map_or(0, Vec::len);
                     self.budget.charge(cells).map_err(|cause| element.fault(cause))?;
                     self.shapes.push(shape);
@@ -93,6 +95,17 @@ impl File {
         Ok(())
     }
 
+    fn read_grid(&mut self, element: &Element) -> Result<(), Fault> {
+        let number = element.number::<usize>("type")?.unwrap_or(0);
+        let unknown = || element.fault(format!("the puzzle is on a grid of unknown type {number}"));
+        let grid = *GRIDS.get(number).ok_or_else(unknown)?;
+        if grid != self.grid && !self.shapes.is_empty() {
+            return Err(element.fault("<gridType> must come before the shapes"));
+        }
+        self.grid = grid;
+        Ok(())
+    }
+
     fn into_drafts(mut self) -> Result<Vec<Draft>, Fault> {
         if self.problems.is_empty() {
             self.problems.push(self.all_shapes_as_pieces()?);
@@ -105,6 +118,7 @@ impl File {
                 let cells = self.shapes.get(id).and_then(|shape| shape.cells.as_ref());
                 self.budget.charge(cells.map_or(0, Vec::len)).map_err(over)?;
             }
+            draft.puzzle.grid = self.grid;
             draft.fault = self.fill(&mut draft, parts, target).err();
             // BurrTools, too, tells equal entries apart.
             (draft.puzzle.notes, draft.note_equal) = (self.notes.clone(), false);
@@ -206,24 +220,12 @@ fn every_pair(puzzle: &Puzzle) -> BTreeSet<(Colour, Colour)> {
     pieces.range(1..).flat_map(|&a| target.range(1..).map(move |&b| (a, b))).collect()
 }
 
-fn require_cubes(grid: &Element) -> Result<(), Fault> {
-    let name = match grid.number::<u32>("type")? {
-        None | Some(0) => return Ok(()),
-        Some(1) => "triangular prisms".into(),
-        Some(2) => "spheres".into(),
-        Some(3) => "rhombic tetrahedra".into(),
-        Some(4) => "tetrahedra and octahedra".into(),
-        Some(other) => format!("unknown type {other}"),
-    };
-    Err(grid.fault(format!("the puzzle is on a grid of {name}; quader handles only cubes")))
-}
-
-fn read_shape(xml: &mut Xml, element: &Element, id: usize) -> Result<Shape, Fault> {
+fn read_shape(grid: Grid, xml: &mut Xml, element: &Element, id: usize) -> Result<Shape, Fault> {
     let size = [element.required("x")?, element.required("y")?, element.required("z")?];
     if let Some(kind @ 1..) = element.number::<u32>("type")? {
         return Err(element.fault(format!("shape {id} has the unknown type {kind}")));
     }
-    let cells = voxel::decode(&xml.content(element)?, size)
+    let cells = voxel::decode(grid, &xml.content(element)?, size)
         .map_err(|cause| element.fault(format!("shape {id} {cause}")))?;
     let name = names::tidy(&element.text("name")?);
     let weight = element.text("weight")?.trim().parse().unwrap_or(1);

@@ -7,12 +7,13 @@ use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use rustc_hash::FxHashMap;
 
-use super::orientation::{ROTATIONS, is_chiral, mirrored, normalise, rotated};
-use super::write::{Document, lost_rules};
-use super::{FINISHED, y_up};
+use super::FINISHED;
+use super::orientation::rotations;
+use super::space::{margin, stored_grid, to_file};
+use super::write::{Document, differs_from_rotating, hotspot, lost_rules};
 use crate::format::WriteError;
-use crate::geometry::Bounds;
-use crate::{Cell, Freedom, Packing, Piece, PieceCell, Puzzle};
+use crate::grid::{Frame, Grid, Turn};
+use crate::{Cell, Colour, Freedom, Packing, Piece, PieceCell, Puzzle};
 
 #[cfg(feature = "files")]
 use {std::fs::File as Spool, tempfile::tempfile as spool};
@@ -36,19 +37,20 @@ const UNKNOWN: u32 = 3;
 pub struct SolutionWriter<W: Write> {
     out: W,
     document: Document,
+    grid: Grid,
     lost_rules: Vec<String>,
     /// For each piece of the puzzle, its cells and how to store each of its orientations.
     pieces: Vec<(Vec<PieceCell>, Orientations)>,
     /// For each entry in the file, its most copies.
     slots: Vec<usize>,
-    target_corner: Cell,
+    target_margin: Cell,
     waiting: BufWriter<DeflateEncoder<Spool>>,
     written: u64,
 }
 
-/// From normalised cells to the file's entry, the rotation, and the rotated shape's corner.
-/// All are in the file's axes.
-type Orientations = FxHashMap<Vec<PieceCell>, (usize, u8, Cell)>;
+/// From an orientation's cells to the file's entry, the rotation, and the way from the first cell
+/// to the hotspot. All are in the file's grid and axes.
+type Orientations = FxHashMap<Vec<(Cell, Colour)>, (usize, u8, Cell)>;
 
 impl<W: Write> SolutionWriter<W> {
     /// Prepares to write packings of `puzzle`.
@@ -58,22 +60,18 @@ impl<W: Write> SolutionWriter<W> {
     pub fn new(out: W, puzzle: &Puzzle) -> Result<Self, WriteError> {
         puzzle.validate()?;
         let mut stored = Puzzle { pieces: Vec::new(), ..puzzle.clone() };
-        let mut pieces = Vec::new();
+        let (grid, mut pieces) = (puzzle.grid, Vec::new());
         for piece in &puzzle.pieces {
             let mut orientations = Orientations::default();
-            for entry in entries(piece) {
-                let (shape, _) =
-                    normalise(entry.cells.iter().map(|&c| PieceCell { at: y_up(c.at), ..c }));
-                for rotation in 0..ROTATIONS {
-                    let (cells, corner) = rotated(&shape, rotation);
-                    orientations.entry(cells).or_insert((stored.pieces.len(), rotation, corner));
-                }
+            for entry in entries(grid, piece) {
+                add_orientations(grid, &entry, stored.pieces.len(), &mut orientations);
                 stored.pieces.push(entry);
             }
             pieces.push((piece.cells.clone(), orientations));
         }
         Ok(Self {
             out,
+            grid,
             lost_rules: lost_rules(puzzle),
             pieces,
             slots: stored
@@ -81,7 +79,10 @@ impl<W: Write> SolutionWriter<W> {
                 .iter()
                 .map(|entry| entry.most_in(&puzzle.target) as usize)
                 .collect(),
-            target_corner: Bounds::of(puzzle.target.cells.iter().map(|cell| y_up(cell.at))).low,
+            target_margin: margin(
+                stored_grid(grid),
+                puzzle.target.cells.iter().map(|cell| to_file(grid, cell.at)),
+            ),
             document: Document::new(&[stored])?,
             waiting: BufWriter::new(DeflateEncoder::new(spool()?, Compression::fast())),
             written: 0,
@@ -124,14 +125,13 @@ impl<W: Write> SolutionWriter<W> {
         let mut copies = Vec::with_capacity(packing.placed.len());
         for placed in &packing.placed {
             let (cells, orientations) = self.pieces.get(placed.piece)?;
-            let lying = placed
-                .cells
-                .iter()
-                .zip(cells)
-                .map(|(&at, cell)| PieceCell { at: y_up(at), ..*cell });
-            let (lying, corner) = normalise(lying);
-            let &(entry, rotation, rotated_corner) = orientations.get(&lying)?;
-            copies.push((entry, corner - self.target_corner - rotated_corner, rotation));
+            let lying = placed.cells.iter().zip(cells);
+            let lying: Vec<_> =
+                lying.map(|(&at, cell)| (to_file(self.grid, at), cell.colour)).collect();
+            let shape = Frame::plain(stored_grid(self.grid)).turned(&lying, Turn::IDENTITY)?;
+            let &(entry, rotation, to_hotspot) = orientations.get(&shape)?;
+            let first = lying.iter().min()?.0;
+            copies.push((entry, first - self.target_margin + to_hotspot, rotation));
         }
         copies.sort_by_key(|copy| copy.0);
         let mut by_entry = copies.chunk_by(|a, b| a.0 == b.0);
@@ -158,12 +158,30 @@ impl<W: Write> SolutionWriter<W> {
 }
 
 /// The entries that stand for `piece`. BurrTools never mirrors, so a mirror image needs its own.
-fn entries(piece: &Piece) -> Vec<Piece> {
+fn entries(grid: Grid, piece: &Piece) -> Vec<Piece> {
     let plain = piece.clone();
-    if piece.freedom != Freedom::Mirror || !is_chiral(piece, false) {
+    if piece.freedom != Freedom::Mirror || !differs_from_rotating(grid, piece) {
         return vec![plain];
     }
-    let name = format!("{} mirrored", piece.name);
-    let twin = Piece { name, cells: mirrored(&piece.cells), min: 0, ..plain.clone() };
+    let mut twin = Piece { name: format!("{} mirrored", piece.name), min: 0, ..plain.clone() };
+    twin.cells.iter_mut().for_each(|cell| cell.at = grid.apply(grid.mirror(), cell.at));
     vec![Piece { min: 0, ..plain }, twin]
+}
+
+/// Adds the orientations of `piece`, which is the file's `entry`, each with its lowest rotation.
+fn add_orientations(own: Grid, piece: &Piece, entry: usize, orientations: &mut Orientations) {
+    let grid = stored_grid(own);
+    let mut shape: Vec<_> = piece.cells.iter().map(|it| (to_file(own, it.at), it.colour)).collect();
+    let margin = margin(grid, shape.iter().map(|cell| cell.0));
+    shape.iter_mut().for_each(|(at, _)| *at = *at - margin);
+    shape.sort_unstable();
+    for (turn, number) in rotations(grid).into_iter().zip(0..) {
+        let with_hotspot = shape.iter().map(|cell| cell.0).chain([hotspot(grid, shape[0].0)]);
+        if let Some([images @ .., hotspot]) = grid.turned(turn, with_hotspot).as_deref()
+            && let Some(&first) = images.iter().min()
+            && let Some(cells) = Frame::plain(grid).turned(&shape, turn)
+        {
+            orientations.entry(cells).or_insert((entry, number, *hotspot - first));
+        }
+    }
 }

@@ -2,11 +2,16 @@
 
 use std::io::{self, Write};
 
+use super::space::first_row;
 use crate::format::error::excerpt;
-use crate::{Cell, TargetCell, limits};
+use crate::{Cell, Grid, TargetCell, limits};
 
 /// The cells of a shape of `size`, sorted and in our axes, or `None` if there are more than [`limits::CELLS`].
-pub(super) fn decode(text: &[u8], size: [u32; 3]) -> Result<Option<Vec<TargetCell>>, String> {
+pub(super) fn decode(
+    grid: Grid,
+    text: &[u8],
+    size: [u32; 3],
+) -> Result<Option<Vec<TargetCell>>, String> {
     let [width, depth, height] = size;
     let expected: u128 = size.map(u128::from).iter().product();
     let found = text.iter().filter(|byte| b"_#+".contains(byte)).count();
@@ -32,8 +37,9 @@ pub(super) fn decode(text: &[u8], size: [u32; 3]) -> Result<Option<Vec<TargetCel
         if state != b'_' {
             too_large |= cells.len() == limits::CELLS;
             if !too_large {
-                let at = [index % width, depth - 1 - index / width % depth, index / width / depth];
-                let at = at.map(|value| value as i32).into();
+                let at = [index % width, index / width % depth, index / width / depth];
+                let [x, y, z] = at.map(|value| value as i32);
+                let at = Cell::new(x, first_row(grid, depth) - y, z);
                 cells.push(TargetCell { at, optional: state == b'+', colour });
             }
         }

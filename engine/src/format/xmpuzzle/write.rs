@@ -7,11 +7,11 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use quick_xml::escape::escape;
 
-use super::orientation::is_chiral;
-use super::{NONE, volume_varies, voxel, y_up};
+use super::space::{GRIDS, margin, stored_grid, to_file};
+use super::{NONE, volume_varies, voxel};
 use crate::format::problem::{colour_rules, validate_parts};
 use crate::format::{WriteError, names};
-use crate::geometry::Bounds;
+use crate::grid::{Bounds, Grid};
 use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 
 /// BurrTools reads shape numbers and copies into 16 bits.
@@ -39,9 +39,7 @@ pub fn write_xmpuzzle(out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 pub(super) fn lost_rules(puzzle: &Puzzle) -> Vec<String> {
     let first = |freedom, what| {
         let mut pieces = puzzle.pieces.iter().filter(|piece| piece.freedom == freedom);
-        let piece = pieces.find(|piece| {
-            freedom == Freedom::Fixed || is_chiral(piece, freedom == Freedom::OneSided)
-        })?;
+        let piece = pieces.find(|piece| differs_from_rotating(puzzle.grid, piece))?;
         Some(format!("the rule that piece {} {what}", piece.name))
     };
     let volume: u64 =
@@ -52,13 +50,25 @@ pub(super) fn lost_rules(puzzle: &Puzzle) -> Vec<String> {
         first(Freedom::Mirror, "may be mirrored"),
         first(Freedom::OneSided, "is one-sided"),
         first(Freedom::Fixed, "is fixed in place"),
+        first(Freedom::NoTurn, "may not turn"),
         (puzzle.max_holes.filter(binds))
             .map(|most| format!("a limit of {most} holes when the pieces always leave {holes}")),
     ];
     rules.into_iter().flatten().collect()
 }
 
-/// A shape as it is stored: in the file's axes, sorted, with its corner at the origin.
+/// Whether `piece` can lie in more or fewer ways than one that rotates, as all of BurrTools' do.
+pub(super) fn differs_from_rotating(grid: Grid, piece: &Piece) -> bool {
+    let ways = |freedom: Freedom| {
+        let flat = piece.freedom == Freedom::OneSided;
+        let mut all = grid.orientations(&piece.shape(), freedom.turns(grid));
+        all.retain(|way| !flat || Bounds::of(way.cells.iter().map(|cell| cell.0)).size().z == 1);
+        all.len()
+    };
+    piece.freedom == Freedom::Fixed || ways(piece.freedom) != ways(Freedom::Rotate)
+}
+
+/// A shape as it is stored: in the file's grid and axes, sorted and cropped.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Shape {
     name: String,
@@ -68,17 +78,24 @@ struct Shape {
 }
 
 impl Shape {
-    fn new(name: &str, weight: i32, mut cells: Vec<TargetCell>) -> Self {
-        cells.iter_mut().for_each(|cell| cell.at = y_up(cell.at));
-        let bounds = Bounds::of(cells.iter().map(|cell| cell.at));
-        cells.iter_mut().for_each(|cell| cell.at = cell.at - bounds.low);
+    fn new(grid: Grid, name: &str, weight: i32, mut cells: Vec<TargetCell>) -> Self {
+        cells.iter_mut().for_each(|cell| cell.at = to_file(grid, cell.at));
+        let margin = margin(stored_grid(grid), cells.iter().map(|cell| cell.at));
+        cells.iter_mut().for_each(|cell| cell.at = cell.at - margin);
         cells.sort_unstable();
-        Self { name: names::tidy(name), cells, size: bounds.size(), weight }
+        let size = Bounds::of(cells.iter().map(|cell| cell.at)).high + Cell::new(1, 1, 1);
+        Self { name: names::tidy(name), cells, size, weight }
     }
+}
+
+/// The position that stored solutions place, in a cropped shape that starts with the cell `first`.
+pub(super) fn hotspot(grid: Grid, first: Cell) -> Cell {
+    if grid == Grid::Spheres { first } else { Cell::default() }
 }
 
 /// Valid puzzles with their shapes numbered, known to fit the format.
 pub(super) struct Document {
+    grid: Grid,
     shapes: Vec<Shape>,
     /// Each puzzle with the shapes of its pieces and of its target.
     problems: Vec<(Puzzle, Vec<u32>, u32)>,
@@ -88,6 +105,11 @@ impl Document {
     pub fn new(puzzles: &[Puzzle]) -> Result<Self, WriteError> {
         let too_much =
             |what| Err(WriteError::CannotHold(format!("an .xmpuzzle cannot hold {what}")));
+        let own = puzzles.first().map_or(Grid::Cubes, |puzzle| puzzle.grid);
+        let grid = stored_grid(own);
+        if let Some(other) = puzzles.iter().find(|puzzle| stored_grid(puzzle.grid) != grid) {
+            return too_much(format!("both {own} and {}; write them one by one", other.grid));
+        }
         let mut shapes = Vec::new();
         // Problems share their shapes, but BurrTools lists a shape only once in each.
         let mut ids = HashMap::new();
@@ -109,10 +131,19 @@ impl Document {
                 let cells = piece.cells.iter();
                 let cells =
                     cells.map(|c| TargetCell { at: c.at, optional: false, colour: c.colour });
-                pieces.push(id(Shape::new(&piece.name, piece.weight, cells.collect())));
+                pieces.push(id(Shape::new(
+                    puzzle.grid,
+                    &piece.name,
+                    piece.weight,
+                    cells.collect(),
+                )));
             }
             let cells = puzzle.target.cells.clone();
-            let target = if cells.is_empty() { NONE } else { id(Shape::new("target", 1, cells)) };
+            let target = if cells.is_empty() {
+                NONE
+            } else {
+                id(Shape::new(puzzle.grid, "target", 1, cells))
+            };
             problems.push((puzzle.clone(), pieces, target));
         }
         if shapes.len() > MOST as usize {
@@ -122,7 +153,7 @@ impl Document {
         if shapes.iter().map(volume).sum::<i128>() > limits::FILE_BYTES as i128 {
             return too_much("cells so far apart, as it stores the space between them".into());
         }
-        Ok(Self { shapes, problems })
+        Ok(Self { grid, shapes, problems })
     }
 
     /// Each problem gets the attributes `state`, and ends with what `solutions` writes.
@@ -133,12 +164,18 @@ impl Document {
         mut solutions: impl FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut out = BufWriter::new(GzEncoder::new(out, Compression::default()));
-        writeln!(out, "<?xml version=\"1.0\"?>\n<puzzle version=\"2\">\n <gridType type=\"0\"/>")?;
+        writeln!(out, "<?xml version=\"1.0\"?>\n<puzzle version=\"2\">")?;
+        let number = GRIDS.iter().take_while(|&&grid| grid != self.grid).count();
+        writeln!(out, r#" <gridType type="{number}"/>"#)?;
         self.write_colours(&mut out)?;
         writeln!(out, " <shapes>")?;
         for Shape { name, cells, size, weight } in &self.shapes {
             let (Cell { x, y, z }, name) = (size, escape(name));
             write!(out, r#"  <voxel x="{x}" y="{y}" z="{z}" name="{name}""#)?;
+            let spot = hotspot(self.grid, cells[0].at);
+            if spot != Cell::default() {
+                write!(out, r#" hx="{}" hy="{}" hz="{}""#, spot.x, spot.y, spot.z)?;
+            }
             if *weight != 1 {
                 write!(out, r#" weight="{weight}""#)?;
             }
