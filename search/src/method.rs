@@ -165,3 +165,8 @@ pub trait Lister {
     /// Visits the packings of one unit after another. Their order depends on nothing but the cover and the unit.
     fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt>;
 }
+
+/// A kernel that does both.
+pub trait Full: Search + Lister {}
+
+impl<T: Search + Lister> Full for T {}

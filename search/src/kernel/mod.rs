@@ -6,6 +6,7 @@ mod reference;
 mod sliced;
 mod sparse;
 mod sweep;
+mod trail;
 
 pub use classic::CLASSIC;
 pub use merging::MERGING;

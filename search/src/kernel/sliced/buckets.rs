@@ -15,6 +15,11 @@ impl<const W: usize> Cohort<W> {
     pub fn words(&self) -> &[[u64; COHORT]; W] {
         bytemuck::cast_ref(&*self.lines)
     }
+
+    #[inline(always)]
+    pub fn state(&self, lane: usize) -> [u64; W] {
+        std::array::from_fn(|word| self.words()[word][lane % COHORT])
+    }
 }
 
 /// Full cohorts are served first and the latest first, which bounds them as a depth-first search would.

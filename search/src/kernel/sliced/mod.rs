@@ -13,12 +13,13 @@ mod moves;
 mod program;
 mod sieve;
 
-use crate::bits::mask::Cells;
+use super::trail::{Traced, Tracer, Trail};
+use crate::bits::mask::{Cells, bits};
 use crate::bits::simd::{self, Block, Line, Simd, WithSimd, vectorised};
 use crate::bits::transpose;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Halt, Means, Method, Search, Tally};
+use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally};
 use crate::tree::Branching;
 use buckets::{Buckets, Cohort};
 use census::{Census, MOST_BITS};
@@ -82,16 +83,20 @@ impl Method for SlicedMethod {
     }
 
     fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
-        prepare(cover, means)
+        prepare(cover, means, false)
+    }
+
+    fn lister<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
+        Some(prepare(cover, means, true))
     }
 }
 
-fn prepare<'a>(cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
-    struct Prepare<'a>(&'a Cover, Means<'a>);
+fn prepare<'a>(cover: &'a Cover, means: Means<'a>, lists: bool) -> Box<dyn Full + 'a> {
+    struct Prepare<'a>(&'a Cover, Means<'a>, bool);
     impl<'a> WithSimd for Prepare<'a> {
-        type Output = Box<dyn Search + 'a>;
+        type Output = Box<dyn Full + 'a>;
         fn with<S: Simd>(self, simd: S) -> Self::Output {
-            let Self(cover, means) = self;
+            let Self(cover, means, lists) = self;
             // Half of the memory goes to one waiting cohort a bucket, which is 16 KB at most.
             let affordable = (means.memory
                 / 2
@@ -103,13 +108,13 @@ fn prepare<'a>(cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
             let layout =
                 Layout::new(cover, fillable as usize).expect("the kernel had no objection");
             match layout.items {
-                0..=64 => Box::new(Sliced::<S, 1>::new(simd, cover, layout, means)),
-                65..=128 => Box::new(Sliced::<S, 2>::new(simd, cover, layout, means)),
-                _ => Box::new(Sliced::<S, 4>::new(simd, cover, layout, means)),
+                0..=64 => Sliced::<S, 1>::new(simd, cover, layout, means).boxed(lists, means),
+                65..=128 => Sliced::<S, 2>::new(simd, cover, layout, means).boxed(lists, means),
+                _ => Sliced::<S, 4>::new(simd, cover, layout, means).boxed(lists, means),
             }
         }
     }
-    simd::dispatch(means.isa, Prepare(cover, means))
+    simd::dispatch(means.isa, Prepare(cover, means, lists))
 }
 
 struct Sliced<'a, S, const W: usize> {
@@ -129,6 +134,7 @@ struct Sliced<'a, S, const W: usize> {
     /// The pieces that the current cohort has left, and whether each must still come.
     left: Vec<(usize, bool)>,
     tally: Tally,
+    trail: Option<Trail<W>>,
 }
 
 impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
@@ -151,6 +157,7 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             brood: Brood::new(),
             left: Vec::new(),
             tally: Tally::default(),
+            trail: None,
             simd,
             cover,
             layout,
@@ -158,25 +165,41 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
         }
     }
 
-    fn start(&mut self, unit: &[RowId]) {
+    fn boxed(mut self, lists: bool, means: Means) -> Box<dyn Full + 'a> {
         let cover = self.cover;
+        let row =
+            |id| (id, cover.row(id).piece as u32, Cells::of(self.layout.items_of(cover, id)).0);
+        self.trail = lists.then(|| Trail::new(cover.ids().map(row), means));
+        Box::new(Tracer::new(self, cover))
+    }
+
+    /// Starts the unit with this `number`, which has the rows `own` or else `more`.
+    fn start(&mut self, number: usize, own: &[RowId], more: &[RowId]) {
+        let (cover, rows) = (self.cover, own.iter().chain(more));
         let filled =
-            self.outside | Cells::of(unit.iter().flat_map(|&id| self.layout.items_of(cover, id)));
+            self.outside | Cells::of(rows.clone().flat_map(|&id| self.layout.items_of(cover, id)));
         if filled.is_empty() {
             // The padding of the lists would fit a state with no bit set, so the first move is made here.
             return cover
                 .ids()
                 .filter(|&id| cover.row(id).cells[0] == 0)
-                .for_each(|id| self.start(&[id]));
+                .for_each(|id| self.start(number, own, &[id]));
         }
-        self.buckets
-            .add(unit.iter().map(|&id| self.layout.step(cover.row(id).piece)).sum(), &[filled.0]);
+        let bucket = rows.map(|&id| self.layout.step(cover.row(id).piece)).sum();
+        self.trail.iter_mut().for_each(|trail| trail.root(number, more, bucket, filled.0));
+        self.buckets.add(bucket, &[filled.0]);
     }
 
     #[inline(always)]
     fn search(&mut self, cohort: &Cohort<W>) {
         let simd = self.simd;
         self.tally.nodes += cohort.len as u64;
+        if let Some(trail) = &mut self.trail {
+            if trail.is_full() {
+                return;
+            }
+            trail.parents(cohort.bucket, (0..cohort.len).map(|lane| cohort.state(lane)));
+        }
         self.left.clear();
         let mut copies_left = 0;
         for (piece, quota) in self.cover.quotas.iter().enumerate() {
@@ -192,9 +215,9 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
         }
         // Low counts are cheaper. These widths cost 2% more nodes than six bits throughout.
         let alive = match copies_left {
-            0..=3 => self.judge::<3>(cohort.len),
-            4 => self.judge::<4>(cohort.len),
-            _ => self.judge::<MOST_BITS>(cohort.len),
+            0..=3 => self.judge::<3>(cohort),
+            4 => self.judge::<4>(cohort),
+            _ => self.judge::<MOST_BITS>(cohort),
         };
         self.brood.adopt(simd, &alive, &self.keys.of(simd, &mut self.census), &self.lists);
         for &(piece, _) in &self.left {
@@ -202,14 +225,16 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             if let Some(sieve) = &self.sieve {
                 count = sieve.sift(simd, children.as_flattened_mut(), count);
             }
-            self.buckets.add(cohort.bucket + self.layout.step(piece), &children[..count]);
+            let (bucket, children) = (cohort.bucket + self.layout.step(piece), &children[..count]);
+            self.trail.iter_mut().for_each(|trail| trail.children(piece, bucket, children));
+            self.buckets.add(bucket, children);
         }
     }
 
-    /// Counts the packings among the first `len` states, and gives those that are neither packings nor dead ends.
+    /// Counts the packings in a cohort, and gives the states that are neither packings nor dead ends.
     #[inline(always)]
-    fn judge<const BITS: usize>(&mut self, len: usize) -> Line {
-        let simd = self.simd;
+    fn judge<const BITS: usize>(&mut self, cohort: &Cohort<W>) -> Line {
+        let (simd, len) = (self.simd, cohort.len);
         let lanes_in =
             |word: usize| u64::MAX.checked_shr(64 - (len + 7 - word) as u32 / 8).unwrap_or(0);
         let mut alive = simd.load(&Line(std::array::from_fn(lanes_in)));
@@ -220,14 +245,19 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             }
         }
         let verdict = self.census.conclude::<S, BITS>(simd, &self.layout.required);
-        self.tally.packings += u128::from(Cells((alive & verdict.full).store().0).len());
+        let packings = (alive & verdict.full).store().0;
+        self.tally.packings += u128::from(Cells(packings).len());
+        if let Some(trail) = &mut self.trail {
+            let lanes = (0..8).flat_map(|word| bits(packings[word]).map(move |bit| 8 * bit + word));
+            lanes.for_each(|lane| trail.packing(cohort.bucket, cohort.state(lane)));
+        }
         (alive & !verdict.full & !verdict.stuck).store()
     }
 }
 
 impl<S: Simd, const W: usize> Search for Sliced<'_, S, W> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
-        units.iter().for_each(|unit| self.start(unit));
+        units.iter().enumerate().for_each(|(number, unit)| self.start(number, unit, &[]));
         while let Some(cohort) = self.buckets.next() {
             if cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
@@ -236,5 +266,11 @@ impl<S: Simd, const W: usize> Search for Sliced<'_, S, W> {
             self.buckets.recycle(cohort);
         }
         Ok(std::mem::take(&mut self.tally))
+    }
+}
+
+impl<S: Simd, const W: usize> Traced<W> for Sliced<'_, S, W> {
+    fn trail(&mut self) -> &mut Trail<W> {
+        self.trail.as_mut().expect("a kernel that lists has a trail")
     }
 }

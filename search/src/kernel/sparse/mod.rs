@@ -12,7 +12,7 @@ use crate::bits::simd::Isa;
 use crate::bits::simd::{self, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Halt, Lister, Means, Method, Search, Tally, Visit};
+use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally, Visit};
 use crate::tree::Branching;
 
 pub static SPARSE: &dyn Method = &SparseMethod;
@@ -49,14 +49,10 @@ impl Method for SparseMethod {
     }
 }
 
-trait Both: Search + Lister {}
-
-impl<T: Search + Lister> Both for T {}
-
-fn prepare(cover: &Cover, isa: Isa) -> Box<dyn Both + '_> {
+fn prepare(cover: &Cover, isa: Isa) -> Box<dyn Full + '_> {
     struct Prepare<'a>(&'a Cover);
     impl<'a> WithSimd for Prepare<'a> {
-        type Output = Box<dyn Both + 'a>;
+        type Output = Box<dyn Full + 'a>;
         fn with<S: Simd>(self, simd: S) -> Self::Output {
             match self.0.cell_count() {
                 0..=64 => Box::new(Sparse::<S, 1, false>::new(self.0, simd)),

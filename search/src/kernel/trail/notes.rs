@@ -1,0 +1,177 @@
+//! What a kernel notes of its search, and the walk back through it.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, State};
+use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::method::{Halt, Means, Visit};
+
+/// More notes than this no longer fit any cache, and spare no more half-empty cohorts.
+const MOST_BYTES: u64 = 96 << 20;
+
+/// A stretch of [`Trail::states`] that ends where the next begins.
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: usize,
+    bucket: u32,
+    /// For children, what tells their rows from others with the same items. `None` for parents.
+    kind: Option<u32>,
+}
+
+/// Where the search of a unit began: after the unit's own rows and `more`.
+struct Root<const W: usize> {
+    unit: usize,
+    more: std::ops::Range<usize>,
+    state: State<W>,
+}
+
+/// A state is a bucket's number and `W` words of filled items.
+pub struct Trail<const W: usize> {
+    isa: Isa,
+    /// By kind and items. Orientations that differ only in colour have the same items.
+    rows: FxHashMap<(u32, [u64; W]), Vec<RowId>>,
+    capacity: usize,
+    states: Vec<[u64; W]>,
+    stretches: Vec<Stretch>,
+    roots: Vec<Root<W>>,
+    root_rows: Vec<RowId>,
+    graph: Graph<W>,
+}
+
+impl<const W: usize> Trail<W> {
+    /// `rows` are all that can lead from one state to another, with their kind and items.
+    pub fn new(rows: impl Iterator<Item = (RowId, u32, [u64; W])>, means: Means) -> Self {
+        let mut by_items = FxHashMap::<_, Vec<_>>::default();
+        rows.for_each(|(id, kind, items)| by_items.entry((kind, items)).or_default().push(id));
+        // The graph and the packings of a unit can take a few times the room of the notes.
+        let capacity = ((means.memory / 8).min(MOST_BYTES) as usize / (8 * W)).max(64);
+        let (states, stretches, roots, root_rows) = Default::default();
+        let (isa, graph) = (means.isa, Graph::new());
+        Self { isa, rows: by_items, capacity, states, stretches, roots, root_rows, graph }
+    }
+
+    pub fn root(&mut self, unit: usize, more: &[RowId], bucket: usize, items: [u64; W]) {
+        let start = self.root_rows.len();
+        self.root_rows.extend(more);
+        let (more, state) = (start..self.root_rows.len(), (bucket as u32, items));
+        self.roots.push(Root { unit, more, state });
+    }
+
+    /// A cohort that is searched now.
+    pub fn parents(&mut self, bucket: usize, states: impl Iterator<Item = [u64; W]>) {
+        self.stretches.push(Stretch {
+            start: self.states.len(),
+            bucket: bucket as u32,
+            kind: None,
+        });
+        self.states.extend(states);
+    }
+
+    /// Children of the last parents, by rows of one kind.
+    pub fn children(&mut self, kind: usize, bucket: usize, states: &[[u64; W]]) {
+        let (bucket, kind) = (bucket as u32, Some(kind as u32));
+        self.stretches.push(Stretch { start: self.states.len(), bucket, kind });
+        self.states.extend_from_slice(states);
+    }
+
+    /// A state that is a packing.
+    pub fn packing(&mut self, bucket: usize, items: [u64; W]) {
+        self.graph.add((bucket as u32, items));
+    }
+
+    fn len(&self) -> usize {
+        self.states.len() + 2 * self.stretches.len() + 5 * self.roots.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.len() > self.capacity
+    }
+
+    /// How many times these notes would fit.
+    pub(super) fn room(&self) -> usize {
+        self.capacity / self.len().max(1)
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.states.clear();
+        self.stretches.clear();
+        self.roots.clear();
+        self.root_rows.clear();
+        self.graph.clear();
+    }
+
+    /// Visits the packings of one unit after another, and counts them.
+    pub(super) fn read(
+        &mut self,
+        cover: &Cover,
+        units: &[&[RowId]],
+        cancel: &Cancel,
+        visit: Visit,
+    ) -> Result<u128, Halt> {
+        simd::dispatch(self.isa, &mut *self);
+        self.graph.settle(cover);
+        let (mut listed, mut rows, mut packings) = (0, Vec::new(), Vec::new());
+        for roots in self.roots.chunk_by(|a, b| a.unit == b.unit) {
+            rows.clear();
+            packings.clear();
+            for Root { unit, more, state } in roots {
+                self.graph.paths(state, &mut |path| {
+                    let start = rows.len();
+                    rows.extend(
+                        [units[*unit], &self.root_rows[more.clone()], path].into_iter().flatten(),
+                    );
+                    rows[start..].sort_unstable_by_key(|&id| cover.row(id).cells[0]);
+                    packings.push(start..rows.len());
+                });
+            }
+            packings.sort_unstable_by_key(|packing| &rows[packing.clone()]);
+            for packing in &packings {
+                if cancel.is_cancelled() {
+                    return Err(Halt::Cancelled);
+                }
+                visit(&rows[packing.clone()]);
+            }
+            listed += packings.len() as u128;
+        }
+        Ok(listed)
+    }
+}
+
+/// The walk back. A child is searched after its parent, so it is judged before.
+impl<const W: usize> WithSimd for &mut Trail<W> {
+    type Output = ();
+
+    fn with<S: Simd>(self, simd: S) {
+        let (mut end, mut good) = (self.states.len(), Vec::new());
+        for &Stretch { start, bucket, kind } in self.stretches.iter().rev() {
+            let states = &self.states[start..std::mem::replace(&mut end, start)];
+            if let Some(kind) = kind {
+                let known = |&items| Some((self.graph.find(&(bucket, items))?, kind, items));
+                good.extend(states.iter().filter_map(known));
+                continue;
+            }
+            good.sort_unstable_by_key(|&(child, kind, _)| (child, kind));
+            good.dedup_by_key(|&mut (child, kind, _)| (child, kind));
+            for (child, kind, items) in good.drain(..) {
+                let outside =
+                    |parent: &[u64; W]| (0..W).fold(0, |any, i| any | parent[i] & !items[i]);
+                vectorised!(simd, {
+                    for chunk in states.chunks(64) {
+                        let within = chunk
+                            .iter()
+                            .enumerate()
+                            .map(|(lane, parent)| u64::from(outside(parent) == 0) << lane);
+                        for lane in crate::bits::mask::bits(within.fold(0, |all, bit| all | bit)) {
+                            let row = (kind, std::array::from_fn(|i| items[i] ^ chunk[lane][i]));
+                            for &id in self.rows.get(&row).into_iter().flatten() {
+                                self.graph.link((bucket, chunk[lane]), id, child);
+                            }
+                        }
+                    }
+                });
+            }
+        }
+    }
+}
