@@ -10,7 +10,9 @@ use std::process::ExitCode;
 pub struct Usage(pub String);
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+/// A message may quote a file or its name, so nothing in it is left for the terminal to obey.
 pub fn note(message: impl Display) {
+    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
     let _ = writeln!(io::stderr(), "{message}");
 }
 

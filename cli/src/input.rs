@@ -1,10 +1,11 @@
 //! Files named on the command line, where `-` stands for standard input.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -35,11 +36,12 @@ pub fn json_files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let entries =
-        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.with_context(|| unreadable(path))?;
+    let entries = WalkDir::new(path).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
+    let files = entries.map(|entry| entry.map(DirEntry::into_path)).collect::<Result<Vec<_>, _>>();
+    let mut files = files.with_context(|| unreadable(path))?;
     files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")));
-    files.sort();
+    // A named pipe would wait for ever.
+    files.retain(|file| file.is_file() || !file.exists());
     Ok(files)
 }
 

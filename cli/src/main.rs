@@ -36,10 +36,19 @@ fn main() -> ExitCode {
             Some(word) => {
                 Err(exit::Usage(format!("invalid value '{word}': it cannot be negative")).into())
             }
+            // clap would quote the word as it is.
+            None if error.use_stderr() && std::env::args_os().any(has_control_character) => {
+                exit::note(error.to_string().trim_end());
+                Ok(ExitCode::from(2))
+            }
             None => error.exit(),
         },
     };
     result.unwrap_or_else(|error| exit::report(&error))
+}
+
+fn has_control_character(word: std::ffi::OsString) -> bool {
+    word.to_string_lossy().contains(char::is_control)
 }
 
 /// The word behind `error` if that is a number such as `-7/2`, which clap takes for a flag `-7`.

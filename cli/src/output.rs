@@ -2,35 +2,100 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use quader_engine::format;
+use same_file::Handle;
+
+use crate::exit::Usage;
+use crate::{input, interrupt};
 
 /// Creates or replaces the file at `path` with what `fill` writes. If anything fails, a file
-/// that was there stays as it was.
+/// that was there stays as it was. Only a puzzle replaces a puzzle.
 pub fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let failed = || format!("cannot write {}", path.display());
+    let failed = || format!("cannot write {}", input::label(path));
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe must be written to, not replaced.
         let file = File::options().write(true).open(path).with_context(failed)?;
         return fill_file(&file, fill, failed);
     }
-    // Follow a link, so that it stays one.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new(""));
+    let links = links(path).with_context(failed)?;
+    if links.iter().any(|link| is_descriptor(link)) {
+        // The shell has opened this file, and has emptied it if that was wanted.
+        let named = Handle::from_path(path).ok();
+        let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+        return match streams.find(|stream| named.as_ref() == Some(stream)) {
+            Some(stream) => fill_file(stream.as_file(), fill, failed),
+            None => {
+                let file = File::options().append(true).open(path).with_context(failed)?;
+                fill_file(&file, fill, failed)
+            }
+        };
+    }
+    let path = links.last().map_or(path, PathBuf::as_path);
     // Unlike tempfile's own, a file made this way has the usual permissions.
-    let create = |path: &Path| File::create_new(path);
-    let new =
-        tempfile::Builder::new().prefix(".quader-").make_in(folder, create).with_context(failed)?;
-    if let Some(old) = old {
+    let create = |path: &Path| interrupt::temporary(path, |path| File::create_new(path));
+    let new = tempfile::Builder::new().prefix(".quader-").make_in(folder(path), create);
+    let new = new.with_context(failed)?;
+    if let Some(old) = &old {
         ensure!(!old.permissions().readonly(), "{}: the file is read-only", failed());
         new.as_file().set_permissions(old.permissions()).with_context(failed)?;
     }
     let value = fill_file(new.as_file(), fill, failed)?;
+    if old.is_some_and(|old| old.len() > 0) && holds_puzzle(path) && !holds_puzzle(new.path()) {
+        bail!(Usage(format!("{}: it holds a puzzle, which would be lost", failed())));
+    }
     new.as_file().sync_all().with_context(failed)?;
     new.persist(path).map_err(|error| error.error).with_context(failed)?;
+    // This keeps the new name through a power cut. Not every system can do it.
+    _ = File::open(folder(path)).and_then(|folder| folder.sync_all());
     Ok(value)
+}
+
+/// Whether both are the same plain file. An `input` of `-` is standard input.
+pub fn is_same_file(input: &Path, output: &Path) -> bool {
+    // Opening a named pipe would wait.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if input::is_stdin(input) { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
+}
+
+/// `path`, then each place that links lead to. The last need not exist.
+fn links(path: &Path) -> Result<Vec<PathBuf>> {
+    const MOST: usize = 64;
+    let next = |link: &PathBuf| Some(folder(link).join(fs::read_link(link).ok()?));
+    let all: Vec<_> = std::iter::successors(Some(path.to_owned()), next).take(MOST).collect();
+    ensure!(all.len() < MOST, "its links lead in a circle");
+    Ok(all)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether `path` is one such as `/dev/fd/1`, which names a file that is already open.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = folder(path).canonicalize().unwrap_or_default();
+    folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+}
+
+/// Judges by the name, and by the file's start.
+fn holds_puzzle(path: &Path) -> bool {
+    const START: usize = 64 << 10;
+    const MARKS: [&[u8]; 4] =
+        [b"\x1f\x8b", b"quader 1\n", b"quader checkpoint", br#"{"version":1,"name":"#];
+    let ends_in = |end| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
+    let mut start = File::open(path).and_then(|it| input::read_past(it, START)).unwrap_or_default();
+    if start.len() > START {
+        start.truncate(start.iter().rposition(|&byte| byte == b'\n').unwrap_or(START));
+    }
+    let problems = format::read(&start, "").unwrap_or_default();
+    ["quader", "xmpuzzle"].into_iter().any(ends_in)
+        || MARKS.iter().any(|mark| start.starts_with(mark))
+        || format::decode_text(&start).lines().take(3).any(|line| line.starts_with("<puzzle"))
+        || problems.into_iter().any(|problem| problem.into_parts().is_ok())
 }
 
 fn fill_file<T>(

@@ -9,6 +9,7 @@ use quader_engine::{Piece, Puzzle, Target, builtin, source};
 use crate::exit::Usage;
 use crate::freedom::FreedomFlags;
 use crate::input::{is_stdin, label, printable};
+use crate::output;
 
 // The arguments that choose puzzles. A doc comment here would replace each command's own help.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -109,9 +110,8 @@ impl Source {
 
     /// Refuses to write over a file that is being read: no output holds all that it may hold.
     pub fn refuse_as_output(&self, output: &Path) -> Result<(), Usage> {
-        let Ok(output) = output.canonicalize() else { return Ok(()) };
         let mut inputs = [&self.puzzle, &self.pieces].into_iter().flatten();
-        if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == output)) {
+        if inputs.any(|input| !is_built_in(input) && output::is_same_file(input, output)) {
             return Err(Usage(
                 "the output is also the input, and parts of it could be lost".into(),
             ));

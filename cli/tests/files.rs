@@ -124,3 +124,10 @@ fn puzzles_lists_what_is_built_in() {
     assert_eq!(json.lines().count(), 9);
     assert!(json.contains(r#"{"name":"hexominoes","pieces":35,"cells":210,"box":null,"#));
 }
+
+#[test]
+fn a_saved_count_is_not_put_down_to_burrtools() {
+    let folder = Folder::new();
+    folder.out("solve soma -o soma.xmpuzzle");
+    assert!(folder.out("count soma.xmpuzzle").ends_with("  matches the count saved in the file\n"));
+}

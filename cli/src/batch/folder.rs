@@ -26,9 +26,14 @@ fn walk(root: &Path) -> impl Iterator<Item = Found> {
     };
     let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted);
     entries.filter_map(move |entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir()).then(|| (entry.into_path(), None)),
+        Ok(entry) => is_readable(&entry).then(|| (entry.into_path(), None)),
         Err(error) => Some((error.path().unwrap_or(root).into(), Some(error.to_string().into()))),
     })
+}
+
+/// False for a pipe or a device, which could wait for ever. A broken link gets the row of an error.
+fn is_readable(entry: &DirEntry) -> bool {
+    entry.file_type().is_file() || fs::metadata(entry.path()).map_or(true, |end| end.is_file())
 }
 
 fn sorted(root: PathBuf, mut page_length: usize) -> impl Iterator<Item = Found> {

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use quader_engine::format::decode_text;
 use serde_json::Value;
 
 use super::record::{FORMAT, Record, Series, Stretch, VERSION};
@@ -43,7 +42,7 @@ pub fn save(record: &Record, folder: &Path) -> Result<PathBuf> {
 pub fn load(path: &Path) -> Result<Record> {
     let bytes = input::read_past(File::open(path)?, MOST_BYTES)?;
     ensure!(bytes.len() <= MOST_BYTES, "a record is at most {} MiB", MOST_BYTES >> 20);
-    let text = decode_text(&bytes);
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
     let value: Value = serde_json::from_str(&text).context("damaged")?;
     ensure!(value["format"] == FORMAT, "not a record of `quader bench`");
     match value["version"].as_u64() {

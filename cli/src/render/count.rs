@@ -23,7 +23,7 @@ pub struct Report {
     /// Why there is no packing, where that was plain without a search.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub impossible: Option<String>,
-    /// The number of assemblies that BurrTools saved in the file.
+    /// The number of assemblies saved in the file, by BurrTools or by quader.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stored: Option<u64>,
     #[serde(flatten)]
@@ -139,16 +139,16 @@ impl Report {
         )?;
         match self.stored.filter(|_| self.complete) {
             Some(stored) if u128::from(stored) == self.solutions => {
-                writeln!(out, "  matches the count that BurrTools saved in the file")?;
+                writeln!(out, "  matches the count saved in the file")?;
             }
             Some(stored) if self.symmetry == Symmetry::Full => {
                 let stored = grouped(stored);
                 writeln!(
                     out,
-                    "  BurrTools saved {stored}; if it kept mirror solutions, compare --symmetry rotation"
+                    "  the count saved in the file is {stored}; if BurrTools kept mirror solutions, compare --symmetry rotation"
                 )?;
             }
-            Some(stored) => writeln!(out, "  BurrTools saved {}", grouped(stored))?,
+            Some(stored) => writeln!(out, "  the count saved in the file is {}", grouped(stored))?,
             None => {}
         }
         self.stats.as_ref().map_or(Ok(()), |stats| stats.write(out))

@@ -5,6 +5,8 @@ mod estimate;
 mod families;
 mod inputs;
 mod limits;
+#[cfg(unix)]
+mod safety;
 
 use std::fs;
 use std::process::{Command, Stdio};
