@@ -1,14 +1,13 @@
 //! Picks one packing of each solution, without remembering any.
 
-use super::group::Element;
-use super::regions::Region;
 use quader_search::kernel::SPARSE;
 use quader_search::{Part, RowId, Work, split};
 
 use super::Plan;
+use super::least::{Least, Scratch};
+use super::regions::{Region, first_hole};
 use crate::cancel::Cancel;
 use crate::options::Symmetry;
-use crate::puzzle::Packing;
 
 /// Enough to keep the workers busy, and few enough that the first solution is not kept waiting.
 const UNITS: usize = 512;
@@ -19,8 +18,7 @@ pub(crate) struct Distinct {
     regions: Vec<Region>,
     /// For each part, the whole puzzle's id of each of its rows.
     origins: Vec<Vec<RowId>>,
-    /// How many of the plan's symmetries merge packings.
-    symmetries: usize,
+    least: Least,
 }
 
 impl Distinct {
@@ -49,56 +47,44 @@ impl Distinct {
                 origins,
             )
         };
-        let (parts, origins): (Vec<Part>, _) = regions.iter().map(rest).unzip();
+        let (parts, origins): (Vec<Part>, Vec<_>) = regions.iter().map(rest).unzip();
         let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
         let most = (200_000_000 / (entries + 1)).min(UNITS);
         let units =
             split::split(&parts, (choice.nanos() / 1_000_000).min(most as u128) as usize, cancel);
-        Self { work: Work::new(parts, 1, units), regions, origins, symmetries }
-    }
-
-    /// The packing made of `rows` of `part`, unless another packing that the search finds is a smaller image of it.
-    pub fn pick(&self, plan: &Plan, part: usize, rows: &[RowId]) -> Option<Packing> {
-        let whole = &plan.placements.cover;
-        let mut packing = self.regions[part].placed.clone();
-        packing.extend(rows.iter().map(|row| self.origins[part][row.index()]));
-        if let Some(hole) = whole.hole {
-            let mut filled = vec![false; whole.cell_count()];
-            packing
-                .iter()
-                .flat_map(|&row| whole.row(row).cells)
-                .for_each(|&cell| filled[usize::from(cell)] = true);
-            packing.extend(
-                whole.ids_of(hole).filter(|&row| !filled[usize::from(whole.row(row).cells[0])]),
-            );
-        }
-        packing.sort_unstable();
-
-        let is_beaten_by = |element: &Element| {
-            image(plan, element, &packing).is_some_and(|image| {
-                image < packing && self.regions.iter().any(|region| region.holds(&image))
-            })
-        };
-        let beaten = plan.group.elements[1..self.symmetries].iter().any(is_beaten_by);
-        (!beaten)
-            .then(|| Packing::new(packing.iter().filter_map(|&row| plan.placed(row)).collect()))
+        let least = Least::new(whole, symmetries - 1, &regions, &origins);
+        Self { work: Work::new(parts, 1, units), regions, origins, least }
     }
 }
 
-/// The sorted image of `packing`, if the set has the pieces for it.
-fn image(plan: &Plan, element: &Element, packing: &[RowId]) -> Option<Vec<RowId>> {
-    let whole = &plan.placements.cover;
-    let mut image: Vec<RowId> = packing
-        .iter()
-        .map(|&row| plan.group.image(&plan.placements, element, row))
-        .collect::<Option<_>>()?;
-    image.sort_unstable();
-    let mut used = vec![0; whole.quotas.len()];
-    image.iter().for_each(|&row| used[whole.row(row).piece] += 1);
-    whole
-        .quotas
-        .iter()
-        .zip(used)
-        .all(|(quota, used)| (quota.min..=quota.max).contains(&used))
-        .then_some(image)
+/// Picks from the packings of one part, on one thread.
+pub(crate) struct Picker<'a> {
+    plan: &'a Plan,
+    distinct: &'a Distinct,
+    part: usize,
+    packing: Vec<RowId>,
+    scratch: Scratch,
+}
+
+impl<'a> Picker<'a> {
+    pub fn new(plan: &'a Plan, distinct: &'a Distinct, part: usize) -> Self {
+        Self { plan, distinct, part, packing: Vec::new(), scratch: Scratch::default() }
+    }
+
+    /// The part's `rows` as sorted rows of the whole puzzle, without holes; `None` if the search
+    /// also finds a smaller image of this packing.
+    pub fn pick(&mut self, rows: &[RowId]) -> Option<&[RowId]> {
+        let (Plan { placements, group, .. }, Distinct { regions, origins, least, .. }) =
+            (self.plan, self.distinct);
+        let found = rows.iter().map(|row| origins[self.part][row.index()]);
+        let holes = first_hole(&placements.cover);
+        self.packing.clear();
+        self.packing.extend(
+            regions[self.part].placed.iter().copied().chain(found).filter(|&row| row < holes),
+        );
+        self.packing.sort_unstable();
+        least
+            .holds((placements, group), regions, &self.packing, &mut self.scratch)
+            .then_some(&self.packing)
+    }
 }

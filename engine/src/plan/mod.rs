@@ -5,6 +5,7 @@ mod choice;
 mod distinct;
 mod facts;
 mod group;
+mod least;
 mod obstacle;
 mod placements;
 mod regions;
@@ -18,9 +19,9 @@ use quader_search::{RowId, Work, split};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::options::{Isa, Kernel, Options};
-use crate::puzzle::{Placed, Puzzle};
+use crate::puzzle::{Packing, Placed, Puzzle};
 pub(crate) use choice::Choice;
-pub(crate) use distinct::Distinct;
+pub(crate) use distinct::{Distinct, Picker};
 pub use facts::{PieceSymmetry, TargetSymmetry};
 use group::Group;
 use placements::Placements;
@@ -106,6 +107,11 @@ impl Plan {
             let choice = self.choice(cancel);
             choice.split(split::wanted(&choice.parts), cancel)
         })
+    }
+
+    /// Rows of the whole puzzle in the user's terms.
+    pub(crate) fn packing(&self, rows: &[RowId]) -> Packing {
+        Packing::new(rows.iter().filter_map(|&row| self.placed(row)).collect())
     }
 
     /// A row of the whole puzzle in the user's terms; `None` for a hole.

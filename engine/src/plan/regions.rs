@@ -29,9 +29,18 @@ impl Region {
         Self { weight: 1, ..Self::default() }
     }
 
-    pub fn holds(&self, packing: &[RowId]) -> bool {
-        self.placed.iter().all(|row| packing.contains(row))
-            && packing.iter().all(|row| self.banned.binary_search(row).is_err())
+    /// `packing` is sorted, and leaves its holes out.
+    pub fn holds(&self, whole: &Cover, packing: &[RowId]) -> bool {
+        let holes = first_hole(whole);
+        let has = |&row: &RowId| {
+            let covers =
+                |other| whole.row(other).cells.binary_search(&whole.row(row).cells[0]).is_ok();
+            if row < holes { packing.contains(&row) } else { !packing.iter().copied().any(covers) }
+        };
+        let (pieces, holes) = self.banned.split_at(self.banned.partition_point(|&row| row < holes));
+        self.placed.iter().all(has)
+            && packing.iter().all(|row| pieces.binary_search(row).is_err())
+            && !holes.iter().any(has)
     }
 
     fn banning(&self, rows: impl Iterator<Item = RowId>) -> Self {
@@ -40,6 +49,11 @@ impl Region {
         region.banned.sort_unstable();
         region
     }
+}
+
+/// The rows of holes come after those of all pieces.
+pub(super) fn first_hole(whole: &Cover) -> RowId {
+    RowId(whole.hole.map_or(u32::MAX, |hole| whole.span_of(hole).start))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

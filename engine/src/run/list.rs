@@ -8,7 +8,7 @@ use super::executor::Executor;
 use super::workers::Workers;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::plan::{Distinct, Plan};
+use crate::plan::{Distinct, Picker, Plan};
 use crate::puzzle::Packing;
 
 impl Plan {
@@ -43,11 +43,9 @@ impl Plan {
         let jobs = Jobs::new(work, &units, workers.threads()).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
+            let mut picker = Picker::new(self, &distinct, part);
             let mut visit = |rows: &[_]| {
-                distinct
-                    .pick(self, part, rows)
-                    .into_iter()
-                    .for_each(|packing| show(&place, packing));
+                picker.pick(rows).into_iter().for_each(|rows| show(&place, self.packing(rows)));
             };
             match worker.list(part, &placed, stop, &mut visit) {
                 Ok(_) | Err(Halt::Cancelled) => Ok(()),
