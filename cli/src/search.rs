@@ -47,6 +47,24 @@ impl SearchFlags {
 }
 
 #[derive(Clone, Debug, clap::Args)]
+pub struct ApartFlags {
+    /// Find the solutions that come apart by straight slides, and their levels. No turns are tried
+    #[arg(long)]
+    take_apart: bool,
+    /// Take apart, and keep only solutions that need N moves or more to their first separation
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    min_level: Option<u32>,
+}
+
+impl ApartFlags {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options.take_apart = self.take_apart || self.min_level.is_some();
+        options.min_level = self.min_level.unwrap_or(options.min_level);
+        options
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
 pub struct ThreadFlag {
     /// The number of worker threads [default: all CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=Workers::LIMIT as u64))]

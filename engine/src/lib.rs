@@ -80,6 +80,6 @@ pub use {
 #[cfg(feature = "threads")]
 pub use {
     estimate::{Estimate, Interval},
-    run::{Cpu, Solutions},
+    run::{Cpu, Judged, JudgedSolutions, Seen, Solutions},
     timing::{Prediction, Timing},
 };

@@ -19,17 +19,35 @@ pub struct Options {
     pub isa: Option<Isa>,
     /// The most bytes that all workers together spend on filters and on remembered and waiting states.
     pub memory: u64,
+    /// Whether a count also [takes each solution apart](crate::apart). It then has to list them,
+    /// which is slower than counting.
+    pub take_apart: bool,
+    /// With `take_apart`, solutions of a lower level are left out of those that come apart.
+    pub min_level: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
         // A 32-bit build has to fit a machine with 128 MB.
         let memory = if usize::BITS == 32 { 48 << 20 } else { 768 << 20 };
-        Self { symmetry: Symmetry::Full, kernel: Kernel::Auto, isa: None, memory }
+        Self {
+            symmetry: Symmetry::Full,
+            kernel: Kernel::Auto,
+            isa: None,
+            memory,
+            take_apart: false,
+            min_level: 1,
+        }
     }
 }
 
 impl Options {
+    /// The lowest level that counts, if solutions are taken apart.
+    #[cfg(feature = "files")]
+    pub(crate) fn apart_from(&self) -> Option<u32> {
+        self.take_apart.then_some(self.min_level.max(1))
+    }
+
     /// The instruction set to search with, unless the CPU lacks the one asked for.
     pub(crate) fn usable_isa(&self) -> Result<Isa, Error> {
         let isa = self.isa.unwrap_or_else(Isa::best);

@@ -17,10 +17,10 @@ use crate::input::is_stdin;
 use crate::render::batch::{Printer, Style};
 use crate::render::labels::counted;
 use crate::render::table::grouped;
-use crate::search::{SearchFlags, WorkerFlags};
+use crate::search::{ApartFlags, SearchFlags, WorkerFlags};
 use crate::{duration, interrupt, source};
 
-/// The exit code if no puzzle failed, but some ran out of time.
+/// The exit code if no puzzle failed, but some ran out of time or are undecided.
 const INCOMPLETE: u8 = 3;
 
 /// Count many puzzles, or a family of them, with one row for each
@@ -32,7 +32,7 @@ const INCOMPLETE: u8 = 3;
   quader batch --pieces soma figures/ --checkpoint figures.checkpoint
   echo '{"name": "cube", "pieces": "soma", "box": "3x3x3"}' | quader batch --json
 
-The exit code is 1 if a row has an error, and else 3 if one is incomplete."#)]
+The exit code is 1 if a row has an error, and else 3 if one is incomplete or undecided."#)]
 pub struct Args {
     /// Built-in names, puzzle files, folders of them, files of JSON lines, or - for standard input
     #[arg(value_name = "INPUT")]
@@ -49,7 +49,7 @@ pub struct Args {
     #[command(flatten)]
     freedom: FreedomFlags,
 
-    /// Stop each puzzle at N solutions; 2 tells whether it has just one
+    /// Stop each puzzle at N solutions, or N that come apart; 2 tells whether it has just one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Stop each puzzle after this time, such as 30s or 10m, and mark its row incomplete
@@ -60,6 +60,8 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    apart: ApartFlags,
     #[command(flatten)]
     workers: WorkerFlags,
     /// Print one JSON object for each row
@@ -73,16 +75,20 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let puzzles = args.puzzles()?;
     let mut batch = Batch::default();
-    (batch.options, batch.limit, batch.timeout) = (args.search.options(), args.limit, args.timeout);
+    batch.options = args.apart.apply(args.search.options());
+    (batch.limit, batch.timeout) = (args.limit, args.timeout);
     batch.checkpoint = args.checkpoint;
     let style = args.json.then_some(Style::Json).or(args.csv.then_some(Style::Csv));
-    let mut printer = Printer::new(style.unwrap_or(Style::Table));
-    let (mut all, mut failed, mut incomplete) = (0_u128, 0_u128, 0_u128);
+    let mut printer = Printer::new(style.unwrap_or(Style::Table), batch.options.take_apart);
+    let (mut all, mut failed, mut incomplete, mut undecided) = (0_u128, 0_u128, 0_u128, 0_u128);
     let ran = batch.run(puzzles, &args.workers.start()?, &interrupt::watch(), |rows| {
         for row in rows {
             all += 1;
             failed += u128::from(matches!(row.outcome, Outcome::Failed(_)));
             incomplete += u128::from(row.outcome == Outcome::TimedOut);
+            undecided += u128::from(
+                matches!(&row.outcome, Outcome::TakenApart { apart, .. } if apart.undecided() > 0),
+            );
         }
         printer.write(&mut io::stdout().lock(), rows)
     });
@@ -97,10 +103,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if incomplete > 0 {
         exit::note(format_args!("{} of {all} ran out of time", grouped(incomplete)));
     }
+    if undecided > 0 {
+        exit::note(format_args!(
+            "{} of {all} ran out of memory in taking apart; try a higher --memory",
+            grouped(undecided)
+        ));
+    }
     if failed > 0 {
         bail!("{} of {all} failed", grouped(failed));
     }
-    Ok(if incomplete > 0 { INCOMPLETE.into() } else { ExitCode::SUCCESS })
+    Ok(if incomplete + undecided > 0 { INCOMPLETE.into() } else { ExitCode::SUCCESS })
 }
 
 impl Args {

@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use quader_engine::{Cancel, Progress, Shard, Workers};
+use quader_engine::{Cancel, Options, Progress, Shard, Workers};
 
 use crate::exit::Usage;
 use crate::progress::Bar;
 use crate::render::count::{Report, Stats};
+use crate::render::levels::LevelReport;
 use crate::render::table::grouped;
-use crate::search::{self, SearchFlags, WorkerFlags};
+use crate::search::{self, ApartFlags, SearchFlags, WorkerFlags};
 use crate::source::{Loaded, Source};
 use crate::{exit, interrupt};
 
@@ -21,7 +22,7 @@ use crate::{exit, interrupt};
 #[command(after_help = "Examples:
   quader count ct
   quader count --pieces pentominoes --box 3x4x5
-  quader count burr.xmpuzzle --problem 0 --json
+  quader count burr.xmpuzzle --problem 0 --take-apart --json
   quader count ct --checkpoint ct.checkpoint
   quader count ct --shard 3/8 > 3.json")]
 pub struct Args {
@@ -29,6 +30,8 @@ pub struct Args {
     source: Source,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    apart: ApartFlags,
     #[command(flatten)]
     workers: WorkerFlags,
     /// Also show each place of the first piece, and how long the work units took
@@ -43,6 +46,12 @@ pub struct Args {
     /// Count only share I of N, with I from 0, and print it as JSON for `quader merge`
     #[arg(long, value_name = "I/N", conflicts_with = "stats")]
     shard: Option<Shard>,
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        self.apart.apply(self.search.options())
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -80,7 +89,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Result<Report> {
-    let (start, puzzle, options) = (Instant::now(), problem.puzzle?, args.search.options());
+    let (start, puzzle, options) = (Instant::now(), problem.puzzle?, args.options());
     let plan = search::plan(&puzzle, &options)?;
     let (kernel, isa) = (plan.kernel(), plan.isa());
     let impossible = plan.impossible().map(String::from);
@@ -93,6 +102,7 @@ fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Re
         puzzle: problem.name,
         solutions: count.solutions,
         total: count.total,
+        apart: count.apart.as_ref().map(|levels| LevelReport::new(levels, options.min_level)),
         complete: count.complete,
         symmetry: options.symmetry,
         kernel,
@@ -109,7 +119,7 @@ fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Re
 fn count_shard(args: &Args, shard: Shard) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     let (workers, cancel) = (args.workers.start()?, interrupt::watch());
-    let result = search::plan(&puzzle, &args.search.options())?
+    let result = search::plan(&puzzle, &args.options())?
         .count_shard(shard, args.checkpoint.as_deref(), &workers, &cancel, show_progress(args))
         .context(puzzle.name)?;
     // An unfinished shard prints nothing that could be merged.

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::render::count::headline;
 use crate::render::labels::counted;
+use crate::render::levels::LevelReport;
 use crate::{exit, input};
 
 /// Room for the most shards that a count can have, in one file.
@@ -38,6 +39,8 @@ struct Json<'a> {
     puzzle: &'a str,
     solutions: u128,
     total: u128,
+    #[serde(flatten)]
+    apart: Option<LevelReport>,
     complete: bool,
     symmetry: quader_engine::Symmetry,
     shards: u32,
@@ -59,14 +62,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let Merged { ref puzzle, solutions, total, symmetry, shards, nodes, worker_seconds, .. } =
         merged;
+    let apart = merged.apart.as_ref().map(|levels| LevelReport::new(levels, merged.min_level));
     let out = &mut io::stdout().lock();
     if args.json {
         let complete = true;
-        let json =
-            Json { puzzle, solutions, total, complete, symmetry, shards, nodes, worker_seconds };
+        let json = Json {
+            puzzle,
+            solutions,
+            total,
+            apart,
+            complete,
+            symmetry,
+            shards,
+            nodes,
+            worker_seconds,
+        };
         writeln!(out, "{}", serde_json::to_string(&json)?)?;
     } else {
         writeln!(out, "{}", headline(puzzle, solutions, total))?;
+        apart.map_or(Ok(()), |apart| apart.write_text(solutions, out))?;
         writeln!(out, "  {}, {worker_seconds:.3} s of work", counted(shards, "shard"))?;
     }
     Ok(ExitCode::SUCCESS)

@@ -1,15 +1,20 @@
 //! The rows of a batch, as a table, JSON lines or CSV, written as they come.
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use quader_engine::{Outcome, Row};
 use serde::Serialize;
 
+use super::levels::LevelReport;
 use super::table::{grouped, inert};
 use crate::input::printable;
 
-const COLUMNS: [&str; 6] = ["name", "status", "solutions", "total", "seconds", "error"];
+const COLUMNS: [&str; 8] =
+    ["name", "status", "solutions", "total", "apart", "level", "seconds", "error"];
+/// The columns that only a batch that takes apart has.
+const APART_COLUMNS: Range<usize> = 4..6;
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -24,50 +29,113 @@ struct Fields<'a> {
     status: &'static str,
     solutions: Option<u128>,
     total: Option<u128>,
+    #[serde(flatten)]
+    apart: Option<Apart>,
     seconds: f64,
     error: Option<&'a str>,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Apart {
+    Counted(LevelReport),
+    /// The limit, if the search stopped there.
+    Unfinished {
+        apart: Option<u64>,
+        levels: (),
+    },
+}
+
 impl<'a> Fields<'a> {
-    fn of(row: &'a Row) -> Self {
+    fn of(row: &'a Row, takes_apart: bool) -> Self {
         let (status, solutions, total, error) = match &row.outcome {
             &Outcome::Counted { solutions, total } => {
                 ("complete", Some(solutions), Some(total), None)
+            }
+            Outcome::TakenApart { solutions, total, apart, .. } => {
+                let status = if apart.undecided() > 0 { "undecided" } else { "complete" };
+                (status, Some(*solutions), Some(*total), None)
             }
             &Outcome::AtLeast(limit) => ("limit", Some(limit.into()), None, None),
             Outcome::Failed(cause) => ("error", None, None, Some(cause.as_str())),
             _ => ("incomplete", None, None, None),
         };
         let seconds = row.time.as_nanos().div_ceil(1000) as f64 / 1e6;
-        Self { name: &row.name, status, solutions, total, seconds, error }
+        let apart = takes_apart.then(|| match &row.outcome {
+            Outcome::TakenApart { apart, .. } => Apart::Counted(LevelReport::new(apart, 1)),
+            &Outcome::AtLeast(limit) => Apart::Unfinished { apart: Some(limit), levels: () },
+            _ => Apart::Unfinished { apart: None, levels: () },
+        });
+        Self { name: &row.name, status, solutions, total, apart, seconds, error }
     }
 
-    fn cells(&self) -> [String; 6] {
-        let [solutions, total] =
-            [self.solutions, self.total].map(|number| number.map_or("-".into(), grouped));
+    /// The solutions, the total, the solutions that come apart, and their highest level.
+    fn numbers(&self) -> [Option<String>; 4] {
+        let (apart, level) = match &self.apart {
+            Some(Apart::Counted(report)) => {
+                (Some(report.apart), report.levels.keys().last().copied())
+            }
+            Some(Apart::Unfinished { apart, .. }) => (*apart, None),
+            None => (None, None),
+        };
+        [self.solutions, self.total, apart.map(u128::from), level.map(u128::from)]
+            .map(|number| Some(number?.to_string()))
+    }
+
+    fn table_cells(&self) -> [String; 8] {
+        let [solutions, total, apart, level] =
+            self.numbers().map(|number| number.map_or("-".into(), grouped));
         let at_least = if self.status == "limit" { ">= " } else { "" };
+        let [solutions, apart] = [solutions, apart].map(|number| format!("{at_least}{number}"));
         let [name, error] = [self.name, self.error.unwrap_or("")].map(printable);
-        let seconds = format!("{:.3}", self.seconds);
-        [name, self.status.into(), format!("{at_least}{solutions}"), total, seconds, error]
+        [
+            name,
+            self.status.into(),
+            solutions,
+            total,
+            apart,
+            level,
+            format!("{:.3}", self.seconds),
+            error,
+        ]
+    }
+
+    fn csv_cells(&self) -> [String; 8] {
+        let [solutions, total, apart, level] = self.numbers().map(Option::unwrap_or_default);
+        let [name, error] =
+            [self.name, self.error.unwrap_or("")].map(|text| inert(text).to_string());
+        [
+            name,
+            self.status.into(),
+            solutions,
+            total,
+            apart,
+            level,
+            format!("{:.6}", self.seconds),
+            error,
+        ]
     }
 }
 
 pub struct Printer {
     style: Style,
+    takes_apart: bool,
     has_heading: bool,
     /// Later rows are unknown, so the table's columns start roomy and only ever widen.
-    widths: [usize; 5],
+    widths: [usize; 7],
 }
 
 impl Printer {
-    pub fn new(style: Style) -> Self {
-        Self { style, has_heading: false, widths: [24, 10, 9, 11, 7] }
+    pub fn new(style: Style, takes_apart: bool) -> Self {
+        Self { style, takes_apart, has_heading: false, widths: [24, 10, 9, 11, 7, 5, 7] }
     }
 
     /// Writes whole rows with a single call, so that a reader never sees half of one.
     pub fn write(&mut self, out: &mut dyn Write, rows: &[Row]) -> Result<()> {
-        let heading = (!std::mem::replace(&mut self.has_heading, true)).then_some(COLUMNS);
-        let (rows, mut text) = (rows.iter().map(Fields::of), Vec::new());
+        let heading =
+            (!std::mem::replace(&mut self.has_heading, true)).then(|| COLUMNS.map(String::from));
+        let takes_apart = self.takes_apart;
+        let (rows, mut text) = (rows.iter().map(|row| Fields::of(row, takes_apart)), Vec::new());
         match self.style {
             Style::Json => {
                 for row in rows {
@@ -77,18 +145,14 @@ impl Printer {
             }
             Style::Csv => {
                 let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
-                heading.map_or(Ok(()), |heading| csv.write_record(heading))?;
-                for row in rows {
-                    let (name, error) = (inert(row.name), row.error.map(inert));
-                    let seconds = format!("{:.6}", row.seconds);
-                    csv.serialize((name, row.status, row.solutions, row.total, seconds, error))?;
+                for line in heading.into_iter().chain(rows.map(|row| row.csv_cells())) {
+                    csv.write_record(self.columns().map(|column| &line[column]))?;
                 }
                 csv.flush()?;
             }
             Style::Table => {
-                let heading = heading.map(|heading| heading.map(String::from));
                 let lines: Vec<_> =
-                    heading.into_iter().chain(rows.map(|row| row.cells())).collect();
+                    heading.into_iter().chain(rows.map(|row| row.table_cells())).collect();
                 self.write_table(&mut text, &lines)?;
             }
         }
@@ -96,7 +160,7 @@ impl Printer {
         Ok(out.flush()?)
     }
 
-    fn write_table(&mut self, out: &mut dyn Write, lines: &[[String; 6]]) -> Result<()> {
+    fn write_table(&mut self, out: &mut dyn Write, lines: &[[String; 8]]) -> Result<()> {
         /// One very long name shifts its own row, not all that follow.
         const WIDEST: usize = 72;
         for line in lines {
@@ -104,13 +168,22 @@ impl Printer {
                 *width = cell.chars().count().min(WIDEST).max(*width);
             }
         }
-        let [a, b, c, d, e] = self.widths;
-        for [name, status, solutions, total, seconds, error] in lines {
-            let line = format!(
-                "{name:a$}  {status:b$}  {solutions:>c$}  {total:>d$}  {seconds:>e$}  {error}"
-            );
-            writeln!(out, "{}", line.trim_end())?;
+        for line in lines {
+            let cell = |column: usize| match (&line[column], self.widths.get(column)) {
+                (cell, Some(&width)) if column < 2 => format!("{cell:width$}"),
+                (cell, Some(&width)) => format!("{cell:>width$}"),
+                (cell, None) => cell.clone(),
+            };
+            writeln!(
+                out,
+                "{}",
+                self.columns().map(cell).collect::<Vec<_>>().join("  ").trim_end()
+            )?;
         }
         Ok(())
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        (0..COLUMNS.len()).filter(|column| self.takes_apart || !APART_COLUMNS.contains(column))
     }
 }

@@ -6,6 +6,7 @@ use quader_engine::{Class, Count, Isa, Kernel, Puzzle, Symmetry};
 use serde::Serialize;
 
 use super::labels::counted;
+use super::levels::LevelReport;
 use super::table::{Align, grouped, write_table};
 
 #[derive(Serialize)]
@@ -13,6 +14,8 @@ pub struct Report {
     pub puzzle: String,
     pub solutions: u128,
     pub total: u128,
+    #[serde(flatten)]
+    pub apart: Option<LevelReport>,
     pub complete: bool,
     pub symmetry: Symmetry,
     pub kernel: Kernel,
@@ -131,6 +134,9 @@ impl Report {
             None => {
                 writeln!(out, "{puzzle}: incomplete, {} so far", counted(self.total, "packing"))?
             }
+        }
+        if let Some(apart) = self.apart.as_ref().filter(|apart| self.complete || apart.apart > 0) {
+            apart.write_text(self.solutions, out)?;
         }
         writeln!(
             out,

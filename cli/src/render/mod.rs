@@ -6,6 +6,7 @@ pub mod count;
 pub mod cryptarithm;
 pub mod estimate;
 pub mod hourglass;
+pub mod levels;
 pub mod table;
 
 use std::io::{self, BufWriter};

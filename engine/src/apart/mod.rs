@@ -24,6 +24,7 @@ mod axis;
 mod brick;
 mod groups;
 mod judge;
+mod levels;
 mod links;
 mod lock;
 mod order;
@@ -34,7 +35,9 @@ mod states;
 mod take_apart;
 
 pub use judge::Verdict;
+pub use levels::Levels;
 pub use lock::Lock;
 pub use order::{Insertion, build_order};
 pub use separation::{Move, Separation};
 pub use take_apart::TakeApart;
+pub(crate) use take_apart::check_puzzle;

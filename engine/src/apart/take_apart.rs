@@ -6,11 +6,10 @@ use super::axis::Axis;
 use super::groups::Groups;
 use super::judge::{Judge, Verdict};
 use super::lock::Lock;
-use super::search::Failure;
 use super::separation::{Heft, Separation};
 use super::shapes::{Body, ShapeId};
 use crate::grid::Bounds;
-use crate::{Cancel, Cell, Error, Grid, Packing, Puzzle, limits};
+use crate::{Cancel, Cell, Error, Grid, Packing, Placed, Puzzle, limits};
 
 /// Takes packings of one puzzle apart. It keeps what it learns of the shapes, so reuse it.
 pub struct TakeApart {
@@ -19,6 +18,9 @@ pub struct TakeApart {
     weights: Vec<i32>,
     /// The shapes of the judge, by their cells with the first at its home.
     known: FxHashMap<Vec<Cell>, ShapeId>,
+    /// The bodies of a plan's placements, by number.
+    numbered: FxHashMap<u32, Body>,
+    /// Those of the last packing.
     bodies: Vec<Body>,
 }
 
@@ -33,6 +35,7 @@ impl TakeApart {
             grid: puzzle.grid,
             weights: puzzle.pieces.iter().map(|piece| piece.weight).collect(),
             known: FxHashMap::default(),
+            numbered: FxHashMap::default(),
             bodies: Vec::new(),
         })
     }
@@ -59,7 +62,12 @@ impl TakeApart {
     /// [`Error::Unsupported`] if the pieces overlap, are not the puzzle's, or pass
     /// [`limits::APART_PIECES`] or [`limits::APART_SIDE`].
     pub fn level(&mut self, packing: &Packing) -> Result<Verdict<u32>, Error> {
-        self.load(packing)?;
+        self.check(packing)?;
+        self.begin();
+        for placed in &packing.placed {
+            let body = self.body(placed);
+            self.bodies.push(body);
+        }
         Ok(self.judge.level(&self.bodies).into())
     }
 
@@ -68,14 +76,11 @@ impl TakeApart {
     /// # Errors
     /// As for [`level`](Self::level).
     pub fn moves(&mut self, packing: &Packing) -> Result<Verdict<Separation>, Error> {
-        self.load(packing)?;
-        let hefts = packing
-            .placed
-            .iter()
-            .map(|placed| Heft { weight: self.weights[placed.piece], cells: placed.cells.len() });
-        let hefts: Vec<_> = hefts.collect();
-        let level = self.judge.level(&self.bodies);
-        Ok(level.and_then(|_| self.judge.separation(&self.bodies, &hefts)).into())
+        Ok(match self.level(packing)? {
+            Verdict::Apart(_) => self.last_moves(packing),
+            Verdict::Stuck => Verdict::Stuck,
+            Verdict::Undecided => Verdict::Undecided,
+        })
     }
 
     /// Why `packing` is stuck: a smallest set of its pieces that locks. `None` unless it is stuck.
@@ -83,20 +88,40 @@ impl TakeApart {
     /// # Errors
     /// As for [`level`](Self::level).
     pub fn lock(&mut self, packing: &Packing) -> Result<Option<Lock>, Error> {
-        self.load(packing)?;
-        let stuck = self.judge.level(&self.bodies) == Err(Failure::Stuck);
-        Ok(stuck.then(|| self.judge.lock(&self.bodies)))
+        Ok((self.level(packing)? == Verdict::Stuck).then(|| self.last_lock()))
     }
 
-    fn load(&mut self, packing: &Packing) -> Result<(), Error> {
-        self.check(packing)?;
-        self.make_room();
-        self.bodies.clear();
-        for placed in &packing.placed {
-            let body = self.body(placed.piece, &placed.cells);
+    /// The level of a sound packing whose placements have numbers. `placed` is asked for those that are new.
+    pub(crate) fn level_of_numbered(
+        &mut self,
+        numbers: impl Iterator<Item = u32>,
+        placed: impl Fn(u32) -> Placed,
+    ) -> Verdict<u32> {
+        self.begin();
+        for number in numbers {
+            let body = self.numbered.get(&number).copied().unwrap_or_else(|| {
+                let body = self.body(&placed(number));
+                self.numbered.insert(number, body);
+                body
+            });
             self.bodies.push(body);
         }
-        Ok(())
+        self.judge.level(&self.bodies).into()
+    }
+
+    /// The moves of the last packing, which came apart.
+    pub(crate) fn last_moves(&mut self, packing: &Packing) -> Verdict<Separation> {
+        let heft = |placed: &Placed| Heft {
+            weight: self.weights[placed.piece],
+            cells: placed.cells.len(),
+        };
+        let hefts: Vec<_> = packing.placed.iter().map(heft).collect();
+        self.judge.separation(&self.bodies, &hefts).into()
+    }
+
+    /// The lock of the last packing, which was stuck.
+    pub(crate) fn last_lock(&mut self) -> Lock {
+        self.judge.lock(&self.bodies)
     }
 
     fn check(&self, packing: &Packing) -> Result<(), Error> {
@@ -107,7 +132,7 @@ impl TakeApart {
             cell.axes().iter().all(|at| at.unsigned_abs() <= limits::COORDINATE as u32)
         };
         let is_known =
-            |placed: &crate::Placed| placed.piece < self.weights.len() && !placed.cells.is_empty();
+            |placed: &Placed| placed.piece < self.weights.len() && !placed.cells.is_empty();
         if !packing.placed.iter().all(is_known) || !cells.iter().all(is_near) {
             return refuse("a packing of another puzzle");
         }
@@ -119,18 +144,17 @@ impl TakeApart {
         }
     }
 
-    /// Forgets all shapes if there are too many, and says so: earlier bodies are then void.
-    pub(super) fn make_room(&mut self) -> bool {
-        let full = self.judge.shapes.is_full();
-        if full {
+    /// Starts on a new packing.
+    fn begin(&mut self) {
+        self.bodies.clear();
+        if self.judge.shapes.is_full() {
             self.judge.shapes.clear();
             self.known.clear();
+            self.numbered.clear();
         }
-        full
     }
 
-    /// The body of `piece` on `cells`.
-    pub(super) fn body(&mut self, piece: usize, cells: &[Cell]) -> Body {
+    fn body(&mut self, &Placed { piece, ref cells }: &Placed) -> Body {
         let at = cells[0] - self.grid.home(cells[0]);
         let shape = cells.iter().map(|&cell| cell - at).collect();
         let shape =
@@ -139,8 +163,23 @@ impl TakeApart {
     }
 }
 
+/// Refuses a puzzle if some of its packings could not be taken apart. `copies` are the least and
+/// the most of each piece that can be placed, with its size.
+pub(crate) fn check_puzzle(puzzle: &Puzzle, mut copies: Vec<[u32; 3]>) -> Result<(), Error> {
+    Axis::of(puzzle.grid)?;
+    copies.sort_unstable_by_key(|&[_, _, size]| size);
+    let volume = copies.iter().map(|&[least, _, size]| least as usize * size as usize).sum();
+    let mut room = puzzle.target.cells.len().saturating_sub(volume);
+    let most = copies.iter().map(|&[least, most, size]| {
+        let more = (most.saturating_sub(least) as usize).min(room / size as usize);
+        room -= more * size as usize;
+        least as usize + more
+    });
+    check_size(most.sum(), Bounds::of(puzzle.target.cells.iter().map(|cell| cell.at)))
+}
+
 /// Refuses assemblies that the sets and shifts of the search cannot hold.
-pub(super) fn check_size(pieces: usize, bounds: Bounds) -> Result<(), Error> {
+fn check_size(pieces: usize, bounds: Bounds) -> Result<(), Error> {
     let side = bounds.size().axes().into_iter().max().unwrap_or(0);
     let cause = if pieces > limits::APART_PIECES {
         format!("a packing of {pieces} pieces: the limit is {}", limits::APART_PIECES)

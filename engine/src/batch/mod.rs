@@ -15,6 +15,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use crate::apart::Levels;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::options::Options;
@@ -48,7 +49,8 @@ pub struct Batch {
     pub options: Options,
     /// The most time for one puzzle. It includes planning.
     pub timeout: Option<Duration>,
-    /// Ends each puzzle's search once it has this many solutions.
+    /// Ends each puzzle's search once it has this many solutions; with
+    /// [`Options::take_apart`], this many that come apart.
     pub limit: Option<u64>,
     /// A file that records finished work, so that the same batch can go on from there.
     pub checkpoint: Option<PathBuf>,
@@ -77,7 +79,18 @@ pub enum Outcome {
         /// All packings.
         total: u128,
     },
-    /// At the batch's limit: the puzzle has this many solutions or more.
+    /// With the exact count, and each solution taken apart.
+    #[non_exhaustive]
+    TakenApart {
+        /// The packings that differ under the chosen [`Symmetry`](crate::Symmetry).
+        solutions: u128,
+        /// All packings.
+        total: u128,
+        /// The solutions that come apart.
+        apart: Levels,
+    },
+    /// At the batch's limit: the puzzle has this many solutions or more; with
+    /// [`Options::take_apart`], this many that come apart.
     AtLeast(u64),
     /// At the batch's timeout.
     TimedOut,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use quader_search::{Part, Sums, Work, split};
+use quader_search::{Part, Work, split};
 
 use super::desk::Task;
 use super::{Batch, Outcome};
@@ -13,6 +13,7 @@ use crate::plan::{Choice, Plan};
 use crate::run::Workers;
 use crate::run::alarm::Alarms;
 use crate::run::executor::Executor;
+use crate::run::ledger::Finding;
 
 /// A puzzle is big if it has this much work for each worker, which dwarfs their wait at its end.
 const BIG_SHARE: Duration = Duration::from_millis(250);
@@ -67,9 +68,9 @@ impl Rules<'_> {
         stop: &Cancel,
     ) -> Result<Option<Outcome>, Error> {
         let choice = plan.choice(stop);
-        if let Some(limit) = self.batch.limit {
+        if let Some(limit) = self.batch.limit.filter(|_| !self.batch.options.take_apart) {
             match self.alarms.within(listing_time(&choice), stop, |stop| list(plan, limit, stop)) {
-                Some(0) => return Ok(Some(self.outcome(Sums::default(), 1))),
+                Some(0) => return Ok(Some(self.outcome(Finding::default(), 1))),
                 Some(found) if found == limit => return Ok(Some(Outcome::AtLeast(limit))),
                 // Only the count knows the total.
                 _ => {}
@@ -95,18 +96,21 @@ impl Rules<'_> {
     }
 
     /// Of a finished count. It is the same whichever way the limit was seen to be reached.
-    pub fn outcome(&self, sums: Sums, divisor: u64) -> Outcome {
+    pub fn outcome(&self, Finding { sums, apart, .. }: Finding, divisor: u64) -> Outcome {
         let solutions = sums.solutions(divisor);
-        match self.batch.limit {
-            Some(limit) if solutions >= limit.into() => Outcome::AtLeast(limit),
-            _ => Outcome::Counted { solutions, total: sums.total },
+        let apart = self.batch.options.take_apart.then(|| apart.unwrap_or_default());
+        let found = apart.as_ref().map_or(solutions, |levels| levels.apart().into());
+        match (self.batch.limit, apart) {
+            (Some(limit), _) if found >= limit.into() => Outcome::AtLeast(limit),
+            (_, Some(apart)) => Outcome::TakenApart { solutions, total: sums.total, apart },
+            (_, None) => Outcome::Counted { solutions, total: sums.total },
         }
     }
 
     /// If the puzzle will only run into its timeout: its work unsplit, with tables that suit that time.
     fn hopeless(&self, choice: &Choice) -> Option<Work> {
         let share = choice.nanos() / self.workers.threads() as u128;
-        let nanos = self.batch.timeout?.as_nanos();
+        let nanos = self.batch.timeout.filter(|_| !self.batch.options.take_apart)?.as_nanos();
         let parts = choice.parts.iter().map(|part| Part { nanos, ..part.clone() });
         (share / HOPELESS > nanos).then(|| Work::unsplit(parts.collect(), choice.divisor))
     }
@@ -114,10 +118,28 @@ impl Rules<'_> {
     /// `None` if cancelled.
     fn count(&self, plan: &Plan, work: &Work, stop: &Cancel) -> Result<Option<Outcome>, Error> {
         let inline = Workers::inline();
-        let executor = Executor::one_of(self.workers.threads(), plan, work, &inline);
-        let ledger = executor.count(stop, |_| {})?;
-        let outcome = self.outcome(ledger.all()?.sums, work.divisor());
-        Ok(ledger.is_complete().then_some(outcome))
+        let mut executor = Executor::one_of(self.workers.threads(), plan, work, &inline);
+        let stop = self.stop_at_limit(&mut executor, 0, stop);
+        let ledger = executor.count(&stop, |_| {})?;
+        let outcome = self.outcome(ledger.all()?, work.divisor());
+        Ok(ledger.is_complete().then_some(outcome).or(self.stopped_at_limit(&executor)))
+    }
+
+    /// A switch that follows `stop`, and is also thrown once enough solutions have come apart,
+    /// counting those `found` before.
+    pub fn stop_at_limit(&self, executor: &mut Executor, found: u64, stop: &Cancel) -> Cancel {
+        let stop = stop.child();
+        if let Some((examiners, limit)) = executor.examiners.as_mut().zip(self.batch.limit) {
+            examiners.stop_after(limit.saturating_sub(found), &stop);
+        }
+        stop
+    }
+
+    pub fn stopped_at_limit(&self, executor: &Executor) -> Option<Outcome> {
+        self.batch
+            .limit
+            .filter(|_| executor.examiners.as_ref().is_some_and(|it| it.have_enough()))
+            .map(Outcome::AtLeast)
     }
 }
 

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::desk::Task;
 use super::{Batch, Outcome, Row};
+use crate::apart::Levels;
 use crate::error::Error;
+use crate::options::Options;
 use crate::puzzle::Puzzle;
 use crate::run::resume;
 use crate::store::entries::{Course, Entry};
@@ -29,8 +31,8 @@ const BETWEEN_PLANS: Duration = Duration::from_secs(5);
 pub(super) struct Key(u64);
 
 impl Key {
-    fn of(puzzle: &Puzzle) -> Self {
-        let mut digits = fingerprint::of_puzzle(puzzle);
+    fn of(puzzle: &Puzzle, options: &Options) -> Self {
+        let mut digits = fingerprint::of_puzzle_with(puzzle, options);
         digits.truncate(16);
         digits.try_into().expect("a fingerprint is hexadecimal")
     }
@@ -57,14 +59,15 @@ enum Record {
 }
 
 /// A row's number, its puzzle, its microseconds and how it ended.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SavedRow(u64, Key, u64, End);
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum End {
     /// The solutions and the total.
     Complete(u128, u128),
+    Apart(u128, u128, Box<Levels>),
     Limit(u64),
     Incomplete,
 }
@@ -74,6 +77,9 @@ impl SavedRow {
     pub fn of(index: u64, key: Key, row: &Row) -> Option<Self> {
         let end = match row.outcome {
             Outcome::Counted { solutions, total } => End::Complete(solutions, total),
+            Outcome::TakenApart { solutions, total, ref apart } => {
+                End::Apart(solutions, total, apart.clone().into())
+            }
             Outcome::AtLeast(limit) => End::Limit(limit),
             Outcome::TimedOut => End::Incomplete,
             Outcome::Failed(_) => return None,
@@ -138,6 +144,7 @@ impl Pen<'_> {
 pub(super) struct Recall {
     path: PathBuf,
     timeout: Option<Duration>,
+    options: Options,
     /// By number; of several for one row, the latest last.
     rows: VecDeque<SavedRow>,
     steps: BTreeMap<u64, (Key, Vec<Entry>)>,
@@ -145,7 +152,7 @@ pub(super) struct Recall {
 
 pub(super) fn open(path: &Path, batch: &Batch) -> Result<(Book, Recall), Error> {
     let job = [
-        ("command", "batch".into()),
+        ("command", fingerprint::of_command("batch", batch.options.apart_from())),
         ("symmetry", batch.options.symmetry.to_string()),
         ("kernel", batch.options.kernel.to_string()),
         ("limit", batch.limit.map_or("none".into(), |limit| limit.to_string())),
@@ -163,7 +170,13 @@ pub(super) fn open(path: &Path, batch: &Batch) -> Result<(Book, Recall), Error> 
         }
     })?;
     rows.sort_by_key(|row| row.0);
-    let recall = Recall { path: path.to_owned(), timeout: batch.timeout, rows: rows.into(), steps };
+    let recall = Recall {
+        path: path.to_owned(),
+        timeout: batch.timeout,
+        options: batch.options.clone(),
+        rows: rows.into(),
+        steps,
+    };
     Ok((Book(Mutex::new(Pages { journal, last_plan: None })), recall))
 }
 
@@ -177,7 +190,7 @@ impl Recall {
         let count = self.rows.iter().take_while(|row| row.0 == index).count();
         let (saved, steps) = (self.rows.drain(..count).next_back(), self.steps.remove(&index));
         let Ok(mut task) = entry else { return Ok(entry) };
-        let key = Key::of(&task.puzzle);
+        let key = Key::of(&task.puzzle, &self.options);
         let mut keys = saved.iter().map(|row| row.1).chain(steps.iter().map(|steps| steps.0));
         if keys.any(|other| other != key) {
             let (number, name) = (index + 1, task.puzzle.name);
@@ -189,6 +202,9 @@ impl Recall {
             let time = Duration::from_micros(micros);
             let outcome = match end {
                 End::Complete(solutions, total) => Some(Outcome::Counted { solutions, total }),
+                End::Apart(solutions, total, apart) => {
+                    Some(Outcome::TakenApart { solutions, total, apart: *apart })
+                }
                 End::Limit(limit) => Some(Outcome::AtLeast(limit)),
                 End::Incomplete => {
                     self.timeout.filter(|&timeout| timeout <= time).map(|_| Outcome::TimedOut)

@@ -43,7 +43,7 @@ fn run(
     let per_solution = packings_per_solution(plan);
     let limit_reached = |resume: &Resume| -> Result<Option<u64>, Error> {
         let least = resume.ledger.all()?.sums.total.div_ceil(per_solution);
-        Ok(rules.batch.limit.filter(|&limit| least >= limit.into()))
+        Ok(rules.batch.limit.filter(|&limit| least >= limit.into() && !plan.options.take_apart))
     };
     let (earlier, stored) = (std::mem::take(&mut task.earlier), book.zip(task.key));
     let course = Course::new(plan, None, &earlier, stop);
@@ -51,22 +51,20 @@ fn run(
     let mut resume = course.resume(&work, earlier)?;
     let mut saving = stored.map(|(book, key)| book.pen(task.index, key, course));
     let patience = stored.map(|_| (rules.alarms, PATIENCE));
-    Executor::new(plan, &work, rules.workers).resume(
-        &mut resume,
-        patience,
-        stop,
-        |resume, record| {
-            if limit_reached(resume)?.is_some() {
-                stop.cancel();
-            }
-            saving.as_mut().map_or(Ok(()), |pen| pen.write(record))
-        },
-    )?;
+    let mut executor = Executor::new(plan, &work, rules.workers);
+    let found = resume.ledger.all()?.apart.map_or(0, |levels| levels.apart());
+    let stop = rules.stop_at_limit(&mut executor, found, stop);
+    executor.resume(&mut resume, patience, &stop, |resume, record| {
+        if limit_reached(resume)?.is_some() {
+            stop.cancel();
+        }
+        saving.as_mut().map_or(Ok(()), |pen| pen.write(record))
+    })?;
 
     Ok(if resume.ledger.is_complete() {
-        Some(rules.outcome(resume.ledger.all()?.sums, work.divisor()))
+        Some(rules.outcome(resume.ledger.all()?, work.divisor()))
     } else {
-        limit_reached(&resume)?.map(Outcome::AtLeast)
+        limit_reached(&resume)?.map(Outcome::AtLeast).or(rules.stopped_at_limit(&executor))
     })
 }
 

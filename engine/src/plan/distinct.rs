@@ -1,5 +1,7 @@
 //! Picks one packing of each solution, without remembering any.
 
+use std::sync::Arc;
+
 use quader_search::kernel::SPARSE;
 use quader_search::{Part, RowId, Work, split};
 
@@ -11,10 +13,14 @@ use crate::options::Symmetry;
 
 /// Enough to keep the workers busy, and few enough that the first solution is not kept waiting.
 const UNITS: usize = 512;
+/// No estimate sees the time for taking apart, which was measured at 2 to 50 times that of the search.
+const APART_FACTOR: u128 = 16;
+/// Even a few solutions may each take long to come apart.
+const LEAST_APART_UNITS: usize = 32;
 
 /// The work of a listing, and the test that a packing found there stands for its solution.
 pub(crate) struct Distinct {
-    pub work: Work,
+    pub work: Arc<Work>,
     regions: Vec<Region>,
     /// For each part, the whole puzzle's id of each of its rows.
     origins: Vec<Vec<RowId>>,
@@ -42,18 +48,21 @@ impl Distinct {
         let rest = |region: &Region| {
             let (cover, origins) = whole.rest(&region.placed, &region.banned);
             let (cover, method, opening) = (cover.into(), SPARSE, None);
-            (
-                Part { cover, method, nanos: 1, total_weight: 1, solution_weight: 1, opening },
-                origins,
-            )
+            let total_weight = region.weight;
+            (Part { cover, method, nanos: 1, total_weight, solution_weight: 1, opening }, origins)
         };
         let (parts, origins): (Vec<Part>, Vec<_>) = regions.iter().map(rest).unzip();
         let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
-        let most = (200_000_000 / (entries + 1)).min(UNITS);
-        let units =
-            split::split(&parts, (choice.nanos() / 1_000_000).min(most as u128) as usize, cancel);
+        let millis = choice.nanos() / 1_000_000;
+        let wanted = if plan.options.take_apart {
+            let units = millis.saturating_mul(APART_FACTOR).min(UNITS as u128) as usize;
+            units.max(LEAST_APART_UNITS).max(split::wanted(&choice.parts))
+        } else {
+            millis.min((200_000_000 / (entries + 1)).min(UNITS) as u128) as usize
+        };
+        let units = split::split(&parts, wanted, cancel);
         let least = Least::new(whole, symmetries - 1, &regions, &origins);
-        Self { work: Work::new(parts, 1, units), regions, origins, least }
+        Self { work: Work::new(parts, 1, units).into(), regions, origins, least }
     }
 }
 

@@ -14,8 +14,9 @@ mod signature;
 
 use std::sync::{Arc, OnceLock};
 
-use quader_search::{RowId, Work, split};
+use quader_search::{Part, RowId, Work, split};
 
+use crate::apart;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::options::{Isa, Kernel, Options};
@@ -28,7 +29,7 @@ use placements::Placements;
 
 /// A puzzle made ready to be counted or listed.
 ///
-/// A plan depends on the puzzle and on the options `symmetry` and `kernel` alone, never on the
+/// A plan depends on the puzzle and on the options `symmetry`, `kernel` and `take_apart` alone, never on the
 /// machine or the number of threads.
 pub struct Plan {
     pub(crate) puzzle: Puzzle,
@@ -41,6 +42,7 @@ pub struct Plan {
     /// Made on first use, as is the work: showing a puzzle or finding one packing needs neither.
     pub(crate) choice: OnceLock<Arc<Choice>>,
     work: OnceLock<Arc<Work>>,
+    pub(crate) distinct: OnceLock<Arc<Distinct>>,
 }
 
 impl Plan {
@@ -68,9 +70,24 @@ impl Plan {
         if let Some(need) = asked.and_then(|method| method.objection(&placements.cover)) {
             return Err(Error::Unsupported(format!("the {} kernel needs {need}", options.kernel)));
         }
+        if options.take_apart {
+            let quotas = placements.cover.quotas.iter().take(puzzle.pieces.len());
+            apart::check_puzzle(puzzle, quotas.map(|it| [it.min, it.max, it.size]).collect())?;
+        }
         let (puzzle, options, cancel) = (puzzle.clone(), options.clone(), cancel.clone());
-        let (choice, work) = Default::default();
-        Ok(Self { puzzle, options, isa, placements, group, obstacle, cancel, choice, work })
+        let (choice, work, distinct) = Default::default();
+        Ok(Self {
+            puzzle,
+            options,
+            isa,
+            placements,
+            group,
+            obstacle,
+            cancel,
+            choice,
+            work,
+            distinct,
+        })
     }
 
     /// Why the puzzle has no packing, if that is plain without a search.
@@ -80,8 +97,14 @@ impl Plan {
 
     /// The kernel that does the main search; [`Kernel::Auto`] only if nothing is left to search.
     pub fn kernel(&self) -> Kernel {
-        let choice = self.choice(&self.cancel);
-        choice.parts.first().map_or(self.options.kernel, |part| Kernel::of(part.method))
+        let main = |parts: &[Part]| {
+            parts.first().map_or(self.options.kernel, |part| Kernel::of(part.method))
+        };
+        if self.options.take_apart {
+            main(self.work(&self.cancel).parts())
+        } else {
+            main(&self.choice(&self.cancel).parts)
+        }
     }
 
     /// The instructions that the main search uses.
@@ -103,10 +126,18 @@ impl Plan {
 
     /// The parts with their units.
     pub(crate) fn work(&self, cancel: &Cancel) -> Arc<Work> {
+        if self.options.take_apart {
+            return Arc::clone(&self.distinct(cancel).work);
+        }
         unless_hasty(&self.work, cancel, || {
             let choice = self.choice(cancel);
             choice.split(split::wanted(&choice.parts), cancel)
         })
+    }
+
+    /// The work of a listing.
+    pub(crate) fn distinct(&self, cancel: &Cancel) -> Arc<Distinct> {
+        unless_hasty(&self.distinct, cancel, || Distinct::new(self, cancel))
     }
 
     /// Rows of the whole puzzle in the user's terms.

@@ -88,13 +88,20 @@ impl<'a> Executor<'a> {
     ) -> Result<Option<Finding>, Error> {
         // WebAssembly has no clock of its own.
         let start = (!cfg!(target_family = "wasm")).then(Instant::now);
-        let tally = match worker.count(part, &placed, cancel) {
-            Err(Halt::Cancelled) => return Ok(None),
-            tally => tally?,
+        let found = match &self.examiners {
+            Some(examiners) => examiners.examine(worker, (part, &placed), cancel),
+            None => worker.count(part, &placed, cancel).map(|tally| (tally, None)),
         };
-        let sums = Sums::of(&self.tables.work.parts()[part], tally.packings)?;
+        let (tally, examined) = match found {
+            Err(Halt::Cancelled) => return Ok(None),
+            found => found?,
+        };
+        let mut sums = Sums::of(&self.tables.work.parts()[part], tally.packings)?;
+        let (solutions, apart) = examined.unzip();
+        // A listing picks its solutions one by one, and needs no weights for them.
+        solutions.inspect(|&solutions| sums.scaled = solutions.into());
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());
-        Ok(Some(Finding { sums, nodes: tally.nodes, time }))
+        Ok(Some(Finding { sums, nodes: tally.nodes, time, apart }))
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::{Mutex, mpsc};
 
 use quader_search::{Tables, Work, Worker};
 
+use super::examine::Examiners;
 use super::workers::Workers;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -16,17 +17,25 @@ pub(crate) type Outbox<'a, R> = &'a (dyn Fn(R) + Sync);
 pub(crate) struct Executor<'a> {
     pub tables: Tables<'a>,
     pub workers: &'a Workers,
+    /// If the plan takes its solutions apart.
+    pub examiners: Option<Examiners<'a>>,
 }
 
 impl<'a> Executor<'a> {
-    pub fn new(plan: &Plan, work: &'a Work, workers: &'a Workers) -> Self {
+    pub fn new(plan: &'a Plan, work: &'a Work, workers: &'a Workers) -> Self {
         Self::one_of(1, plan, work, workers)
     }
 
     /// For one of so many `runs` side by side, which share the plan's memory.
-    pub fn one_of(runs: usize, plan: &Plan, work: &'a Work, workers: &'a Workers) -> Self {
+    pub fn one_of(runs: usize, plan: &'a Plan, work: &'a Work, workers: &'a Workers) -> Self {
         let (isa, memory) = (plan.isa.into(), plan.options.memory / runs as u64);
-        Self { tables: Tables::new(work, isa, memory, workers.threads(), workers), workers }
+        let examiners =
+            plan.options.take_apart.then(|| Examiners::new(plan, runs * workers.threads()));
+        Self {
+            tables: Tables::new(work, isa, memory, workers.threads(), workers),
+            workers,
+            examiners,
+        }
     }
 
     /// Has the workers `perform` the tasks, which they take in order, and calls `report` on this

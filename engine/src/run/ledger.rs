@@ -6,6 +6,7 @@ use hdrhistogram::Histogram;
 use quader_search::{RowId, Sums, Work};
 use serde::{Deserialize, Serialize};
 
+use crate::apart::Levels;
 use crate::error::Error;
 use crate::plan::Plan;
 use crate::puzzle::Placed;
@@ -24,6 +25,8 @@ pub struct Count {
     pub nodes: u64,
     /// The count, divided by where the first piece lies.
     pub classes: Vec<Class>,
+    /// The solutions that come apart, with [`Options::take_apart`](crate::Options::take_apart).
+    pub apart: Option<Levels>,
     /// In nanoseconds.
     pub(crate) unit_times: Histogram<u64>,
 }
@@ -68,7 +71,7 @@ impl Count {
 }
 
 /// What some jobs found and cost.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Finding {
     #[serde(flatten)]
     pub sums: Sums,
@@ -76,6 +79,8 @@ pub(crate) struct Finding {
     /// With the building of tables, if a job needed new ones.
     #[serde(rename = "micros", serialize_with = "to_micros", deserialize_with = "from_micros")]
     pub time: Duration,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub apart: Option<Levels>,
 }
 
 fn to_micros<S: serde::Serializer>(time: &Duration, out: S) -> Result<S::Ok, S::Error> {
@@ -91,6 +96,9 @@ impl Finding {
         self.sums = self.sums.plus(other.sums)?;
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.time = self.time.saturating_add(other.time);
+        if let Some(levels) = &other.apart {
+            self.apart.get_or_insert_default().add(levels).ok_or(Error::Overflow)?;
+        }
         Ok(())
     }
 }
@@ -142,12 +150,12 @@ impl<'w> Ledger<'w> {
             let first = part.opening.filter(|&row| plan.placed(row).is_some());
             match classes.iter_mut().find(|class| class.0 == first) {
                 Some(class) => class.1.add(finding)?,
-                None => classes.push((first, *finding)),
+                None => classes.push((first, finding.clone())),
             }
         }
         let divisible = !corrected
             && classes.iter().all(|class| class.1.sums.scaled % i128::from(divisor) == 0);
-        let class = |(first, Finding { sums, nodes, time }): (Option<RowId>, Finding)| Class {
+        let class = |(first, Finding { sums, nodes, time, .. }): (Option<RowId>, Finding)| Class {
             first: first.and_then(|row| plan.placed(row)),
             solutions: divisible.then(|| sums.solutions(divisor)),
             total: sums.total,
@@ -160,6 +168,7 @@ impl<'w> Ledger<'w> {
             complete: self.is_complete(),
             nodes: all.nodes,
             classes: classes.into_iter().map(class).collect(),
+            apart: plan.options.take_apart.then(|| all.apart.unwrap_or_default()),
             unit_times: self.unit_times,
         })
     }

@@ -2,14 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use quader_search::{Halt, Jobs, Worker};
+use quader_search::{Halt, Jobs, Visit, Worker};
 
 use super::executor::Executor;
 use super::workers::Workers;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::plan::{Distinct, Picker, Plan};
+use crate::plan::{Picker, Plan};
 use crate::puzzle::Packing;
+
+/// Shows each solution of a job, as rows of the whole puzzle.
+pub(crate) type Search<'s> = &'s mut dyn FnMut(Visit);
 
 impl Plan {
     /// Shows one packing of each solution to `visit`, on this thread and in the order of
@@ -20,34 +23,37 @@ impl Plan {
         visit: impl FnMut(Packing) -> ControlFlow<()> + Send,
     ) -> bool {
         let (stop, visit) = (cancel.child(), std::sync::Mutex::new(visit));
-        let show = |(): &(), packing| {
+        let show = |packing| {
             let mut visit = visit.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
             if !stop.is_cancelled() && visit(packing).is_break() {
                 stop.cancel();
             }
         };
-        self.list(&Workers::inline(), &stop, || Some(()), show).is_ok() && !stop.is_cancelled()
+        let job = |(), search: Search| search(&mut |rows| show(self.packing(rows)));
+        self.list(&Workers::inline(), &stop, || Some(()), job).is_ok() && !stop.is_cancelled()
     }
 
-    /// Has the workers `show` each solution, with what `open` gave for its job. Jobs are opened in order.
+    /// Has the workers `perform` each job, with what `open` gave for it. Jobs are opened in order.
     pub(crate) fn list<T>(
         &self,
         workers: &Workers,
         cancel: &Cancel,
         mut open: impl FnMut() -> Option<T> + Send,
-        show: impl Fn(&T, Packing) + Sync,
+        perform: impl Fn(T, Search) + Sync,
     ) -> Result<(), Error> {
-        let distinct = Distinct::new(self, cancel);
-        let work = &distinct.work;
+        let distinct = self.distinct(cancel);
+        let work = &*distinct.work;
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
         let jobs = Jobs::new(work, &units, workers.threads()).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
             let mut picker = Picker::new(self, &distinct, part);
-            let mut visit = |rows: &[_]| {
-                picker.pick(rows).into_iter().for_each(|rows| show(&place, self.packing(rows)));
-            };
-            match worker.list(part, &placed, stop, &mut visit) {
+            let mut listed = Ok(Default::default());
+            perform(place, &mut |show| {
+                let mut visit = |rows: &[_]| picker.pick(rows).into_iter().for_each(&mut *show);
+                listed = worker.list(part, &placed, stop, &mut visit);
+            });
+            match listed {
                 Ok(_) | Err(Halt::Cancelled) => Ok(()),
                 Err(halt) => Err(halt.into()),
             }

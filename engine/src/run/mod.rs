@@ -4,7 +4,10 @@ pub(crate) mod alarm;
 pub(crate) mod count;
 #[cfg(feature = "threads")]
 mod cpus;
+mod examine;
 pub(crate) mod executor;
+#[cfg(feature = "threads")]
+mod judged;
 pub(crate) mod ledger;
 mod list;
 #[cfg(feature = "threads")]
@@ -18,4 +21,8 @@ mod workers;
 pub use ledger::{Class, Count, Progress};
 pub use workers::Workers;
 #[cfg(feature = "threads")]
-pub use {cpus::Cpu, solutions::Solutions};
+pub use {
+    cpus::Cpu,
+    judged::{Judged, JudgedSolutions, Seen},
+    solutions::Solutions,
+};

@@ -14,10 +14,10 @@ use crate::puzzle::Packing;
 const AHEAD: usize = 1024;
 
 /// The solutions of a plan, one packing for each. Dropping it stops the search.
-pub struct Solutions {
+pub struct Solutions<T = Packing> {
     /// One channel for each job, in the jobs' order.
-    jobs: Receiver<Receiver<Packing>>,
-    current: Option<Receiver<Packing>>,
+    jobs: Receiver<Receiver<T>>,
+    current: Option<Receiver<T>>,
     stop: Cancel,
     conductor: Option<JoinHandle<()>>,
 }
@@ -29,28 +29,45 @@ impl Plan {
     /// # Errors
     /// If the system refuses the threads.
     pub fn solutions(self, threads: usize, cancel: &Cancel) -> Result<Solutions, Error> {
-        let workers = Workers::unpinned(threads.clamp(1, Workers::LIMIT))?;
-        let ((order, jobs), stop) = (bounded(4 * workers.threads()), cancel.child());
-        let open = move || {
-            let (sender, found) = bounded(AHEAD);
-            order.send(found).ok().map(|()| sender)
-        };
-        // Sending fails only once the reader has gone, and then `stop` is thrown too.
-        let show = |sender: &Sender<Packing>, packing| _ = sender.send(packing);
-        let watched = stop.clone();
-        let conduct = move || _ = self.list(&workers, &watched, open, show);
-        let conductor = std::thread::Builder::new().spawn(conduct).map_err(Error::threads)?;
-        Ok(Solutions { jobs, current: None, stop, conductor: Some(conductor) })
+        Solutions::start(threads, cancel, move |workers, stop, open| {
+            self.list(workers, stop, open, |sender: Sender<Packing>, search| {
+                search(&mut |rows| _ = sender.send(self.packing(rows)));
+            })
+        })
     }
 }
 
-impl Iterator for Solutions {
-    type Item = Packing;
+/// Opens the channel of the next job. Sending fails only once the reader has gone, and then the
+/// listing is cancelled too.
+type Open<'a, T> = &'a mut (dyn FnMut() -> Option<Sender<T>> + Send);
 
-    fn next(&mut self) -> Option<Packing> {
+impl<T: Send + 'static> Solutions<T> {
+    /// Runs `list` on a thread of its own.
+    pub(super) fn start(
+        threads: usize,
+        cancel: &Cancel,
+        list: impl FnOnce(&Workers, &Cancel, Open<T>) -> Result<(), Error> + Send + 'static,
+    ) -> Result<Self, Error> {
+        let workers = Workers::unpinned(threads.clamp(1, Workers::LIMIT))?;
+        let ((order, jobs), stop) = (bounded(4 * workers.threads()), cancel.child());
+        let mut open = move || {
+            let (sender, found) = bounded(AHEAD);
+            order.send(found).ok().map(|()| sender)
+        };
+        let watched = stop.clone();
+        let conduct = move || _ = list(&workers, &watched, &mut open);
+        let conductor = std::thread::Builder::new().spawn(conduct).map_err(Error::threads)?;
+        Ok(Self { jobs, current: None, stop, conductor: Some(conductor) })
+    }
+}
+
+impl<T> Iterator for Solutions<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
         while !self.stop.is_cancelled() {
             match self.current.as_ref().and_then(|found| found.recv().ok()) {
-                Some(packing) => return Some(packing),
+                Some(item) => return Some(item),
                 None => self.current = Some(self.jobs.recv().ok()?),
             }
         }
@@ -58,7 +75,7 @@ impl Iterator for Solutions {
     }
 }
 
-impl Drop for Solutions {
+impl<T> Drop for Solutions<T> {
     fn drop(&mut self) {
         self.stop.cancel();
         self.current = None;

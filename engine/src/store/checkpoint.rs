@@ -65,8 +65,8 @@ impl Plan {
         end: impl FnOnce(Ledger, &str) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let job = [
-            ("command", "count".into()),
-            ("puzzle", fingerprint::of_puzzle(&self.puzzle)),
+            ("command", fingerprint::of_command("count", self.options.apart_from())),
+            ("puzzle", fingerprint::of_puzzle_with(&self.puzzle, &self.options)),
             ("symmetry", self.options.symmetry.to_string()),
             ("kernel", self.options.kernel.to_string()),
             ("shard", shard.map_or("none".into(), |shard| shard.to_string())),

@@ -36,12 +36,18 @@ pub(crate) struct Course {
 impl Course {
     /// That of the `earlier` entries, or else `plan`'s own, narrowed to `shard`.
     pub fn new(plan: &Plan, shard: Option<Shard>, earlier: &[Entry], cancel: &Cancel) -> Self {
+        // A stored part does not say which pieces its rows are, and taking apart has to know.
+        let is_usable = |work: &Work| {
+            let own = || fingerprint::of_parts(plan.work(cancel).parts());
+            !plan.options.take_apart || fingerprint::of_parts(work.parts()) == own()
+        };
         let saved = earlier.iter().find_map(|entry| match entry {
-            Entry::Plan(outline) => Some((outline.work()?, outline.id.clone())),
+            Entry::Plan(outline) => Some((outline.work().filter(is_usable)?, outline.id.clone())),
             Entry::Work { .. } => None,
         });
         let is_saved = saved.is_some();
         let (work, id) = match (saved, shard) {
+            (Some((work, id)), _) if plan.options.take_apart => (work.into(), id),
             (Some((work, id)), _) => (with_openings(work, &plan.choice(cancel).parts).into(), id),
             (None, Some(shard)) => {
                 let all = shard.work_of_all(plan, cancel);

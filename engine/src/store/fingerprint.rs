@@ -4,6 +4,7 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::grid::Cell;
+use crate::options::Options;
 use crate::puzzle::{Freedom, Piece, Puzzle};
 use quader_search::{Cover, Part, Work};
 
@@ -78,6 +79,31 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
         digest.list(grid.name().bytes(), Digest::number);
     }
     format!("{:032x}", digest.0.digest128())
+}
+
+/// The same for a count with these options. Groups decide what comes apart.
+pub(crate) fn of_puzzle_with(puzzle: &Puzzle, options: &Options) -> String {
+    if !options.take_apart {
+        return of_puzzle(puzzle);
+    }
+    let mut digest = Digest::default();
+    digest.list(of_puzzle(puzzle).bytes(), Digest::number);
+    digest.list(&puzzle.pieces, |digest, piece| {
+        digest.list(&piece.groups, |digest, group| {
+            digest.number(group.id);
+            digest.number(group.copies.map_or(-1, i64::from));
+        });
+    });
+    format!("{:032x}", digest.0.digest128())
+}
+
+/// The name under which a command's work is stored. That of a plain one is as in version 1.
+pub(crate) fn of_command(name: &str, min_level: Option<u32>) -> String {
+    match min_level {
+        None => name.into(),
+        Some(0 | 1) => format!("{name} --take-apart"),
+        Some(level) => format!("{name} --take-apart --min-level {level}"),
+    }
 }
 
 /// Of all that decides what each part adds to the count.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::result::Stored;
+use crate::apart::Levels;
 use crate::format::decode_text;
 use crate::options::Symmetry;
 use crate::store::journal::contrast;
@@ -42,6 +43,10 @@ pub struct Merged {
     pub solutions: u128,
     /// All packings.
     pub total: u128,
+    /// The solutions that come apart, if the shards took them apart.
+    pub apart: Option<Levels>,
+    /// The lowest level that counts towards `apart`.
+    pub min_level: u32,
     /// Which packings counted as one solution.
     pub symmetry: Symmetry,
     /// The number of shards.
@@ -118,7 +123,7 @@ impl Merge {
                 faults.push(format!("{place}: foreign: made {}", contrast(name, &its, ours)));
             } else if let Some((first_place, first)) = shards.get(&result.shard) {
                 repeated.push(result.shard);
-                if first.part != result.part {
+                if first.part != result.part || first.take_apart != result.take_apart {
                     let shard = result.shard;
                     faults.push(format!("{place}: conflicts with {first_place} on shard {shard}"));
                 }
@@ -141,12 +146,18 @@ impl Merge {
         if sums.scaled < 0 || sums.scaled % i128::from(model.divisor) != 0 {
             return Err(refuse(vec!["their sum is impossible, so one was miscounted".into()]));
         }
+        let mut levels = Levels::default();
+        let mut taken_apart = all().filter_map(|result| result.take_apart.as_ref());
+        let added = taken_apart.try_for_each(|part| levels.add(&part.levels));
+        added.ok_or_else(|| refuse(vec![crate::Error::Overflow.to_string()]))?;
         repeated.sort_unstable();
         repeated.dedup();
         Ok(Merged {
             puzzle: plain(&model.puzzle),
             solutions: sums.solutions(model.divisor),
             total: sums.total,
+            apart: model.take_apart.as_ref().map(|_| levels),
+            min_level: model.take_apart.as_ref().map_or(1, |part| part.min_level),
             symmetry: model.symmetry,
             shards: model.shards,
             repeated,

@@ -15,6 +15,8 @@ pub use result::ShardResult;
 
 /// A few units are twenty times the mean, so a shard needs thousands to even out.
 const UNITS_EACH: u128 = 2048;
+/// No estimate tells how long taking apart will be, so each shard gets this many in any case.
+const APART_UNITS_EACH: usize = 256;
 /// Below this estimated time, a unit costs more to make than its balance is worth.
 const LEAST_UNIT_NANOS: u128 = 250_000;
 /// Every shard makes all units, and holds them in memory.
@@ -47,6 +49,12 @@ impl Shard {
 
     /// The work of `plan`, split finely enough for all shards.
     pub(super) fn work_of_all(self, plan: &Plan, cancel: &Cancel) -> Work {
+        if plan.options.take_apart {
+            let work = plan.work(cancel);
+            let wanted = (APART_UNITS_EACH * self.count as usize).min(MOST_UNITS as usize);
+            let units = split::split(work.parts(), wanted.max(work.units().len()), cancel);
+            return Work::new(work.parts().to_vec(), work.divisor(), units);
+        }
         let choice = plan.choice(cancel);
         let (nanos, count) = (Part::nanos_of(&choice.parts), u128::from(self.count));
         let for_balance = (UNITS_EACH * count).min(nanos / LEAST_UNIT_NANOS).min(MOST_UNITS);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Shard;
+use crate::apart::Levels;
 use crate::error::Error;
 use crate::options::{Kernel, Symmetry};
 use crate::plan::Plan;
@@ -35,9 +36,18 @@ pub(super) struct Stored {
     plan_id: String,
     pub divisor: u64,
     pub part: Sums,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub take_apart: Option<TakenApart>,
     pub nodes: u64,
     pub worker_seconds: f64,
     check: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct TakenApart {
+    pub min_level: u32,
+    #[serde(flatten)]
+    pub levels: Levels,
 }
 
 impl ShardResult {
@@ -56,10 +66,14 @@ impl ShardResult {
             shards: shard.count,
             symmetry: plan.options.symmetry,
             kernel: plan.options.kernel,
-            puzzle_id: fingerprint::of_puzzle(&plan.puzzle),
+            puzzle_id: fingerprint::of_puzzle_with(&plan.puzzle, &plan.options),
             plan_id: plan_id.into(),
             divisor: ledger.work.divisor(),
             part: all.sums,
+            take_apart: plan
+                .options
+                .apart_from()
+                .map(|min_level| TakenApart { min_level, levels: all.apart.unwrap_or_default() }),
             nodes: all.nodes,
             worker_seconds: all.time.as_secs_f64(),
             check: String::new(),
@@ -94,8 +108,12 @@ impl Stored {
     }
 
     /// What all shards of one count have in common, the likeliest cause of a difference first.
-    pub fn job(&self) -> [(&'static str, String); 5] {
+    pub fn job(&self) -> [(&'static str, String); 6] {
         [
+            (
+                "command",
+                fingerprint::of_command("count", self.take_apart.as_ref().map(|it| it.min_level)),
+            ),
             ("puzzle", self.puzzle_id.clone()),
             ("symmetry", self.symmetry.to_string()),
             ("kernel", self.kernel.to_string()),
@@ -110,8 +128,13 @@ impl Stored {
 
     fn checksum(&self) -> String {
         let Self { shard, divisor, part: Sums { total, scaled }, .. } = self;
-        let job = self.job().map(|(_, value)| value).join(" ");
-        let text = format!("{job} {shard} {divisor} {total} {scaled}");
+        let [command, job @ ..] = self.job().map(|(_, value)| value);
+        let job = job.join(" ");
+        let mut text = format!("{job} {shard} {divisor} {total} {scaled}");
+        if let Some(TakenApart { levels, .. }) = &self.take_apart {
+            text += &format!(" {command} {}", levels.undecided());
+            text.extend(levels.iter().map(|(level, solutions)| format!(" {level}:{solutions}")));
+        }
         format!("{:08x}", crc32fast::hash(text.as_bytes()))
     }
 }

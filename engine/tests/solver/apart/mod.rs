@@ -1,5 +1,6 @@
 //! Take-apart, against a plain search and a replay of every move.
 
+mod counts;
 mod plain;
 
 use std::collections::BTreeSet;
