@@ -24,8 +24,9 @@ impl Bar {
 
     pub fn show(&self, progress: Progress) {
         if let Some(bar) = &self.0 {
-            bar.set_length(progress.units as u64);
-            bar.set_position(progress.done as u64);
+            const STEPS: u64 = 1 << 20;
+            bar.set_length(STEPS);
+            bar.set_position((progress.share * STEPS as f64) as u64);
         }
     }
 }

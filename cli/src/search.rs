@@ -17,7 +17,7 @@ pub struct SymmetryFlag {
 impl SymmetryFlag {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        options.symmetry = self.symmetry;
+        (options.symmetry, options.unbounded) = (self.symmetry, true);
         options
     }
 }

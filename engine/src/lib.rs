@@ -65,6 +65,7 @@ pub mod internal {
 pub use cancel::Cancel;
 pub use error::Error;
 pub use grid::{Cell, Grid, UnknownGrid};
+pub use num_bigint::BigUint;
 pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
 pub use plan::{PieceSymmetry, Plan, TargetSymmetry};
 pub use puzzle::{

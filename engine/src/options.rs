@@ -24,6 +24,9 @@ pub struct Options {
     pub take_apart: bool,
     /// With `take_apart`, solutions of a lower level are left out of those that come apart.
     pub min_level: u32,
+    /// Allows counts past 128 bits, which are otherwise [`Error::Overflow`]. Read them from the
+    /// fields named `big_`, and from `Outcome::Big`; the 128-bit fields then stop at `u128::MAX`.
+    pub unbounded: bool,
 }
 
 impl Default for Options {
@@ -37,6 +40,7 @@ impl Default for Options {
             memory,
             take_apart: false,
             min_level: 1,
+            unbounded: false,
         }
     }
 }

@@ -26,14 +26,15 @@ impl<'a> Iterator for Jobs<'a> {
     fn next(&mut self) -> Option<&'a [u32]> {
         let (units, rest) = (self.work.units(), self.rest);
         let part = units[*rest.first()? as usize].part;
-        let mut length = 1;
-        if let Some(shortest) = self.work.parts()[part].method.shortest_job_nanos() {
+        let method = self.work.parts()[part].method;
+        let in_part = rest.partition_point(|&unit| units[unit as usize].part == part);
+        let mut length = if method.shares_states() { in_part } else { 1 };
+        if let Some(shortest) = method.shortest_job_nanos() {
             // Jobs shrink as the end nears, so that all workers finish together.
             let share =
                 if self.threads == 1 { rest.len() } else { rest.len() / (2 * self.threads) };
             let wanted =
                 (share as u128).clamp(shortest / self.unit_nanos, LONGEST_NANOS / self.unit_nanos);
-            let in_part = rest.partition_point(|&unit| units[unit as usize].part == part);
             length = in_part.div_ceil((in_part / (wanted as usize).max(1)).max(1));
         }
         self.rest.split_off(..length)

@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use num_bigint::BigUint;
+
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
@@ -34,6 +36,7 @@ pub trait Method: Sync {
     }
 
     /// Whether the search of a unit gains from that of others, so that their times do not add up.
+    /// A part is then not split: it is one job, for the whole crew and all the memory.
     fn shares_states(&self) -> bool {
         false
     }
@@ -155,7 +158,41 @@ pub enum Halt {
 pub trait Search {
     /// Counts the packings of all `units` together.
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt>;
+
+    /// The packings, however many, and the nodes. A kernel whose jobs cannot be kept short shows
+    /// its stages to `watcher`.
+    fn count_watched(
+        &mut self,
+        units: &[&[RowId]],
+        cancel: &Cancel,
+        _watcher: &mut dyn Watcher,
+    ) -> Result<(BigUint, u64), Halt> {
+        self.count(units, cancel).map(|tally| (tally.packings.into(), tally.nodes))
+    }
 }
+
+/// A job at a point from which it can go on.
+pub trait Stage {
+    /// The share of its work that is done. It may fall.
+    fn share(&self) -> f64;
+    /// About how much [`save`](Self::save) gives.
+    fn bytes(&self) -> u64;
+    /// Gives `out` all that the job has done, as words.
+    fn save(&self, out: &mut dyn FnMut(&[u64]));
+}
+
+/// Follows one job. `()` takes no notice.
+pub trait Watcher {
+    /// The words of an earlier stage of the same job, to go on from.
+    fn saved(&mut self) -> Option<Box<dyn Iterator<Item = u64>>> {
+        None
+    }
+
+    /// Is called very often. The last stage of a job that was cancelled is `halted`.
+    fn reached(&mut self, _stage: &dyn Stage, _halted: bool) {}
+}
+
+impl Watcher for () {}
 
 /// Gets the rows of each packing. Holes may be left out.
 pub type Visit<'v> = &'v mut dyn FnMut(&[RowId]);

@@ -14,7 +14,8 @@ const MOST_WORK: u64 = 3_000_000_000;
 /// hundreds of workers busy, and past that 10 s each keeps checkpoints fresh.
 pub fn wanted(parts: &[Part]) -> usize {
     let least = parts.iter().map(|part| part.method.least_units() as u128).sum();
-    let nanos = Part::nanos_of(parts);
+    let divisible = parts.iter().filter(|part| !part.method.shares_states());
+    let nanos = divisible.fold(0_u128, |sum, part| sum.saturating_add(part.nanos));
     (nanos / 2_000_000).max(least).min(1 << 14).max(nanos / 10_000_000_000).min(1 << 19) as usize
 }
 
@@ -33,6 +34,10 @@ pub fn split(parts: &[Part], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
     while units.len() + open.len() < wanted && work < MOST_WORK && !cancel.is_cancelled() {
         let Some((share, Reverse(unit))) = open.pop() else { break };
         let part = &parts[unit.part];
+        if part.method.shares_states() {
+            units.push(unit);
+            continue;
+        }
         work += (part.cover.entry_count() + part.cover.cell_count()) as u64;
         match trees[unit.part].fork_below(&unit.placed) {
             Fork::Packing => units.push(unit),

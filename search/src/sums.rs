@@ -1,38 +1,43 @@
 //! Weighted counts that can be added up across units, runs and machines.
 
-use crate::method::Halt;
+use num_bigint::{BigInt, BigUint};
+
 use crate::work::Part;
 
 /// What some units add to a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Sums {
     #[serde(with = "digits")]
-    pub total: u128,
+    pub total: BigUint,
     /// The solutions times the plan's divisor. Only the sum over all units need be positive, or divisible.
     #[serde(with = "digits")]
-    pub scaled: i128,
+    pub scaled: BigInt,
 }
 
 impl Sums {
-    pub fn of(part: &Part, packings: u128) -> Result<Self, Halt> {
-        let total = packings.checked_mul(part.total_weight.into());
-        let scaled = i128::try_from(packings)
-            .ok()
-            .and_then(|count| count.checked_mul(part.solution_weight.into()));
-        Self::checked(total, scaled)
+    pub fn of(part: &Part, packings: BigUint) -> Self {
+        let total = &packings * part.total_weight;
+        Self { total, scaled: BigInt::from(packings) * part.solution_weight }
     }
 
-    pub fn plus(self, other: Self) -> Result<Self, Halt> {
-        Self::checked(self.total.checked_add(other.total), self.scaled.checked_add(other.scaled))
+    pub fn add(&mut self, other: &Self) {
+        self.total += &other.total;
+        self.scaled += &other.scaled;
     }
 
     /// Exact for the sums of all units.
-    pub fn solutions(self, divisor: u64) -> u128 {
-        self.scaled.max(0).unsigned_abs() / u128::from(divisor)
+    pub fn solutions(&self, divisor: u64) -> BigUint {
+        self.scaled.to_biguint().unwrap_or_default() / divisor
     }
 
-    fn checked(total: Option<u128>, scaled: Option<i128>) -> Result<Self, Halt> {
-        total.zip(scaled).map(|(total, scaled)| Self { total, scaled }).ok_or(Halt::Overflow)
+    /// Whether they are a whole number of solutions.
+    pub fn is_whole(&self, divisor: u64) -> bool {
+        self.solutions(divisor) * divisor == *self.scaled.magnitude()
+    }
+
+    /// Whether 128 bits hold each.
+    pub fn is_small(&self) -> bool {
+        u128::try_from(&self.total).is_ok() && i128::try_from(&self.scaled).is_ok()
     }
 }
 
@@ -50,6 +55,6 @@ mod digits {
 
     pub fn deserialize<'de, D: Deserializer<'de>, T: FromStr>(from: D) -> Result<T, D::Error> {
         let text = String::deserialize(from)?;
-        text.parse().map_err(|_| D::Error::custom(format!("{text:?} is not a 128-bit sum")))
+        text.parse().map_err(|_| D::Error::custom(format!("{text:?} is not a sum")))
     }
 }

@@ -60,7 +60,12 @@ pub fn cover(shapes: &[Shape], [x, y]: [i32; 2]) -> Cover {
     let positions: Vec<Position> =
         (0..volume).map(|cell| [cell % x, cell / x % y, cell / (x * y)].into()).collect();
     let quotas = shapes.iter().map(|shape| Quota { min: 1, max: 1, size: shape.len() as u32 });
-    let mut cover = Cover::new(positions.clone(), quotas.collect(), None);
+    cover_of(shapes, positions, quotas.collect())
+}
+
+/// All places of `shapes` among the sorted `positions`.
+pub fn cover_of(shapes: &[Shape], positions: Vec<Position>, quotas: Vec<Quota>) -> Cover {
+    let mut cover = Cover::new(positions.clone(), quotas, None);
     for (piece, turns) in shapes.iter().map(|shape| orientations(shape)).enumerate() {
         for (anchor, turn) in positions.iter().flat_map(|at| turns.iter().map(move |it| (at, it))) {
             let id = |cell: &[i32; 3]| {

@@ -2,11 +2,13 @@
 
 use std::sync::OnceLock;
 
+use num_bigint::BigUint;
+
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::kernel::SPARSE;
-use crate::method::{Crew, Halt, Lister, Means, Search, Shared, Tally, Visit};
+use crate::method::{Crew, Halt, Lister, Means, Search, Shared, Tally, Visit, Watcher};
 use crate::work::{Part, Work};
 
 /// What the workers of one run share. No table outlives it.
@@ -53,8 +55,10 @@ impl<'a> Tables<'a> {
     }
 
     fn means(&self, part: usize) -> Means<'_> {
+        // The jobs of a kernel that shares its states run one at a time.
+        let at_once = if self.work.parts()[part].method.shares_states() { 1 } else { self.threads };
         Means {
-            memory: self.means.memory / self.threads as u64,
+            memory: self.means.memory / at_once as u64,
             nanos: self.means.nanos / self.shared.len() as u128,
             shared: self.shared(part),
             ..self.means
@@ -74,16 +78,19 @@ impl<'a> Worker<'a> {
         Self { tables, search: None, lister: None }
     }
 
-    /// Counts the packings of a part that hold one of the lists of rows in `units`.
+    /// Counts the packings of a part that hold one of the lists of rows in `units`. Also gives the nodes.
     pub fn count(
         &mut self,
         part: usize,
         units: &[&[RowId]],
         cancel: &Cancel,
-    ) -> Result<Tally, Halt> {
+        watcher: &mut dyn Watcher,
+    ) -> Result<(BigUint, u64), Halt> {
         let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
         let prepare = || method.search(cover, tables.means(part));
-        reuse(&mut self.search, part, prepare, |search| search.count(units, cancel))
+        reuse(&mut self.search, part, prepare, |search| {
+            search.count_watched(units, cancel, watcher)
+        })
     }
 
     /// Shows those packings to `visit`, one unit after another.
@@ -105,12 +112,12 @@ impl<'a> Worker<'a> {
 }
 
 /// Runs `job` with the `kept` tables if they are of this part. A halt leaves none.
-fn reuse<T>(
+fn reuse<T, R>(
     kept: &mut Option<(usize, T)>,
     part: usize,
     prepare: impl FnOnce() -> T,
-    job: impl FnOnce(&mut T) -> Result<Tally, Halt>,
-) -> Result<Tally, Halt> {
+    job: impl FnOnce(&mut T) -> Result<R, Halt>,
+) -> Result<R, Halt> {
     kept.take_if(|(other, _)| *other != part);
     job(&mut kept.get_or_insert_with(|| (part, prepare())).1).inspect_err(|_| *kept = None)
 }

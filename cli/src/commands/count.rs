@@ -100,8 +100,8 @@ fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Re
     let count = count.context(problem.name.clone())?;
     Ok(Report {
         puzzle: problem.name,
-        solutions: count.solutions,
-        total: count.total,
+        solutions: count.big_solutions.clone().into(),
+        total: count.big_total.clone().into(),
         apart: count.apart.as_ref().map(|levels| LevelReport::new(levels, options.min_level)),
         complete: count.complete,
         symmetry: options.symmetry,
@@ -133,9 +133,12 @@ fn show_progress(args: &Args) -> impl FnMut(Progress) {
     let mut resuming = args.checkpoint.is_some();
     let mut bar = (!resuming).then(Bar::new);
     move |progress| {
-        if std::mem::take(&mut resuming) && progress.done > 0 {
+        if std::mem::take(&mut resuming) && progress.share > 0.0 {
             let [done, units] = [progress.done, progress.units].map(grouped);
-            exit::note(format_args!("resuming: {done} of {units} units are done"));
+            match progress.done {
+                0 => exit::note(format_args!("resuming: {:.0}% is done", 100.0 * progress.share)),
+                _ => exit::note(format_args!("resuming: {done} of {units} units are done")),
+            }
         }
         bar.get_or_insert_with(Bar::new).show(progress);
     }

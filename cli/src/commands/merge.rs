@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::render::count::headline;
 use crate::render::labels::counted;
 use crate::render::levels::LevelReport;
+use crate::render::number::Number;
 use crate::{exit, input};
 
 /// Room for the most shards that a count can have, in one file.
@@ -37,8 +38,8 @@ pub struct Args {
 #[derive(Serialize)]
 struct Json<'a> {
     puzzle: &'a str,
-    solutions: u128,
-    total: u128,
+    solutions: Number,
+    total: Number,
     #[serde(flatten)]
     apart: Option<LevelReport>,
     complete: bool,
@@ -55,13 +56,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
             merge.add(&input::label(path), &input::read(path, FILE_MIB)?);
         }
     }
-    let merged = merge.finish()?;
+    let merged = merge.finish_unbounded()?;
     if !merged.repeated.is_empty() {
         let numbers: Vec<_> = merged.repeated.iter().map(u32::to_string).collect();
         exit::note(format_args!("repeated shards, each counted once: {}", numbers.join(",")));
     }
-    let Merged { ref puzzle, solutions, total, symmetry, shards, nodes, worker_seconds, .. } =
-        merged;
+    let Merged { ref puzzle, symmetry, shards, nodes, worker_seconds, .. } = merged;
+    let (solutions, total) = (Number(merged.big_solutions), Number(merged.big_total));
     let apart = merged.apart.as_ref().map(|levels| LevelReport::new(levels, merged.min_level));
     let out = &mut io::stdout().lock();
     if args.json {
@@ -79,8 +80,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         };
         writeln!(out, "{}", serde_json::to_string(&json)?)?;
     } else {
-        writeln!(out, "{}", headline(puzzle, solutions, total))?;
-        apart.map_or(Ok(()), |apart| apart.write_text(solutions, out))?;
+        writeln!(out, "{}", headline(puzzle, &solutions, &total))?;
+        apart.map_or(Ok(()), |apart| apart.write_text(&solutions, out))?;
         writeln!(out, "  {}, {worker_seconds:.3} s of work", counted(shards, "shard"))?;
     }
     Ok(ExitCode::SUCCESS)

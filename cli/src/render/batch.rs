@@ -8,6 +8,7 @@ use quader_engine::{Outcome, Row};
 use serde::Serialize;
 
 use super::levels::LevelReport;
+use super::number::Number;
 use super::table::{grouped, inert};
 use crate::input::printable;
 
@@ -27,8 +28,8 @@ pub enum Style {
 struct Fields<'a> {
     name: &'a str,
     status: &'static str,
-    solutions: Option<u128>,
-    total: Option<u128>,
+    solutions: Option<Number>,
+    total: Option<Number>,
     #[serde(flatten)]
     apart: Option<Apart>,
     seconds: f64,
@@ -50,11 +51,14 @@ impl<'a> Fields<'a> {
     fn of(row: &'a Row, takes_apart: bool) -> Self {
         let (status, solutions, total, error) = match &row.outcome {
             &Outcome::Counted { solutions, total } => {
-                ("complete", Some(solutions), Some(total), None)
+                ("complete", Some(solutions.into()), Some(total.into()), None)
+            }
+            Outcome::Big { solutions, total } => {
+                ("complete", Some(solutions.clone().into()), Some(total.clone().into()), None)
             }
             Outcome::TakenApart { solutions, total, apart, .. } => {
                 let status = if apart.undecided() > 0 { "undecided" } else { "complete" };
-                (status, Some(*solutions), Some(*total), None)
+                (status, Some((*solutions).into()), Some((*total).into()), None)
             }
             &Outcome::AtLeast(limit) => ("limit", Some(limit.into()), None, None),
             Outcome::Failed(cause) => ("error", None, None, Some(cause.as_str())),
@@ -78,8 +82,13 @@ impl<'a> Fields<'a> {
             Some(Apart::Unfinished { apart, .. }) => (*apart, None),
             None => (None, None),
         };
-        [self.solutions, self.total, apart.map(u128::from), level.map(u128::from)]
-            .map(|number| Some(number?.to_string()))
+        [
+            self.solutions.clone(),
+            self.total.clone(),
+            apart.map(Number::from),
+            level.map(Number::from),
+        ]
+        .map(|number| Some(number?.to_string()))
     }
 
     fn table_cells(&self) -> [String; 8] {

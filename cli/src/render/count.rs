@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::labels::counted;
 use super::levels::LevelReport;
+use super::number::Number;
 use super::table::{Align, grouped, write_table};
 
 #[derive(Serialize)]
 pub struct Report {
     pub puzzle: String,
-    pub solutions: u128,
-    pub total: u128,
+    pub solutions: Number,
+    pub total: Number,
     #[serde(flatten)]
     pub apart: Option<LevelReport>,
     pub complete: bool,
@@ -44,8 +45,8 @@ pub struct Stats {
 struct ClassRow {
     piece: Option<String>,
     cells: Vec<[i32; 3]>,
-    solutions: Option<u128>,
-    total: u128,
+    solutions: Option<Number>,
+    total: Number,
     nodes: u64,
     seconds: f64,
 }
@@ -66,8 +67,8 @@ impl Stats {
             ClassRow {
                 piece: class.first.as_ref().map(|first| puzzle.pieces[first.piece].name.clone()),
                 cells: cells.iter().map(|cell| [cell.x, cell.y, cell.z]).collect(),
-                solutions: class.solutions,
-                total: class.total,
+                solutions: class.big_solutions.clone().map(Number),
+                total: Number(class.big_total.clone()),
                 nodes: class.nodes,
                 seconds: class.time.as_secs_f64(),
             }
@@ -91,8 +92,8 @@ impl Stats {
             vec![
                 number.to_string(),
                 class.piece.as_ref().map_or("any".into(), |piece| format!("{piece}{cells}")),
-                class.solutions.map_or("-".into(), grouped),
-                grouped(class.total),
+                class.solutions.as_ref().map_or("-".into(), grouped),
+                grouped(&class.total),
                 grouped(class.nodes),
                 format!("{:.3}", class.seconds),
             ]
@@ -129,14 +130,16 @@ impl Report {
         match &self.impossible {
             Some(reason) => return writeln!(out, "{puzzle}: 0 solutions: {reason}"),
             None if self.complete => {
-                writeln!(out, "{}", headline(puzzle, self.solutions, self.total))?
+                writeln!(out, "{}", headline(puzzle, &self.solutions, &self.total))?
             }
-            None => {
-                writeln!(out, "{puzzle}: incomplete, {} so far", counted(self.total, "packing"))?
-            }
+            None => writeln!(
+                out,
+                "{puzzle}: incomplete, {} so far",
+                counted(self.total.clone(), "packing")
+            )?,
         }
         if let Some(apart) = self.apart.as_ref().filter(|apart| self.complete || apart.apart > 0) {
-            apart.write_text(self.solutions, out)?;
+            apart.write_text(&self.solutions, out)?;
         }
         writeln!(
             out,
@@ -144,7 +147,7 @@ impl Report {
             counted(self.threads, "thread")
         )?;
         match self.stored.filter(|_| self.complete) {
-            Some(stored) if u128::from(stored) == self.solutions => {
+            Some(stored) if Number::from(stored) == self.solutions => {
                 writeln!(out, "  matches the count saved in the file")?;
             }
             Some(stored) if self.symmetry == Symmetry::Full => {
@@ -162,6 +165,10 @@ impl Report {
 }
 
 /// The first line of a complete count.
-pub fn headline(puzzle: &str, solutions: u128, total: u128) -> String {
-    format!("{puzzle}: {} ({} in all)", counted(solutions, "solution"), counted(total, "packing"))
+pub fn headline(puzzle: &str, solutions: &Number, total: &Number) -> String {
+    format!(
+        "{puzzle}: {} ({} in all)",
+        counted(solutions.clone(), "solution"),
+        counted(total.clone(), "packing")
+    )
 }

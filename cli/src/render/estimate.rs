@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use quader_engine::{Estimate, Interval, Kernel, Plan};
+use quader_engine::{BigUint, Estimate, Interval, Kernel, Plan};
 use serde::Serialize;
 
 use super::labels::counted;
+use super::number::Number;
 use super::table::grouped;
 
 #[derive(Serialize)]
@@ -24,18 +25,21 @@ pub struct Report {
 }
 
 /// Both kinds have the same keys, but a float would round an exact count.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Serialize)]
 #[serde(untagged)]
 enum Figure {
-    Exact { expected: u128, low: u128, high: u128 },
+    Exact { expected: Number, low: Number, high: Number },
     Sampled(Interval),
 }
 
 impl Report {
     pub fn new(puzzle: String, plan: &Plan, found: &Estimate, threads: usize, seed: u64) -> Self {
-        let exact = |expected| Figure::Exact { expected, low: expected, high: expected };
+        let exact = |count: &BigUint| {
+            let [expected, low, high] = [count; 3].map(|it| Number(it.clone()));
+            Figure::Exact { expected, low, high }
+        };
         let [solutions, total] = match &found.exact {
-            Some(count) => [count.solutions, count.total].map(exact),
+            Some(count) => [&count.big_solutions, &count.big_total].map(exact),
             None => [found.solutions, found.total].map(Figure::Sampled),
         };
         Self {
@@ -65,10 +69,10 @@ impl Report {
             None => writeln!(out, "{puzzle}: estimated with seed {seed}; {means}")?,
         }
         writeln!(out, "  time       {}", range(self.seconds, time))?;
-        for (label, figure) in [("solutions", self.solutions), ("packings", self.total)] {
+        for (label, figure) in [("solutions", &self.solutions), ("packings", &self.total)] {
             let text = match figure {
                 Figure::Exact { expected, .. } => grouped(expected),
-                Figure::Sampled(interval) => range(interval, number),
+                Figure::Sampled(interval) => range(*interval, number),
             };
             writeln!(out, "  {label:9}  {text}")?;
         }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use quader_engine::apart::Levels;
 use serde::Serialize;
 
+use super::number::Number;
 use super::table::grouped;
 
 pub const ONLY_SLIDES: &str = "only straight slides are tried, no turns";
@@ -30,7 +31,7 @@ impl LevelReport {
     }
 
     /// The lines under the headline of a count that found `solutions`.
-    pub fn write_text(&self, solutions: u128, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_text(&self, solutions: &Number, out: &mut dyn Write) -> io::Result<()> {
         let apart = come_apart(self.apart, self.min_level.unwrap_or(1));
         writeln!(out, "  {apart} ({ONLY_SLIDES})")?;
         for (level, &solutions) in &self.levels {
@@ -38,7 +39,7 @@ impl LevelReport {
         }
         if self.undecided > 0 {
             writeln!(out, "  {}", undecided(self.undecided))?;
-        } else if self.apart == 0 && solutions > 0 && self.min_level.is_none() {
+        } else if self.apart == 0 && *solutions != 0_u8.into() && self.min_level.is_none() {
             writeln!(out, "  `quader solve --stuck` shows which pieces lock")?;
         }
         Ok(())

@@ -7,6 +7,7 @@ pub mod cryptarithm;
 pub mod estimate;
 pub mod hourglass;
 pub mod levels;
+pub mod number;
 pub mod table;
 
 use std::io::{self, BufWriter};

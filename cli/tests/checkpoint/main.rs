@@ -3,6 +3,7 @@
 mod resuming;
 mod shards;
 mod stored;
+mod tilings;
 
 use std::fs;
 use std::process::Command;

@@ -42,6 +42,12 @@ fn a_stored_checkpoint_resumes() {
 }
 
 #[test]
+fn a_stored_tiling_resumes_from_units_of_placed_pieces() {
+    let out = resume(&version_1(), "count tiling.quader --kernel merging", "tiling.checkpoint");
+    assert_eq!(crate::figures(&out), (36_145_305, 144_549_064));
+}
+
+#[test]
 fn stored_shards_merge() {
     assert_eq!(version_1().count("merge 0.json 1.json"), BRICK_COUNT);
 }

@@ -15,6 +15,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use num_bigint::BigUint;
+
 use crate::apart::Levels;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -96,6 +98,13 @@ pub enum Outcome {
     TimedOut,
     /// With this error.
     Failed(String),
+    /// With an exact count whose total is past 128 bits, which [`Options::unbounded`] allows.
+    Big {
+        /// The packings that differ under the chosen [`Symmetry`](crate::Symmetry).
+        solutions: BigUint,
+        /// All packings.
+        total: BigUint,
+    },
 }
 
 impl Row {

@@ -96,14 +96,21 @@ impl Rules<'_> {
     }
 
     /// Of a finished count. It is the same whichever way the limit was seen to be reached.
-    pub fn outcome(&self, Finding { sums, apart, .. }: Finding, divisor: u64) -> Outcome {
-        let solutions = sums.solutions(divisor);
+    pub fn outcome(&self, finding: Finding, divisor: u64) -> Outcome {
+        let overflows = finding.overflows(&self.batch.options);
+        let Finding { sums, apart, .. } = finding;
+        let (solutions, total) = (sums.solutions(divisor), sums.total);
         let apart = self.batch.options.take_apart.then(|| apart.unwrap_or_default());
-        let found = apart.as_ref().map_or(solutions, |levels| levels.apart().into());
-        match (self.batch.limit, apart) {
-            (Some(limit), _) if found >= limit.into() => Outcome::AtLeast(limit),
-            (_, Some(apart)) => Outcome::TakenApart { solutions, total: sums.total, apart },
-            (_, None) => Outcome::Counted { solutions, total: sums.total },
+        let found = apart.as_ref().map_or(solutions.clone(), |levels| levels.apart().into());
+        let small = u128::try_from(&solutions).ok().zip(u128::try_from(&total).ok());
+        match (self.batch.limit, small, apart) {
+            (Some(limit), ..) if found >= limit.into() => Outcome::AtLeast(limit),
+            _ if overflows => Outcome::Failed(Error::Overflow.to_string()),
+            (_, Some((solutions, total)), Some(apart)) => {
+                Outcome::TakenApart { solutions, total, apart }
+            }
+            (_, Some((solutions, total)), None) => Outcome::Counted { solutions, total },
+            (_, None, _) => Outcome::Big { solutions, total },
         }
     }
 
@@ -121,7 +128,7 @@ impl Rules<'_> {
         let mut executor = Executor::one_of(self.workers.threads(), plan, work, &inline);
         let stop = self.stop_at_limit(&mut executor, 0, stop);
         let ledger = executor.count(&stop, |_| {})?;
-        let outcome = self.outcome(ledger.all()?, work.divisor());
+        let outcome = self.outcome(ledger.all(), work.divisor());
         Ok(ledger.is_complete().then_some(outcome).or(self.stopped_at_limit(&executor)))
     }
 

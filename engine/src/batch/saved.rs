@@ -68,6 +68,8 @@ enum End {
     /// The solutions and the total.
     Complete(u128, u128),
     Apart(u128, u128, Box<Levels>),
+    /// The same past 128 bits, as digits.
+    Big(String, String),
     Limit(u64),
     Incomplete,
 }
@@ -79,6 +81,9 @@ impl SavedRow {
             Outcome::Counted { solutions, total } => End::Complete(solutions, total),
             Outcome::TakenApart { solutions, total, ref apart } => {
                 End::Apart(solutions, total, apart.clone().into())
+            }
+            Outcome::Big { ref solutions, ref total } => {
+                End::Big(solutions.to_string(), total.to_string())
             }
             Outcome::AtLeast(limit) => End::Limit(limit),
             Outcome::TimedOut => End::Incomplete,
@@ -127,6 +132,9 @@ pub(super) struct Pen<'a> {
 
 impl Pen<'_> {
     pub fn write(&mut self, record: resume::Record) -> Result<(), Error> {
+        if record.is_fleeting() {
+            return Ok(());
+        }
         let (mut pages, row, puzzle) = (self.book.lock(), self.row, self.puzzle);
         self.held.push(record);
         if !self.course.is_saved {
@@ -205,6 +213,9 @@ impl Recall {
                 End::Apart(solutions, total, apart) => {
                     Some(Outcome::TakenApart { solutions, total, apart: *apart })
                 }
+                End::Big(solutions, total) => (solutions.parse().ok().zip(total.parse().ok()))
+                    .filter(|_| self.options.unbounded)
+                    .map(|(solutions, total)| Outcome::Big { solutions, total }),
                 End::Limit(limit) => Some(Outcome::AtLeast(limit)),
                 End::Incomplete => {
                     self.timeout.filter(|&timeout| timeout <= time).map(|_| Outcome::TimedOut)

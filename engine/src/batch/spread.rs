@@ -15,6 +15,7 @@ use crate::run::count::PATIENCE;
 use crate::run::executor::Executor;
 use crate::run::resume::Resume;
 use crate::store::entries::Course;
+use crate::store::stage::StageFile;
 
 /// The outcome and the puzzle's whole time, or `None` if the batch was cancelled. Only the
 /// checkpoint can fail the batch.
@@ -41,30 +42,34 @@ fn run(
     stop: &Cancel,
 ) -> Result<Option<Outcome>, Error> {
     let per_solution = packings_per_solution(plan);
-    let limit_reached = |resume: &Resume| -> Result<Option<u64>, Error> {
-        let least = resume.ledger.all()?.sums.total.div_ceil(per_solution);
-        Ok(rules.batch.limit.filter(|&limit| least >= limit.into() && !plan.options.take_apart))
+    let limit_reached = |resume: &Resume| {
+        let least = || (resume.ledger.all().sums.total + (per_solution - 1)) / per_solution;
+        rules.batch.limit.filter(|&limit| !plan.options.take_apart && least() >= limit.into())
     };
     let (earlier, stored) = (std::mem::take(&mut task.earlier), book.zip(task.key));
     let course = Course::new(plan, None, &earlier, stop);
     let work = Arc::clone(&course.work);
-    let mut resume = course.resume(&work, earlier)?;
+    let mut resume = course.resume(&work, earlier);
+    let checkpoint = rules.batch.checkpoint.as_deref();
+    let stages = checkpoint.map(|path| StageFile::beside(path, &course.id));
     let mut saving = stored.map(|(book, key)| book.pen(task.index, key, course));
     let patience = stored.map(|_| (rules.alarms, PATIENCE));
     let mut executor = Executor::new(plan, &work, rules.workers);
-    let found = resume.ledger.all()?.apart.map_or(0, |levels| levels.apart());
+    executor.shelf = stages.as_ref().map(|stages| stages as _);
+    let found = resume.ledger.all().apart.map_or(0, |levels| levels.apart());
     let stop = rules.stop_at_limit(&mut executor, found, stop);
     executor.resume(&mut resume, patience, &stop, |resume, record| {
-        if limit_reached(resume)?.is_some() {
+        if limit_reached(resume).is_some() {
             stop.cancel();
         }
         saving.as_mut().map_or(Ok(()), |pen| pen.write(record))
     })?;
 
     Ok(if resume.ledger.is_complete() {
-        Some(rules.outcome(resume.ledger.all()?, work.divisor()))
+        stages.iter().for_each(StageFile::remove);
+        Some(rules.outcome(resume.ledger.all(), work.divisor()))
     } else {
-        limit_reached(&resume)?.map(Outcome::AtLeast).or(rules.stopped_at_limit(&executor))
+        limit_reached(&resume).map(Outcome::AtLeast).or(rules.stopped_at_limit(&executor))
     })
 }
 

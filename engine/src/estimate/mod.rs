@@ -6,6 +6,8 @@ mod sample;
 
 use std::time::{Duration, Instant};
 
+use num_traits::ToPrimitive;
+
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::plan::Plan;
@@ -118,8 +120,8 @@ impl Plan {
 
 fn exact(count: Count, seconds: f64) -> Estimate {
     Estimate {
-        solutions: Interval::exactly(count.solutions as f64),
-        total: Interval::exactly(count.total as f64),
+        solutions: Interval::exactly(count.big_solutions.to_f64().unwrap_or(f64::INFINITY)),
+        total: Interval::exactly(count.big_total.to_f64().unwrap_or(f64::INFINITY)),
         seconds: Interval::exactly(seconds),
         cut_short: false,
         exact: Some(count),

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use num_traits::ToPrimitive;
 use quader_search::tree::{Fork, Node};
 use quader_search::{Part, Unit, Work, Worker};
 use rand::{Rng, SeedableRng};
@@ -113,7 +114,8 @@ fn search(
     let executor = Executor::new(plan, &work, workers);
     let perform = |worker: &mut Worker, jobs: Vec<Vec<u32>>, stop: &Cancel, send: Outbox<_>| {
         for (index, job) in jobs.iter().enumerate().filter(|(_, job)| !job.is_empty()) {
-            let finding = executor.find(worker, work.job(job), stop)?.ok_or(Error::Cancelled)?;
+            let finding =
+                executor.find(worker, work.job(job), stop, &mut ())?.ok_or(Error::Cancelled)?;
             send((work.job(job).0, index, finding));
         }
         Ok(())
@@ -135,8 +137,8 @@ fn search(
             samples.tables += job.time;
             continue;
         };
-        figures.total += job.sums.total as f64 * rarity;
-        figures.scaled += job.sums.scaled as f64 * rarity;
+        figures.total += job.sums.total.to_f64()? * rarity;
+        figures.scaled += job.sums.scaled.to_f64()? * rarity;
         figures.nanos += job.time.as_nanos() as f64 * rarity;
         samples.spent += job.time;
     }

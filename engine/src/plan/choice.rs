@@ -228,6 +228,8 @@ impl Chooser<'_> {
 
     fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
         let cut = |pivot| self.cutter(opening).cut(self.term.symmetries, pivot);
+        // A front merges the states of all regions, which apart would each have nearly as many.
+        let pivot = pivot.filter(|_| !rivals[0].shares_states());
         let regions = pivot.map_or_else(|| vec![Region::whole()], cut);
         let part = |region: &Region| Part {
             cover: self.term.cover.rest(&region.placed, &region.banned).0.into(),

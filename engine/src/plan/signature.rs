@@ -39,7 +39,7 @@ fn each_built_in_puzzle_keeps_its_kernel_plan_and_nodes() {
 /// Users compare this kernel's times across machines and years, so its tree must never change.
 #[test]
 fn the_classic_search_tree_is_fixed() {
-    use quader_search::{Alone, Isa, Tables, Tally, Worker};
+    use quader_search::{Alone, Isa, Tables, Worker};
 
     let options = Options { kernel: crate::Kernel::Classic, ..Options::default() };
     let plan = Plan::new(&builtin::puzzle("ct").unwrap(), &options).unwrap();
@@ -48,6 +48,6 @@ fn the_classic_search_tree_is_fixed() {
     let work = plan.work(&Cancel::new());
     let part = work.parts().iter().position(|part| part.opening.is_some_and(starts_with_x));
     let tables = Tables::new(&work, Isa::Portable, 0, 1, &Alone);
-    let tally = Worker::new(&tables).count(part.unwrap(), &[&[]], &Cancel::new()).unwrap();
-    assert_eq!(tally, Tally { packings: 24_356, nodes: 35_248_915 });
+    let tally = Worker::new(&tables).count(part.unwrap(), &[&[]], &Cancel::new(), &mut ()).unwrap();
+    assert_eq!(tally, (24_356_u32.into(), 35_248_915));
 }

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use quader_search::tree::{Fork, Node};
-use quader_search::{Halt, Jobs, RowId, Sums, Worker};
+use quader_search::{Halt, Jobs, RowId, Sums, Watcher, Work, Worker};
 
 use super::alarm::Alarms;
 use super::executor::{Executor, Outbox};
 use super::ledger::{Count, Finding, Ledger, Progress};
 use super::resume::{Branch, Record, Resume};
+use super::stages::Follower;
 use super::workers::Workers;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -29,7 +30,7 @@ impl Plan {
         self.count_with_progress(workers, cancel, |_| {})
     }
 
-    /// Like [`count`](Self::count), and calls `progress` on this thread whenever units are finished.
+    /// Like [`count`](Self::count), and calls `progress` on this thread as the work moves on.
     ///
     /// # Errors
     /// If the count overflows.
@@ -67,16 +68,28 @@ impl<'a> Executor<'a> {
         cancel: &Cancel,
         mut save: impl FnMut(&Resume, Record) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (units, branches) = (resume.todo(), resume.branches());
-        let jobs = Jobs::new(self.tables.work, &units, self.workers.threads()).map(Task::Units);
-        self.run(
-            jobs.chain(branches.into_iter().map(Task::Branch)),
-            cancel,
-            |worker, task, stop, send| {
-                Counter { executor: self, patience, stop, send }.perform(worker, task)
-            },
-            |record| resume.add(&record).and_then(|()| save(resume, record)),
-        )
+        let (work, units, branches) = (self.tables.work, resume.todo(), resume.branches());
+        let jobs = Jobs::new(work, &units, self.workers.threads()).map(Task::Units);
+        let tasks = jobs.chain(branches.into_iter().map(Task::Branch));
+        let (in_turn, side_by_side): (Vec<_>, Vec<_>) =
+            tasks.partition(|task| work.parts()[task.part(work)].method.shares_states());
+        let mut report = |record| {
+            resume.add(&record);
+            save(resume, record)
+        };
+        if !in_turn.is_empty() {
+            // One worker leads, and calls on the others. Splitting such a job would not shorten it.
+            let lead = |worker: &mut Worker, tasks: Vec<Task>, stop: &Cancel, send: Outbox<_>| {
+                let counter = Counter { executor: self, patience: None, stop, send };
+                let mut tasks = tasks.into_iter().take_while(|_| !stop.is_cancelled());
+                tasks.try_for_each(|task| counter.perform(worker, task))
+            };
+            self.run(std::iter::once(in_turn), cancel, lead, &mut report)?;
+        }
+        let perform = |worker: &mut Worker, task, stop: &Cancel, send: Outbox<_>| {
+            Counter { executor: self, patience, stop, send }.perform(worker, task)
+        };
+        self.run(side_by_side.into_iter(), cancel, perform, report)
     }
 
     /// Counts the packings of a part that hold one of the lists of rows. `None` if cancelled.
@@ -85,29 +98,41 @@ impl<'a> Executor<'a> {
         worker: &mut Worker,
         (part, placed): (usize, Vec<&[RowId]>),
         cancel: &Cancel,
+        watcher: &mut dyn Watcher,
     ) -> Result<Option<Finding>, Error> {
         // WebAssembly has no clock of its own.
         let start = (!cfg!(target_family = "wasm")).then(Instant::now);
         let found = match &self.examiners {
-            Some(examiners) => examiners.examine(worker, (part, &placed), cancel),
-            None => worker.count(part, &placed, cancel).map(|tally| (tally, None)),
+            Some(examiners) => (examiners.examine(worker, (part, &placed), cancel))
+                .map(|(tally, examined)| ((tally.packings.into(), tally.nodes), examined)),
+            None => worker.count(part, &placed, cancel, watcher).map(|counted| (counted, None)),
         };
-        let (tally, examined) = match found {
+        let ((packings, nodes), examined) = match found {
             Err(Halt::Cancelled) => return Ok(None),
             found => found?,
         };
-        let mut sums = Sums::of(&self.tables.work.parts()[part], tally.packings)?;
+        let mut sums = Sums::of(&self.tables.work.parts()[part], packings);
         let (solutions, apart) = examined.unzip();
         // A listing picks its solutions one by one, and needs no weights for them.
         solutions.inspect(|&solutions| sums.scaled = solutions.into());
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());
-        Ok(Some(Finding { sums, nodes: tally.nodes, time, apart }))
+        Ok(Some(Finding { sums, nodes, time, apart, has_lost_levels: false }))
     }
 }
 
 enum Task<'a> {
     Units(&'a [u32]),
     Branch(Branch),
+}
+
+impl Task<'_> {
+    fn part(&self, work: &Work) -> usize {
+        let unit = match self {
+            Self::Units(units) => units[0],
+            Self::Branch(branch) => branch.unit,
+        };
+        work.units()[unit as usize].part
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -122,11 +147,16 @@ impl Counter<'_> {
     fn perform(self, worker: &mut Worker, task: Task) -> Result<(), Error> {
         let mut find = |stop: &Cancel| match &task {
             Task::Units(units) => {
-                self.executor.find(worker, self.executor.tables.work.job(units), stop)
+                let (job, shelf) = (self.executor.tables.work.job(units), self.executor.shelf);
+                let (part, send) = (job.0, self.send);
+                let mut follower =
+                    Follower { part, units, shelf, send, stop, reported: 0.0, failure: None };
+                let found = self.executor.find(worker, job, stop, &mut follower);
+                follower.failure.map_or(found, Err)
             }
             Task::Branch(branch) => {
                 let (part, placed) = self.locate(branch);
-                self.executor.find(worker, (part, vec![&placed]), stop)
+                self.executor.find(worker, (part, vec![&placed]), stop, &mut ())
             }
         };
         let found = match self.patience {

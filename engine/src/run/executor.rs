@@ -5,6 +5,7 @@ use std::sync::{Mutex, mpsc};
 use quader_search::{Tables, Work, Worker};
 
 use super::examine::Examiners;
+use super::stages::Shelf;
 use super::workers::Workers;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -19,6 +20,8 @@ pub(crate) struct Executor<'a> {
     pub workers: &'a Workers,
     /// If the plan takes its solutions apart.
     pub examiners: Option<Examiners<'a>>,
+    /// Where long jobs keep their stages.
+    pub shelf: Option<&'a dyn Shelf>,
 }
 
 impl<'a> Executor<'a> {
@@ -35,6 +38,7 @@ impl<'a> Executor<'a> {
             tables: Tables::new(work, isa, memory, workers.threads(), workers),
             workers,
             examiners,
+            shelf: None,
         }
     }
 

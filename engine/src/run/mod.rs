@@ -16,6 +16,7 @@ pub(crate) mod resume;
 pub(crate) mod runs;
 #[cfg(feature = "threads")]
 mod solutions;
+pub(crate) mod stages;
 mod workers;
 
 pub use ledger::{Class, Count, Progress};

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::{Finding, Ledger};
 use super::runs::Runs;
-use crate::error::Error;
 
 /// Some work on a plan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +31,21 @@ pub(crate) enum Record {
         #[serde(flatten)]
         finding: Finding,
     },
+    /// A long job in `part` has done the work of so many `units`. It adds nothing to the count.
+    Stage {
+        part: usize,
+        units: f64,
+        /// Whether a later run can go on from there.
+        #[serde(skip)]
+        is_kept: bool,
+    },
+}
+
+impl Record {
+    /// Whether it only shows progress, and is not to be stored.
+    pub fn is_fleeting(&self) -> bool {
+        matches!(self, Self::Stage { is_kept: false, .. })
+    }
 }
 
 /// The packings of a unit that hold some more rows.
@@ -64,18 +78,17 @@ impl<'w> Resume<'w> {
     }
 
     /// Adds `record`, unless some of its work is not open.
-    pub fn add(&mut self, record: &Record) -> Result<(), Error> {
+    pub fn add(&mut self, record: &Record) {
         let work = self.ledger.work;
         let part_of = |unit: u32| work.units()[unit as usize].part;
         match record {
             Record::Units { units, finding } => {
-                let Some(units) = self.open_units(units) else { return Ok(()) };
+                let Some(units) = self.open_units(units) else { return };
                 units.iter().for_each(|&unit| self.open[unit as usize] = false);
                 self.ledger.add(part_of(units[0]), units.len(), finding)
             }
             Record::Split { branch, into } if self.close(branch) => {
                 self.branches.extend(into.iter().map(|&row| branch.child(row)));
-                Ok(())
             }
             Record::Branch { branch, finding } if self.close(branch) => {
                 let whole = Branch { unit: branch.unit, rows: Vec::new() };
@@ -83,7 +96,8 @@ impl<'w> Resume<'w> {
                 let is_last = next.is_none_or(|other| other.unit != branch.unit);
                 self.ledger.add(part_of(branch.unit), is_last.into(), finding)
             }
-            _ => Ok(()),
+            &Record::Stage { part, units, .. } => self.ledger.reach(part, units),
+            _ => {}
         }
     }
 

@@ -7,6 +7,7 @@ use super::entries::Course;
 use super::fingerprint;
 use super::journal::Journal;
 use super::shard::{Shard, ShardResult};
+use super::stage::StageFile;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::plan::Plan;
@@ -76,11 +77,12 @@ impl Plan {
         let journal = journal.transpose()?;
         let mut course = Course::new(self, shard, &earlier, cancel);
         let work = Arc::clone(&course.work);
-        let executor = Executor::new(self, &work, workers);
-        let Some(mut journal) = journal else {
-            return end(executor.count(cancel, progress)?, &course.id);
+        let Some((mut journal, path)) = journal.zip(checkpoint) else {
+            return end(Executor::new(self, &work, workers).count(cancel, progress)?, &course.id);
         };
-        let (mut resume, alarms) = (course.resume(&work, earlier)?, Alarms::start()?);
+        let (mut resume, alarms) = (course.resume(&work, earlier), Alarms::start()?);
+        let stages = StageFile::beside(path, &course.id);
+        let executor = Executor { shelf: Some(&stages), ..Executor::new(self, &work, workers) };
         progress(resume.ledger.progress);
         executor.resume(&mut resume, Some((&alarms, PATIENCE)), cancel, |resume, record| {
             course.write(record, |entry| journal.append(&entry))?;
@@ -88,6 +90,9 @@ impl Plan {
             Ok(())
         })?;
         journal.sync()?;
+        if resume.ledger.is_complete() {
+            stages.remove();
+        }
         end(resume.ledger, &course.id)
     }
 }

@@ -62,15 +62,15 @@ impl Course {
     }
 
     /// A count of this course's `work` that has what the `earlier` entries did.
-    pub fn resume<'w>(&self, work: &'w Work, earlier: Vec<Entry>) -> Result<Resume<'w>, Error> {
+    pub fn resume<'w>(&self, work: &'w Work, earlier: Vec<Entry>) -> Resume<'w> {
         let mut resume = Resume::new(work);
         for entry in earlier {
             match entry {
-                Entry::Work { plan, record } if plan == self.id => resume.add(&record)?,
+                Entry::Work { plan, record } if plan == self.id => resume.add(&record),
                 _ => {}
             }
         }
-        Ok(resume)
+        resume
     }
 
     /// Gives `save` the entry of `record`, after that of the plan if it is still missing.
@@ -79,6 +79,9 @@ impl Course {
         record: Record,
         mut save: impl FnMut(Entry) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        if record.is_fleeting() {
+            return Ok(());
+        }
         if !std::mem::replace(&mut self.is_saved, true) {
             save(Entry::Plan(Box::new(Outline::of(&self.work, self.id.clone()))))?;
         }
@@ -115,7 +118,7 @@ mod tests {
             stored.iter().map(|step| serde_json::from_str(step).unwrap()).collect();
         let mut course = Course::new(&plan, None, &earlier, &Cancel::new());
         let work = Arc::clone(&course.work);
-        let mut resume = course.resume(&work, earlier).unwrap();
+        let mut resume = course.resume(&work, earlier);
         let (workers, alarms) = (Workers::unpinned(3).unwrap(), Alarms::start().unwrap());
         let mut stored = stored.to_vec();
         Executor::new(&plan, &work, &workers)

@@ -6,5 +6,6 @@ pub(crate) mod fingerprint;
 pub(crate) mod journal;
 mod outline;
 mod shard;
+pub(crate) mod stage;
 
 pub use shard::{InvalidShard, Merge, MergeError, Merged, Shard, ShardResult};

@@ -126,7 +126,7 @@ impl Timing {
                 Ok(())
             },
         )?;
-        let (busy, count) = (resume.ledger.all()?.time, resume.ledger.into_count(&plan)?);
+        let (busy, count) = (resume.ledger.all().time, resume.ledger.into_count(&plan)?);
         Ok(Self { plan, count, elapsed: start.elapsed(), planning, busy, jobs, work })
     }
 
@@ -191,7 +191,7 @@ fn time_jobs(tables: &Tables, jobs: &[&[u32]], cancel: &Cancel) -> Result<Vec<Du
     let mut worker = Worker::new(tables);
     let time = |job: &&[u32]| {
         let (start, (part, placed)) = (Instant::now(), tables.work.job(job));
-        Ok(worker.count(part, &placed, cancel).map(|_| start.elapsed())?)
+        Ok(worker.count(part, &placed, cancel, &mut ()).map(|_| start.elapsed())?)
     };
     jobs.iter().map(time).collect()
 }

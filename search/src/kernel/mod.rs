@@ -1,7 +1,7 @@
 //! The kernels. Each is a [`Method`](crate::Method), and keeps all that is particular to it in its folder.
 
 mod classic;
-mod merging;
+mod frontier;
 mod reference;
 mod sliced;
 mod sparse;
@@ -9,7 +9,7 @@ mod sweep;
 mod trail;
 
 pub use classic::CLASSIC;
-pub use merging::MERGING;
+pub use frontier::{MERGING, count_layers};
 pub use reference::REFERENCE;
 pub use sliced::SLICED;
 pub use sparse::SPARSE;

@@ -33,3 +33,7 @@ lines=$(wc -l <batch.checkpoint)
 echo '{"pieces": "pentominoes", "box": "2x5x6"}' >>batch.jsonl
 "$quader" "${batch[@]}" batch.jsonl
 keep $((lines + 6)) batch.checkpoint
+
+printf '%s\n' 'box 8x12' 'piece L copies 24' '###' '#..' >tiling.quader
+"$quader" count tiling.quader --kernel merging --threads 1 --checkpoint tiling.checkpoint
+keep 5 tiling.checkpoint

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::result::Stored;
 use crate::apart::Levels;
 use crate::format::decode_text;
 use crate::options::Symmetry;
+use crate::run::ledger::saturated;
 use crate::store::journal::contrast;
 use quader_search::Sums;
 
@@ -43,6 +45,10 @@ pub struct Merged {
     pub solutions: u128,
     /// All packings.
     pub total: u128,
+    /// The solutions, of any size after [`Merge::finish_unbounded`].
+    pub big_solutions: BigUint,
+    /// The total, likewise.
+    pub big_total: BigUint,
     /// The solutions that come apart, if the shards took them apart.
     pub apart: Option<Levels>,
     /// The lowest level that counts towards `apart`.
@@ -104,8 +110,21 @@ impl Merge {
     /// Adds the results up.
     ///
     /// # Errors
-    /// If any shard is missing, damaged, of another count, or given with two different results.
+    /// If any shard is missing, damaged, of another count, or given with two different results;
+    /// or if the count does not fit 128 bits.
     pub fn finish(self) -> Result<Merged, MergeError> {
+        self.add_up(false)
+    }
+
+    /// Like [`finish`](Self::finish), for counts of any size. The 128-bit fields stop at `u128::MAX`.
+    ///
+    /// # Errors
+    /// If any shard is missing, damaged, of another count, or given with two different results.
+    pub fn finish_unbounded(self) -> Result<Merged, MergeError> {
+        self.add_up(true)
+    }
+
+    fn add_up(self, unbounded: bool) -> Result<Merged, MergeError> {
         let Self { results, mut faults } = self;
         let refuse = |faults: Vec<String>| MergeError(faults.iter().map(|it| plain(it)).collect());
         let Some(model) = commonest(&results) else {
@@ -141,9 +160,12 @@ impl Merge {
         }
 
         let all = || shards.values().map(|(_, result)| result);
-        let sums = all().try_fold(Sums::default(), |sums, result| sums.plus(result.part));
-        let sums = sums.map_err(|halt| refuse(vec![crate::Error::from(halt).to_string()]))?;
-        if sums.scaled < 0 || sums.scaled % i128::from(model.divisor) != 0 {
+        let mut sums = Sums::default();
+        all().for_each(|result| sums.add(&result.part));
+        if !unbounded && !sums.is_small() {
+            return Err(refuse(vec![crate::Error::Overflow.to_string()]));
+        }
+        if !sums.is_whole(model.divisor) {
             return Err(refuse(vec!["their sum is impossible, so one was miscounted".into()]));
         }
         let mut levels = Levels::default();
@@ -154,8 +176,10 @@ impl Merge {
         repeated.dedup();
         Ok(Merged {
             puzzle: plain(&model.puzzle),
-            solutions: sums.solutions(model.divisor),
-            total: sums.total,
+            solutions: saturated(&sums.solutions(model.divisor)),
+            total: saturated(&sums.total),
+            big_solutions: sums.solutions(model.divisor),
+            big_total: sums.total,
             apart: model.take_apart.as_ref().map(|_| levels),
             min_level: model.take_apart.as_ref().map_or(1, |part| part.min_level),
             symmetry: model.symmetry,

@@ -57,7 +57,7 @@ impl ShardResult {
         plan_id: &str,
         shard: Shard,
     ) -> Result<Self, Error> {
-        let all = ledger.all()?;
+        let all = ledger.bounded(plan)?;
         let mut stored = Stored {
             format: FORMAT.into(),
             version: VERSION,

@@ -1,0 +1,187 @@
+//! Counts the packings of some units: by one sweep or, where memory is short, by one for each of
+//! several halves.
+
+use std::collections::VecDeque;
+
+use num_bigint::BigUint;
+
+use super::halves::{Half, Sample};
+use super::key::KeyFormat;
+use super::layout::{Layout, Placed};
+use super::order::{Folded, Order};
+use super::sweep::{Stop, Sweep};
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::method::{Halt, Means, Stage};
+
+/// Changes with anything that gives saved words another meaning.
+const SAVED_VERSION: u64 = 1;
+/// A sweep is halved this many cells before it ran full, since states wait about so far ahead.
+const SAMPLES: usize = 6;
+/// A smaller bucket makes no useful sample.
+const SAMPLED_RECORDS: usize = 64;
+
+pub struct Job<'a> {
+    cover: &'a Cover,
+    means: Means<'a>,
+    order: Order,
+    /// For each cell and for the end, the share of a sweep's work that lies before it.
+    shares: Vec<f64>,
+    units: Vec<Placed>,
+    /// The sweeps to do, each as the halves that it lies in. The last is under way.
+    open: Vec<Vec<Half>>,
+    sweep: Option<Sweep>,
+    /// From the last cells of the sweep.
+    samples: VecDeque<Sample>,
+    /// Of the finished sweeps.
+    pub packings: BigUint,
+    pub nodes: u64,
+}
+
+impl<'a> Job<'a> {
+    /// The waiting states may take all of `means.memory`.
+    pub fn new(cover: &'a Cover, means: Means<'a>, units: &[&[RowId]]) -> Self {
+        let folded = Folded::new(cover);
+        // Placed rows lie at the start of the cover's own order, and all over any other.
+        let is_whole = units.iter().all(|unit| unit.is_empty());
+        let order = if is_whole { folded.best() } else { folded.plain() };
+        let mut shares = vec![0.0];
+        folded
+            .profile(&order)
+            .iter()
+            .for_each(|states| shares.push(shares[shares.len() - 1] + states));
+        let all = shares[shares.len() - 1].max(1.0);
+        shares.iter_mut().for_each(|share| *share /= all);
+        let units = units.iter().map(|rows| Placed::new(cover, &order, rows)).collect();
+        let (sweep, samples, packings, nodes) = Default::default();
+        Self {
+            cover,
+            means,
+            order,
+            shares,
+            units,
+            open: vec![Vec::new()],
+            sweep,
+            samples,
+            packings,
+            nodes,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Moves the front by one cell. After a halt the job can still be saved.
+    pub fn advance(&mut self, cancel: &Cancel) -> Result<(), Halt> {
+        if cancel.is_cancelled() {
+            return Err(Halt::Cancelled);
+        }
+        let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
+        if sweep.is_over() {
+            self.packings += sweep.flush_packings();
+            self.open.pop();
+            self.samples.clear();
+            return Ok(());
+        }
+        if let records @ SAMPLED_RECORDS.. = sweep.records(sweep.cell) {
+            self.samples.truncate(SAMPLES - 1);
+            self.samples.push_front(Sample { cell: sweep.cell, keys: sweep.sample(records) });
+        }
+        let outcome = sweep.advance(self.means.crew, cancel);
+        self.nodes = self.nodes.saturating_add(sweep.take_nodes());
+        if outcome == Err(Stop::Full) {
+            self.halve(sweep);
+            return Ok(());
+        }
+        self.sweep = Some(sweep);
+        outcome.map_err(|_| Halt::Cancelled)
+    }
+
+    /// Starting anew takes at most twice the time of going on, and needs no memory for the other half.
+    fn halve(&mut self, full: Sweep) {
+        let halves =
+            Half::choose(&full.layout, &full.format, &self.cover.quotas, self.samples.back());
+        drop(full);
+        self.samples.clear();
+        if let Some(halves) = halves {
+            let whole = self.open.pop().unwrap_or_default();
+            self.open.extend(halves.map(|half| [&whole[..], &[half]].concat()));
+        } else {
+            // With no choice left, there are never more states than units.
+            let mut sweep = self.new_sweep(true);
+            sweep.limit_bytes(u64::MAX);
+            self.sweep = Some(sweep);
+        }
+    }
+
+    fn new_sweep(&self, with_units: bool) -> Sweep {
+        let halves = self.open.last().map_or(&[][..], Vec::as_slice);
+        let layout = Layout::new(self.cover, &self.order, |id, piece, cells| {
+            halves.iter().all(|half| half.allows_row(id, piece, cells))
+        });
+        let span = self.units.iter().map(Placed::span).fold(layout.span(), usize::max);
+        let format = KeyFormat::for_whole(span, self.cover);
+        let mut sweep = Sweep::new(layout, format, self.means.isa);
+        let is_within = |unit: &&Placed| with_units && halves.iter().all(|half| half.allows(unit));
+        self.units.iter().filter(is_within).for_each(|unit| sweep.start(unit));
+        // No halving would make the units themselves take less.
+        sweep.limit_bytes(self.means.memory.max(4 * sweep.bytes()));
+        sweep
+    }
+
+    /// Goes on from the words of [`Stage::save`]. `None` if they are of another job, or too many
+    /// for the memory.
+    pub fn resumed(mut self, words: &mut dyn Iterator<Item = u64>) -> Option<Self> {
+        let expected = self.identity();
+        words.take(expected.len()).eq(expected).then_some(())?;
+        self.nodes = words.next()?;
+        let mut list = || {
+            let length = usize::try_from(words.next()?).ok()?;
+            Some(words.take(length).collect::<Vec<u64>>())
+        };
+        self.packings = BigUint::new(list()?.into_iter().map(|digit| digit as u32).collect());
+        let depths = list()?;
+        let halves =
+            |_| Some(list()?.as_chunks().0.iter().copied().map(Half::from_words).collect());
+        self.open = depths.into_iter().map(halves).collect::<Option<_>>()?;
+        if words.next()? == 1 {
+            let mut sweep = self.new_sweep(false);
+            sweep.load(words)?;
+            self.sweep = Some(sweep);
+        }
+        Some(self)
+    }
+
+    fn identity(&self) -> Vec<u64> {
+        let order = self.order.0.iter().map(|&place| place.into());
+        [SAVED_VERSION, self.units.len() as u64].into_iter().chain(order).collect()
+    }
+}
+
+impl Stage for Job<'_> {
+    fn share(&self) -> f64 {
+        let size = |halves: &Vec<Half>| 0.5_f64.powi(halves.len() as i32);
+        let swept = self.sweep.as_ref().map_or(0.0, |sweep| self.shares[sweep.cell]);
+        let left: f64 = self.open.iter().map(size).sum();
+        1.0 - left + swept * self.open.last().map_or(0.0, size)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.sweep.as_ref().map_or(0, Sweep::bytes)
+    }
+
+    fn save(&self, out: &mut dyn FnMut(&[u64])) {
+        out(&self.identity());
+        out(&[self.nodes]);
+        let mut list =
+            |words: Vec<u64>| [&[words.len() as u64], &words[..]].into_iter().for_each(&mut *out);
+        list(self.packings.iter_u32_digits().map(u64::from).collect());
+        list(self.open.iter().map(|halves| halves.len() as u64).collect());
+        for halves in &self.open {
+            list(halves.iter().flat_map(|half| half.to_words()).collect());
+        }
+        out(&[self.sweep.is_some().into()]);
+        self.sweep.iter().for_each(|sweep| sweep.save(out));
+    }
+}

@@ -1,0 +1,103 @@
+//! Moves a front across the target, and keeps each way that it can look only once, with the number
+//! of ways to get there. A count can so be far larger than its search.
+//!
+//! ```text
+//! order -> layout, key -> for each cell: store -> merge -> step, batch -> store
+//! ```
+
+mod batch;
+mod halves;
+mod job;
+mod key;
+mod layers;
+mod layout;
+mod merge;
+mod order;
+mod step;
+mod store;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use crate::cancel::Cancel;
+use crate::cover::{Cover, RowId};
+use crate::method::{Cost, Halt, Means, Method, Opening, Search, Tally, Watcher};
+use crate::tree::{Branching, TreeSize};
+use job::Job;
+pub use layers::count_layers;
+use num_bigint::BigUint;
+
+pub static MERGING: &dyn Method = &FrontierMethod;
+
+/// The states get this much even if the user allows less, which would only be spent on halving.
+const LEAST_BYTES: u64 = 1 << 20;
+
+/// What the waiting states may take of `memory`. The rest is for merging, and for the allocator's gaps.
+fn state_bytes(memory: u64) -> u64 {
+    (memory / 8 * 7).max(LEAST_BYTES)
+}
+
+struct FrontierMethod;
+
+impl Method for FrontierMethod {
+    fn name(&self) -> &'static str {
+        "merging"
+    }
+
+    fn branching(&self) -> Branching {
+        Branching::FirstCell
+    }
+
+    fn opening(&self) -> Opening {
+        Opening::Never
+    }
+
+    fn cost(&self, _cover: &Cover) -> Cost {
+        Cost { node: trial::RECORD_NANOS as u128, ..Cost::default() }
+    }
+
+    fn nanos(&self, covers: &[&Cover], _size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
+        covers.iter().map(|cover| trial::nanos(cover)).collect()
+    }
+
+    fn shares_states(&self) -> bool {
+        true
+    }
+
+    fn is_vectorised(&self) -> bool {
+        true
+    }
+
+    fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
+        Box::new(Frontier { cover, means: Means { memory: state_bytes(means.memory), ..means } })
+    }
+}
+
+struct Frontier<'a> {
+    cover: &'a Cover,
+    means: Means<'a>,
+}
+
+impl Search for Frontier<'_> {
+    fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
+        let (packings, nodes) = self.count_watched(units, cancel, &mut ())?;
+        Ok(Tally { packings: packings.try_into().map_err(|_| Halt::Overflow)?, nodes })
+    }
+
+    fn count_watched(
+        &mut self,
+        units: &[&[RowId]],
+        cancel: &Cancel,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(BigUint, u64), Halt> {
+        let new = || Job::new(self.cover, self.means, units);
+        let resumed = watcher.saved().and_then(|mut words| new().resumed(&mut words));
+        let mut job = resumed.unwrap_or_else(new);
+        while !job.is_done() {
+            watcher.reached(&job, false);
+            job.advance(cancel).inspect_err(|_| watcher.reached(&job, true))?;
+        }
+        Ok((job.packings, job.nodes))
+    }
+}

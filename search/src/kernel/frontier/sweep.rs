@@ -1,0 +1,364 @@
+//! Moves the front across the target, one cell at a time, on all workers of a crew.
+
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use num_bigint::BigUint;
+
+use super::batch::{BATCH, Batch};
+use super::key::KeyFormat;
+use super::layout::{Layout, Placed};
+use super::merge::Merged;
+use super::step::{Builder, Step};
+use super::store::{Chunk, Store};
+use crate::bits::simd::Isa;
+use crate::cancel::Cancel;
+use crate::method::Crew;
+
+/// A pile with its table should fit the second-level cache.
+const PILE_WORDS: usize = 24 << 10;
+/// More piles than this thrash the cache when they are written.
+const MOST_PILE_BITS: u32 = 10;
+/// A smaller bucket is done before a second worker has woken.
+const SHARED_WORDS: usize = 16 << 10;
+
+/// Building guards may look at this many cells of rows for each record that they judge.
+const GUARD_WORK: usize = 2;
+
+/// Leaves room above for [`Sweep::work`] to mark a loss.
+const MOST_BYTES: isize = isize::MAX / 2;
+
+/// Why the front has not moved on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The sweep can go on later.
+    Cancelled,
+    /// States are lost, and the sweep must be dropped.
+    Full,
+}
+
+/// What one worker owns.
+struct Hand {
+    store: Store,
+    merged: Merged,
+    batch: Batch,
+    nodes: u64,
+}
+
+pub struct Sweep {
+    pub layout: Layout,
+    pub format: KeyFormat,
+    /// Every waiting state has this first open cell, or a later one.
+    pub cell: usize,
+    /// Whether to drop the states that cannot reach the end of the target.
+    pub prunes: bool,
+    hands: Vec<Mutex<Hand>>,
+    isa: Isa,
+    limbs: usize,
+    pile_bits: u32,
+    bytes: AtomicIsize,
+    most_bytes: isize,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Sweep {
+    /// A sweep with no state yet, and no limit on them.
+    pub fn new(layout: Layout, format: KeyFormat, isa: Isa) -> Self {
+        let most_bytes = MOST_BYTES;
+        let (hands, bytes) = Default::default();
+        let mut sweep = Self {
+            layout,
+            format,
+            cell: 0,
+            prunes: true,
+            hands,
+            isa,
+            limbs: 1,
+            pile_bits: 0,
+            bytes,
+            most_bytes,
+        };
+        sweep.hire(1);
+        sweep
+    }
+
+    /// The memory that the waiting states take.
+    pub fn bytes(&self) -> u64 {
+        self.bytes.load(Relaxed).max(0) as u64
+    }
+
+    pub fn limit_bytes(&mut self, most: u64) {
+        self.most_bytes = most.min(MOST_BYTES as u64) as isize;
+    }
+
+    fn hire(&mut self, workers: usize) {
+        while self.hands.len() < workers {
+            let buckets = self.layout.length() + 1;
+            let store = Store::new(buckets, self.format.words(), self.limbs, self.pile_bits);
+            let (merged, batch) = (Merged::default(), Batch::new(self.isa));
+            self.hands.push(Mutex::new(Hand { store, merged, batch, nodes: 0 }));
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.cell == self.layout.length()
+    }
+
+    /// The records that were looked at since the last call.
+    pub fn take_nodes(&mut self) -> u64 {
+        self.hands.iter().map(|hand| std::mem::take(&mut lock(hand).nodes)).sum()
+    }
+
+    /// Adds a state whose first open cell is `bucket`.
+    pub fn add(&mut self, bucket: usize, record: &[u64]) {
+        self.widen(record.len() - self.format.words());
+        let store = &mut lock(&self.hands[0]).store;
+        store.push_short(bucket, record);
+        self.account(store);
+    }
+
+    /// Adds the state after the `placed` rows, unless they break a quota.
+    pub fn start(&mut self, placed: &Placed) {
+        let mut record = vec![0; self.format.words()];
+        for &cell in &placed.ahead {
+            let offset = cell - placed.first_open;
+            record[offset / 64] |= 1 << (offset % 64);
+        }
+        for (&used, counter) in placed.used.iter().zip(&self.format.counters) {
+            if let Some(counter) = counter {
+                if used > counter.top && !counter.saturates {
+                    return;
+                }
+                let (word, usage) = counter.increment(used.min(counter.top));
+                record[word] += usage;
+            }
+        }
+        record.push(1);
+        self.add(placed.first_open, &record);
+    }
+
+    /// Gives `out` the front's cell and then all waiting states, in runs.
+    pub fn save(&self, out: &mut dyn FnMut(&[u64])) {
+        out(&[self.cell as u64, self.pile_bits.into()]);
+        for hand in &self.hands {
+            let store = &lock(hand).store;
+            for bucket in self.cell..=self.layout.length() {
+                for (limbs, words) in store.chunks(bucket).filter(|chunk| !chunk.1.is_empty()) {
+                    let records = words.len() / (self.format.words() + limbs);
+                    out(&[records, bucket, limbs].map(|number| number as u64));
+                    out(words);
+                }
+            }
+        }
+        out(&[0]);
+    }
+
+    /// Reads what [`save`](Self::save) gave into a sweep with no state. `None` if it makes no sense.
+    pub fn load(&mut self, words: &mut dyn Iterator<Item = u64>) -> Option<()> {
+        let length = self.layout.length();
+        let number = |words: &mut dyn Iterator<Item = u64>, most: usize| {
+            usize::try_from(words.next()?).ok().filter(|&number| number <= most)
+        };
+        self.cell = number(words, length)?;
+        self.pile_bits = number(words, MOST_PILE_BITS as usize)? as u32;
+        self.thin(|| true);
+        let mut record = Vec::new();
+        while let records @ 1.. = number(words, usize::MAX)? {
+            let bucket = number(words, length)?;
+            let size = self.format.words() + number(words, length + 1)?;
+            for _ in 0..records {
+                record.clear();
+                record.extend(words.take(size));
+                (record.len() == size && !self.is_full()).then(|| self.add(bucket, &record))?;
+            }
+        }
+        Some(())
+    }
+
+    /// Calls `visit` with each record of a bucket.
+    pub fn visit(&self, bucket: usize, mut visit: impl FnMut(&[u64])) {
+        for hand in &self.hands {
+            for (limbs, words) in lock(hand).store.chunks(bucket) {
+                words.chunks_exact(self.format.words() + limbs).for_each(&mut visit);
+            }
+        }
+    }
+
+    /// The number of records in a bucket.
+    pub fn records(&self, bucket: usize) -> usize {
+        let records = |(limbs, words): (usize, &[u64])| words.len() / (self.format.words() + limbs);
+        self.hands
+            .iter()
+            .map(|hand| lock(hand).store.chunks(bucket).map(records).sum::<usize>())
+            .sum()
+    }
+
+    /// The ways to fill just the cells before the front, within the quotas.
+    pub fn flush_packings(&self) -> BigUint {
+        let (format, mut packings) = (&self.format, BigUint::ZERO);
+        self.visit(self.cell, |record| {
+            let (key, ways) = record.split_at(format.words());
+            let is_flush = key.iter().zip(&format.cell_bits).all(|(word, cells)| word & cells == 0);
+            if is_flush && format.meets_quotas(key) {
+                let halves = ways.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
+                packings += BigUint::new(halves.collect());
+            }
+        });
+        packings
+    }
+
+    /// Up to [`BATCH`] keys from all over the bucket at the front, which has `records`.
+    pub fn sample(&self, records: usize) -> Vec<u64> {
+        // Each pile is a fair sample, but has its records in the order of their moves.
+        let stride = ((records >> self.pile_bits) / self.hands.len()).div_ceil(BATCH).max(1);
+        let (key_words, mut keys) = (self.format.words(), Vec::new());
+        for hand in &self.hands {
+            let store = &lock(hand).store;
+            let chunks = store.chunks(self.cell);
+            let all = chunks
+                .flat_map(|(limbs, words)| words.chunks_exact(key_words + limbs).step_by(stride));
+            let room = BATCH - keys.len() / key_words;
+            all.take(room).for_each(|record| keys.extend_from_slice(&record[..key_words]));
+        }
+        keys
+    }
+
+    /// Keeps the records of all buckets that `keep` accepts.
+    pub fn thin(&mut self, mut keep: impl FnMut() -> bool) {
+        for hand in &self.hands {
+            let store = &mut lock(hand).store;
+            store.deal(self.pile_bits, &mut keep);
+            self.account(store);
+        }
+    }
+
+    /// Replaces the states at the front by their children.
+    pub fn advance(&mut self, crew: &dyn Crew, cancel: &Cancel) -> Result<(), Stop> {
+        let records = self.records(self.cell);
+        if records > 0 {
+            let words = records * (self.format.words() + self.limbs);
+            let workers = if words < SHARED_WORDS { 1 } else { crew.size() };
+            self.hire(workers);
+            self.add_piles(words, workers, crew);
+            let step = self.program(records);
+            self.expand(&step, workers, crew, cancel)?;
+        }
+        self.cell += 1;
+        Ok(())
+    }
+
+    fn program(&self, records: usize) -> Step {
+        let mut builder = Builder::new(&self.layout, &self.format, self.cell);
+        if self.prunes {
+            builder.demand_due_pieces();
+        }
+        if !self.prunes || builder.guard_work() > GUARD_WORK * records {
+            return builder.finish();
+        }
+        builder.add_guards();
+        let (mut step, sample) = (builder.finish(), self.sample(records));
+        lock(&self.hands[0]).batch.tune(&self.format, &mut step, &sample);
+        step
+    }
+
+    /// Keeps the piles small enough for the cache, and many enough to share out evenly.
+    fn add_piles(&mut self, words: usize, workers: usize, crew: &dyn Crew) {
+        let scratch = self.most_bytes as usize / (512 * workers);
+        let shares = if workers > 1 { words / (8 * workers) } else { usize::MAX };
+        let pile_words = PILE_WORDS.min(scratch).min(shares).max(1 << 11);
+        if words >> self.pile_bits > pile_words && self.pile_bits < MOST_PILE_BITS {
+            self.pile_bits = ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS);
+            crew.each(self.hands.len(), &|hand| {
+                let store = &mut lock(&self.hands[hand]).store;
+                store.deal(self.pile_bits, || true);
+                self.account(store);
+            });
+        }
+    }
+
+    fn expand(
+        &mut self,
+        step: &Step,
+        workers: usize,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<(), Stop> {
+        let mut piles: Vec<Vec<Chunk>> = (0..1 << self.pile_bits).map(|_| Vec::new()).collect();
+        self.hands.iter().for_each(|hand| lock(hand).store.take(self.cell, &mut piles));
+        let piles = Mutex::new(piles.into_iter().enumerate());
+        let work = |worker: usize| {
+            let next = || if cancel.is_cancelled() { None } else { lock(&piles).next() };
+            self.work(
+                &mut lock(&self.hands[worker]),
+                step,
+                std::iter::from_fn(next).map(|pile| pile.1),
+            );
+        };
+        if workers > 1 {
+            crew.each(workers, &work)
+        } else {
+            work(0)
+        }
+        self.hands.iter().for_each(|hand| self.account(&mut lock(hand).store));
+        if self.is_full() {
+            return Err(Stop::Full);
+        }
+        let left: Vec<_> = lock(&piles).by_ref().collect();
+        let outcome = if left.is_empty() { Ok(()) } else { Err(Stop::Cancelled) };
+        for (pile, chunks) in left {
+            lock(&self.hands[0]).store.put_back(self.cell, pile, chunks);
+        }
+        let needs_limb = |hand| std::mem::take(&mut lock::<Hand>(hand).merged.needs_limb);
+        if self.hands.iter().map(needs_limb).fold(false, |any, one| any | one) {
+            self.widen(self.limbs + 1);
+        }
+        outcome
+    }
+
+    fn work(&self, hand: &mut Hand, step: &Step, mut piles: impl Iterator<Item = Vec<Chunk>>) {
+        let Hand { store, merged, batch, nodes } = hand;
+        let sizes = (self.format.words(), self.limbs);
+        loop {
+            merged.clear();
+            while merged.len() < BATCH
+                && let Some(pile) = piles.next()
+            {
+                *nodes += merged.add(&pile, sizes, self.pile_bits) as u64;
+                store.growth -= pile.iter().map(Chunk::bytes).sum::<isize>();
+            }
+            if merged.len() == 0 {
+                return;
+            }
+            let size = sizes.0 + sizes.1;
+            for records in merged.words(size).chunks(BATCH * size) {
+                batch.expand(&self.format, step, records, self.limbs, store);
+                self.account(store);
+                if self.is_full() {
+                    // The piles that other workers free must not hide the loss.
+                    self.bytes.store(isize::MAX / 4 * 3, Relaxed);
+                    return;
+                }
+            }
+        }
+    }
+
+    fn widen(&mut self, limbs: usize) {
+        if limbs > self.limbs {
+            self.limbs = limbs;
+            self.hands.iter().for_each(|hand| lock(hand).store.set_limbs(limbs));
+        }
+    }
+
+    fn account(&self, store: &mut Store) {
+        if store.growth != 0 {
+            self.bytes.fetch_add(std::mem::take(&mut store.growth), Relaxed);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.bytes.load(Relaxed) > self.most_bytes
+    }
+}

@@ -1,0 +1,109 @@
+//! Estimates the time of a sweep from two thin ones.
+//!
+//! Each keeps a random few of its states, and scaling those up gives the size of the search tree.
+//! How often the two meet in one state tells how many there are, as ringed birds tell of a flock.
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use rustc_hash::FxHashMap;
+
+use super::key::{self, KeyFormat};
+use super::layout::{Layout, Placed};
+use super::order::Folded;
+use super::sweep::Sweep;
+use crate::bits::simd::Isa;
+use crate::cancel::Cancel;
+use crate::cover::Cover;
+use crate::method::Alone;
+
+/// The records that a thin sweep keeps at its front.
+const WIDTH: usize = 160;
+/// The steps of a trial, each as long as a record takes: about 3 ms in all.
+const BUDGET: usize = 150_000;
+/// The steps that a cell costs, and each row that starts there.
+const CELL_STEPS: usize = 40;
+const ROW_STEPS: usize = 2;
+/// Common states meet most often, so the meetings understate the records: about so many times.
+const UNEVENNESS: f64 = 4.0;
+/// The time of a record of two words.
+pub const RECORD_NANOS: f64 = 32.0;
+/// Ordering and laying out, for each cell of a row.
+const ENTRY_NANOS: f64 = 60.0;
+/// A plan must not depend on the memory at hand, so this much is assumed for one bucket.
+const BUCKET_WORDS: f64 = 24e6;
+
+struct Thin {
+    sweep: Sweep,
+    /// The records that one stands for.
+    scale: f64,
+}
+
+impl Thin {
+    fn advance(&mut self, records: usize, random: &mut Pcg64) {
+        if records > WIDTH {
+            let every = (records / WIDTH + 1) as u32;
+            self.scale *= f64::from(every);
+            self.sweep.thin(|| random.random_ratio(1, every));
+        }
+        // With no limit and no switch, nothing stops it.
+        _ = self.sweep.advance(&Alone, &Cancel::new());
+    }
+}
+
+/// The pairs of records, one from each sweep's front, that have the same key.
+fn meetings([first, second]: &[Thin; 2], seen: &mut FxHashMap<u64, u32>) -> u32 {
+    let (cell, words, mut meetings) = (first.sweep.cell, first.sweep.format.words(), 0);
+    seen.clear();
+    first.sweep.visit(cell, |record| *seen.entry(key::hash(&record[..words])).or_default() += 1);
+    second
+        .sweep
+        .visit(cell, |record| meetings += seen.get(&key::hash(&record[..words])).unwrap_or(&0));
+    meetings
+}
+
+pub fn nanos(cover: &Cover) -> u128 {
+    let folded = Folded::new(cover);
+    let order = folded.best();
+    let layout = Layout::new(cover, &order, |_, _, _| true);
+    let format = KeyFormat::for_whole(layout.span(), cover);
+    let (length, rows, size) = (layout.length(), layout.rows.len(), format.words() + 1);
+    let mut thin = [layout.clone(), layout].map(|layout| {
+        let mut sweep = Sweep::new(layout, format.clone(), Isa::Portable);
+        sweep.start(&Placed::new(cover, &order, &[]));
+        Thin { sweep, scale: 1.0 }
+    });
+
+    let (mut random, mut seen) = (Pcg64::seed_from_u64(0), FxHashMap::default());
+    let (mut steps, mut pairs, mut met) = (0, 0.0, 0.0);
+    let mut counts: Vec<f64> = Vec::new();
+    while counts.len() < length && steps < BUDGET {
+        let cell = counts.len();
+        let records = [0, 1].map(|side| thin[side].sweep.records(cell));
+        let mut count =
+            (records[0] as f64 * thin[0].scale + records[1] as f64 * thin[1].scale) / 2.0;
+        if thin[0].scale > 1.0 {
+            // Where meetings are rare, those of more cells are taken together.
+            let memory = if met > 8.0 { 0.7 } else { 0.95 };
+            pairs = pairs * memory + records[0] as f64 * records[1] as f64;
+            met = met * memory + f64::from(meetings(&thin, &mut seen));
+            count = count.min(UNEVENNESS * pairs / met.max(1e-9));
+        }
+        counts.push(count);
+        let moves = thin[0].sweep.layout.starting_at(cell).len();
+        steps += (records[0] + records[1]) * size / 2 + 2 * (CELL_STEPS + ROW_STEPS * moves);
+        thin.iter_mut().zip(records).for_each(|(thin, records)| thin.advance(records, &mut random));
+    }
+
+    // The rest goes by the profile, which is scaled to the last cells that were seen.
+    let (profile, last) = (folded.profile(&order), counts.len().saturating_sub(format.span));
+    let seen_profile: f64 = profile[last..counts.len()].iter().sum();
+    let scale = counts[last..].iter().sum::<f64>() / seen_profile.max(1.0);
+    counts.extend(profile[counts.len()..].iter().map(|states| states * scale));
+
+    let excess = counts.iter().copied().fold(0.0, f64::max) * size as f64 / BUCKET_WORDS;
+    let halving = if excess > 1.0 { 3.0 * excess.sqrt() } else { 1.0 };
+    let record = RECORD_NANOS * size as f64 / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
+    let fixed = (CELL_STEPS * length + ROW_STEPS * rows) as f64 * RECORD_NANOS
+        + cover.entry_count() as f64 * ENTRY_NANOS;
+    (counts.iter().sum::<f64>() * record * halving + fixed) as u128
+}
