@@ -67,6 +67,9 @@ pub use error::Error;
 pub use grid::{Cell, Grid, UnknownGrid};
 pub use num_bigint::BigUint;
 pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
+// For quader's own crates only. It may change in any release.
+#[doc(hidden)]
+pub use plan::count_lengths;
 pub use plan::{PieceSymmetry, Plan, TargetSymmetry};
 pub use puzzle::{
     Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,

@@ -126,7 +126,7 @@ named_values! {
         Sliced = "sliced",
         /// Lists of the placements that still fit, for burrs and any other puzzle.
         Sparse = "sparse",
-        /// Remembers the counts of equal remainders, for many copies of few shapes.
+        /// Moves a front across the target and merges equal fronts, for many copies of few shapes.
         Merging = "merging",
     }
 }

@@ -27,7 +27,7 @@ pub use bits::simd::Isa;
 pub use cancel::Cancel;
 pub use cover::{CellId, Cover, CoverRow, Position, Quota, RowId};
 pub use jobs::Jobs;
-pub use method::{Alone, Cost, Crew, Halt, Method, Opening, Stage, Tally, Visit, Watcher};
+pub use method::{Alone, Cost, Crew, Halt, Means, Method, Opening, Stage, Tally, Visit, Watcher};
 pub use sums::Sums;
 pub use work::{Part, Unit, Work};
 pub use worker::{Tables, Worker};

@@ -24,12 +24,20 @@ fn counts_of_any_size_pass_through_every_output_and_file() {
         let (result, _) = folder.run(&format!("count strip.quader --shard {shard}/2"), 0);
         folder.write(&format!("{shard}.json"), result);
     }
-    let [count, batch] = ["count", "batch"].map(|it| format!("{it} strip.quader --checkpoint {it}"));
-    for args in [&count, &count, &batch, &batch, "count strip.quader --stats", "merge 0.json 1.json"] {
+    let [count, batch] =
+        ["count", "batch"].map(|it| format!("{it} strip.quader --checkpoint {it}"));
+    for args in
+        [&count, &count, &batch, &batch, "count strip.quader --stats", "merge 0.json 1.json"]
+    {
         let (out, _) = folder.run(&format!("{args} --json"), 0);
         assert!(out.contains(&json), "{args}: {out}");
     }
-    for args in ["count strip.quader", "batch strip.quader", "batch strip.quader --csv", "estimate strip.quader"] {
+    for args in [
+        "count strip.quader",
+        "batch strip.quader",
+        "batch strip.quader --csv",
+        "estimate strip.quader",
+    ] {
         let out = folder.run(args, 0).0.replace(',', "");
         assert!(out.contains(&solutions.to_string()) && out.contains(&total.to_string()), "{out}");
     }
@@ -48,7 +56,10 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let mut child = child.unwrap();
         std::thread::sleep(Duration::from_secs_f64(0.02 * 1.25_f64.powi(round)));
-        std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+        std::process::Command::new("kill")
+            .args(["-INT", &child.id().to_string()])
+            .status()
+            .unwrap();
         child.wait().unwrap();
         std::fs::read(folder.0.path().join("saved.stage")).ok().filter(|stage| stage.len() > 20_000)
     });

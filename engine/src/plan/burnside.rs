@@ -22,6 +22,8 @@ pub(crate) struct Term<'a> {
     /// The symmetries that map this cover's packings onto each other. A cover that has any
     /// numbers its rows as the placements do.
     pub symmetries: &'a [Element],
+    /// The symmetry whose orbits the rows are; `None` for the identity.
+    pub fixed_by: Option<&'a Element>,
 }
 
 /// The terms, of which the first counts all packings, and the number to divide their sum by.
@@ -36,15 +38,20 @@ pub(crate) fn terms<'a>(
     let always_mirrorable = mirrorable.as_ref() == Some(quotas);
 
     let mut terms = Vec::new();
-    let mut add = |quotas: &[Quota], elements: &[Element], symmetries, coefficient: i64| {
+    let mut add = |quotas: &[Quota], elements: &'a [Element], symmetries, coefficient: i64| {
         let mut cover = placements.cover.clone();
         cover.quotas = quotas.to_vec();
-        terms.push(Term { cover, coefficient, symmetries });
+        terms.push(Term { cover, coefficient, symmetries, fixed_by: None });
         for (element, class_size) in conjugacy_classes(elements).into_iter().skip(1) {
             // Within `M` a mirror's term has the opposite sign of a rotation's.
             let coefficient = class_size * if element.mirrors { 1 } else { coefficient };
             let cover = fixed_by(placements, group, element, quotas);
-            terms.extend(cover.map(|cover| Term { cover, coefficient, symmetries: &[] }));
+            terms.extend(cover.map(|cover| Term {
+                cover,
+                coefficient,
+                symmetries: &[],
+                fixed_by: Some(element),
+            }));
         }
     };
     let usable = if always_mirrorable { &group.elements[..] } else { rotations };

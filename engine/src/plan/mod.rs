@@ -6,6 +6,7 @@ mod distinct;
 mod facts;
 mod group;
 mod least;
+mod lengths;
 mod obstacle;
 mod placements;
 mod regions;
@@ -25,6 +26,7 @@ pub(crate) use choice::Choice;
 pub(crate) use distinct::{Distinct, Picker};
 pub use facts::{PieceSymmetry, TargetSymmetry};
 use group::Group;
+pub use lengths::count_lengths;
 use placements::Placements;
 
 /// A puzzle made ready to be counted or listed.

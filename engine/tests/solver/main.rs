@@ -2,6 +2,7 @@
 
 mod apart;
 mod geometry;
+mod lengths;
 mod oracle;
 mod properties;
 mod published;
