@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use quader_draw::frame::Frame;
 use quader_draw::labels::counted;
 use quader_engine::{Cancel, Packing, Plan, Puzzle};
 
@@ -111,12 +110,6 @@ impl Outcome {
             (found, false, _) => format!("the first {}", counted(found, "solution")),
             (found, true, _) => counted(found, "solution"),
         }
-    }
-
-    /// The line under the title of a page or a sheet.
-    pub fn headline(&self, puzzle: &Puzzle) -> String {
-        let size = Frame::of_target(&puzzle.target).size_in_words().replace('x', " × ");
-        format!("{size} · {}", self.in_words())
     }
 
     /// Tells the user, after the words `lead`, and picks the exit code.

@@ -1,11 +1,11 @@
-// What every browser test needs: the debug build of quader, a scratch folder and Chromium.
+// What every browser test needs: the debug build of quader, a scratch folder and a browser.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", "quader");
@@ -20,11 +20,24 @@ export function quader(...args) {
   return execFileSync(program, args, options);
 }
 
-/** Starts the browser named by $CHROMIUM, or else `chromium` from the PATH. */
+export const isFirefox = process.env.BROWSER === "firefox";
+
+/** The program that the environment's `variable` names, or else the first of `names` on the PATH. */
+function locate(variable, ...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  if (!found) throw new Error(`no ${names[0]} on the PATH: install it or set ${variable}`);
+  return found;
+}
+
+/** Starts Chromium, or with BROWSER=firefox an ordinary Firefox, over WebDriver BiDi. */
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("no chromium on the PATH: install it or set CHROMIUM");
+  if (isFirefox) {
+    const executablePath = locate("FIREFOX", "firefox-esr", "firefox");
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = locate("CHROMIUM", "chromium");
   const args = [
     "--disable-gpu",
     "--disable-quic",

@@ -1,60 +1,11 @@
-// The page that `quader view` writes, judged by what Chromium paints.
+// The pictures and controls of the page that `quader view` writes.
 
 import assert from "node:assert/strict";
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { launch, open, quader, scratch } from "./browser.mjs";
-
-const DESKTOP = { viewport: { width: 1100, height: 720 }, reducedMotion: "reduce" };
-const PHONE = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
-
-let browser;
-before(async () => {
-  browser = await launch();
-  quader("view", "soma", "--output", "soma.html");
-});
-after(() => browser.close());
-
-/** Runs `check` on a page, which must neither complain nor fetch anything. */
-async function visit(file, options, check) {
-  const { page, complaints } = await open(browser, file, options);
-  await check(page);
-  assert.deepEqual(complaints, []);
-  await page.close();
-}
-
-function pageOf(name, puzzle, ...flags) {
-  writeFileSync(join(scratch, `${name}.txt`), puzzle);
-  quader("view", `${name}.txt`, "--output", `${name}.html`, ...flags);
-  return `${name}.html`;
-}
-
-/** A canvas's digest, its opaque area, and the labels of the pieces whose top colour it shows. */
-function painted(page, selector = "#stage") {
-  return page.locator(selector).evaluate(async (canvas) => {
-    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
-    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    copy.drawImage(canvas, 0, 0);
-    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-    let [digest, area] = [0, 0];
-    const counts = new Map();
-    for (const pixel of new Uint32Array(data.buffer)) {
-      digest = (Math.imul(digest, 31) + pixel) | 0;
-      if (pixel >>> 24 !== 255) continue;
-      area++;
-      counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
-    }
-    const shows = (swatch) => {
-      const [red, green, blue] = swatch.style.backgroundColor.match(/\d+/g);
-      return counts.get(new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0]) > 30;
-    };
-    const swatches = [...document.querySelectorAll("#legend .swatch")];
-    return { digest, area, labels: swatches.filter(shows).map((s) => s.textContent).sort() };
-  });
-}
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+import { test } from "node:test";
+import { isFirefox, quader, scratch } from "./browser.mjs";
+import { DESKTOP, PHONE, pageOf, painted, press, visit } from "./viewer.mjs";
 
 test("the stage and the layers show the solution that solve prints", () =>
   visit("soma.html", DESKTOP, async (page) => {
@@ -171,6 +122,8 @@ test("on a dark phone nothing overflows, and fingers turn and pinch", () =>
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.ok(background.match(/\d+/g).every((channel) => channel < 60));
 
+    // Only Chromium can be sent two fingers.
+    if (isFirefox) return;
     const screen = await page.context().newCDPSession(page);
     const swipe = async (from, to) => {
       for (const [type, xs] of [["touchStart", from], ["touchMove", to], ["touchEnd", []]]) {
@@ -189,16 +142,16 @@ test("10,000 flat solutions open as a gallery that holds one page at a time", ()
   const file = pageOf("dominoes", "box 8x8\npiece D copies 32\n##", "--limit", "10000");
   assert.ok(statSync(join(scratch, file)).size < 2e6);
   return visit(file, DESKTOP, async (page) => {
-    assert.deepEqual((await painted(page, "#cards canvas >> nth=0")).labels, ["D"]);
+    assert.equal((await painted(page, "#cards canvas >> nth=0")).labels.length, 32);
     await press(page, "Next page");
     assert.equal(await page.textContent("#page"), "61–120");
     await page.fill("#number", "10000");
     await page.keyboard.press("Enter");
     assert.equal(await page.locator("#cards canvas:visible").count(), 40);
-    assert.ok((await page.locator("*").count()) < 500);
+    assert.ok((await page.locator("*").count()) < 600);
     await press(page, "Solution 9999");
     assert.equal(await page.inputValue("#number"), "9999");
-    assert.deepEqual((await painted(page)).labels, ["D"]);
+    assert.equal((await painted(page)).labels.length, 32);
   });
 });
 
@@ -220,7 +173,7 @@ test("names stay text", () => {
   const file = pageOf("names", `puzzle "${title}"\nbox 2x2x2\npiece "${name}" copies 2\n##\n##`);
   return visit(file, DESKTOP, async (page) => {
     assert.equal(await page.title(), title);
-    assert.deepEqual(await page.locator("h1, bdi").allTextContents(), [title, name, name]);
+    assert.deepEqual(await page.locator("h1, bdi").allTextContents(), [title, name, name, name]);
     assert.equal(await page.locator("b").count(), 0);
     assert.ok((await painted(page)).area > 0);
   });
@@ -228,7 +181,98 @@ test("names stay text", () => {
 
 test("a puzzle without a solution shows its pieces and the reason", () =>
   visit(pageOf("none", "box 2x2\npiece I\n###\npiece M\n#"), DESKTOP, async (page) => {
-    assert.match(await page.textContent("#summary"), /no solution: ./);
+    assert.match(await page.getByRole("alert").innerText(), /^No solution\s+\w+/);
+    const size = (selector) => page.locator(selector).evaluate((it) => parseFloat(getComputedStyle(it).fontSize));
+    assert.ok((await size("#failure h2")) > (await size("h1")));
     assert.deepEqual((await painted(page, '[aria-label="Piece I"]')).labels, ["I"]);
     assert.ok(await page.isHidden("#next"));
   }));
+
+test("each copy has the label that solve prints and its own shade, and can be picked or hidden", () =>
+  visit(pageOf("ys", "box 5x10\npiece Y copies 10\n####\n.#.."), DESKTOP, async (page) => {
+    await press(page, "Solution");
+    const all = Array.from({ length: 10 }, (_, copy) => `Y${copy + 1}`).sort();
+    assert.deepEqual((await painted(page)).labels, all);
+    const rows = quader("solve", "ys.txt", "--limit", "1").trim().split("\n").slice(1);
+    const box = await page.locator("#stage").boundingBox();
+    // The cell in the middle column of the second row.
+    await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.17);
+    const label = rows[1].split(/ +/)[2];
+    assert.deepEqual((await painted(page)).labels, [label]);
+    await page.getByTitle(`Show ${label}`, { exact: true }).uncheck();
+    assert.deepEqual((await painted(page)).labels, all.filter((other) => other !== label));
+  }));
+
+test("copies of several pieces all differ in shade", () =>
+  visit(pageOf("two", "box 2x9\npiece D copies 3\n##\npiece M copies 12\n#", "--limit", "1"), DESKTOP, async (page) => {
+    const shades = await page.locator("#legend .swatch").evaluateAll((all) => all.map((one) => one.style.background));
+    assert.equal(new Set(shades).size, 15);
+  }));
+
+test("cells show their colours on the target, the pieces and the solution", () => {
+  const rules = "colour 1 on 1\ncolour 3 on 3\ntarget\n13(4)\npiece D\n13\npiece M\n#";
+  const [black, red] = ["#26262b", "#d7191c"];
+  return visit(pageOf("colours", rules), DESKTOP, async (page) => {
+    await press(page, "Solution");
+    assert.deepEqual(await leftToRight(page, "#stage", [red, black]), [black, red]);
+    await press(page, "Pieces");
+    for (const picture of ["#target", '[aria-label="Piece D"]']) {
+      assert.deepEqual(await leftToRight(page, picture, [red, black]), [black, red]);
+    }
+    assert.deepEqual(await leftToRight(page, '[aria-label="Piece M"]', [red, black]), []);
+    assert.match(await page.textContent("#colours"), /3on a piece, it may lie on colour 3 or/);
+  });
+});
+
+/** Those of `colours` that a canvas shows, by their leftmost pixel. */
+async function leftToRight(page, selector, colours) {
+  await painted(page, selector);
+  return page.locator(selector).evaluate((canvas, colours) => {
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+    const columns = colours.map((colour) => {
+      const wanted = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+      const found = [];
+      for (let at = 0; at < data.length; at += 4) {
+        if (wanted.every((channel, i) => data[at + i] === channel)) found.push((at / 4) % canvas.width);
+      }
+      return { colour, found: found.sort((a, b) => a - b) };
+    });
+    const shown = columns.filter(({ found }) => found.length > 200);
+    return shown.sort((a, b) => a.found[100] - b.found[100]).map(({ colour }) => colour);
+  }, colours);
+}
+
+test("an empty cell of a flat solution has an outline", () =>
+  visit(pageOf("spare", "target\n##+\npiece D\n##"), DESKTOP, async (page) => {
+    await painted(page);
+    const alpha = await page.locator("#stage").evaluate((canvas) => {
+      const row = canvas.getContext("2d").getImageData(canvas.width * 0.8, canvas.height / 2, canvas.width * 0.2, 1);
+      return Math.max(...row.data.filter((_, at) => at % 4 === 3));
+    });
+    assert.ok(alpha > 100 && alpha < 255, String(alpha));
+  }));
+
+test("the page says which layer is the bottom, and names a BurrTools file", () => {
+  pageOf("g", 'puzzle "g"\nbox 2x2x2\npiece O copies 2\n##\n##');
+  quader("convert", "g.txt", "Two Slabs.xmpuzzle");
+  quader("view", "Two Slabs.xmpuzzle", "--output", "slabs.html");
+  return visit("slabs.html", DESKTOP, async (page) => {
+    assert.equal(await page.title(), "Two Slabs: g");
+    assert.deepEqual(await page.locator("#plans button").allTextContents(), ["Layer 1, bottom", "Layer 2, top"]);
+  });
+});
+
+test("long names are shown whole", () => {
+  const long = "the_very_long_and_winding_name_of_a_piece_in_a_puzzle_";
+  const puzzle = `puzzle "${long.repeat(2)}"\nbox 2x2\npiece "${long}1"\n##\npiece "${long}2"\n##`;
+  return visit(pageOf("long", puzzle), DESKTOP, async (page) => {
+    for (const tab of ["Solution", "Pieces"]) {
+      await press(page, tab);
+      const whole = await page.locator("h1, bdi:visible").evaluateAll((names) =>
+        names.map((name) => name.scrollWidth <= name.clientWidth && name.getBoundingClientRect().right < innerWidth));
+      assert.deepEqual(whole, [true, true, true]);
+    }
+  });
+});

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use quader_engine::{Packing, Piece};
+use quader_engine::{Freedom, Packing, Piece};
 
 const LONGEST_NAME_KEPT: usize = 3;
 
@@ -30,10 +30,15 @@ fn spare(number: usize) -> String {
     label
 }
 
+/// What stands between a label and the number of a copy.
+pub(crate) fn joint(labels: &[String]) -> &'static str {
+    let has_digit = |label: &String| label.bytes().any(|byte| byte.is_ascii_digit());
+    if labels.iter().any(has_digit) { ":" } else { "" }
+}
+
 /// A label for each placed piece. Copies are numbered, as text has no outlines to part them.
 pub fn of_copies(labels: &[String], packing: &Packing) -> Vec<String> {
-    let has_digit = |label: &String| label.bytes().any(|byte| byte.is_ascii_digit());
-    let joint = if labels.iter().any(has_digit) { ":" } else { "" };
+    let joint = joint(labels);
     let mut numbered = Vec::with_capacity(packing.placed.len());
     for copies in packing.placed.chunk_by(|a, b| a.piece == b.piece) {
         let label = &labels[copies[0].piece];
@@ -69,6 +74,17 @@ pub fn copies(piece: &Piece) -> Option<String> {
         (1, 1) => None,
         (min, max) if min == max => Some(format!("{max} copies")),
         (min, max) => Some(format!("{min} to {max} copies")),
+    }
+}
+
+/// How a piece may be moved, unless it may be rotated.
+pub fn freedom(piece: &Piece) -> Option<&'static str> {
+    match piece.freedom {
+        Freedom::Mirror => Some("may be mirrored"),
+        Freedom::OneSided => Some("one-sided"),
+        Freedom::NoTurn => Some("may not turn"),
+        Freedom::Fixed => Some("fixed"),
+        _ => None,
     }
 }
 

@@ -90,6 +90,14 @@ impl Terminal {
     }
 }
 
+/// "3x4x5", or "10x6" for a flat target. Only cubes have such a size.
+pub fn size_in_words(puzzle: &Puzzle) -> Option<String> {
+    let cells: Vec<_> = puzzle.target.cells.iter().map(|cell| cell.at).collect();
+    let Cell { x, y, z } = Spots::new(puzzle.grid, &cells).bounds.size();
+    let layers = if z > 1 { format!("x{z}") } else { String::new() };
+    (puzzle.grid == Grid::Cubes).then(|| format!("{x}x{y}{layers}"))
+}
+
 struct Drawing<'a> {
     spots: Spots,
     marks: BTreeMap<Cell, Mark<'a>>,

@@ -1,14 +1,19 @@
 //! Draws puzzles and packings for the `quader` command. Its items may change in any release.
 #![allow(missing_docs, reason = "only quader's own crates use it")]
 
-mod build_order;
-pub mod frame;
 pub mod hourglass;
+mod instructions;
 pub mod labels;
 pub mod layers;
 mod palette;
+mod pose;
 mod script;
+mod solid;
 mod spots;
 pub mod stl;
+mod subject;
 pub mod svg;
+mod vector;
 pub mod viewer;
+
+pub use subject::Heading;

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use quader_engine::Colour;
+
+use crate::vector::Vector;
+
 /// The Okabe-Ito colours, extended and shifted by a search that keeps each pair apart under
 /// simulated protanopia, deuteranopia and tritanopia. The earlier, the further apart.
 const COLOURS: [u32; 20] = [
@@ -10,6 +14,10 @@ const COLOURS: [u32; 20] = [
     0x90606c, 0xccd860,
 ];
 
+/// For colours of cells, where the file gives none: black and white first, as on a chessboard.
+const CELL_COLOURS: [u32; 8] =
+    [0x26262b, 0xffffff, 0xd7191c, 0x1746d1, 0xffe600, 0x00752c, 0x00e0e0, 0xff7ad9];
+
 /// A colour in sRGB. It prints as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub [u8; 3]);
@@ -17,8 +25,40 @@ pub struct Rgb(pub [u8; 3]);
 impl Rgb {
     /// The colour of the piece with this index. Colours repeat; labels do not.
     pub fn of_piece(piece: usize) -> Self {
-        let [_, channels @ ..] = COLOURS[piece % COLOURS.len()].to_be_bytes();
+        Self::from_hex(COLOURS[piece % COLOURS.len()])
+    }
+
+    /// A shade of the piece's colour, which copy 0 has itself. The fewer `kinds` of pieces there
+    /// are, the further the hue may stray, and the copies of a lone piece get the whole palette.
+    pub fn of_copy(piece: usize, copy: usize, kinds: usize) -> Self {
+        let (piece, copy) = if kinds == 1 { (copy, copy / COLOURS.len()) } else { (piece, copy) };
+        // Steps by the plastic number spread any number of points evenly over a square.
+        let [hue, light] =
+            [0.754_877_7, 0.569_840_3].map(|step| (0.5 + copy as f64 * step).fract() - 0.5);
+        let degrees = 160.0 / kinds as f64;
+        let (sine, cosine) = (hue * degrees).to_radians().sin_cos();
+        let (base, grey) =
+            (Vector(Self::of_piece(piece).0.map(f64::from)), Vector([1.0; 3]).unit());
+        let turned = base + base.off(grey) * (cosine - 1.0) + grey.cross(base) * sine;
+        let turned = Self(turned.0.map(|channel| channel.round() as u8));
+        if light > 0.0 { turned.paled(light * 1.3) } else { turned.shaded(1.0 + light * 0.6) }
+    }
+
+    /// The colour of cells with this number, from 1. `given` are the designer's.
+    pub fn of_cell(number: Colour, given: &[[u8; 3]]) -> Self {
+        let index = usize::from(number) - 1;
+        let own = CELL_COLOURS.get(index).copied().map(Self::from_hex);
+        given.get(index).copied().map(Self).or(own).unwrap_or_else(|| Self::of_copy(0, index, 1))
+    }
+
+    fn from_hex(hex: u32) -> Self {
+        let [_, channels @ ..] = hex.to_be_bytes();
         Self(channels)
+    }
+
+    /// Mixed with this share of white.
+    pub fn paled(self, share: f64) -> Self {
+        Self(self.0.map(|channel| channel + (f64::from(255 - channel) * share) as u8))
     }
 
     /// Black or white, whichever reads better on this colour.
@@ -43,8 +83,14 @@ impl fmt::Display for Rgb {
     }
 }
 
+impl serde::Serialize for Rgb {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    Vector(a).dot(Vector(b))
 }
 
 #[cfg(test)]

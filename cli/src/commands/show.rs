@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use quader_draw::frame::Frame;
 use quader_draw::labels::{self, counted};
-use quader_draw::layers::{Mark, Terminal};
-use quader_engine::{Colour, Freedom, Grid, Options, Piece, Plan, Puzzle};
+use quader_draw::layers::{self, Mark, Terminal};
+use quader_engine::{Colour, Grid, Options, Piece, Plan, Puzzle};
 
 use crate::source::Source;
 use crate::{exit, render};
@@ -67,7 +66,7 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
     for (index, piece) in puzzle.pieces.iter().enumerate() {
         let mut facts = vec![counted(piece.cells.len(), "cell")];
         facts.extend(labels::copies(piece));
-        facts.extend(freedom(piece).map(str::to_owned));
+        facts.extend(labels::freedom(piece).map(str::to_owned));
         if let Some((plan, placements)) = plan.zip(placements.as_ref()) {
             let symmetry = plan.piece_symmetry(index);
             facts.push(counted(symmetry.orientations, "orientation"));
@@ -93,8 +92,8 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
 }
 
 fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Result<()> {
-    let (cells, frame) = (&puzzle.target.cells, Frame::of_target(&puzzle.target));
-    let mut facts = Vec::from_iter((puzzle.grid == Grid::Cubes).then(|| frame.size_in_words()));
+    let cells = &puzzle.target.cells;
+    let mut facts = Vec::from_iter(layers::size_in_words(puzzle));
     facts.push(counted(cells.len(), "cell"));
     let optional = cells.iter().filter(|cell| cell.optional).count();
     facts.extend((optional > 0).then(|| format!("{optional} of them optional")));
@@ -122,16 +121,6 @@ fn supply(pieces: &[Piece]) -> String {
         if least == most { counted(most, noun) } else { format!("{least} to {most} {noun}s") }
     };
     format!("{} with {}", total(|_| 1, "piece"), total(|piece| piece.cells.len() as u64, "cell"))
-}
-
-fn freedom(piece: &Piece) -> Option<&'static str> {
-    match piece.freedom {
-        Freedom::Mirror => Some("may be mirrored"),
-        Freedom::OneSided => Some("one-sided"),
-        Freedom::NoTurn => Some("may not turn"),
-        Freedom::Fixed => Some("fixed"),
-        _ => None,
-    }
 }
 
 /// `#`, or `+` for an optional cell; a colour shows as its number.

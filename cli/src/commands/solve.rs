@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     Listing::new(&puzzle, &args.search, limit)?.into_file(path, |listing, out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),
-        FileKind::Svg => write_sheet(&puzzle, listing, out),
+        FileKind::Svg => write_sheet(&args.source, &puzzle, listing, out),
     })
 }
 
@@ -147,15 +147,20 @@ fn write_xmpuzzle(
     Ok(outcome)
 }
 
-fn write_sheet(puzzle: &Puzzle, listing: Listing, out: &mut dyn Write) -> Result<Outcome> {
+fn write_sheet(
+    source: &Source,
+    puzzle: &Puzzle,
+    listing: Listing,
+    out: &mut dyn Write,
+) -> Result<Outcome> {
     let mut solutions = Vec::new();
     let outcome = listing.gather(|packing| {
-        solutions.push(packing);
+        solutions.push((packing, None));
         Ok(())
     })?;
     if solutions.is_empty() {
         bail!("nothing to draw: {}", outcome.in_words());
     }
-    svg::write(puzzle, &solutions, &outcome.headline(puzzle), out)?;
+    svg::write(puzzle, &solutions, &render::heading(source, puzzle, &outcome.in_words()), out)?;
     Ok(outcome)
 }

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
+use quader_draw::svg;
 use quader_draw::viewer::Page;
 
-use crate::exit::Usage;
-use crate::listing::{ListFlags, Listing};
+use crate::exit::{self, Usage};
+use crate::listing::{ListFlags, Listing, Outcome};
 use crate::source::Source;
+use crate::{output, render};
 
 /// With twelve pieces, that many solutions make a page of about 50 MB.
 const MOST_SOLUTIONS: u64 = 1_000_000;
@@ -18,7 +20,8 @@ const MOST_SOLUTIONS: u64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader view soma --output soma.html
-  quader view --pieces pentominoes --box 6x10 --limit 10000 -o 6x10.html")]
+  quader view --pieces pentominoes --box 6x10 --limit 10000 -o 6x10.html
+  quader view soma --challenge -o soma.svg")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
@@ -29,6 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u64).range(1..=MOST_SOLUTIONS))]
     limit: u64,
+    /// Show only the pieces and the target. A page reveals a solution piece by piece, on request;
+    /// an .svg sheet never does
+    #[arg(long, conflicts_with = "limit")]
+    challenge: bool,
     #[command(flatten)]
     search: ListFlags,
 }
@@ -36,21 +43,43 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     args.source.refuse_as_output(&args.output)?;
     let extension = args.output.extension().map(|extension| extension.to_ascii_lowercase());
-    if extension.is_some_and(|extension| extension != "html" && extension != "htm") {
-        let path = args.output.display();
-        bail!(Usage(format!("--output {path} must end in .html; `quader solve` writes pictures")));
-    }
+    let is_sheet = match extension.as_ref().map(|extension| extension.to_str()) {
+        None | Some(Some("html" | "htm")) => false,
+        Some(Some("svg")) if args.challenge => true,
+        _ => bail!(Usage(format!(
+            "--output {} must end in .html, or in .svg with --challenge; `quader solve` writes pictures of solutions",
+            args.output.display()
+        ))),
+    };
     let puzzle = args.source.load_one()?;
-    Listing::new(&puzzle, &args.search, Some(args.limit))?.into_file(
-        &args.output,
-        |listing, out| {
-            let mut page = Page::new(&puzzle);
-            let outcome = listing.gather(|packing| {
-                page.add(&packing);
-                Ok(())
-            })?;
-            page.write(&outcome.headline(&puzzle), out)?;
-            Ok(outcome)
-        },
-    )
+    let mut page = Page::new(&puzzle, args.challenge);
+    if !args.challenge {
+        return Listing::new(&puzzle, &args.search, Some(args.limit))?.into_file(
+            &args.output,
+            |listing, out| {
+                let outcome = gather(listing, &mut page)?;
+                let contents = outcome.in_words();
+                page.write(&render::heading(&args.source, &puzzle, &contents), &contents, out)?;
+                Ok(outcome)
+            },
+        );
+    }
+
+    // Nobody should be set a puzzle that cannot be solved.
+    let outcome = gather(Listing::new(&puzzle, &args.search, Some(1))?, &mut page)?;
+    ensure!(!page.is_empty(), "nothing to set as a challenge: {}", outcome.in_words());
+    let heading = render::heading(&args.source, &puzzle, "a challenge");
+    output::write_file(&args.output, |out| match is_sheet {
+        true => Ok(svg::write_challenge(&puzzle, &heading, out)?),
+        false => Ok(page.write(&heading, "", out)?),
+    })?;
+    exit::note(format_args!("wrote {} with a challenge", args.output.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn gather(listing: Listing, page: &mut Page) -> Result<Outcome> {
+    listing.gather(|packing| {
+        page.add(&packing, None);
+        Ok(())
+    })
 }

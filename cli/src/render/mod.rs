@@ -5,6 +5,7 @@ pub mod bench;
 pub mod count;
 pub mod cryptarithm;
 pub mod estimate;
+mod heading;
 pub mod hourglass;
 pub mod levels;
 pub mod number;
@@ -13,6 +14,7 @@ pub mod table;
 use std::io::{self, BufWriter};
 
 use anstream::{AutoStream, ColorChoice};
+pub use heading::heading;
 pub use quader_draw::labels;
 use quader_draw::layers::{Colours, Terminal};
 

@@ -48,6 +48,38 @@ fn names_stay_text_on_a_sheet() {
 }
 
 #[test]
+fn a_sheet_numbers_copies_and_explains_colours_and_long_names() {
+    let name = "long ".repeat(30) + "end";
+    let puzzle = format!("colour 1 on 2\ntarget\n2#2#\npiece \"{name}\" copies 2\n1#");
+    let folder = Scratch::with(&puzzle);
+    folder.stdout("solve p.txt -o p.svg");
+    let texts = texts(&folder.file("p.svg")).join(" ");
+    assert!(texts.contains("L 1 L 1 L 2 L 2"), "{texts}");
+    assert!(texts.contains("Colour 1: on a piece, it may lie on colour 2 or a plain cell"));
+    assert!(texts.ends_with(&name), "{texts}");
+}
+
+#[test]
+fn a_challenge_sheet_does_not_depend_on_how_the_pieces_lie() {
+    let sheet = |pieces: &str| {
+        let folder = Scratch::with(&format!("box 2x2x2\n{pieces}"));
+        folder.says("view p.txt --challenge -o p.svg", 0, "with a challenge");
+        folder.file("p.svg")
+    };
+    let first = sheet("piece V\n##\n#.\npiece W\n..|##\n.#|##");
+    assert_eq!(first, sheet("piece V\n#|.\n#|#\npiece W\n##|#.\n##|.."));
+    assert!(
+        texts(&first).iter().all(|text| text != "V")
+            && texts(&first).contains(&"V: 3 cells".into())
+    );
+    Scratch::with("box 2x2\npiece I\n####").says(
+        "view p.txt --challenge -o p.html",
+        1,
+        "no solution",
+    );
+}
+
+#[test]
 fn an_xmpuzzle_claims_a_count_only_if_it_is_burrtools_own() {
     let folder = Scratch::with("");
     for (flags, count) in [("", Some(240)), (" --limit 5", None), (" --symmetry rotation", None)] {
@@ -70,4 +102,21 @@ fn a_refused_run_leaves_files_as_they_were() {
     folder.says("view soma -o s.svg", 2, ".html");
     folder.says("view soma -o nowhere/s.html", 1, "cannot write nowhere/s.html");
     assert_eq!(["s.svg", "p.txt"].map(|name| folder.file(name)), before);
+}
+
+#[test]
+fn a_sheet_letters_every_cell_of_a_flat_solution_on_any_grid() {
+    for (grid, piece, cells) in [
+        ("hexagons", "0,0,0 1,0,0", 4),
+        ("triangles", "0,0,0 1,0,0", 8),
+        ("spheres", "0,0,0 1,1,0", 4),
+    ] {
+        let copies = cells / 2;
+        let folder =
+            Scratch::with(&format!("grid {grid}\nbox 2x2\npiece D copies {copies}\ncells {piece}"));
+        folder.stdout("solve p.txt -o p.svg");
+        let texts = texts(&folder.file("p.svg"));
+        assert!(texts[1].starts_with(grid));
+        assert_eq!(texts.iter().filter(|text| *text == "D").count(), cells, "{grid}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use quader_engine::{Cell, Grid};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -42,6 +43,22 @@ fn assert_closed(mesh: &[Triangle]) -> usize {
     }
     assert!(edges.iter().all(|(&(a, b), times)| edges.get(&(b, a)) == Some(times)));
     edges.into_values().max().unwrap()
+}
+
+/// Checks that the triangles round each corner make one ring.
+#[track_caller]
+fn assert_manifold(mesh: &[Triangle]) {
+    assert_eq!(assert_closed(mesh), 1);
+    let mut rings: HashMap<Point, HashMap<Point, Point>> = HashMap::new();
+    for [hub, from, to] in mesh.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]) {
+        rings.entry(hub).or_default().insert(from, to);
+    }
+    for (hub, ring) in rings {
+        let start = *ring.keys().next().unwrap();
+        let walk =
+            std::iter::successors(Some(start), |at| Some(ring[at]).filter(|&at| at != start));
+        assert_eq!(walk.count(), ring.len(), "the surface meets itself at {hub:?}");
+    }
 }
 
 /// The groups of triangles that hang together.
@@ -103,8 +120,9 @@ fn random_shapes_are_closed_and_lose_just_what_lies_near_their_surface() {
 
         folder.stdout("convert p.txt p.stl --cell 5 --gap 0");
         let mesh = triangles(&folder.file("p.stl"));
-        assert_closed(&mesh);
-        assert_eq!(volume(&mesh), 125.0 * cells.len() as f64);
+        assert_manifold(&mesh);
+        // Cells that touch only along an edge are parted by a hair.
+        assert!((volume(&mesh) - 125.0 * cells.len() as f64).abs() < 0.1);
     }
 }
 
@@ -128,9 +146,139 @@ fn copies_are_printed_as_far_as_a_packing_can_use_them() {
 fn unprintable_input_is_named() {
     let folder = Scratch::with("piece A\n#.\n.#");
     folder.says("convert p.txt p.stl", 0, "piece A prints in parts");
-    for flags in ["--gap 6", "--gap -1", "--gap nan", "--gap 0.0001", "--cell 0", "--cell inf"] {
+    for flags in [
+        "--gap 6",
+        "--gap -1",
+        "--gap nan",
+        "--gap 0.0001",
+        "--cell 0",
+        "--cell inf",
+        "--bevel 3",
+        "--bevel -1",
+    ] {
         folder.says(&format!("convert p.txt p.stl {flags}"), 2, &flags[..5]);
     }
     folder.says("convert p.txt q.txt --cell 5", 2, "only to STL");
+    folder.says("convert p.txt q.txt --split", 2, "only to STL");
+    folder.says("convert p.txt --to stl --split", 2, "name of an output");
+    folder.says("convert p.txt p.stl --holder tray", 1, "needs a target");
+    folder.says("convert p.txt p.stl --gap 5 --bevel 2.5", 1, "leave nothing");
     Scratch::with("piece M copies 200000\n#").says("convert p.txt p.stl", 1, "the limit for STL");
+}
+
+fn mesh_of(puzzle: &str, flags: &str, file: &str) -> Vec<Triangle> {
+    let folder = Scratch::with(puzzle);
+    folder.stdout(&format!("convert p.txt p.stl {flags}"));
+    let mesh = triangles(&folder.file(file));
+    assert_manifold(&mesh);
+    mesh
+}
+
+#[test]
+fn cells_that_touch_along_an_edge_or_in_a_point_are_manifold_without_a_gap() {
+    let hollow_corners = "##|.#\n#.|##";
+    for (drawing, cells) in [("###\n#.#\n##.", 7.0), ("#.|..\n..|.#", 2.0), (hollow_corners, 6.0)] {
+        let mesh = mesh_of(&format!("piece A\n{drawing}"), "--gap 0", "p.stl");
+        assert!((volume(&mesh) - 1000.0 * cells).abs() < 0.1);
+    }
+}
+
+#[test]
+fn a_bevel_takes_a_prism_off_each_edge() {
+    let (side, bevel) = (9.8_f64, 1.0_f64);
+    // Of a cube of the bevel's size in each corner, a sixth stays.
+    let lost = 12.0 * bevel.powi(2) / 2.0 * (side - 2.0 * bevel) + 8.0 * bevel.powi(3) * 5.0 / 6.0;
+    let mesh = mesh_of("piece A\n#", "--bevel 1", "p.stl");
+    assert!((volume(&mesh) - (side.powi(3) - lost)).abs() < 1e-6);
+}
+
+#[test]
+fn a_piece_that_may_be_mirrored_comes_in_both_hands_if_they_differ() {
+    let folder = Scratch::with(
+        "piece S mirror\n##|.#\n..|..\npiece A mirror\n##|..\n#.|..\npiece K mirror\n##|..\n.#|.#",
+    );
+    folder.says("convert p.txt p.stl --gap 0", 0, "piece K may be mirrored");
+    assert_eq!(shells(triangles(&folder.file("p.stl"))).len(), 4);
+    folder.stdout("convert p.txt p.stl --gap 0 --split");
+    let [right, left] = ["p-K.stl", "p-K-mirrored.stl"].map(|name| triangles(&folder.file(name)));
+    assert_eq!([volume(&right), volume(&left)], [4000.0; 2]);
+    let mirrored: HashSet<_> = left.concat().iter().map(|&[x, y, z]| [20_000 - x, y, z]).collect();
+    assert_eq!(mirrored, right.concat().into_iter().collect());
+}
+
+#[test]
+fn split_files_hold_one_piece_each_under_names_that_differ_in_more_than_case() {
+    let folder = Scratch::with("piece a copies 2\n##\npiece A\n#\npiece \"../x y\"\n###");
+    folder.says("convert p.txt p.stl --gap 0 --split", 0, "wrote p-a.stl");
+    for (name, cells) in [("p-a.stl", 4.0), ("p-A-2.stl", 1.0), ("p-B.stl", 3.0)] {
+        assert_eq!(volume(&triangles(&folder.file(name))), 1000.0 * cells);
+    }
+}
+
+#[test]
+fn a_holder_leaves_half_the_gap_round_the_target() {
+    let (plain, ring) = ("box 3x4x2\npiece M\n#", "target\n###\n#.#\n###\npiece M\n#");
+    // Walls and floor are 2 mm thick; the ring's middle is a hollow post.
+    let cases = [
+        (plain, "box", 34.2 * 44.2 * 22.0 - 30.2 * 40.2 * 20.0),
+        (plain, "tray", 34.2 * 44.2 * 8.0 - 30.2 * 40.2 * 6.0),
+        (ring, "tray", (34.2 * 34.2 - 5.8 * 5.8) * 8.0 - (30.2 * 30.2 - 9.8 * 9.8) * 6.0),
+    ];
+    for (puzzle, kind, expected) in cases {
+        let mesh = mesh_of(puzzle, &format!("--holder {kind} --split"), &format!("p-{kind}.stl"));
+        assert!((volume(&mesh) - expected).abs() < 1e-6, "{kind}: {}", volume(&mesh));
+    }
+    mesh_of("target\n#.#\n.#.\n#..\npiece M\n#", "--holder box --gap 0", "p.stl");
+}
+
+/// A piece and a target of the same connected cells, grown at random.
+fn grown(grid: Grid, count: usize, random: &mut Pcg64) -> String {
+    let near = (0..125).map(|i| Cell::new(i % 5, i / 5 % 5, i / 25));
+    let mut cells = Vec::from_iter(near.filter(|&cell| grid.holds(cell)).take(1));
+    while cells.len() < count {
+        let next = grid.neighbours(cells[random.random_range(0..cells.len())]);
+        let next = next[random.random_range(0..next.len())];
+        cells.extend(Some(next).filter(|next| grid.holds(*next) && !cells.contains(next)));
+    }
+    let listed: String = cells.iter().map(|cell| format!(" {cell}")).collect();
+    format!("grid {grid}\ntarget\ncells{listed}\npiece A\ncells{listed}")
+}
+
+#[test]
+fn pieces_and_holders_of_every_polyhedral_grid_are_manifold() {
+    let root_three = 3.0_f64.sqrt();
+    // The volume of a cell; those of tetra-octa are a third or a sixth of a cube.
+    let grids = [
+        (Grid::Cubes, [1.0; 2]),
+        (Grid::Hexagons, [root_three / 2.0; 2]),
+        (Grid::Triangles, [root_three / 4.0; 2]),
+        (Grid::Prisms, [root_three / 4.0; 2]),
+        (Grid::Rhombic, [1.0 / 24.0; 2]),
+        (Grid::TetraOcta, [1.0 / 6.0, 1.0 / 3.0]),
+    ];
+    let mut random = Pcg64::seed_from_u64(11);
+    for (grid, [least, most]) in grids {
+        for count in [14, 40] {
+            let puzzle = grown(grid, count, &mut random);
+            let cells = |flags| {
+                let mesh = mesh_of(&puzzle, &format!("--cell 30 {flags}"), "p.stl");
+                volume(&mesh) / 27_000.0 / count as f64
+            };
+            let [whole, bevelled, loose, both] =
+                ["--gap 0", "--gap 0 --bevel 1", "--gap 1", "--gap 1 --bevel 1"].map(cells);
+            assert!(whole > least * 0.999 && whole < most * 1.001, "{puzzle}: {whole}");
+            assert!(whole > bevelled && bevelled > loose && loose > both && both > whole * 0.6);
+            assert!(cells("--gap 1 --holder box") > loose);
+        }
+    }
+}
+
+#[test]
+fn balls_are_joined_by_necks_into_one_surface() {
+    let puzzle = grown(Grid::Spheres, 4, &mut Pcg64::seed_from_u64(3));
+    let mesh = mesh_of(&puzzle, "--cell 20 --gap 1", "p.stl");
+    let balls = volume(&mesh) / (std::f64::consts::PI / 6.0 * 19.0_f64.powi(3));
+    assert!((3.9..4.3).contains(&balls), "{balls}");
+    assert_eq!(shells(mesh).len(), 1);
+    mesh_of(&puzzle, "--gap 0 --holder tray", "p.stl");
 }

@@ -1,6 +1,7 @@
 // Where a picture is seen from. The projection is parallel, so all cells are drawn alike.
 
 /** @typedef {import("./model.js").Vector} Vector */
+/** @typedef {import("./model.js").Solid} Solid */
 /** @typedef {{yaw: number, pitch: number, zoom: number}} Camera */
 /** @typedef {{right: Vector, down: Vector, near: Vector}} Axes the screen's axes in the grid */
 
@@ -19,6 +20,11 @@ export const plus = (a, b, times = 1) => [
   a[1] + b[1] * times,
   a[2] + b[2] * times,
 ];
+
+/** @type {(a: Vector, b: Vector) => Vector} */
+export const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
+
+export const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 /** @type {(points: Vector[]) => Vector} */
 export const mean = (points) =>
@@ -47,18 +53,38 @@ export function moved({ yaw, pitch, zoom }, right, down, factor) {
 }
 
 /**
+ * The lowest and the highest point of a solid along a direction.
+ * @param {Solid} solid
+ * @param {Vector} direction
+ */
+export function reachOf({ sides, radius }, direction) {
+  const heights = sides.flatMap(({ corners }) => corners.map((corner) => dot(corner, direction)));
+  return sides.length > 0 ? [Math.min(...heights), Math.max(...heights)] : [-radius, radius];
+}
+
+/**
  * The middle and the length of the stretch that cells cover along a direction.
- * @param {Vector[]} cells
+ * @param {import("./model.js").Cell[]} cells
  * @param {Vector} direction
  */
 export function stretch(cells, direction) {
+  const reach = remembering((/** @type {Solid} */ solid) => reachOf(solid, direction));
   let [low, high] = [Infinity, -Infinity];
-  for (const cell of cells) {
-    low = Math.min(low, dot(cell, direction));
-    high = Math.max(high, dot(cell, direction));
+  for (const { at, solid } of cells) {
+    low = Math.min(low, dot(at, direction) + reach(solid)[0]);
+    high = Math.max(high, dot(at, direction) + reach(solid)[1]);
   }
-  return { middle: (low + high) / 2, length: high - low + cellWidth(direction) };
+  return { middle: (low + high) / 2, length: high - low };
 }
 
-/** @type {(direction: Vector) => number} */
-export const cellWidth = (direction) => direction.reduce((sum, part) => sum + Math.abs(part), 0);
+/**
+ * `compute`, run only once for each object.
+ * @template {object} Key
+ * @template Value
+ * @param {(key: Key) => Value} compute
+ * @returns {(key: Key) => Value}
+ */
+export function remembering(compute) {
+  const known = new WeakMap();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
+}

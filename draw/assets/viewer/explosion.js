@@ -1,9 +1,10 @@
 // Where the pieces go in the exploded view.
 
-import { mean, plus } from "./camera.js";
+import { AXES, mean, plus, stretch } from "./camera.js";
 import { isFlat } from "./model.js";
 
 /** @typedef {import("./model.js").Vector} Vector */
+/** @typedef {import("./model.js").Cell} Cell */
 /** @typedef {{low: Vector, high: Vector}} Box */
 
 /** Each piece first moves this many times its distance from the centre; solids hide each other. */
@@ -17,11 +18,11 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /**
  * The offset of each piece when fully exploded. Pieces move straight outwards, and further until
  * they clear the inner ones: the parts of a burr or a cage all have nearly the same centre.
- * @param {Vector[][]} pieces
+ * @param {Cell[][]} pieces
  */
 export function explosionOf(pieces) {
-  const centre = mean(pieces.flat());
-  const rays = pieces.map((cells) => plus(mean(cells), centre, -1));
+  const centre = mean(pieces.flat().map(({ at }) => at));
+  const rays = pieces.map((cells) => plus(mean(cells.map(({ at }) => at)), centre, -1));
   const offsets = rays.map((ray) => ray.map((part) => part * SPREAD));
   if (pieces.length > MOST_PIECES_CLEARED) return offsets;
 
@@ -39,13 +40,13 @@ export function explosionOf(pieces) {
   return offsets;
 }
 
-/** @type {(cells: Vector[]) => Box} */
+/** @type {(cells: Cell[]) => Box} */
 function boxAround(cells) {
-  const corner = (/** @type {typeof Math.min} */ pick) =>
-    cells.reduce((best, cell) => best.map((part, axis) => pick(part, cell[axis])));
-  const [low, high] = [corner(Math.min), plus(corner(Math.max), [1, 1, 1])];
-  const room = CLEARANCE * Math.max(...plus(high, low, -1));
-  return { low: plus(low, [1, 1, 1], -room), high: plus(high, [1, 1, 1], room) };
+  const spans = AXES.map((axis) => stretch(cells, axis));
+  const room = CLEARANCE * Math.max(...spans.map(({ length }) => length));
+  const corner = (/** @type {number} */ sign) =>
+    spans.map(({ middle, length }) => middle + sign * (length / 2 + room));
+  return { low: corner(-1), high: corner(1) };
 }
 
 /** @type {(a: Box) => (b: Box) => boolean} */

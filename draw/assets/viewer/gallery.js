@@ -2,7 +2,7 @@
 
 import { FROM_ABOVE, FROM_A_CORNER, axesOf, stretch } from "./camera.js";
 import { byId, element } from "./dom.js";
-import { bare, isFlat, puzzle, solution } from "./model.js";
+import { isFlat, puzzle, solution, target, uncovered } from "./model.js";
 import { Picture } from "./picture.js";
 
 export const PAGE_SIZE = 60;
@@ -16,7 +16,7 @@ export class Gallery {
     const list = byId("cards", HTMLElement);
     const camera = isFlat ? FROM_ABOVE : FROM_A_CORNER;
     const { right, down } = axesOf(camera);
-    const [width, height] = [right, down].map((axis) => stretch(puzzle.target, axis).length);
+    const [width, height] = [right, down].map((axis) => stretch(target, axis).length);
     list.style.setProperty("--aspect", String(width / height));
     list.style.setProperty("--columns", String(width));
     this.#cards = puzzle.solutions.slice(0, PAGE_SIZE).map((_, index) => {
@@ -43,14 +43,20 @@ export class Gallery {
       if (button.hidden || first === this.#first) return;
       caption.textContent = String(index + 1);
       button.setAttribute("aria-label", `Solution ${index + 1}`);
-      const holes = isFlat ? [bare(puzzle.target, true)] : [];
-      picture.show({ bodies: [...holes, ...solution(index)], frame: puzzle.target });
+      const bodies = solution(index);
+      picture.show({ bodies: isFlat ? [uncovered(bodies), ...bodies] : bodies, frame: target });
     });
     this.#first = first;
     const last = Math.min(total, first + PAGE_SIZE);
     byId("page", HTMLElement).textContent = `${first + 1}–${last}`;
-    byId("previous-page", HTMLButtonElement).disabled = first === 0;
-    byId("next-page", HTMLButtonElement).disabled = last === total;
+    // A button that is disabled outright would lose the focus.
+    byId("previous-page", HTMLElement).setAttribute("aria-disabled", String(first === 0));
+    byId("next-page", HTMLElement).setAttribute("aria-disabled", String(last === total));
     byId("pager", HTMLElement).hidden = total <= PAGE_SIZE;
+  }
+
+  /** @param {number} index a solution on the page that is shown */
+  cardOf(index) {
+    return this.#cards[index - this.#first].button;
   }
 }

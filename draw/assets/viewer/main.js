@@ -1,110 +1,43 @@
-// Ties the views together: the tabs, the current solution, the address and the keys.
+// Fills in the page and connects its buttons and keys.
 
-import { clamp, moved } from "./camera.js";
+import { moved } from "./camera.js";
 import { byId } from "./dom.js";
-import { Gallery, PAGE_SIZE } from "./gallery.js";
 import { isFlat, puzzle } from "./model.js";
 import { fillShelf } from "./shelf.js";
-import { Stage } from "./stage.js";
+import { TABS, Views, showTab, total } from "./views.js";
 
-const TABS = ["solution", "gallery", "pieces"];
+/** @typedef {Record<string, () => void>} Keys */
+
 const KEY_TURN = Math.PI / 24;
 const KEY_ZOOM = 1.15;
 
-const total = puzzle.solutions.length;
-const number = byId("number", HTMLInputElement);
-const stage = new Stage();
-const gallery = new Gallery((index) => {
-  goTo(index);
-  openTab("solution");
-  scrollTo(0, 0);
-});
-let current = 0;
-let addressTimer = 0;
+/** @type {Record<string, Keys>} */
+const keysOfTab = {};
 
-/** @param {string} chosen */
-function openTab(chosen) {
-  for (const tab of TABS) {
-    byId(`${tab}-tab`, HTMLElement).setAttribute("aria-pressed", String(tab === chosen));
-    byId(`${tab}-view`, HTMLElement).hidden = tab !== chosen;
-  }
-  document.body.dataset.tab = chosen;
+/** @type {(pictures: () => import("./picture.js").Picture[]) => Keys} */
+function cameraKeys(pictures) {
+  /** @type {(right: number, down: number, factor: number) => () => void} */
+  const move = (right, down, factor) => () => {
+    for (const picture of pictures()) picture.camera = moved(picture.camera, right, down, factor);
+  };
+  return {
+    arrowleft: move(-KEY_TURN, 0, 1),
+    arrowright: move(KEY_TURN, 0, 1),
+    arrowup: move(0, -KEY_TURN, 1),
+    arrowdown: move(0, KEY_TURN, 1),
+    "+": move(0, 0, KEY_ZOOM),
+    "=": move(0, 0, KEY_ZOOM),
+    "-": move(0, 0, 1 / KEY_ZOOM),
+  };
 }
-
-/** @param {number} index */
-function show(index) {
-  current = clamp(Math.round(index), 0, total - 1);
-  number.valueAsNumber = current + 1;
-  stage.showSolution(current);
-  gallery.showSolution(current);
-}
-
-/** Shows a solution and puts its number in the address, so that it can be bookmarked. */
-function goTo(/** @type {number} */ index) {
-  show(index);
-  // Changing the address costs more than painting, and browsers limit how often it may happen.
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", `#${current + 1}`), 200);
-}
-
-function followAddress() {
-  const index = Number(location.hash.slice(1)) - 1;
-  if (!(index >= 0)) return false;
-  if (index !== current) show(index);
-  return true;
-}
-
-/** Goes to a solution and, in the gallery, scrolls to it. */
-function reveal(/** @type {number} */ index) {
-  goTo(index);
-  if (document.body.dataset.tab !== "gallery") return;
-  document.querySelector('.card[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
-}
-
-const skip = (/** @type {number} */ count) => reveal((current + count + total) % total);
-const skipAtRandom = () => skip(1 + Math.floor(Math.random() * (total - 1)));
-
-/** @param {number} direction */
-function turnPage(direction) {
-  goTo(current - (current % PAGE_SIZE) + direction * PAGE_SIZE);
-  scrollTo(0, 0);
-}
-
-/** @type {(right: number, down: number, factor: number) => () => void} */
-const moveCamera = (right, down, factor) => () => {
-  stage.picture.camera = moved(stage.picture.camera, right, down, factor);
-};
-
-/** @type {Record<string, () => void>} */
-const KEYS = { n: () => skip(1), p: () => skip(-1), r: skipAtRandom };
-
-/** @type {Record<string, () => void>} */
-const STAGE_KEYS = {
-  arrowleft: moveCamera(-KEY_TURN, 0, 1),
-  arrowright: moveCamera(KEY_TURN, 0, 1),
-  arrowup: moveCamera(0, -KEY_TURN, 1),
-  arrowdown: moveCamera(0, KEY_TURN, 1),
-  "+": moveCamera(0, 0, KEY_ZOOM),
-  "=": moveCamera(0, 0, KEY_ZOOM),
-  "-": moveCamera(0, 0, 1 / KEY_ZOOM),
-  e: () => stage.toggleExploded(),
-  ",": () => stage.nudge(stage.sliders.steps, -1),
-  ".": () => stage.nudge(stage.sliders.steps, 1),
-  d: () => stage.nudge(stage.sliders.layers, -1),
-  u: () => stage.nudge(stage.sliders.layers, 1),
-  escape: () => stage.reset(),
-};
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = event.key.toLowerCase();
-  const { target } = event;
-  const onSlider = target instanceof HTMLInputElement && target.type === "range";
-  const taken = target === number || (onSlider && key.startsWith("arrow"));
-  if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
-  const onStage = document.body.dataset.tab === "solution";
-  const action = KEYS[key] ?? (onStage ? STAGE_KEYS[key] : undefined);
-  if (!action) return;
+  const type = event.target instanceof HTMLInputElement ? event.target.type : "";
+  const taken = type === "number" || (type === "range" && key.startsWith("arrow"));
+  const action = keysOfTab[document.body.dataset.tab ?? ""]?.[key];
+  if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 }
@@ -112,25 +45,81 @@ function onKey(event) {
 /** @type {(id: string, action: () => void) => void} */
 const onClick = (id, action) => byId(id, HTMLElement).addEventListener("click", action);
 
+function offerPieces() {
+  const pictures = fillShelf();
+  const homes = pictures.map(({ camera }) => camera);
+  const chosen = () => {
+    const focused = pictures.find(({ canvas }) => canvas === document.activeElement);
+    return focused ? [focused] : pictures;
+  };
+  keysOfTab.pieces = {
+    ...cameraKeys(chosen),
+    escape: () => pictures.forEach((picture, index) => (picture.camera = homes[index])),
+  };
+}
+
 function offerSolutions() {
+  const views = new Views();
+  const { stage } = views;
+  const browse = {
+    n: () => views.skip(1),
+    p: () => views.skip(-1),
+    r: () => views.skip(1 + Math.floor(Math.random() * (total - 1))),
+  };
+  const [back, forth] = [-1, 1].map((direction) => () => views.turnPage(direction));
+  keysOfTab.gallery = { ...browse, arrowleft: back, arrowright: forth, pageup: back, pagedown: forth };
+  keysOfTab.solution = {
+    ...browse,
+    ...cameraKeys(() => [stage.picture]),
+    e: () => stage.toggleExploded(),
+    ",": () => stage.steps.nudge(-1),
+    ".": () => stage.steps.nudge(1),
+    b: () => stage.moves.slider.nudge(-1),
+    m: () => stage.moves.slider.nudge(1),
+    d: () => stage.layers.nudge(-1),
+    u: () => stage.layers.nudge(1),
+    escape: () => stage.reset(),
+  };
+  onClick("previous", browse.p);
+  onClick("next", browse.n);
+  onClick("random", browse.r);
+  onClick("previous-page", back);
+  onClick("next-page", forth);
+  onClick("zoom-in", keysOfTab.solution["+"]);
+  onClick("zoom-out", keysOfTab.solution["-"]);
+  for (const tab of TABS) onClick(`${tab}-tab`, () => views.open(tab));
+
+  const number = byId("number", HTMLInputElement);
   number.max = String(total);
   byId("total", HTMLElement).textContent = `of ${total.toLocaleString("en")}`;
   number.addEventListener("change", () => {
-    reveal(number.value === "" ? current : number.valueAsNumber - 1);
+    views.goTo(number.value === "" ? views.number : number.valueAsNumber);
   });
-  onClick("previous", KEYS.p);
-  onClick("next", KEYS.n);
-  onClick("random", KEYS.r);
-  onClick("previous-page", () => turnPage(-1));
-  onClick("next-page", () => turnPage(1));
-  onClick("zoom-in", STAGE_KEYS["+"]);
-  onClick("zoom-out", STAGE_KEYS["-"]);
-  for (const tab of TABS) onClick(`${tab}-tab`, () => openTab(tab));
-  addEventListener("keydown", onKey);
-  addEventListener("hashchange", followAddress);
-  show(0);
-  const bookmarked = followAddress();
-  openTab(isFlat && total > 1 && !bookmarked ? "gallery" : "solution");
+  number.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") number.valueAsNumber = views.number;
+    if (key === "Enter" || key === "Escape") number.blur();
+  });
+}
+
+function showFailure() {
+  const [verdict, ...reason] = puzzle.failure.split(": ");
+  const failure = byId("failure", HTMLElement);
+  [verdict, reason.join(": ")].forEach((text, index) => {
+    failure.children[index].textContent = text.charAt(0).toUpperCase() + text.slice(1);
+  });
+  failure.hidden = false;
+  showTab("pieces");
+}
+
+/** Keeps what has the focus from scrolling under the parts that stick to the top. */
+function keepFocusInSight() {
+  const parts = [...document.querySelectorAll("header, #stage-frame")];
+  const observer = new ResizeObserver(() => {
+    const stuck = parts.filter((part) => getComputedStyle(part).position === "sticky");
+    const height = stuck.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
+    document.documentElement.style.setProperty("--covered", `${height}px`);
+  });
+  for (const part of parts) observer.observe(part);
 }
 
 document.title = puzzle.name;
@@ -138,6 +127,10 @@ byId("name", HTMLElement).textContent = puzzle.name;
 byId("summary", HTMLElement).textContent = puzzle.summary;
 document.body.classList.toggle("flat", isFlat);
 document.body.classList.toggle("unsolved", total === 0);
-fillShelf();
+document.body.classList.toggle("challenge", puzzle.challenge);
+document.body.classList.toggle("moves", puzzle.separations.length > 0);
+addEventListener("keydown", onKey);
+keepFocusInSight();
+offerPieces();
 if (total > 0) offerSolutions();
-else openTab("pieces");
+else showFailure();

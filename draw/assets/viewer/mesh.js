@@ -1,141 +1,90 @@
-// Turns bodies into the faces that can be seen, and sorts them from back to front.
+// Turns bodies into the faces that can be seen.
 
-import { cellWidth, dot, mean, plus } from "./camera.js";
+import { mean, plus, remembering } from "./camera.js";
 
 /** @typedef {import("./model.js").Vector} Vector */
 /** @typedef {import("./model.js").Body} Body */
+/** @typedef {import("./model.js").Cell} Cell */
 
 /**
  * @typedef {object} Face
- * @property {number} side an index into SIDES
- * @property {boolean[]} rim for each of its edges, whether the body's surface ends or bends there
+ * @property {number} side an index into the sides of its cell's solid
+ * @property {Vector} centre
+ * @property {(Face | undefined)[]} beside for each edge, the face that goes on flat beyond it
  * @property {boolean} lettered
  */
 
-/** @typedef {{body: Body, cell: Vector, at: Vector, faces: Face[]}} Cube */
+/** @typedef {{cell: Cell, faces: Face[], links: Vector[]}} Surface what shows of one cell */
+/** @typedef {Surface & {body: Body, at: Vector}} Block */
 
-/** The sides of a cell, each with the directions to its right, lower, left and upper edge. */
-export const SIDES = [
-  [[0, 0, 1], [1, 0, 0], [0, 1, 0]],
-  [[0, 0, -1], [1, 0, 0], [0, -1, 0]],
-  [[0, 1, 0], [1, 0, 0], [0, 0, -1]],
-  [[0, -1, 0], [-1, 0, 0], [0, 0, -1]],
-  [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
-  [[-1, 0, 0], [0, 1, 0], [0, 0, -1]],
-].map(([normal, right, down]) => ({
-  normal,
-  edges: [right, down, right.map((part) => -part), down.map((part) => -part)],
-}));
+/** A name for a point. The bias keeps the grids' simple fractions away from where rounding tips. */
+const keyOf = (/** @type {Vector} */ [x, y, z]) =>
+  `${Math.floor(x * 64 + 0.4)},${Math.floor(y * 64 + 0.4)},${Math.floor(z * 64 + 0.4)}`;
 
-/** Beyond this many cubes, comparing all pairs takes longer than a frame. */
-const MOST_CUBES_SORTED_EXACTLY = 1000;
-
-/** A number for a cell. Coordinates run from -1 to at most 65,537. */
-const keyOf = (/** @type {Vector} */ [x, y, z]) => (z * 2 ** 17 + y) * 2 ** 17 + x;
+/** A body that moves is drawn many times, and nothing covers it. */
+const wholeSurfaceOf = remembering((/** @type {Cell[]} */ cells) => surfaceOf(cells, new Set()));
 
 /**
- * The cubes of `bodies` that have a face in the open.
+ * The cells of `bodies` that show.
  * @param {Body[]} bodies
+ * @returns {Block[]}
  */
 export function meshOf(bodies) {
-  /** @type {Set<number>} */
-  const opaque = new Set();
-  for (const body of bodies) {
-    if (!body.ghost && !body.offset) body.cells.forEach((cell) => opaque.add(keyOf(cell)));
-  }
-  return bodies.flatMap((body) => surfaceOf(body, body.offset ? new Set() : opaque));
+  const opaque = bodies.filter(({ ghost, offset }) => !ghost && !offset);
+  const covers = new Set(opaque.flatMap(({ cells }) => cells.map(({ at }) => keyOf(at))));
+  return bodies.flatMap((body) => {
+    const { cells, offset } = body;
+    const surface = offset ? wholeSurfaceOf(cells) : surfaceOf(cells, covers);
+    return surface.map((part) => ({ ...part, body, at: plus(part.cell.at, offset ?? [0, 0, 0]) }));
+  });
 }
 
 /**
- * @param {Body} body
- * @param {Set<number>} covers cells of other bodies that hide what they touch
- * @returns {Cube[]}
+ * @param {Cell[]} cells
+ * @param {Set<string>} covers cells of other bodies that hide what they touch
+ * @returns {Surface[]}
  */
-function surfaceOf(body, covers) {
-  const own = new Set(body.cells.map(keyOf));
-  /** @type {Cube[]} */
-  const cubes = body.cells.map((cell) => {
-    return { body, cell, at: body.offset ? plus(cell, body.offset) : cell, faces: [] };
-  });
-  SIDES.forEach(({ normal, edges }, side) => {
-    const open = cubes.filter(({ cell }) => {
-      const beyond = keyOf(plus(cell, normal));
-      return !own.has(beyond) && !covers.has(beyond);
+function surfaceOf(cells, covers) {
+  const own = new Set(cells.map(({ at }) => keyOf(at)));
+  /** @type {Map<string, [Face, number]>} */
+  const edges = new Map();
+  const surface = cells.map((cell) => {
+    const { at, solid } = cell;
+    const faces = solid.sides.flatMap(({ across, centre, corners, normal }, side) => {
+      const beyond = keyOf(plus(at, across));
+      if (own.has(beyond) || covers.has(beyond)) return [];
+      /** @type {Face} */
+      const face = { side, centre: plus(at, centre), beside: [], lettered: false };
+      corners.forEach((corner, i) => {
+        // Two faces have the same point above an edge only if they lie in one plane.
+        const middle = mean([corner, corners[(i + 1) % corners.length]]);
+        const key = keyOf(plus(plus(at, middle), normal, 0.125));
+        const [other, edge] = edges.get(key) ?? [undefined, 0];
+        face.beside[i] = other;
+        if (other) other.beside[edge] = face;
+        else edges.set(key, [face, i]);
+      });
+      return [face];
     });
-    const shown = new Map(open.map(({ cell }) => [keyOf(cell), cell]));
-    const lettered = middlesOfPatches(new Map(shown), edges);
-    for (const { cell, faces } of open) {
-      const rim = edges.map((edge) => !shown.has(keyOf(plus(cell, edge))));
-      faces.push({ side, rim, lettered: lettered.has(cell) });
-    }
+    return { cell, faces, links: solid.links.filter((link) => own.has(keyOf(plus(at, link)))) };
   });
-  return cubes.filter((cube) => cube.faces.length > 0);
+  letterPatches(new Set(surface.flatMap(({ faces }) => faces)));
+  return surface.filter(({ cell, faces }) => faces.length > 0 || cell.solid.sides.length === 0);
 }
 
 /**
- * The most central cell of each patch of cells that meet along `edges`. Empties `cells`.
- * @param {Map<number, Vector>} cells
- * @param {Vector[]} edges
+ * Marks the most central face of each flat patch. Empties `faces`.
+ * @param {Set<Face>} faces
  */
-function middlesOfPatches(cells, edges) {
-  /** @type {Set<Vector>} */
-  const middles = new Set();
-  for (const [key, first] of cells) {
-    cells.delete(key);
+function letterPatches(faces) {
+  for (const first of faces) {
+    faces.delete(first);
     const patch = [first];
-    for (const cell of patch) {
-      for (const next of edges.map((edge) => keyOf(plus(cell, edge)))) {
-        const neighbour = cells.get(next);
-        if (neighbour) patch.push(neighbour);
-        cells.delete(next);
-      }
+    for (const face of patch) {
+      for (const next of face.beside) if (next && faces.delete(next)) patch.push(next);
     }
-    const middle = mean(patch);
-    const distance = (/** @type {Vector} */ cell) => Math.hypot(...plus(cell, middle, -1));
-    middles.add(patch.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best)));
+    const middle = mean(patch.map(({ centre }) => centre));
+    const distance = (/** @type {Face} */ face) => Math.hypot(...plus(face.centre, middle, -1));
+    patch.reduce((best, face) => (distance(face) < distance(best) - 1e-6 ? face : best)).lettered = true;
   }
-  return middles;
-}
-
-/**
- * The order in which to paint. Depth settles it for cubes on the grid; once bodies have moved,
- * a cube can hide one whose centre is nearer.
- * @param {Cube[]} cubes
- * @param {Vector} near the direction towards the viewer
- */
-export function backToFront(cubes, near) {
-  const byDepth = [...cubes].sort((a, b) => dot(a.at, near) - dot(b.at, near));
-  const onGrid = cubes.every((cube) => !cube.body.offset);
-  if (onGrid || cubes.length > MOST_CUBES_SORTED_EXACTLY) return byDepth;
-
-  const hides = hiding(near);
-  const waiting = new Set(byDepth);
-  /** @type {Cube[]} */
-  const order = [];
-  const visit = (/** @type {Cube} */ cube) => {
-    waiting.delete(cube);
-    for (const other of waiting) if (hides(cube.at, other.at)) visit(other);
-    order.push(cube);
-  };
-  for (const cube of waiting) visit(cube);
-  return order;
-}
-
-/**
- * A test of whether the cube at `a` hides some of the cube at `b`.
- * @param {Vector} near
- * @returns {(a: Vector, b: Vector) => boolean}
- */
-function hiding(near) {
-  // A cube's outline is a hexagon whose sides have these normals.
-  const [x, y, z] = near;
-  const normals = [[0, -z, y], [z, 0, -x], [-y, x, 0]];
-  const widths = normals.map((normal) => cellWidth(normal) - 1e-6);
-  return (a, b) => {
-    const apart = plus(a, b, -1);
-    if (normals.some((normal, i) => Math.abs(dot(apart, normal)) >= widths[i])) return false;
-    const gaps = apart.map(Math.abs);
-    const axis = gaps.indexOf(Math.max(...gaps));
-    return apart[axis] * near[axis] > 0;
-  };
 }

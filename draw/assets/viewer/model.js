@@ -5,32 +5,75 @@ import { byId } from "./dom.js";
 /** @typedef {number[]} Vector x runs right, y towards the viewer and z up. */
 
 /**
+ * A face of a cell's solid, measured from the cell's centre.
+ * @typedef {object} Side
+ * @property {Vector} normal
+ * @property {Vector[]} corners
+ * @property {Vector} centre
+ * @property {Vector} across to the centre of the cell behind it
+ * @property {Vector} right the way that letters run on it
+ * @property {Vector} down
+ * @property {number} room the radius of the largest circle on it
+ */
+
+/**
+ * A convex polyhedron, or a ball if it has no sides.
+ * @typedef {object} Solid
+ * @property {Side[]} sides
+ * @property {Vector[]} links to the centres of the balls that a ball touches
+ * @property {number} radius of the smallest ball around it
+ */
+
+/** @typedef {{at: Vector, solid: Solid, colour: number, layer: number}} Cell */
+/** @typedef {{colour: string, ink: string}} Paint `ink` is the colour of letters on it */
+/** @typedef {Paint & {label: string}} Look */
+
+/**
  * @typedef {object} Piece
  * @property {string} name
- * @property {string} label its letter in every drawing
- * @property {string} colour
- * @property {string} ink the colour of letters on it
- * @property {string} copies in words; empty for exactly one
- * @property {Vector[]} cells
+ * @property {Look} look
+ * @property {Look[]} copies the looks of its copies, where a solution has several
+ * @property {string} facts
+ * @property {number[][]} cells as drawn alone: x, y, z, an index into `solids`, colour and layer
+ * @property {number[]} colours of its cells, in the order of its placements
+ */
+
+/**
+ * @typedef {object} Move
+ * @property {number[]} part the pieces that still hang together, as indices into the solution
+ * @property {number[]} pieces those of them that move
+ * @property {Vector} by
+ * @property {boolean} leaves whether they come off
+ * @property {string} forth in words
+ * @property {string} back
  */
 
 /**
  * @typedef {object} Puzzle
  * @property {string} name
  * @property {string} summary
- * @property {Vector} size of the box around the target
- * @property {Vector[]} target
+ * @property {string} failure why there is no solution to show
+ * @property {boolean} flat
+ * @property {boolean} challenge whether the solution is kept back
+ * @property {boolean} sliced whether layers seen from above mean anything on this grid
+ * @property {Solid[]} solids
+ * @property {number[][]} target like the cells of a piece
+ * @property {string} facts about the target
  * @property {number[]} optional indices into `target`
+ * @property {(Paint & {number: number, rule: string})[]} colours of cells
  * @property {Piece[]} pieces
- * @property {number[][]} placements each a piece, then indices into `target`
- * @property {number[][]} solutions indices into `placements`, from the bottom up
+ * @property {number[][]} placements each a piece, then where in `target` each of its cells lies
+ * @property {number[][]} solutions indices into `placements`
+ * @property {{to: Vector, words: string}[]} ways where a piece can come from
+ * @property {number[][]} orders of building: pairs of an index into the solution and into `ways`
+ * @property {{level: string, moves: Move[]}[]} separations if they were asked for
  */
 
 /**
  * Cells that are drawn as one solid body.
  * @typedef {object} Body
- * @property {Vector[]} cells
- * @property {{label: string, colour: string, ink: string}} look
+ * @property {Cell[]} cells
+ * @property {Look} look
  * @property {number} [piece]
  * @property {Vector} [offset] how far it has moved from its cells
  * @property {boolean} [ghost] whether it is seen through
@@ -39,29 +82,84 @@ import { byId } from "./dom.js";
 /** @type {Puzzle} */
 export const puzzle = JSON.parse(byId("puzzle", HTMLScriptElement).text);
 
-export const isFlat = puzzle.size[2] === 1;
+export const isFlat = puzzle.flat;
 
-/** The layers that the target has cells in, from the bottom up. */
-export const layers = [...new Set(puzzle.target.map((cell) => cell[2]))].sort((a, b) => a - b);
+/** @type {(numbers: number[]) => Cell} */
+export function cellOf([x, y, z, solid, colour, layer]) {
+  return { at: [x, y, z], solid: puzzle.solids[solid], colour, layer };
+}
+
+export const target = puzzle.target.map(cellOf);
+
+export const layerCount = target.reduce((most, { layer }) => Math.max(most, layer + 1), 0);
+
+export const cellColours = new Map(puzzle.colours.map((colour) => [colour.number, colour]));
 
 /**
- * The pieces of a solution, from the bottom up.
+ * The pieces of a solution, in the order of the puzzle's.
  * @param {number} index
  * @returns {Body[]}
  */
 export function solution(index) {
-  return puzzle.solutions[index].map((placement) => {
-    const [piece, ...cells] = puzzle.placements[placement];
-    return { piece, look: puzzle.pieces[piece], cells: cells.map((cell) => puzzle.target[cell]) };
+  const placements = puzzle.solutions[index].map((placement) => puzzle.placements[placement]);
+  let copy = 0;
+  return placements.map(([piece, ...places], i) => {
+    const { look, copies, colours } = puzzle.pieces[piece];
+    copy = placements[i - 1]?.[0] === piece ? copy + 1 : 0;
+    const alone = copy === 0 && placements[i + 1]?.[0] !== piece;
+    return {
+      piece,
+      look: alone ? look : copies[copy],
+      cells: places.map((place, own) => ({ ...target[place], colour: colours[own] })),
+    };
   });
 }
 
 /**
+ * An order in which the pieces of a solution slide straight into place, if there is one.
+ * @param {number} index
+ */
+export function orderOf(index) {
+  if (isFlat) return inReadingOrder(index).map((body) => ({ body, way: puzzle.ways[0] }));
+  const pairs = puzzle.orders[index];
+  if (pairs.length === 0) return undefined;
+  return puzzle.solutions[index].map((_, step) => {
+    return { body: pairs[2 * step], way: puzzle.ways[pairs[2 * step + 1]] };
+  });
+}
+
+/**
+ * The indices of a solution's pieces by their first cells: from the bottom up, then row by row.
+ * @param {number} index
+ */
+export function inReadingOrder(index) {
+  /** @type {(a: Cell, b: Cell) => number} */
+  const compare = (a, b) =>
+    a.layer - b.layer || Math.round(9 * (a.at[1] - b.at[1])) || a.at[0] - b.at[0];
+  const firsts = solution(index).map(({ cells }) => cells.sort(compare)[0]);
+  return [...firsts.keys()].sort((a, b) => compare(firsts[a], firsts[b]));
+}
+
+/**
  * Cells of the target that no piece lies on.
- * @param {Vector[]} cells
+ * @param {Cell[]} cells
  * @param {boolean} ghost
  * @returns {Body}
  */
 export function bare(cells, ghost) {
   return { cells, ghost, look: { label: "", colour: "#cbc5b8", ink: "#000000" } };
+}
+
+/**
+ * The outline of what `bodies` leave empty.
+ * @param {Body[]} bodies
+ */
+export function uncovered(bodies) {
+  const covered = new Set(bodies.flatMap(({ cells }) => cells.map(({ at }) => at)));
+  return bare(target.filter(({ at }) => !covered.has(at)), true);
+}
+
+/** @type {(body: Body) => Cell[]} */
+export function whereItLies({ cells, offset }) {
+  return offset ? cells.map((cell) => ({ ...cell, at: cell.at.map((v, i) => v + offset[i]) })) : cells;
 }

@@ -1,38 +1,46 @@
-// Paints cubes on a canvas.
+// Paints cells on a canvas.
 
-import { clamp, dot, plus } from "./camera.js";
-import { SIDES } from "./mesh.js";
+import { AXES, clamp, dot, plus, remembering } from "./camera.js";
+import { cellColours, isFlat } from "./model.js";
 
 /** @typedef {import("./model.js").Vector} Vector */
-/** @typedef {import("./mesh.js").Cube} Cube */
+/** @typedef {import("./mesh.js").Block} Block */
 /** @typedef {{axes: import("./camera.js").Axes, scale: number, origin: number[]}} Projection */
+/** @typedef {{centre: number[], right: number[], down: number[], room: number}} Plate in pixels */
 
-/** Smaller cells, in pixels, get no letter: it could not be read. */
-const SMALLEST_LETTERED_CELL = 9;
+const OUTLINE = "#23211e";
+const GHOST = { line: "#888", fill: isFlat ? 0.2 : 0.09, seam: isFlat ? 0.4 : 0.12, rim: isFlat ? 0.9 : 0.4 };
+/** A face with less room, in pixels, gets no letter: it could not be read. */
+const SMALLEST_LETTERED = 4.5;
+/** The width of the neck between two balls of a piece, as a share of their own. */
+const NECK = 0.5;
+
+/** @type {(v: Vector, projection: Projection) => number[]} */
+const flatten = (v, { axes, scale }) => [dot(v, axes.right) * scale, dot(v, axes.down) * scale];
+
+/** @type {(block: Block, projection: Projection) => number[]} */
+const centreOf = ({ at }, projection) => flatten(at, projection).map((v, i) => v + projection.origin[i]);
 
 /**
- * The sides of a cell that face the viewer, in pixels from the cell's centre.
+ * For any solid, the sides that face the viewer, in pixels from its centre.
  * @param {Projection} projection
  */
-function facingSides({ axes, scale }) {
-  const flatten = (/** @type {Vector} */ v) => [axes.right, axes.down].map((a) => dot(v, a) * scale);
+function facingSides(projection) {
+  const { axes, scale } = projection;
   const light = plus(plus([0, 0, 0.55], axes.near, 0.6), axes.right, -0.4);
-  return SIDES.map(({ normal, edges }) => {
-    if (dot(normal, axes.near) < 1e-3) return undefined;
-    const corners = edges.map((edge, i) => plus(plus(normal, edge), edges[(i + 3) % 4]));
-    return {
-      corners: corners.map((corner) => flatten(corner).map((twice) => twice / 2)),
-      centre: flatten(normal).map((twice) => twice / 2),
-      right: flatten(edges[0]),
-      down: flatten(edges[1]),
-      brightness: clamp(0.78 + 0.27 * dot(normal, light), 0.72, 1),
-    };
-  });
-}
-
-/** @type {(cube: Cube, projection: Projection) => number[]} */
-function centreOf({ at }, { axes, scale, origin }) {
-  return [origin[0] + dot(at, axes.right) * scale, origin[1] + dot(at, axes.down) * scale];
+  return remembering((/** @type {import("./model.js").Solid} */ { sides }) =>
+    sides.map(({ normal, corners, centre, right, down, room }) => {
+      if (dot(normal, axes.near) < 1e-3) return undefined;
+      return {
+        corners: corners.map((corner) => flatten(corner, projection)),
+        centre: flatten(centre, projection),
+        right: flatten(right, { ...projection, scale: 1 }),
+        down: flatten(down, { ...projection, scale: 1 }),
+        room: room * scale,
+        brightness: clamp(0.78 + 0.27 * dot(normal, light), 0.66, 1),
+      };
+    }),
+  );
 }
 
 /** @type {(colour: string, brightness: number) => string} */
@@ -43,45 +51,93 @@ function shaded(colour, brightness) {
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {Cube[]} cubes from back to front
+ * @param {Block[]} blocks from back to front
  * @param {Projection} projection
  */
-export function paint(pen, cubes, projection) {
-  const sides = facingSides(projection);
-  const { scale } = projection;
-  const rimWidth = clamp(scale / 26, 0.8, 2.2);
+export function paint(pen, blocks, projection) {
+  const sidesOf = facingSides(projection);
+  const rimWidth = clamp(projection.scale / 26, 0.8, 2.2);
   Object.assign(pen, { lineCap: "round", textAlign: "center", textBaseline: "middle" });
   pen.font = "600 50px system-ui, sans-serif";
 
-  for (const cube of cubes) {
-    const { look, ghost } = cube.body;
-    const [x, y] = centreOf(cube, projection);
-    for (const face of cube.faces) {
-      const side = sides[face.side];
+  for (const block of blocks) {
+    const { look, ghost } = block.body;
+    const [x, y] = centreOf(block, projection);
+    pen.save();
+    pen.translate(x, y);
+    if (block.cell.solid.sides.length === 0) paintBall(pen, block, projection, rimWidth / 2);
+    for (const face of block.faces) {
+      const side = sidesOf(block.cell.solid)[face.side];
       if (!side) continue;
-      const corners = side.corners.map(([right, down]) => [x + right, y + down]);
-      pen.globalAlpha = ghost ? 0.09 : 1;
+      pen.globalAlpha = ghost ? GHOST.fill : 1;
       pen.fillStyle = shaded(look.colour, side.brightness);
       pen.beginPath();
-      corners.forEach(([right, down]) => pen.lineTo(right, down));
+      side.corners.forEach(([right, down]) => pen.lineTo(right, down));
       pen.fill();
 
-      pen.globalAlpha = ghost ? 0.12 : 1;
-      const seam = ghost ? "#888" : shaded(look.colour, side.brightness * 0.84);
-      strokeEdges(pen, corners, face.rim.map((rim) => !rim), seam, 1);
-      pen.globalAlpha = ghost ? 0.4 : 1;
-      strokeEdges(pen, corners, face.rim, ghost ? "#888" : "#23211e", ghost ? 1 : rimWidth);
-
-      if (!face.lettered || ghost || scale < SMALLEST_LETTERED_CELL) continue;
-      const [a, b, c, d] = [...side.right, ...side.down].map((part) => part / 100);
-      const grow = scale < 24 ? 1.35 : 1;
-      pen.save();
-      pen.transform(a * grow, b * grow, c * grow, d * grow, x + side.centre[0], y + side.centre[1]);
-      pen.fillStyle = look.ink;
-      pen.fillText(look.label, 0, 3, 80 / grow);
-      pen.restore();
+      pen.globalAlpha = ghost ? GHOST.seam : 1;
+      const seam = ghost ? GHOST.line : shaded(look.colour, side.brightness * 0.84);
+      strokeEdges(pen, side.corners, face.beside.map(Boolean), seam, 1);
+      pen.globalAlpha = ghost ? GHOST.rim : 1;
+      const rim = face.beside.map((other) => !other);
+      strokeEdges(pen, side.corners, rim, ghost ? GHOST.line : OUTLINE, ghost ? 1 : rimWidth);
+      inscribe(pen, block, side, face.lettered);
     }
+    pen.restore();
   }
+}
+
+/** @type {(pen: CanvasRenderingContext2D, block: Block, projection: Projection, rim: number) => void} */
+function paintBall(pen, block, projection, rim) {
+  const { look, ghost } = block.body;
+  const radius = block.cell.solid.radius * projection.scale * 0.96;
+  Object.assign(pen, { lineCap: "butt", lineWidth: 2 * radius * NECK });
+  pen.strokeStyle = shaded(look.colour, 0.72);
+  pen.beginPath();
+  for (const link of ghost ? [] : block.links) {
+    const [x, y] = flatten(link, projection);
+    pen.moveTo(0, 0);
+    pen.lineTo(x * 0.51, y * 0.51);
+  }
+  pen.stroke();
+
+  const light = pen.createRadialGradient(-radius / 4, -radius / 3, 0, -radius / 8, -radius / 6, radius * 1.2);
+  light.addColorStop(0.45, look.colour);
+  light.addColorStop(1, shaded(look.colour, 0.66));
+  Object.assign(pen, { fillStyle: light, lineWidth: rim, globalAlpha: ghost ? GHOST.fill : 1 });
+  pen.beginPath();
+  pen.arc(0, 0, radius, 0, 2 * Math.PI);
+  pen.fill();
+  pen.strokeStyle = ghost ? GHOST.line : shaded(look.colour, 0.45);
+  pen.globalAlpha = ghost ? GHOST.rim : 1;
+  pen.stroke();
+  inscribe(pen, block, { centre: [0, 0], right: [1, 0], down: [0, 1], room: radius * 0.85 }, true);
+}
+
+/**
+ * Puts a disc in the cell's colour on a face, and on it the body's label or else the colour's number.
+ * @type {(pen: CanvasRenderingContext2D, block: Block, plate: Plate, lettered: boolean) => void}
+ */
+function inscribe(pen, { body, cell }, { centre, right, down, room }, lettered) {
+  const disc = body.ghost && body.piece !== undefined ? undefined : cellColours.get(cell.colour);
+  const label = lettered && !body.ghost ? body.look.label : "";
+  if (!disc && !label) return;
+  const unit = (room / 50) * (room < 12 && !disc ? 1.35 : 1);
+  pen.save();
+  pen.transform(right[0] * unit, right[1] * unit, down[0] * unit, down[1] * unit, centre[0], centre[1]);
+  pen.globalAlpha = body.ghost ? 0.55 : 1;
+  if (disc) {
+    Object.assign(pen, { fillStyle: disc.colour, strokeStyle: disc.ink, lineWidth: 2.5 });
+    pen.beginPath();
+    pen.arc(0, 0, 35, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+  pen.fillStyle = (disc ?? body.look).ink;
+  if (!label) pen.scale(0.6, 0.6);
+  const width = disc && label ? 58 : (room / unit) * 1.6;
+  if (room >= SMALLEST_LETTERED) pen.fillText(label || String(cell.colour), 0, 3, width);
+  pen.restore();
 }
 
 /**
@@ -95,8 +151,9 @@ function strokeEdges(pen, corners, chosen, colour, width) {
   pen.beginPath();
   corners.forEach(([x, y], i) => {
     if (!chosen[i]) return;
+    const [nextX, nextY] = corners[(i + 1) % corners.length];
     pen.moveTo(x, y);
-    pen.lineTo(corners[(i + 1) % 4][0], corners[(i + 1) % 4][1]);
+    pen.lineTo(nextX, nextY);
   });
   pen.strokeStyle = colour;
   pen.lineWidth = width;
@@ -104,22 +161,39 @@ function strokeEdges(pen, corners, chosen, colour, width) {
 }
 
 /**
+ * Shows the directions that instructions speak of, however the picture is turned.
+ * @type {(pen: CanvasRenderingContext2D, axes: Projection["axes"], origin: number[]) => void}
+ */
+export function paintCompass(pen, axes, origin) {
+  Object.assign(pen, { font: "12px system-ui, sans-serif", fillStyle: GHOST.line, globalAlpha: 0.9 });
+  ["right", "front", "up"].forEach((word, i) => {
+    const [x, y] = flatten(AXES[i], { axes, origin, scale: 26 });
+    const length = Math.hypot(x, y);
+    if (length < 6) return;
+    strokeEdges(pen, [origin, [origin[0] + x, origin[1] + y]], [true], GHOST.line, 1.5);
+    pen.fillText(word, origin[0] + x + (16 * x) / length, origin[1] + y + (10 * y) / length);
+  });
+}
+
+/**
  * The opaque body that was painted last at a point.
- * @param {Cube[]} cubes from back to front
+ * @param {Block[]} blocks from back to front
  * @param {Projection} projection
  * @param {number[]} point
  */
-export function bodyAt(cubes, projection, point) {
-  const sides = facingSides(projection);
-  const covers = (/** @type {Cube} */ cube) => {
-    const centre = centreOf(cube, projection);
-    return cube.faces.some((face) => {
-      const side = sides[face.side];
-      if (!side) return false;
-      const [x, y] = point.map((part, i) => part - centre[i] - side.centre[i]);
-      const [[a, b], [c, d]] = [side.right, side.down];
-      return Math.max(Math.abs(x * d - y * c), Math.abs(y * a - x * b)) <= (a * d - b * c) / 2;
+export function bodyAt(blocks, projection, point) {
+  const sidesOf = facingSides(projection);
+  const covers = (/** @type {Block} */ block) => {
+    const [x, y] = centreOf(block, projection).map((v, i) => point[i] - v);
+    const { solid } = block.cell;
+    if (solid.sides.length === 0) return Math.hypot(x, y) <= solid.radius * projection.scale;
+    return block.faces.some((face) => {
+      const turns = sidesOf(solid)[face.side]?.corners.map(([a, b], i, corners) => {
+        const [c, d] = corners[(i + 1) % corners.length];
+        return (c - a) * (y - b) - (d - b) * (x - a);
+      });
+      return turns && (turns.every((turn) => turn >= 0) || turns.every((turn) => turn <= 0));
     });
   };
-  return cubes.filter((cube) => !cube.body.ghost && covers(cube)).at(-1)?.body;
+  return blocks.filter((block) => !block.body.ghost && covers(block)).at(-1)?.body;
 }

@@ -1,18 +1,20 @@
 // A canvas that keeps a scene painted, but only while it is on the screen.
 
-import { axesOf, dot, plus, stretch } from "./camera.js";
-import { backToFront, meshOf } from "./mesh.js";
-import { bodyAt, paint } from "./paint.js";
+import { AXES, axesOf, dot, plus, stretch } from "./camera.js";
+import { backToFront } from "./depth.js";
+import { meshOf } from "./mesh.js";
+import { bodyAt, paint, paintCompass } from "./paint.js";
 
-/** @typedef {import("./model.js").Vector} Vector */
+/** @typedef {import("./model.js").Cell} Cell */
 /** @typedef {import("./camera.js").Camera} Camera */
 
 /**
  * @typedef {object} Scene
  * @property {import("./model.js").Body[]} bodies
- * @property {Vector[]} frame the cells to make room for
+ * @property {Cell[]} frame the cells to make room for
  * @property {boolean} [steady] makes room for them from every side, so turning keeps their size
  * @property {number} [across] makes room for at least this many cells each way
+ * @property {boolean} [compass] shows which way right, front and up are
  */
 
 export class Picture {
@@ -21,8 +23,8 @@ export class Picture {
   #queued = false;
   /** @type {Scene | undefined} */
   #scene;
-  /** @type {import("./mesh.js").Cube[] | undefined} */
-  #cubes;
+  /** @type {import("./mesh.js").Block[] | undefined} */
+  #blocks;
   /** @type {import("./paint.js").Projection | undefined} */
   #projection;
 
@@ -53,14 +55,14 @@ export class Picture {
   /** @param {Scene} scene */
   show(scene) {
     this.#scene = scene;
-    this.#cubes = undefined;
+    this.#blocks = undefined;
     this.#repaint();
   }
 
   /** @param {PointerEvent} event */
   bodyUnder({ offsetX, offsetY }) {
-    if (!this.#cubes || !this.#projection) return undefined;
-    return bodyAt(this.#cubes, this.#projection, [offsetX, offsetY]);
+    if (!this.#blocks || !this.#projection) return undefined;
+    return bodyAt(this.#blocks, this.#projection, [offsetX, offsetY]);
   }
 
   #repaint() {
@@ -80,9 +82,10 @@ export class Picture {
     this.canvas.height = Math.round(height * devicePixelRatio);
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.#projection = fitted(this.#scene, this.#camera, width, height);
-    const cubes = this.#cubes ?? meshOf(this.#scene.bodies);
-    this.#cubes = backToFront(cubes, this.#projection.axes.near);
-    paint(pen, this.#cubes, this.#projection);
+    const blocks = this.#blocks ?? meshOf(this.#scene.bodies);
+    this.#blocks = backToFront(blocks, this.#projection.axes.near);
+    paint(pen, this.#blocks, this.#projection);
+    if (this.#scene.compass) paintCompass(pen, this.#projection.axes, [58, height - 48]);
   }
 }
 
@@ -97,9 +100,9 @@ function fitted({ frame, steady, across = 0 }, camera, width, height) {
   const axes = axesOf(camera);
   let spans = [axes.right, axes.down].map((direction) => stretch(frame, direction));
   if (steady) {
-    const middle = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => stretch(frame, axis).middle);
-    const reach = (/** @type {Vector} */ cell) => Math.hypot(...plus(cell, middle, -1));
-    const length = frame.reduce((most, cell) => Math.max(most, 2 * reach(cell)), 0) + Math.sqrt(3);
+    const middle = AXES.map((axis) => stretch(frame, axis).middle);
+    const reach = (/** @type {Cell} */ c) => Math.hypot(...plus(c.at, middle, -1)) + c.solid.radius;
+    const length = 2 * frame.reduce((most, cell) => Math.max(most, reach(cell)), 0);
     spans = [axes.right, axes.down].map((axis) => ({ middle: dot(middle, axis), length }));
   }
   const room = [width, height];

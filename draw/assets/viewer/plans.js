@@ -1,8 +1,8 @@
 // Each layer of a solution, seen from above.
 
-import { FROM_ABOVE } from "./camera.js";
+import { AXES, FROM_ABOVE, stretch } from "./camera.js";
 import { byId, element } from "./dom.js";
-import { bare, layers, puzzle } from "./model.js";
+import { layerCount, target, uncovered } from "./model.js";
 import { Picture } from "./picture.js";
 
 export class LayerPlans {
@@ -11,17 +11,18 @@ export class LayerPlans {
   /** @param {(count: number) => void} onChoose gets how many layers to show on the stage */
   constructor(onChoose) {
     const list = byId("plans", HTMLElement);
-    const [columns, rows] = puzzle.size;
+    const [columns, rows] = AXES.map((axis) => stretch(target, axis).length);
     list.style.setProperty("--aspect", String(columns / rows));
     list.style.setProperty("--columns", String(columns));
-    this.#plans = layers.map((z, index) => {
+    this.#plans = Array.from({ length: layerCount }, (_, index) => {
       const picture = new Picture(element("canvas", {}), FROM_ABOVE);
-      const caption = `Layer ${index + 1}`;
+      const end = index === 0 ? ", bottom" : index === layerCount - 1 ? ", top" : "";
+      const caption = `Layer ${index + 1}${end}`;
       const title = `Show up to layer ${index + 1}`;
       const button = element("button", { title, "aria-label": title }, picture.canvas, caption);
       button.addEventListener("click", () => onChoose(index + 1));
       list.append(button);
-      return { z, picture, button };
+      return { picture, button };
     });
   }
 
@@ -30,12 +31,12 @@ export class LayerPlans {
    * @param {number} count the layers on the stage
    */
   show(bodies, count) {
-    const frame = [[0, 0, 0], puzzle.size.map((side) => side - 1)];
-    this.#plans.forEach(({ z, picture, button }, index) => {
-      const slices = [bare(puzzle.target, true), ...bodies].map((body) => {
-        return { ...body, cells: body.cells.filter((cell) => cell[2] === z) };
+    const all = [uncovered(bodies), ...bodies];
+    this.#plans.forEach(({ picture, button }, index) => {
+      const slices = all.map((body) => {
+        return { ...body, cells: body.cells.filter(({ layer }) => layer === index) };
       });
-      picture.show({ bodies: slices, frame });
+      picture.show({ bodies: slices, frame: target });
       button.classList.toggle("cut-off", index >= count);
     });
   }

@@ -4,40 +4,42 @@ import { FROM_ABOVE, FROM_A_CORNER, axesOf, stretch } from "./camera.js";
 import { byId, element } from "./dom.js";
 import { turnByDragging } from "./gestures.js";
 import { swatchOf } from "./legend.js";
-import { bare, isFlat, puzzle } from "./model.js";
+import { bare, cellOf, isFlat, puzzle, target } from "./model.js";
 import { Picture } from "./picture.js";
 
+/** Fills the view of the pieces, and returns its pictures. */
 export function fillShelf() {
   const camera = isFlat ? FROM_ABOVE : { ...FROM_A_CORNER, pitch: 0.7 };
 
   const optional = new Set(puzzle.optional);
-  const bodies = [false, true].map((ghost) => {
-    return bare(puzzle.target.filter((_, index) => optional.has(index) === ghost), ghost);
+  const bodies = [true, false].map((ghost) => {
+    return bare(target.filter((_, index) => optional.has(index) === ghost), ghost);
   });
-  const target = new Picture(byId("target", HTMLCanvasElement), camera);
-  target.show({ bodies, frame: puzzle.target, steady: !isFlat });
-  turnByDragging(target);
-  const size = puzzle.size.slice(0, isFlat ? 2 : 3).join(" × ");
-  const spare = optional.size > 0 ? `, ${optional.size} of them optional` : "";
-  byId("target-facts", HTMLElement).textContent = `${size}, ${cellCount(puzzle.target)}${spare}`;
+  const whole = new Picture(byId("target", HTMLCanvasElement), camera);
+  whole.show({ bodies, frame: target, steady: !isFlat });
+  byId("target-facts", HTMLElement).textContent = puzzle.facts;
+  for (const { number, rule, ...paint } of puzzle.colours) {
+    const swatch = swatchOf({ ...paint, label: String(number) });
+    byId("colours", HTMLElement).append(element("li", {}, swatch, rule));
+  }
 
   // All pieces are drawn to the scale of the largest.
   const { right, down } = axesOf(camera);
-  const widths = puzzle.pieces.flatMap(({ cells }) => [right, down].map((a) => stretch(cells, a)));
+  const shapes = puzzle.pieces.map(({ cells }) => cells.map(cellOf));
+  const widths = shapes.flatMap((cells) => [right, down].map((axis) => stretch(cells, axis)));
   const across = Math.max(...widths.map(({ length }) => length));
 
-  for (const piece of puzzle.pieces) {
-    const { name, label, cells, copies } = piece;
-    const canvas = element("canvas", { role: "img", "aria-label": `Piece ${name}` });
+  const pictures = puzzle.pieces.map(({ name, look, facts }, index) => {
+    const canvas = element("canvas", { role: "img", tabindex: "0", "aria-label": `Piece ${name}` });
     const picture = new Picture(canvas, camera);
-    picture.show({ bodies: [{ cells, look: { ...piece, label: "" } }], frame: cells, across });
-    turnByDragging(picture);
-    const facts = element("small", {}, [cellCount(cells), copies].filter(Boolean).join(", "));
-    const words = element("span", {}, element("bdi", {}, name === label ? "" : name), facts);
-    const caption = element("figcaption", {}, swatchOf(piece), words);
+    const cells = shapes[index];
+    picture.show({ bodies: [{ cells, look: { ...look, label: "" } }], frame: cells, across });
+    const title = element("bdi", {}, name === look.label ? "" : name);
+    const words = element("span", {}, title, element("small", {}, facts));
+    const caption = element("figcaption", {}, swatchOf(look), words);
     byId("shelf", HTMLElement).append(element("figure", { class: "card" }, canvas, caption));
-  }
+    return picture;
+  });
+  for (const picture of [whole, ...pictures]) turnByDragging(picture);
+  return [whole, ...pictures];
 }
-
-/** @param {unknown[]} cells */
-const cellCount = ({ length }) => (length === 1 ? "1 cell" : `${length} cells`);

@@ -1,228 +1,280 @@
-//! A printable sheet of solutions, as wide as A4 paper.
+//! A printable sheet of solutions, or of a puzzle without its solution.
 
-mod cubes;
+mod camera;
+mod paper;
+mod surface;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
-use cubes::{Body, Camera, Point, View};
-use quader_engine::{Cell, Packing, Puzzle};
+use camera::{Point, View};
+pub use paper::escaped;
+use paper::{GAP, HEADING, MARGIN, NOTE, Paper, Rows, TITLE, Tile};
+use quader_engine::apart::Separation;
+use quader_engine::{Grid, Packing, Puzzle};
 
-use crate::frame::Frame;
 use crate::palette::Rgb;
-use crate::{build_order, labels};
+use crate::solid::Block;
+use crate::subject::{Body, Heading, Look, Subject};
+use crate::vector::Vector;
+use crate::{instructions, labels};
 
-const UNITS_PER_MM: f64 = 4.0;
-const WIDTH: f64 = 210.0 * UNITS_PER_MM;
-const MARGIN: f64 = 36.0;
-const INNER_WIDTH: f64 = WIDTH - 2.0 * MARGIN;
-const GAP: f64 = 16.0;
-const CAPTION_HEIGHT: f64 = 22.0;
 /// The room for the assembled packing, left of its layers.
 const ASSEMBLED: Point = [270.0, 340.0];
 const LARGEST_CELL: f64 = 52.0;
 /// The smallest cell whose letter can be read in print.
 const SMALLEST_CELL: f64 = 14.0;
 const EMPTY_CELL: Rgb = Rgb([244, 242, 237]);
+const CELL_TO_FILL: Rgb = Rgb([214, 208, 195]);
 
-/// Writes the sheet, with `summary` under its title.
+/// Writes a sheet of solutions, each with the moves that take it apart if those are given.
 pub fn write(
     puzzle: &Puzzle,
-    solutions: &[Packing],
-    summary: &str,
+    solutions: &[(Packing, Option<Separation>)],
+    heading: &Heading,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let frame = Frame::of_target(&puzzle.target);
-    let target: Vec<_> = puzzle.target.cells.iter().map(|cell| frame.place(cell.at)).collect();
-    let labels = labels::of_pieces(&puzzle.pieces);
-    let bodies = solutions.iter().map(|packing| {
-        let in_order = build_order::bottom_up(packing, frame).into_iter().map(|placed| Body {
-            cells: placed.cells.iter().map(|&cell| frame.place(cell)).collect(),
-            colour: Rgb::of_piece(placed.piece),
-            label: &labels[placed.piece],
-        });
-        in_order.collect::<Vec<_>>()
-    });
-
-    let mut sheet = Sheet { svg: Vec::new(), left: MARGIN, top: MARGIN, target: &target };
-    sheet.line("title", &shortened(&puzzle.name, 48), 26.0)?;
-    sheet.line("note", summary, 20.0)?;
-    sheet.top += GAP;
-    if frame.is_flat() {
-        sheet.gallery(bodies)?;
+    let mut sheet = Sheet::new(puzzle, heading)?;
+    if sheet.subject.is_flat() && solutions.iter().all(|solution| solution.1.is_none()) {
+        sheet.gallery(solutions.iter().map(|solution| &solution.0))?;
     } else {
-        for (number, bodies) in (1..).zip(bodies) {
+        for (number, (packing, separation)) in (1..).zip(solutions) {
             if solutions.len() > 1 {
-                sheet.line("heading", &format!("Solution {number}"), CAPTION_HEIGHT + 6.0)?;
+                sheet.paper.line(HEADING, &format!("Solution {number}"))?;
             }
-            sheet.solid(&bodies)?;
+            sheet.solution(packing, separation.as_ref())?;
         }
     }
-    for line in labels::key(&puzzle.pieces, &labels) {
-        sheet.line("note", &shortened(&line, 100), 17.0)?;
-    }
-    sheet.finish(&puzzle.name, out)
+    sheet.finish(heading, out)
 }
 
-/// The sheet so far, and where the next thing goes.
+/// Writes a sheet with the target and the pieces alone.
+pub fn write_challenge(puzzle: &Puzzle, heading: &Heading, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(puzzle, heading)?;
+    sheet.challenge()?;
+    sheet.finish(heading, out)
+}
+
 struct Sheet<'a> {
-    svg: Vec<u8>,
-    left: f64,
-    top: f64,
-    target: &'a [Cell],
+    subject: Subject<'a>,
+    paper: Paper<'a>,
+    /// Small cells, such as triangles, are drawn this many times larger.
+    zoom: f64,
 }
 
-/// One of a set of drawings that have the same size.
-struct Tile<'a> {
-    bodies: Vec<Body<'a>>,
-    caption: String,
-}
-
-impl Sheet<'_> {
-    fn width(&self) -> f64 {
-        WIDTH - MARGIN - self.left
+impl<'a> Sheet<'a> {
+    fn new(puzzle: &'a Puzzle, heading: &Heading) -> io::Result<Self> {
+        let mut paper = Paper::new(&puzzle.notes.palette);
+        paper.line(TITLE, &heading.title)?;
+        paper.line(NOTE, &heading.summary)?;
+        paper.top += GAP;
+        let subject = Subject::new(puzzle);
+        let sides = subject.target.iter().take(1).flat_map(|block| &block.solid.sides);
+        let widest = sides.map(|side| side.room).sum::<f64>();
+        let zoom = if widest > 0.0 && widest < 2.2 { 1.5 } else { 1.0 };
+        Ok(Self { subject, paper, zoom })
     }
 
-    fn gallery<'a>(
-        &mut self,
-        solutions: impl ExactSizeIterator<Item = Vec<Body<'a>>>,
-    ) -> io::Result<()> {
-        let target = self.target;
-        let tiles = solutions.enumerate().map(|(index, mut bodies)| {
-            bodies.insert(0, empty(target.to_vec()));
-            Tile { bodies, caption: (index + 1).to_string() }
-        });
-        self.plans(tiles, LARGEST_CELL, 22.0)
-    }
-
-    fn solid(&mut self, bodies: &[Body]) -> io::Result<()> {
-        let top = self.top;
-        let (_, size) = View::Isometric.extent(self.target);
-        // A wide target gets the whole width, and its layers go below.
-        let beside = ASSEMBLED[0] / size[0] >= SMALLEST_CELL * 1.5;
-        let width = if beside { ASSEMBLED[0] } else { INNER_WIDTH };
-        let scale = (width / size[0]).min(ASSEMBLED[1] / size[1]).min(LARGEST_CELL);
-        let centre = [self.left + width / 2.0, top + size[1] * scale / 2.0];
-        Camera::centred(View::Isometric, self.target, scale, centre).draw(bodies, &mut self.svg)?;
-        let bottom = top + size[1] * scale + GAP;
-
-        if beside {
-            self.left += width + 2.0 * GAP;
-        } else {
-            self.top = bottom;
+    fn finish(mut self, heading: &Heading, out: &mut dyn Write) -> io::Result<()> {
+        for it in self.subject.cell_colours() {
+            self.paper.disc_line(it.colour, &format!("Colour {}: {}", it.number, it.rule))?;
         }
-        self.layers(bodies)?;
-        self.pieces(bodies)?;
-        (self.left, self.top) = (MARGIN, self.top.max(bottom));
-        Ok(())
+        for line in labels::key(&self.subject.puzzle.pieces, &self.subject.labels) {
+            self.paper.line(NOTE, &line)?;
+        }
+        self.paper.finish(&heading.title, out)
+    }
+
+    fn gallery<'b>(
+        &mut self,
+        packings: impl ExactSizeIterator<Item = &'b Packing>,
+    ) -> io::Result<()> {
+        let rows = plans(
+            &self.subject.target,
+            &self.paper,
+            packings.len(),
+            [22.0, LARGEST_CELL].map(|it| it * self.zoom),
+        );
+        let tiles = packings.zip(1..).map(|(packing, number): (_, usize)| {
+            let bodies = with_empty_cells(&self.subject, self.subject.bodies(packing));
+            Tile { bodies, caption: number.to_string(), arrow: None }
+        });
+        self.paper.tiles(tiles, rows)
+    }
+
+    fn solution(&mut self, packing: &Packing, separation: Option<&Separation>) -> io::Result<()> {
+        let bodies = self.subject.bodies(packing);
+        let bottom = self.whole(&bodies)?;
+        self.layers(&with_empty_cells(&self.subject, bodies.clone()))?;
+        if separation.is_none() {
+            self.pieces_as_they_lie(packing, &bodies)?;
+        }
+        (self.paper.left, self.paper.top) = (MARGIN, self.paper.top.max(bottom));
+        separation.map_or(Ok(()), |separation| self.moves(&bodies, separation))
+    }
+
+    fn challenge(&mut self) -> io::Result<()> {
+        let Subject { puzzle, target, .. } = &self.subject;
+        let part = |optional: bool, colour| {
+            let cells = target.iter().zip(&puzzle.target.cells);
+            let chosen = cells.filter(|cell| cell.1.optional == optional);
+            plain(chosen.map(|cell| cell.0.clone()).collect(), colour)
+        };
+        let target = [part(true, EMPTY_CELL), part(false, CELL_TO_FILL)];
+        let pale = if target[0].blocks.is_empty() { "" } else { " (pale)" };
+        self.paper
+            .line(HEADING, &format!("Fill this shape: {}{pale}", self.subject.target_facts()))?;
+        let bottom = self.whole(&target)?;
+        self.layers(&target)?;
+        (self.paper.left, self.paper.top) = (MARGIN, self.paper.top.max(bottom));
+
+        let flat = self.subject.is_flat();
+        self.paper.line(
+            HEADING,
+            if flat { "with these pieces" } else { "with these pieces, each seen from two sides" },
+        )?;
+        let view = if flat { View::ABOVE } else { View::ASKEW };
+        let tiles = (0..self.subject.labels.len()).map(|index| {
+            let look = self.subject.look(index, None);
+            let caption = format!("{}: {}", look.label, self.subject.piece_facts(index));
+            let [mut blocks, behind] = self.subject.piece(index, true);
+            if !flat {
+                let by = view.beside(&blocks, &behind);
+                blocks.extend(behind.iter().map(|block| block.moved(by)));
+            }
+            Tile { bodies: vec![plain(blocks, look.colour)], caption, arrow: None }
+        });
+        self.loose(tiles.collect(), view, if flat { 6 } else { 4 }, 28.0)
+    }
+
+    /// Draws the whole shape, leaving the room beside it for what follows, and returns its bottom.
+    fn whole(&mut self, bodies: &[Body]) -> io::Result<f64> {
+        let Self { subject, paper, zoom } = self;
+        let view = match subject.puzzle.grid {
+            _ if subject.is_flat() => View::ABOVE,
+            Grid::Cubes => View::ISOMETRIC,
+            _ => View::ASKEW,
+        };
+        let size = view.size(&subject.target);
+        // A wide target gets the whole width, and its layers go below.
+        let beside = !subject.is_flat() && ASSEMBLED[0] / size[0] >= SMALLEST_CELL * 1.5;
+        let width = if beside { ASSEMBLED[0] } else { paper.width() };
+        let largest = if subject.has_plans() { LARGEST_CELL * *zoom } else { f64::MAX };
+        let scale = (width / size[0]).min(ASSEMBLED[1] / size[1]).min(largest);
+        let centre = [paper.left + width / 2.0, paper.top + size[1] * scale / 2.0];
+        paper.picture(view, &subject.target, bodies, scale, centre)?;
+        let bottom = paper.top + size[1] * scale + GAP;
+        if beside {
+            paper.left += width + 2.0 * GAP;
+        } else {
+            paper.top = bottom;
+        }
+        Ok(bottom)
     }
 
     fn layers(&mut self, bodies: &[Body]) -> io::Result<()> {
-        let mut layers: BTreeMap<i32, Vec<Body>> = BTreeMap::new();
-        for body in [&empty(self.target.to_vec())].into_iter().chain(bodies) {
-            let mut cells = body.cells.clone();
-            cells.sort_unstable();
-            for slice in cells.chunk_by(|a, b| a.z == b.z) {
-                layers.entry(slice[0].z).or_default().push(Body { cells: slice.to_vec(), ..*body });
+        let Self { subject, paper, zoom } = self;
+        if subject.is_flat() || !subject.has_plans() {
+            return Ok(());
+        }
+        let layer = |block: &Block| subject.layers[subject.place(block.cell)];
+        let mut layers: BTreeMap<usize, Vec<Body>> = BTreeMap::new();
+        for Body { blocks, look } in bodies {
+            let mut blocks = blocks.clone();
+            blocks.sort_by_key(layer);
+            for slice in blocks.chunk_by(|a, b| layer(a) == layer(b)) {
+                let body = Body { blocks: slice.to_vec(), look: look.clone() };
+                layers.entry(layer(&slice[0])).or_default().push(body);
             }
         }
-        self.line("heading", "Layers, from the bottom up", CAPTION_HEIGHT)?;
-        let tiles = layers.into_values().enumerate();
-        let tiles = tiles.map(|(index, bodies)| Tile { bodies, caption: (index + 1).to_string() });
-        self.plans(tiles, 30.0, SMALLEST_CELL)
+        paper.line(HEADING, "Layers, from the bottom up")?;
+        let rows =
+            plans(&subject.target, paper, layers.len(), [SMALLEST_CELL, 30.0].map(|it| it * *zoom));
+        let tile = |(layer, bodies): (usize, _)| Tile {
+            bodies,
+            caption: (layer + 1).to_string(),
+            arrow: None,
+        };
+        paper.tiles(layers.into_iter().map(tile), rows)
     }
 
-    /// Draws tiles from above, in as few rows as cells of at least `smallest` allow.
-    fn plans<'a>(
-        &mut self,
-        tiles: impl ExactSizeIterator<Item = Tile<'a>>,
-        largest: f64,
-        smallest: f64,
-    ) -> io::Result<()> {
-        let (_, size) = View::Above.extent(self.target);
-        let fitting = ((self.width() + GAP) / (size[0] * smallest + GAP)).max(1.0) as usize;
-        let columns = balanced(tiles.len(), fitting);
-        let scale = (((self.width() + GAP) / columns as f64 - GAP) / size[0]).min(largest);
-        let target = self.target;
-        self.grid(tiles, columns, size.map(|side| side * scale), |_, centre| {
-            Camera::centred(View::Above, target, scale, centre)
-        })
-    }
-
-    fn pieces(&mut self, bodies: &[Body]) -> io::Result<()> {
-        let columns = balanced(bodies.len(), 7).max(5);
-        let sizes = bodies.iter().map(|body| View::Askew.extent(&body.cells).1);
-        let size = sizes.fold([1.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
-        let width = (self.width() + GAP) / columns as f64 - GAP;
-        let scale = (width / size[0]).min(1.5 * width / size[1]).min(20.0);
-        self.line("heading", "Pieces as they lie, in the order of building", CAPTION_HEIGHT)?;
-        let tiles = bodies.iter().map(|body| Tile {
-            bodies: vec![Body { cells: body.cells.clone(), label: "", ..*body }],
-            caption: body.label.to_owned(),
-        });
-        self.grid(tiles, columns, [width, size[1] * scale], |tile, centre| {
-            Camera::centred(View::Askew, &tile.bodies[0].cells, scale, centre)
-        })
-    }
-
-    /// Draws tiles of one size in rows. `camera` aims at a tile, given its centre on the sheet.
-    fn grid<'a>(
-        &mut self,
-        tiles: impl ExactSizeIterator<Item = Tile<'a>>,
-        columns: usize,
-        [width, height]: Point,
-        camera: impl Fn(&Tile, Point) -> Camera,
-    ) -> io::Result<()> {
-        let (rows, row_height) = (tiles.len().div_ceil(columns), height + CAPTION_HEIGHT + 4.0);
-        for (index, tile) in tiles.enumerate() {
-            let x = self.left + (index % columns) as f64 * (width + GAP) + width / 2.0;
-            let y = self.top + (index / columns) as f64 * row_height + height / 2.0;
-            let camera = camera(&tile, [x, y]);
-            if matches!(camera.view, View::Above) {
-                // Shows where a small layer lies within the whole.
-                let (x, y) = (x - width / 2.0, y - height / 2.0);
-                let area =
-                    format!(r#"x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}""#);
-                writeln!(self.svg, r##"<rect {area} fill="none" stroke="#e4e1da"/>"##)?;
-            }
-            camera.draw(&tile.bodies, &mut self.svg)?;
-            self.text("caption", &tile.caption, [x, y + height / 2.0 + 15.0])?;
-        }
-        self.top += rows as f64 * row_height + GAP / 2.0;
-        Ok(())
-    }
-
-    fn line(&mut self, class: &str, text: &str, height: f64) -> io::Result<()> {
-        self.text(class, text, [self.left, self.top + 12.0])?;
-        self.top += height;
-        Ok(())
-    }
-
-    fn text(&mut self, class: &str, text: &str, [x, y]: Point) -> io::Result<()> {
-        let text = escaped(text);
-        writeln!(self.svg, r#"<text class="{class}" x="{x:.1}" y="{y:.1}">{text}</text>"#)
-    }
-
-    fn finish(self, title: &str, out: &mut dyn Write) -> io::Result<()> {
-        let height = (self.top + MARGIN - GAP).ceil();
-        let [width_mm, height_mm] = [WIDTH, height].map(|length| length / UNITS_PER_MM);
-        writeln!(
-            out,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width_mm}mm" height="{height_mm}mm" viewBox="0 0 {WIDTH} {height}">
-<title>{}</title>
-<style>
-path {{ stroke-linecap: round }}
-text {{ font-family: Helvetica, Arial, sans-serif; font-weight: bold; text-anchor: middle }}
-.title {{ font-size: 26px; text-anchor: start; fill: #23211e }}
-.heading {{ font-size: 13px; text-anchor: start; fill: #23211e }}
-.note {{ font-size: 13px; font-weight: normal; text-anchor: start; fill: #67635b }}
-.caption {{ font-size: 12px; font-weight: normal; fill: #67635b }}
-</style>
-<rect width="{WIDTH}" height="{height}" fill="#fff"/>"##,
-            escaped(title)
+    fn pieces_as_they_lie(&mut self, packing: &Packing, bodies: &[Body]) -> io::Result<()> {
+        let order = self.subject.order(packing);
+        self.paper.line(
+            HEADING,
+            match order {
+                Some(_) => "Pieces as they lie, in the order of building",
+                None => "Pieces as they lie; no order of building was found",
+            },
         )?;
-        out.write_all(&self.svg)?;
-        writeln!(out, "</svg>")
+        let order = order.unwrap_or_else(|| (0..bodies.len()).map(|i| (i, Vector::UP)).collect());
+        let tiles = order.into_iter().map(|(index, way)| {
+            let Body { blocks, look } = &bodies[index];
+            let mut caption = self.subject.name(look);
+            if way != Vector::UP {
+                caption += &format!(", {}", instructions::from(way));
+            }
+            Tile { bodies: vec![plain(blocks.clone(), look.colour)], caption, arrow: None }
+        });
+        self.loose(tiles.collect(), View::ASKEW, balanced(bodies.len(), 7).max(5), 20.0)
+    }
+
+    fn moves(&mut self, bodies: &[Body], separation: &Separation) -> io::Result<()> {
+        self.paper
+            .line(HEADING, &format!("Taking it apart: level {}", separation.level_string()))?;
+        self.paper.line(NOTE, "Each picture shows the pieces after the move, with the front facing you. To build it, go backwards.")?;
+        self.paper.top += GAP / 2.0;
+        let moves = instructions::of(&self.subject, bodies, separation);
+        let tiles = moves.iter().zip(1..).map(|(it, number): (_, usize)| {
+            let part = it.part.iter().zip(&it.offsets).map(|(piece, &offset)| {
+                let Body { blocks, look } = &bodies[*piece];
+                let paleness = if it.pieces.contains(piece) { 0.0 } else { 0.7 };
+                let look = Look { colour: look.colour.paled(paleness), ..look.clone() };
+                Body { blocks: blocks.iter().map(|block| block.moved(offset)).collect(), look }
+            });
+            Tile {
+                bodies: part.collect(),
+                caption: format!("{number}. {}", it.forth),
+                arrow: Some(it.by),
+            }
+        });
+        self.loose(tiles.collect(), View::ASKEW, 4, 26.0)
+    }
+
+    /// Draws tiles that differ in size, all to one scale.
+    fn loose(
+        &mut self,
+        tiles: Vec<Tile>,
+        view: View,
+        columns: usize,
+        largest: f64,
+    ) -> io::Result<()> {
+        let sizes = tiles.iter().map(|tile| view.size(&tile.blocks()));
+        let size = sizes.fold([1.0_f64; 2], |a, b| [a[0].max(b[0]), a[1].max(b[1])]);
+        let width = self.paper.column_width(columns);
+        let scale = (width / size[0]).min(1.5 * width / size[1]).min(largest * self.zoom);
+        let rows = Rows { view, columns, size: [width, size[1] * scale], scale, frame: None };
+        self.paper.tiles(tiles.into_iter(), rows)
+    }
+}
+
+/// As few rows for `count` views of the target from above as the smallest size of a cell allows.
+fn plans<'a>(
+    target: &'a [Block],
+    paper: &Paper,
+    count: usize,
+    [smallest, largest]: [f64; 2],
+) -> Rows<'a> {
+    let size = View::ABOVE.size(target);
+    let fitting = ((paper.width() + GAP) / (size[0] * smallest + GAP)).max(1.0) as usize;
+    let columns = balanced(count, fitting);
+    let scale = (paper.column_width(columns) / size[0]).min(largest);
+    Rows {
+        view: View::ABOVE,
+        columns,
+        size: size.map(|side| side * scale),
+        scale,
+        frame: Some(target),
     }
 }
 
@@ -231,17 +283,14 @@ fn balanced(count: usize, most: usize) -> usize {
     count.div_ceil(count.div_ceil(most).max(1)).max(1)
 }
 
-/// The cells of the target, which show wherever no piece covers them.
-fn empty(cells: Vec<Cell>) -> Body<'static> {
-    Body { cells, colour: EMPTY_CELL, label: "" }
+fn plain(blocks: Vec<Block>, colour: Rgb) -> Body {
+    Body { blocks, look: Look { label: String::new(), copy: None, colour } }
 }
 
-fn shortened(text: &str, most: usize) -> String {
-    let cut = text.char_indices().nth(most);
-    cut.map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-pub fn escaped(text: &str) -> String {
-    let is_barred_from_xml = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    quick_xml::escape::partial_escape(text.replace(is_barred_from_xml, " ")).into_owned()
+fn with_empty_cells(subject: &Subject, mut bodies: Vec<Body>) -> Vec<Body> {
+    let covered: HashSet<_> =
+        bodies.iter().flat_map(|body| &body.blocks).map(|it| it.cell).collect();
+    let empty = subject.target.iter().filter(|block| !covered.contains(&block.cell));
+    bodies.push(plain(empty.cloned().collect(), EMPTY_CELL));
+    bodies
 }

@@ -1,11 +1,13 @@
 //! `quader convert`: writes puzzles in another format.
 
+mod print;
+
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
-use quader_draw::stl;
+use anyhow::{Result, bail};
+use print::Print;
 use quader_engine::{Puzzle, format};
 
 use crate::exit::{self, Usage};
@@ -35,35 +37,6 @@ pub struct Args {
     print: Print,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "STL")]
-struct Print {
-    /// The edge of a cell, in millimetres [default: 10]
-    #[arg(long, value_name = "MM", allow_negative_numbers = true)]
-    cell: Option<f64>,
-    /// The play between two pieces, in millimetres [default: 0.2]
-    #[arg(long, value_name = "MM", allow_negative_numbers = true)]
-    gap: Option<f64>,
-}
-
-impl Print {
-    fn sizes(&self, format: Format) -> Result<stl::Sizes, Usage> {
-        let (cell, gap) = (self.cell.unwrap_or(10.0), self.gap.unwrap_or(0.2));
-        // STL stores 32-bit numbers, in which a much finer gap would vanish.
-        let finest = cell / 1000.0;
-        let fault = if format != Format::Stl && self.cell.or(self.gap).is_some() {
-            "--cell and --gap apply only to STL".into()
-        } else if !(1.0..=1000.0).contains(&cell) {
-            "--cell must be from 1 to 1000 millimetres".into()
-        } else if gap != 0.0 && !(finest..=cell / 2.0).contains(&gap) {
-            format!("--gap must be 0, or from {finest} to {} millimetres", cell / 2.0)
-        } else {
-            return Ok(stl::Sizes { cell, gap });
-        };
-        Err(Usage(fault))
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     /// quader's text format (.quader, .txt)
@@ -87,27 +60,14 @@ impl Format {
         }
     }
 
-    fn write(self, out: &mut dyn Write, puzzles: &[Puzzle], sizes: stl::Sizes) -> Result<()> {
+    fn write(self, out: &mut dyn Write, puzzles: &[Puzzle], print: &Print) -> Result<()> {
         match self {
             Self::Text => format::write_text(out, puzzles)?,
             Self::Xmpuzzle => format::write_xmpuzzle(out, puzzles)?,
-            Self::Stl => write_stl(out, puzzles, sizes)?,
+            Self::Stl => print.write(puzzles, out)?,
         }
         Ok(())
     }
-}
-
-fn write_stl(out: &mut dyn Write, puzzles: &[Puzzle], sizes: stl::Sizes) -> Result<()> {
-    let [puzzle] = puzzles else {
-        bail!(Usage("an STL file holds the pieces of one problem; choose with --problem".into()));
-    };
-    ensure!(!puzzle.pieces.is_empty(), "{} has no pieces", puzzle.name);
-    stl::write(puzzle, sizes, out)?;
-    for piece in puzzle.pieces.iter().filter(|piece| stl::falls_apart(piece)) {
-        let name = &piece.name;
-        exit::note(format_args!("warning: piece {name} prints in parts that share no face"));
-    }
-    Ok(())
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -121,18 +81,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bail!(Usage("this format is binary; name a file to write it to".into()));
     }
     path.iter().try_for_each(|path| args.source.refuse_as_output(path))?;
-    let sizes = args.print.sizes(format)?;
+    args.print.check(format == Format::Stl, path.is_some())?;
 
     let (mut puzzles, mut skipped) = (Vec::new(), Vec::new());
     for loaded in args.source.load_parts()? {
         puzzles.push(loaded.puzzle?);
         skipped.extend(loaded.skipped);
     }
-    if let Some(path) = path {
-        output::write_file(&path, |out| format.write(out, &puzzles, sizes))?;
+    if let Some(path) = path.as_ref().filter(|_| args.print.split) {
+        args.print.write_each(&puzzles, path, &args.source)?;
+    } else if let Some(path) = path {
+        output::write_file(&path, |out| format.write(out, &puzzles, &args.print))?;
     } else {
         let mut out = BufWriter::new(io::stdout().lock());
-        format.write(&mut out, &puzzles, sizes)?;
+        format.write(&mut out, &puzzles, &args.print)?;
         out.flush()?;
     }
     skipped.sort_unstable();

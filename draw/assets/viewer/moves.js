@@ -1,0 +1,132 @@
+// Plays the moves that take a solution apart, forwards and backwards.
+
+import { plus } from "./camera.js";
+import { byId } from "./dom.js";
+import { whereItLies } from "./model.js";
+import { Slider } from "./slider.js";
+
+/** @typedef {import("./model.js").Body} Body */
+
+const SLIDE_MILLISECONDS = 650;
+/** Between moves that follow by themselves, there is time to read. */
+const MOVE_MILLISECONDS = 1900;
+
+export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export class Moves {
+  slider = new Slider("moves", () => {
+    this.#play(0);
+    this.#follow();
+  });
+  /** @type {import("./model.js").Cell[]} all the cells that pieces move to */
+  frame = [];
+  /** @type {import("./model.js").Move[]} */
+  #moves = [];
+  #level = "";
+  /** @type {Body[]} */
+  #bodies = [];
+  /** @type {import("./model.js").Vector[][]} where the pieces are before each move */
+  #offsets = [];
+  #done = 0;
+  #backwards = false;
+  #slideEnds = 0;
+  #playing = 0;
+  #timer = 0;
+  #buttons = new Map([[-1, byId("assemble", HTMLElement)], [1, byId("disassemble", HTMLElement)]]);
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    for (const [direction, button] of this.#buttons) {
+      button.addEventListener("click", () => {
+        const end = direction > 0 ? this.#moves.length : 0;
+        if (this.#done === end) this.#done = this.slider.value = this.#moves.length - end;
+        this.#play(this.#playing === direction ? 0 : direction);
+      });
+    }
+  }
+
+  /**
+   * @param {Body[]} bodies
+   * @param {import("./model.js").Puzzle["separations"][0] | undefined} separation
+   */
+  load(bodies, separation) {
+    this.#bodies = bodies;
+    this.#moves = separation?.moves ?? [];
+    this.#level = separation?.level ?? "";
+    let offsets = bodies.map(() => [0, 0, 0]);
+    this.#offsets = this.#moves.map(({ pieces, by, leaves }) => {
+      const before = offsets;
+      // Pieces that came off are taken further apart where they were.
+      if (!leaves) offsets = offsets.map((at, i) => (pieces.includes(i) ? plus(at, by) : at));
+      return before;
+    });
+    const moved = this.#moves.flatMap(({ pieces }, move) => this.#during(move, 1, pieces));
+    this.frame = moved.flatMap(whereItLies);
+    this.rewind();
+  }
+
+  rewind() {
+    this.#play(0);
+    [this.#done, this.#slideEnds, this.#backwards] = [0, 0, false];
+    this.slider.reset(0, this.#moves.length);
+    this.slider.describe(`0 of ${this.#moves.length}`);
+  }
+
+  get exist() {
+    return this.#moves.length > 0;
+  }
+
+  get isSliding() {
+    return performance.now() < this.#slideEnds;
+  }
+
+  get instruction() {
+    const count = this.#moves.length;
+    if (this.#backwards) return `${this.#done + 1}, backwards. ${this.#moves[this.#done].back}`;
+    if (this.#done > 0) return `${this.#done}. ${this.#moves[this.#done - 1].forth}`;
+    return `Level ${this.#level}: it comes apart in ${count === 1 ? "1 move" : `${count} moves`}.`;
+  }
+
+  /** The pieces that the current move concerns, where they are now; none before the first move. */
+  get bodies() {
+    const left = Math.max(0, (this.#slideEnds - performance.now()) / SLIDE_MILLISECONDS);
+    const eased = left * left * (3 - 2 * left);
+    if (this.#backwards) return this.#during(this.#done, eased);
+    return this.#done > 0 ? this.#during(this.#done - 1, 1 - eased) : undefined;
+  }
+
+  /** @type {(move: number, share: number, which?: number[]) => Body[]} */
+  #during(move, share, which = this.#moves[move].part) {
+    const { pieces, by } = this.#moves[move];
+    return which.map((i) => {
+      const offset = plus(this.#offsets[move][i], by, pieces.includes(i) ? share : 0);
+      return { ...this.#bodies[i], offset };
+    });
+  }
+
+  #follow() {
+    const step = this.slider.value - this.#done;
+    if (step === 0) return;
+    this.#done = this.slider.value;
+    this.#backwards = step === -1;
+    this.#slideEnds = Math.abs(step) === 1 && !isCalm() ? performance.now() + SLIDE_MILLISECONDS : 0;
+    this.slider.describe(`${this.#done} of ${this.#moves.length}`);
+    this.#onChange();
+  }
+
+  /** @param {number} direction 0 stops */
+  #play(direction) {
+    clearTimeout(this.#timer);
+    if (direction !== 0) {
+      this.slider.value += direction;
+      this.#follow();
+    }
+    this.#playing = this.#done > 0 && this.#done < this.#moves.length ? direction : 0;
+    if (this.#playing !== 0) this.#timer = setTimeout(() => this.#play(direction), MOVE_MILLISECONDS);
+    for (const [way, button] of this.#buttons) {
+      button.setAttribute("aria-pressed", String(way === this.#playing));
+    }
+  }
+}

@@ -1,0 +1,84 @@
+// Putting a solution together in the viewer: piece by piece, by moves, and as a challenge.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { quader } from "./browser.mjs";
+import { DESKTOP, pageOf, painted, press, visit } from "./viewer.mjs";
+
+const STEPS = {
+  above: [0, 0, 1], below: [0, 0, -1],
+  "the right": [1, 0, 0], "the left": [-1, 0, 0], "the front": [0, 1, 0], "the back": [0, -1, 0],
+};
+
+/** The cells of each piece of each solution that `solve` lists, by the piece's name. */
+function listed(...args) {
+  const lines = quader("solve", ...args, "--json").trim().split("\n");
+  return lines.map((line) => new Map(JSON.parse(line).pieces.map(({ name, cells }) => [name, cells])));
+}
+
+const shifted = (cells, step, times) => cells.map((cell) => cell.map((v, i) => v + step[i] * times));
+
+function assertClear(cells, others, step, distance) {
+  const taken = new Set(others.map(String));
+  for (let far = 1; far <= distance; far++) {
+    assert.ok(!shifted(cells, step, far).some((cell) => taken.has(String(cell))), "the way is blocked");
+  }
+}
+
+test("each piece can slide in as the page says, for c't solutions that need a side", () => {
+  quader("view", "ct", "--limit", "40", "--output", "ct.html");
+  const solutions = listed("ct", "--limit", "40");
+  const key = quader("solve", "ct", "--limit", "1").matchAll(/^(\w+): (.*)$/gm);
+  const names = new Map([...key].map(([, label, name]) => [label, name]));
+  return visit("ct.html", DESKTOP, async (page) => {
+    const told = await page.evaluate(() => {
+      const click = (label) => document.querySelector(`[aria-label="${label}"]`).click();
+      return Array.from({ length: 40 }, () => {
+        const sentences = Array.from({ length: 11 }, () => {
+          click("Remove a piece");
+          return document.getElementById("instruction").textContent;
+        });
+        click("Next solution");
+        return sentences.reverse();
+      });
+    });
+    assert.ok(told.flat().some((sentence) => /from the/.test(sentence)));
+    told.forEach((sentences, index) => {
+      const placed = [];
+      for (const sentence of sentences) {
+        const [, label, way] = sentence.match(/^Slide (\w+) in from (.*)\.$/) ?? sentence.match(/^(\w+) goes/);
+        const cells = solutions[index].get(names.get(label) ?? label);
+        if (placed.length > 0) assertClear(cells, placed, STEPS[way], 5);
+        placed.push(...cells);
+      }
+    });
+  });
+});
+
+test("a sealed piece is not offered piece by piece", () => {
+  const shell = "###|###|###\n###|#.#|###\n###|###|###";
+  return visit(pageOf("sealed", `box 3x3x3\npiece C\n${shell}\npiece M\n#`), DESKTOP, async (page) => {
+    assert.ok(await page.isHidden("#steps"));
+    assert.match(await page.innerText("#no-order"), /--take-apart/);
+    const whole = await painted(page);
+    await page.keyboard.press(",");
+    assert.deepEqual(await painted(page), whole);
+  });
+});
+
+test("a challenge opens with the pieces, and reveals one at a time", () => {
+  quader("view", "soma", "--challenge", "--output", "challenge.html");
+  return visit("challenge.html", DESKTOP, async (page) => {
+    assert.ok((await painted(page, "#target")).area > 0);
+    assert.ok((await page.isHidden("#gallery-tab")) && (await page.isHidden("#next")));
+    await press(page, "Solution");
+    assert.equal((await painted(page)).area, 0);
+    for (const revealed of [1, 2, 3]) {
+      await press(page, "Reveal a piece");
+      const layers = await Promise.all([0, 1, 2].map((z) => painted(page, `#plans canvas >> nth=${z}`)));
+      assert.equal(new Set(layers.flatMap(({ labels }) => labels)).size, revealed);
+    }
+    await press(page, "Reset");
+    assert.equal((await painted(page)).area, 0);
+  });
+});
