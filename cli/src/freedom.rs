@@ -1,28 +1,44 @@
-//! The flags that change how all pieces may be turned.
+//! The flags that change all pieces of a puzzle, or all cells of its target.
 
-use quader_engine::{Freedom, Piece};
+use quader_engine::format::Copies;
+use quader_engine::{Freedom, Puzzle};
 
 // A doc comment here would replace each command's own help.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct FreedomFlags {
-    /// Never turn a flat piece over
+    /// Never turn a flat piece over. For both hands of each, use a set such as one-sided-pentominoes
     #[arg(long, conflicts_with = "mirror")]
-    one_sided: bool,
-
+    pub one_sided: bool,
     /// Let every piece be used as its mirror image too
     #[arg(long)]
     mirror: bool,
+    /// Only shift the pieces, and never turn them
+    #[arg(long, conflicts_with_all = ["one_sided", "mirror"])]
+    no_turn: bool,
+    /// Use each piece so many times
+    #[arg(long, value_name = "N|A-B|any")]
+    copies: Option<Copies>,
+    /// Let any cell of the target stay empty
+    #[arg(long)]
+    pub optional: bool,
 }
 
 impl FreedomFlags {
-    pub fn chosen(self) -> Option<Freedom> {
-        self.one_sided.then_some(Freedom::OneSided).or(self.mirror.then_some(Freedom::Mirror))
+    /// Fixed pieces stay as they are.
+    pub fn apply(self, puzzle: &mut Puzzle) {
+        let freedom = self.one_sided.then_some(Freedom::OneSided);
+        let freedom = freedom.or(self.mirror.then_some(Freedom::Mirror));
+        let freedom = freedom.or(self.no_turn.then_some(Freedom::NoTurn));
+        for piece in puzzle.pieces.iter_mut().filter(|piece| piece.freedom != Freedom::Fixed) {
+            piece.freedom = freedom.unwrap_or(piece.freedom);
+            if let Some(copies) = self.copies {
+                *piece = copies.apply(piece.clone());
+            }
+        }
+        puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= self.optional);
     }
 
-    /// Fixed pieces stay fixed.
-    pub fn apply(self, pieces: &mut [Piece]) {
-        for piece in pieces.iter_mut().filter(|piece| piece.freedom != Freedom::Fixed) {
-            piece.freedom = self.chosen().unwrap_or(piece.freedom);
-        }
+    pub fn change_something(self) -> bool {
+        self.one_sided || self.mirror || self.no_turn || self.copies.is_some() || self.optional
     }
 }

@@ -1,12 +1,14 @@
 //! Where a command's puzzles come from: a built-in name, a file, standard input, or flags.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
-use quader_engine::format::{self, Problem};
-use quader_engine::{Piece, Puzzle, Target, builtin, source};
+use quader_engine::format::{self, Problem, Warning};
+use quader_engine::source::{self, is_built_in};
+use quader_engine::{Puzzle, Target, builtin};
 
-use crate::exit::Usage;
+use crate::exit::{self, Usage};
 use crate::freedom::FreedomFlags;
 use crate::input::{is_stdin, label, printable};
 use crate::output;
@@ -14,13 +16,13 @@ use crate::output;
 // The arguments that choose puzzles. A doc comment here would replace each command's own help.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Source {
-    /// A built-in name (see `quader puzzles`), a text or .xmpuzzle file, or - for standard input
+    /// A built-in name (see `quader puzzles`), a text, JSON or .xmpuzzle file, or - for standard input
     #[arg(value_name = "PUZZLE")]
     pub puzzle: Option<PathBuf>,
     /// Use only this problem of the file: its number, from 0, or its name
     #[arg(long, value_name = "N|NAME")]
     pub problem: Option<String>,
-    /// Use these pieces: a built-in set or a file
+    /// Use these pieces: a set such as 7-ominoes or pentominoes:Y,L, or a file
     #[arg(long, value_name = "SET|FILE")]
     pub pieces: Option<PathBuf>,
     /// Use a box as the target, such as 3x4x5 or 6x10
@@ -84,23 +86,31 @@ impl Source {
         }
         let mut all = open(main)?;
         if just_one {
-            all = vec![format::choose(all, self.problem.as_deref(), &label(main)).map_err(Usage)?];
+            let chosen = source::choose(all, self.problem.as_deref(), &label(main));
+            all = vec![chosen.map_err(|error| Usage(error.to_string()))?];
+        }
+        all.iter().flat_map(|problem| &problem.warnings).for_each(warn);
+        if self.freedom.one_sided {
+            point_to_one_sided_set(other_pieces.unwrap_or(main));
         }
         let mut all: Vec<_> = all.into_iter().map(Loaded::new).collect();
         let pieces = other_pieces.map(read_pieces).transpose()?;
         for loaded in &mut all {
             let Ok(puzzle) = &mut loaded.puzzle else { continue };
             if let Some((pieces, path)) = pieces.as_ref().zip(other_pieces) {
-                puzzle.pieces.clone_from(pieces);
+                if let Err(error) = replace_pieces(puzzle, pieces, target.is_some()) {
+                    loaded.puzzle = Err(error.context(loaded.name.clone()));
+                    continue;
+                }
                 let set = path.file_stem().unwrap_or_default().to_string_lossy();
                 puzzle.name = format!("{} with {}", puzzle.name, printable(&set));
             }
             if let Some((target, size)) = target.as_ref().zip(self.cuboid.as_ref()) {
-                puzzle.target.clone_from(target);
+                puzzle.target = target.clone().on(puzzle.grid);
                 puzzle.name = format!("{} {}", puzzle.name, size.replace(char::is_whitespace, ""));
             }
-            self.freedom.apply(&mut puzzle.pieces);
-            if pieces.is_some() || target.is_some() || self.freedom.chosen().is_some() {
+            self.freedom.apply(puzzle);
+            if pieces.is_some() || target.is_some() || self.freedom.change_something() {
                 loaded.stored_count = None;
             }
             loaded.name.clone_from(&puzzle.name);
@@ -149,21 +159,58 @@ impl Source {
 }
 
 /// The pieces of a built-in set or puzzle, or of a file whose problems all have the same pieces.
-pub fn read_pieces(set: &Path) -> Result<Vec<Piece>> {
-    format::common_pieces(open(set)?, &label(set)).map_err(anyhow::Error::msg)
+pub fn read_pieces(set: &Path) -> Result<Puzzle> {
+    let problems = open(set)?;
+    problems.iter().take(1).flat_map(|problem| &problem.warnings).for_each(warn);
+    Ok(source::common_pieces(problems, &label(set))?)
+}
+
+/// Gives `puzzle` the pieces of `set`. Their grid must be that of its target, if that stays.
+pub fn replace_pieces(puzzle: &mut Puzzle, set: &Puzzle, new_target: bool) -> Result<()> {
+    if !puzzle.grid.includes(set.grid) {
+        let (grid, other) = (puzzle.grid, set.grid);
+        if !new_target && !puzzle.target.cells.is_empty() {
+            bail!("the target is on the grid of {grid}, but the pieces are on that of {other}");
+        }
+        puzzle.grid = other;
+    }
+    puzzle.pieces.clone_from(&set.pieces);
+    Ok(())
+}
+
+/// Shows a file's warning, unless so many have been shown that more would bury the results.
+pub fn warn(warning: &Warning) {
+    const MOST: usize = 25;
+    static SHOWN: AtomicUsize = AtomicUsize::new(0);
+    match SHOWN.fetch_add(1, Ordering::Relaxed) {
+        ..MOST => exit::note(format_args!("warning: {warning}")),
+        MOST => exit::note("warning: further warnings about the input are not shown"),
+        _ => {}
+    }
+}
+
+/// The flag is easily taken for the larger set that has both hands of each piece.
+pub fn point_to_one_sided_set(name: &Path) {
+    let name = label(name);
+    if let (Ok(set), Ok(both)) = (builtin::set(&name), builtin::set(&format!("one-sided-{name}")))
+        && let [few, many] = [set, both].map(|set| set.pieces.len())
+        && few < many
+    {
+        exit::note(format_args!(
+            "note: --one-sided keeps the {few} pieces as they are drawn; \
+             the set one-sided-{name} has both hands of each, {many} pieces"
+        ));
+    }
 }
 
 /// The box of a size such as `3x4x5` or `6x10`. A bad size is a [`Usage`] error.
 fn parse_box(size: &str) -> Result<Target> {
-    format::parse_box(size).map_err(|error| Usage(format!("--box: {error}")).into())
+    let hint = if size.contains("..") { "; `quader batch` takes ranges" } else { "" };
+    format::parse_box(size).map_err(|error| Usage(format!("--box: {error}{hint}")).into())
 }
 
 /// The problems of a built-in name or a file. Their puzzles may lack a target or pieces.
 fn open(path: &Path) -> Result<Vec<Problem>> {
     let read = is_stdin(path).then(|| source::read(std::io::stdin(), &label(path)));
-    read.unwrap_or_else(|| source::open(path)).map_err(anyhow::Error::msg)
-}
-
-pub fn is_built_in(name: &Path) -> bool {
-    builtin::list().iter().any(|entry| name.as_os_str().eq_ignore_ascii_case(entry.name))
+    Ok(read.unwrap_or_else(|| source::open(path))?)
 }

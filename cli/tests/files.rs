@@ -121,7 +121,7 @@ fn puzzles_lists_what_is_built_in() {
     let folder = Folder::new();
     assert!(folder.out("puzzles").contains("\nct               12     60  3x4x5  the c't"));
     let json = folder.out("puzzles --json");
-    assert_eq!(json.lines().count(), 9);
+    assert_eq!(json.lines().count(), 14);
     assert!(json.contains(r#"{"name":"hexominoes","pieces":35,"cells":210,"box":null,"#));
 }
 

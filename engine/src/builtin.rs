@@ -10,3 +10,21 @@
 //! ```
 
 pub use crate::format::library::{Entry, list, pieces, puzzle};
+use crate::format::sets;
+use crate::{InvalidPuzzle, Puzzle};
+
+/// The pieces that `expression` stands for, as a puzzle on their grid that has no target yet.
+///
+/// | expression | pieces |
+/// |---|---|
+/// | `soma`, `pentominoes` | those of a built-in name |
+/// | `7-ominoes`, `6-cubes`, `5-hexes`, `7-iamonds` | every shape of so many cells, up to rotation in space |
+/// | `one-sided-pentominoes` | each flat piece and its mirror image, never to be turned over |
+/// | `pentominoes:Y,L` | those of these names |
+/// | `tetrominoes+pentominoes` | those of both; a shape that comes twice gets two copies |
+///
+/// # Errors
+/// If the expression is faulty, or a set would be too large.
+pub fn set(expression: &str) -> Result<Puzzle, InvalidPuzzle> {
+    sets::evaluate(expression).map_err(InvalidPuzzle)
+}

@@ -1,35 +1,98 @@
-//! Finds the problems that a name stands for: a built-in one's, or a file's.
+//! Finds the puzzles that a user's word stands for: a built-in name, a set, or a file.
+//!
+//! ```
+//! use quader_engine::source;
+//!
+//! let soma = source::choose(source::open("soma")?, None, "soma")?.puzzle?;
+//! assert_eq!(soma.pieces.len(), 7);
+//! let set = source::common_pieces(source::open("pentominoes:Y,L")?, "the set")?;
+//! assert_eq!(set.pieces.len(), 2);
+//! # Ok::<(), quader_engine::format::ReadError>(())
+//! ```
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use crate::format::json::read::starts_a_stream;
-use crate::format::names::printable;
-use crate::format::{self, Problem, json, library};
-use crate::{Puzzle, limits};
+pub use crate::format::choose::{choose, common_pieces};
+use crate::format::{self, Problem, ReadError, Warning, file, library, sets, stream};
+use crate::{Puzzle, Row, limits};
 
-/// The problems of a built-in name or a file. The name wins, so that it means the same everywhere.
-pub fn open(path: &Path) -> Result<Vec<Problem>, String> {
-    if let Some(problem) = path.to_str().and_then(library::problem) {
-        return Ok(vec![problem]);
-    }
-    let (name, known) = (printable(&path.to_string_lossy()), library::names());
-    if path.try_exists().is_ok_and(|exists| !exists) {
-        return Err(format!("{name}: no such file, and not one of the built-in {known}"));
-    }
-    read(File::open(path).map_err(|error| format!("cannot read {name}: {error}"))?, &name)
+/// Whether [`open`] takes `path` for a built-in name or a [set](crate::builtin::set), and not for a file.
+///
+/// A built-in name wins over a file, so that it means the same in every folder. A file wins over
+/// any other set.
+pub fn is_built_in(path: impl AsRef<Path>) -> bool {
+    let path = path.as_ref();
+    let is_set = |name| library::has(name) || sets::is_expression(name) && !path.is_file();
+    path.to_str().is_some_and(is_set)
 }
 
-/// The problems of the file called `name`.
-pub fn read(input: impl Read, name: &str) -> Result<Vec<Problem>, String> {
+/// The problems of a built-in name, a set or a file: at least one.
+///
+/// # Errors
+/// If there is no such thing, or as [`format::read`].
+pub fn open(path: impl AsRef<Path>) -> Result<Vec<Problem>, ReadError> {
+    open_with(path.as_ref(), |file, name| read(file, name))
+}
+
+/// The problems of the input called `name`. JSON may name files, from the working directory.
+///
+/// # Errors
+/// If `input` fails, or as [`format::read`].
+pub fn read(input: impl Read, name: &str) -> Result<Vec<Problem>, ReadError> {
+    file::read_with(&bytes(input, name)?, name, open_named)
+}
+
+/// The puzzles of the input called `name`, named as the rows of a [`Batch`](crate::Batch). Each may
+/// lack its target or its pieces. JSON lines are read one at a time, as they are asked for.
+pub fn entries<R: Read + Send + 'static, W: FnMut(&Warning) + Send>(
+    input: R,
+    name: &str,
+    mut warn: W,
+) -> impl Iterator<Item = Result<Puzzle, Row>> + Send + use<R, W> {
+    let (problems, failure) = match stream::problems(input, name, open_named) {
+        Ok(problems) => (Some(problems), None),
+        Err(error) => (None, Some(Err(Row::failed(name, error.to_string())))),
+    };
+    let entries = problems.into_iter().flatten().map(move |(name, problem)| {
+        problem.warnings.iter().for_each(&mut warn);
+        match problem.into_parts() {
+            Ok(puzzle) => Ok(Puzzle { name, ..puzzle }),
+            Err(error) => Err(Row::failed(name, error.to_string())),
+        }
+    });
+    entries.chain(failure)
+}
+
+/// What JSON names. That cannot name further files, so no names lead in a circle.
+fn open_named(path: &str) -> Result<Vec<Problem>, ReadError> {
+    if path == "-" {
+        return Err(ReadError::plain("a line cannot name standard input"));
+    }
+    open_with(Path::new(path), |file, name| format::read(&bytes(file, name)?, name))
+}
+
+fn open_with(
+    path: &Path,
+    read: fn(File, &str) -> Result<Vec<Problem>, ReadError>,
+) -> Result<Vec<Problem>, ReadError> {
+    let name = path.to_string_lossy();
+    if let Some(problem) = is_built_in(path).then(|| file::built_in(&name)).flatten() {
+        return Ok(vec![problem?]);
+    }
+    if path.try_exists().is_ok_and(|exists| !exists) {
+        return Err(ReadError::plain(format!(
+            "{name}: no such file, and not one of the built-in {}, or a set such as 7-ominoes",
+            library::names()
+        )));
+    }
+    read(File::open(path).map_err(|error| ReadError::unreadable(&name, &error))?, &name)
+}
+
+/// Stops one byte past the limit, which is enough to tell that the input is too large.
+fn bytes(input: impl Read, name: &str) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::with_capacity(4096);
     let read = input.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|error| format!("cannot read {name}: {error}"))?;
-    format::read(&bytes, name).map_err(|error| error.to_string())
-}
-
-/// The puzzle of each JSON line, or else the line's name with its fault.
-pub fn lines(input: impl Read, name: String) -> impl Iterator<Item = Result<Puzzle, [String; 2]>> {
-    json::read::puzzles(input, name, open)
+    read.map(|_| bytes).map_err(|error| ReadError::unreadable(name, &error))
 }

@@ -3,11 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use quader_engine::family::{self, Boxes};
+use quader_engine::family::{Boxes, Family};
 use quader_engine::{Batch, Error, Outcome, Row};
 
 use crate::batch::{self, Entry};
@@ -34,18 +33,21 @@ const INCOMPLETE: u8 = 3;
 
 The exit code is 1 if a row has an error, and else 3 if one is incomplete or undecided."#)]
 pub struct Args {
-    /// Built-in names, puzzle files, folders of them, files of JSON lines, or - for standard input
+    /// Built-in names, puzzle files, folders of them, JSON, lists of names, or - for standard input
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Use these pieces for every input: a built-in set or a file
+    /// Use these pieces for every input: a set such as 7-ominoes or pentominoes:Y,L, or a file
     #[arg(long, value_name = "SET|FILE")]
     pieces: Option<PathBuf>,
-    /// Use each of these boxes as the target, such as 3x4x5,6x10; `all` is every box that the pieces may fill
+    /// Use each of these boxes as the target, such as 3x4x5,6x10 or 3x1..40 or nxn:1..8; `all` is every box that the pieces may fill
     #[arg(long = "box", value_name = "SIZE|all", value_delimiter = ',')]
     boxes: Vec<Boxes>,
     /// Use every choice of K of the pieces
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     choose: Option<u32>,
+    /// Use each way to leave open one cell of each region, which the target marks with a digit
+    #[arg(long, conflicts_with = "boxes")]
+    leave: bool,
     #[command(flatten)]
     freedom: FreedomFlags,
 
@@ -116,6 +118,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
+    fn family(&self) -> Family {
+        let mut family = Family::default();
+        (family.choose, family.boxes) = (self.choose, self.boxes.clone());
+        (family.leave, family.optional) = (self.leave, self.freedom.optional);
+        family
+    }
+
     fn puzzles(&self) -> Result<impl Iterator<Item = Entry> + Send + use<>> {
         let (mut inputs, mut set) = (self.inputs.clone(), self.pieces.as_deref());
         if inputs.is_empty() {
@@ -131,19 +140,26 @@ impl Args {
             bail!(Usage("standard input can be read only once".into()));
         }
         let pieces = set.map(source::read_pieces).transpose()?;
-        let (freedom, choose, boxes) = (self.freedom, self.choose, Arc::<[_]>::from(&*self.boxes));
+        let (freedom, family) = (self.freedom, self.family());
+        if let Some(set) = self.pieces.as_deref().filter(|_| freedom.one_sided) {
+            source::point_to_one_sided_set(set);
+        }
         let checkpoint = self.checkpoint.clone();
         let entries = inputs.into_iter().flat_map(move |it| batch::entries(it, checkpoint.clone()));
         Ok(entries.flat_map(move |entry| {
             let Ok(mut puzzle) = entry else { return batch::one(entry) };
-            puzzle.pieces = pieces.clone().unwrap_or(puzzle.pieces);
-            freedom.apply(&mut puzzle.pieces);
+            let has_boxes = !family.boxes.is_empty();
+            let replace = |set| source::replace_pieces(&mut puzzle, set, has_boxes);
+            if let Some(Err(error)) = pieces.as_ref().map(replace) {
+                return batch::one(Err(Row::failed(puzzle.name, error.to_string())));
+            }
+            freedom.apply(&mut puzzle);
             let cause = if puzzle.pieces.is_empty() {
                 "it has no pieces; give some with --pieces"
-            } else if puzzle.target.cells.is_empty() && boxes.is_empty() {
+            } else if puzzle.target.cells.is_empty() && !has_boxes {
                 "it has no target; give one with --box, as in --box 3x4x5 or --box all"
             } else {
-                return family::members(puzzle, choose, Arc::clone(&boxes));
+                return family.members(puzzle);
             };
             batch::one(Err(Row::failed(puzzle.name, cause)))
         }))

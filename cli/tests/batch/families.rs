@@ -43,3 +43,49 @@ fn one_set_meets_many_targets() {
     ];
     assert_eq!(folder.rows("--pieces soma t.txt in", 0), expected);
 }
+
+#[test]
+fn sets_by_expression_have_their_published_counts() {
+    let folder = Folder::with(&[]);
+    for (args, solutions) in [
+        ("pentominoes:Y --copies any --box 5x10", 4),
+        ("hexiamonds --box 6x6", 156),
+        ("4-hexes --box 4x7", 9),
+        ("dominoes --box 1x3 --optional", 1),
+    ] {
+        assert_eq!(folder.json(&format!("count --pieces {args}"), 0)[0]["solutions"], solutions);
+        assert_eq!(folder.json(&format!("batch --pieces {args}"), 0)[0]["solutions"], solutions);
+    }
+    let [_, note] = folder.run("show pentominoes --one-sided", 0);
+    assert!(note.contains("one-sided-pentominoes has both hands of each, 18 pieces"), "{note}");
+}
+
+#[test]
+fn ranges_give_a_row_for_each_size() {
+    let folder = Folder::with(&[]);
+    let totals = |boxes: &str| {
+        let rows = folder.json(&format!("batch dominoes --copies any --box {boxes}"), 0);
+        let row = |row: &serde_json::Value| format!("{}={}", row["name"], row["total"]);
+        Vec::from_iter(rows.iter().map(row)).join(" ").replace("dominoes ", "").replace('"', "")
+    };
+    assert_eq!(totals("2x1..5"), "2x1=1 2x2=2 2x3=3 2x4=5 2x5=8");
+    assert_eq!(totals("2..3x3-4"), "2x3=3 2x4=5 3x3=0 3x4=11");
+    assert_eq!(totals("2nx2n:1..3,2x2x2"), "2x2=2 4x4=36 6x6=6728 2x2x2=9");
+    for boxes in ["2x5..1", "2x0..3", "2x1..99999", "nxn", "2x3:1..4", "1..4"] {
+        folder.run(&format!("batch soma --box {boxes}"), 2);
+    }
+}
+
+const CALENDAR: &str = "target\n111111\n111111\n2222222\n2222222\n2222222\n2222222\n222\n\
+                        piece box 2x3\npieces pentominoes:L,N,P,U,V,Y,Z";
+
+#[test]
+fn the_real_dates_of_the_calendar_puzzle_have_24405_solutions() {
+    let folder = Folder::with(&[("day", CALENDAR)]);
+    let rows = folder.json("batch day --leave", 0);
+    assert_eq!((rows.len(), &rows[31 * 2 + 13]["name"]), (372, &"day 3/14".into()));
+    let days = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+    let real = rows.chunks(31).zip(days).flat_map(|(month, days)| &month[..days]);
+    assert_eq!(real.map(|row| row["solutions"].as_u64().unwrap()).sum::<u64>(), 24_405);
+    assert_eq!(folder.rows("soma --leave", 1), ["soma | error null null"]);
+}

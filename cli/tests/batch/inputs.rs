@@ -66,16 +66,32 @@ fn json_lines_name_or_describe_puzzles_in_any_encoding() {
 }
 
 #[test]
-fn json_in_another_layout_gets_one_error_that_names_the_cause() {
-    for (text, cause) in [
-        ("[\n  {\"puzzle\": \"soma\"}\n]\n", "one whole object a line"),
-        ("{\r\n  \"puzzle\": \"soma\"\r\n}\r\n", "one whole object a line"),
-        ("{\"puzzle\": \"soma\"}\r{\"puzzle\": \"soma\"}\r", "CR alone"),
-        ("{\"puzzle\": \"soma\", \"target\": [[0.0, 1.0]]}", "integers"),
-    ] {
-        let rows = Folder::with(&[("in", text)]).json("batch in", 1);
-        assert!(rows.len() == 1 && rows[0]["error"].as_str().unwrap().contains(cause), "{rows:?}");
+fn a_list_of_names_stands_for_their_puzzles() {
+    let folder = Folder::with(&[("a b.txt", DOMINOES), ("target/c.txt", DOMINOES)]);
+    let expected = [
+        "a b.txt | complete 2 3",
+        "gone.txt | error null null",
+        "target/c.txt | complete 2 3",
+        "soma | complete 240 11520",
+    ];
+    for end in ["\n", "\r\n", "\0"] {
+        folder.write("list", ["a b.txt", "gone.txt", "", "target", "soma", ""].join(end));
+        assert_eq!(folder.rows("list", 1), expected);
     }
+    folder.write("drawn", "target\n##\npiece\n##");
+    assert_eq!(folder.rows("drawn", 0), ["drawn | complete 1 1"]);
+}
+
+#[test]
+fn every_command_reads_json_and_shows_its_warnings() {
+    let json = r#"{"box": "1x2", "pieces": [[[0,0]], [[0,0]]]}"#;
+    let folder = Folder::with(&[("in.json", json)]);
+    for command in ["count", "solve", "show", "estimate", "batch", "convert"] {
+        let [_, messages] = folder.run(&format!("{command} in.json"), 0);
+        assert!(messages.starts_with("warning: in.json, line 1: pieces 1, 2 have"), "{messages}");
+    }
+    folder.run("convert soma soma.json", 0);
+    assert_eq!(folder.rows("soma.json", 0), ["soma | complete 240 11520"]);
 }
 
 #[test]

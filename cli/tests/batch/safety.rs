@@ -76,7 +76,7 @@ fn a_puzzle_is_never_lost_under_an_output() {
         );
         assert_eq!(temporary_files(&folder), 0);
     }
-    for format in ["text", "xmpuzzle", "text"] {
+    for format in ["text", "json", "xmpuzzle", "text"] {
         folder.run(&format!("convert soma plain --to {format}"), 0);
     }
 }

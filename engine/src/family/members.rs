@@ -1,39 +1,59 @@
-//! The puzzles that one puzzle gives with other boxes or a choice of its pieces.
+//! The puzzles that one puzzle gives with other boxes, open cells or a choice of its pieces.
 
-use std::str::FromStr;
-use std::sync::Arc;
-
-use super::sets;
-use crate::{Freedom, InvalidPuzzle, Piece, Puzzle, Row, Target, format};
+use super::sizes::{self, Boxes};
+use super::{leave, sets};
+use crate::{Freedom, Grid, Piece, Puzzle, Row};
 
 type Entry = Result<Puzzle, Row>;
 type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
-fn one(entry: Entry) -> Entries {
-    Box::new(std::iter::once(entry))
+/// How to vary a puzzle. The default varies nothing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Family {
+    /// Takes every choice of so many pieces, as [`choices`](super::choices) makes them.
+    pub choose: Option<u32>,
+    /// Takes each of these as the target, if there are any.
+    pub boxes: Vec<Boxes>,
+    /// Takes each way to leave out one cell of each region: of each colour in the target that no
+    /// colour rule names.
+    pub leave: bool,
+    /// Lets every cell of each target stay empty.
+    pub optional: bool,
 }
 
-/// Boxes as they are typed: a size, or `all` for those of [`boxes`](super::boxes).
-#[derive(Clone, Debug)]
-pub struct Boxes(Option<(String, Target)>);
+impl Family {
+    /// For each choice of pieces, each target: the input of a [`Batch`](crate::Batch). Where there
+    /// is none, a row says why.
+    pub fn members(&self, puzzle: Puzzle) -> Box<dyn Iterator<Item = Result<Puzzle, Row>> + Send> {
+        let Self { choose, boxes, leave, optional } = self.clone();
+        let name = puzzle.name.clone();
+        let members = choices(puzzle, choose).flat_map(move |entry| match entry {
+            Ok(puzzle) if !boxes.is_empty() => {
+                Box::new(boxes.clone().into_iter().flat_map(move |it| in_boxes(&puzzle, &it)))
+            }
+            Ok(puzzle) if leave => with_open_cells(puzzle),
+            _ => one(entry),
+        });
+        let members = members.map(move |mut entry| {
+            let cells = entry.iter_mut().flat_map(|puzzle| &mut puzzle.target.cells);
+            cells.for_each(|cell| cell.optional |= optional);
+            entry
+        });
+        or_else(members, || {
+            Row::failed(name, "no box has both the pieces' volume and room for each")
+        })
+    }
 
-impl FromStr for Boxes {
-    type Err = InvalidPuzzle;
-
-    fn from_str(size: &str) -> Result<Self, InvalidPuzzle> {
-        let target = (!size.trim().eq_ignore_ascii_case("all")).then(|| format::parse_box(size));
-        Ok(Self(target.transpose()?.map(|it| (size.replace(char::is_whitespace, ""), it))))
+    /// The number of the first member as a term of a sequence: where the one range of boxes starts, or 1.
+    pub fn offset(&self) -> u32 {
+        let only = self.boxes.first().filter(|_| self.boxes.len() == 1 && self.choose.is_none());
+        only.and_then(Boxes::range).map_or(1, |range| *range.start())
     }
 }
 
-/// For each choice of `choose` pieces, each box: the input of a [`Batch`](crate::Batch).
-pub fn members(puzzle: Puzzle, choose: Option<u32>, boxes: Arc<[Boxes]>) -> Entries {
-    let name = puzzle.name.clone();
-    let members = choices(puzzle, choose).flat_map(move |entry| match entry {
-        Ok(puzzle) if !boxes.is_empty() => in_boxes(puzzle, &boxes),
-        _ => one(entry),
-    });
-    or_else(members, || Row::failed(name, "no box has both the pieces' volume and room for each"))
+fn one(entry: Entry) -> Entries {
+    Box::new(std::iter::once(entry))
 }
 
 /// `entries`, or a row that says why there are none.
@@ -53,42 +73,43 @@ fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
             copies => format!("{}*{copies}", piece.name),
         };
         let chosen = pieces.iter().filter(|piece| piece.freedom != Freedom::Fixed);
-        let mut member = suffixed(&puzzle, &chosen.map(name).collect::<Vec<_>>().join("+"));
-        member.pieces = pieces;
-        Ok(member)
+        let name = format!("{} {}", puzzle.name, joined(chosen.map(name), "+"));
+        Ok(Puzzle { name, pieces, ..puzzle.clone() })
     });
     or_else(choices, || too_few)
 }
 
-fn in_boxes(puzzle: Puzzle, boxes: &[Boxes]) -> Entries {
-    let puzzle = Arc::new(puzzle);
-    let in_box = |puzzle: &Puzzle, size: &str, target| {
-        let mut member = suffixed(puzzle, size);
-        member.target = target;
-        member
-    };
-    let of_value = move |boxes: Boxes| match boxes.0 {
-        Some((size, target)) => one(Ok(in_box(&puzzle, &size, target))),
-        None => {
-            let puzzle = Arc::clone(&puzzle);
-            let sides = match sets::boxes(&puzzle.pieces) {
-                Ok(sides) => sides,
-                Err(error) => return one(Err(Row::failed(&puzzle.name, error.to_string()))),
-            };
-            Box::new(sides.into_iter().map(move |[x, y, z]| {
-                let size = if z == 1 { format!("{x}x{y}") } else { format!("{x}x{y}x{z}") };
-                let target = Target::cuboid(x, y, z);
-                let target =
-                    target.map_err(|error| Row::failed(&puzzle.name, error.to_string()))?;
-                Ok(in_box(&puzzle, &size, target))
-            }))
+fn in_boxes(puzzle: &Puzzle, boxes: &Boxes) -> Entries {
+    let puzzle = puzzle.clone();
+    let sizes: Box<dyn Iterator<Item = Vec<u32>> + Send> = match boxes.sizes() {
+        Some(sizes) => Box::new(sizes),
+        None if puzzle.grid != Grid::Cubes => {
+            return one(Err(Row::failed(
+                puzzle.name,
+                "`all` knows boxes of cubes only; give sizes",
+            )));
         }
+        None => match sets::boxes(&puzzle.pieces) {
+            Ok(all) => Box::new(all.into_iter().map(|it| it[..2 + usize::from(it[2] > 1)].into())),
+            Err(error) => return one(Err(Row::failed(puzzle.name, error.to_string()))),
+        },
     };
-    Box::new(Vec::from(boxes).into_iter().flat_map(of_value))
+    Box::new(sizes.map(move |size| {
+        let name = format!("{} {}", puzzle.name, joined(&size, "x"));
+        let target = sizes::cuboid(&size).map_err(|error| Row::failed(&name, error.to_string()))?;
+        Ok(Puzzle { name, target: target.on(puzzle.grid), ..puzzle.clone() })
+    }))
 }
 
-fn suffixed(puzzle: &Puzzle, suffix: &str) -> Puzzle {
-    let mut member = puzzle.clone();
-    member.name = format!("{} {suffix}", puzzle.name);
-    member
+fn with_open_cells(puzzle: Puzzle) -> Entries {
+    let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
+    let unmarked = Row::failed(&puzzle.name, cause);
+    let members = leave::ways(puzzle).into_iter().flatten().map(|(numbers, member)| {
+        Ok(Puzzle { name: format!("{} {}", member.name, joined(numbers, "/")), ..member })
+    });
+    or_else(members, || unmarked)
+}
+
+fn joined(parts: impl IntoIterator<Item = impl ToString>, sign: &str) -> String {
+    Vec::from_iter(parts.into_iter().map(|part| part.to_string())).join(sign)
 }

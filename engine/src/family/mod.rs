@@ -9,8 +9,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod leave;
 mod members;
 mod sets;
+mod sizes;
+mod tuples;
 
-pub use members::{Boxes, members};
+pub use members::Family;
 pub use sets::{boxes, choices};
+pub use sizes::Boxes;

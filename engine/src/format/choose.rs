@@ -1,10 +1,18 @@
 //! Picks from the problems of a file.
 
+use super::error::ReadError;
 use super::problem::Problem;
-use crate::Piece;
+use crate::Puzzle;
 
 /// The problem that `wanted` names or numbers from 0, or else the only one. `file` is for errors.
-pub fn choose(mut all: Vec<Problem>, wanted: Option<&str>, file: &str) -> Result<Problem, String> {
+///
+/// # Errors
+/// If there is no such problem, or more than one.
+pub fn choose(
+    mut all: Vec<Problem>,
+    wanted: Option<&str>,
+    file: &str,
+) -> Result<Problem, ReadError> {
     let shown = all.iter().enumerate().take(20).map(|(index, it)| format!("{index} ({})", it.name));
     let list = Vec::from_iter(shown.chain((all.len() > 20).then(|| "...".into()))).join(", ");
     let matching = |is: &dyn Fn(usize) -> bool| {
@@ -16,23 +24,27 @@ pub fn choose(mut all: Vec<Problem>, wanted: Option<&str>, file: &str) -> Result
             matching(&|i| Some(all[i].name.to_lowercase()) == wanted.map(str::to_lowercase))
         });
     let count = all.len();
-    Err(match (found.as_deref(), wanted) {
+    Err(ReadError::plain(match (found.as_deref(), wanted) {
         (Some(&[index]), _) => return Ok(all.swap_remove(index)),
         (_, None) => format!("{file} has {count} problems; choose one with --problem: {list}"),
         (None, Some(it)) => format!("{file} has no problem {it:?}; it has {list}"),
         (_, Some(it)) => format!("{file} has more than one problem {it:?}; it has {list}"),
-    })
+    }))
 }
 
-/// The pieces that all problems of `file` have.
-pub fn common_pieces(all: Vec<Problem>, file: &str) -> Result<Vec<Piece>, String> {
-    let sets = all.into_iter().map(|problem| problem.into_parts().map(|puzzle| puzzle.pieces));
-    let mut sets = sets.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-    sets.dedup();
-    match sets.pop() {
-        Some(_) if !sets.is_empty() => Err(format!(
-            "{file} has problems with different pieces; extract one with `quader convert --problem`"
-        )),
-        set => set.filter(|set| !set.is_empty()).ok_or_else(|| format!("{file} has no pieces")),
-    }
+/// The first problem of `file`, to take its pieces and its grid from.
+///
+/// # Errors
+/// If it has no pieces, or another problem has other ones, or one is faulty.
+pub fn common_pieces(all: Vec<Problem>, file: &str) -> Result<Puzzle, ReadError> {
+    let mut sets = all.into_iter().map(Problem::into_parts).collect::<Result<Vec<_>, _>>()?;
+    sets.dedup_by(|a, b| (a.grid, &a.pieces) == (b.grid, &b.pieces));
+    let cause = match sets.pop() {
+        Some(_) if !sets.is_empty() => {
+            "problems with different pieces; extract one with `quader convert --problem`"
+        }
+        Some(set) if !set.pieces.is_empty() => return Ok(set),
+        _ => "no pieces",
+    };
+    Err(ReadError::plain(format!("{file} has {cause}")))
 }

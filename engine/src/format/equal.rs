@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Freedom, Grid, Piece};
+use crate::{Cell, Colour, Freedom, Grid, Piece};
 
 /// Says for each shape that several entries have what that does to the count.
 pub(super) fn notes(grid: Grid, pieces: &[Piece]) -> Vec<String> {
@@ -10,12 +10,13 @@ pub(super) fn notes(grid: Grid, pieces: &[Piece]) -> Vec<String> {
     // The spread is cheap, and leaves few pieces to be turned every way.
     let alike =
         repeated(movable, |piece| (piece.cells.len(), spread(grid, piece), piece.freedom as u8));
-    let equal = alike.flat_map(|pieces| {
-        repeated(pieces, |piece| {
-            grid.orientations(&piece.shape(), piece.freedom.turns(grid)).swap_remove(0).cells
-        })
-    });
+    let equal = alike.flat_map(|pieces| repeated(pieces, |piece| form(grid, piece)));
     equal.map(|pieces| note(&pieces)).collect()
+}
+
+/// The same for two pieces of one freedom just if they can lie alike.
+pub(super) fn form(grid: Grid, piece: &Piece) -> Vec<(Cell, Colour)> {
+    grid.orientations(&piece.shape(), piece.freedom.turns(grid)).swap_remove(0).cells
 }
 
 /// The sets of two or more pieces with the same key.

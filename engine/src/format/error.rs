@@ -15,6 +15,7 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, fault: Fault { line, cause } } = self;
         match line {
+            None if file.is_empty() => f.write_str(cause),
             Some(line) => write!(f, "{file}, line {line}: {cause}"),
             None => write!(f, "{file}: {cause}"),
         }
@@ -22,6 +23,17 @@ impl fmt::Display for ReadError {
 }
 
 impl std::error::Error for ReadError {}
+
+impl ReadError {
+    /// An error whose `message` names its file, if there is one.
+    pub(crate) fn plain(message: impl AsRef<str>) -> Self {
+        Fault::whole(super::names::printable(message.as_ref())).in_file("")
+    }
+
+    pub(crate) fn unreadable(file: &str, error: &io::Error) -> Self {
+        Self::plain(format!("cannot read {file}: {error}"))
+    }
+}
 
 /// Something in a file that was read one way but may have been meant in another.
 #[derive(Clone, Debug, PartialEq, Eq)]

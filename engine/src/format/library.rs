@@ -1,6 +1,5 @@
 //! The puzzles and piece sets that are part of the program.
 
-use super::error::excerpt;
 use super::problem::Problem;
 use super::text;
 use crate::{Piece, Puzzle};
@@ -58,12 +57,16 @@ pub fn pieces(name: &str) -> Option<Vec<Piece>> {
 
 pub(crate) fn problem(name: &str) -> Option<Problem> {
     let entry = list().iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
-    Some(text::read(entry.text, &set).ok()?.pop()?.finish(entry.name, None))
+    Some(
+        text::read(entry.text, &|_| Err("a built-in file draws its pieces".into()))
+            .ok()?
+            .pop()?
+            .finish(entry.name, None),
+    )
 }
 
-pub(super) fn set(name: &str) -> Result<Vec<Piece>, String> {
-    let unknown = || format!("{} is no built-in piece set; there are {}", excerpt(name), names());
-    pieces(name).ok_or_else(unknown)
+pub(crate) fn has(name: &str) -> bool {
+    list().iter().any(|entry| entry.name.eq_ignore_ascii_case(name))
 }
 
 pub(crate) fn names() -> String {

@@ -9,7 +9,7 @@ use crate::Piece;
 const LONGEST: usize = 200;
 
 /// `text` on one line, with nothing that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(is_unprintable, " ")
 }
 

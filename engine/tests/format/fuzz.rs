@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::grids::PUZZLES;
+use crate::json::as_json;
 use crate::writers::{as_text, as_xmpuzzle, assert_same_shapes};
 use crate::{TEXT, XML, gzip, parts};
 
@@ -39,7 +40,7 @@ fn mutate(file: &mut Vec<u8>, splices: &[&str], random: &mut Pcg64) {
     file.splice(place, new);
 }
 
-/// Either the file gets a clean error, or its puzzles are valid and survive both writers.
+/// Either the file gets a clean error, or its puzzles are valid and survive every writer.
 fn is_accepted(file: &[u8]) -> bool {
     let check = |error: format::ReadError| {
         let message = error.to_string();
@@ -55,6 +56,7 @@ fn is_accepted(file: &[u8]) -> bool {
         assert_same_shapes(&puzzle, &again);
         assert_eq!((&puzzle.target, puzzle.max_holes), (&again.target, again.max_holes));
         assert_eq!(puzzle.colour_fits, again.colour_fits);
+        assert_eq!(parts(as_json(one)), one);
         if let Ok(file) = as_xmpuzzle(one) {
             let stored = parts(file).remove(0);
             // Hexagons come back as balls.
@@ -104,4 +106,10 @@ fn drawings_on_other_grids_survive_mutations() {
 #[test]
 fn the_xmpuzzle_reader_survives_mutations() {
     fuzz(XML);
+}
+
+#[test]
+fn the_json_reader_survives_mutations() {
+    let puzzles = parts(XML);
+    fuzz(&(as_json(&puzzles) + r#"{"pieces": ["soma:V", {"box": [1, 2]}], "box": "2x3"}"#));
 }

@@ -3,7 +3,9 @@
 mod builtin;
 mod fuzz;
 mod grids;
+mod json;
 mod limits;
+mod sets;
 mod text;
 mod warnings;
 mod writers;

@@ -8,13 +8,13 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use print::Print;
-use quader_engine::{Puzzle, format};
+use quader_engine::{Puzzle, format, limits};
 
 use crate::exit::{self, Usage};
 use crate::output;
 use crate::source::Source;
 
-/// Convert a puzzle or a piece set between the text format and BurrTools' .xmpuzzle, or to STL
+/// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to STL
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader convert soma                      show a built-in puzzle as text
@@ -41,6 +41,8 @@ pub struct Args {
 enum Format {
     /// quader's text format (.quader, .txt)
     Text,
+    /// One JSON object a line (.json, .jsonl)
+    Json,
     /// BurrTools' gzipped XML (.xmpuzzle)
     Xmpuzzle,
     /// The pieces as meshes for 3D printing (.stl)
@@ -51,18 +53,29 @@ impl Format {
     fn of(path: &Path) -> Result<Self, Usage> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("quader" | "txt") => Ok(Self::Text),
+            Some("json" | "jsonl") => Ok(Self::Json),
             Some("xmpuzzle") => Ok(Self::Xmpuzzle),
             Some("stl") => Ok(Self::Stl),
             _ => Err(Usage(format!(
-                "cannot tell the format of {}; end it in .quader, .txt, .xmpuzzle or .stl, or give --to",
+                "cannot tell the format of {}; end it in .quader, .txt, .json, .xmpuzzle or .stl, or give --to",
                 path.display()
             ))),
+        }
+    }
+
+    /// Whether it is worth saying that this one of a problem's `skipped` parts is not written.
+    fn loses(self, part: &str) -> bool {
+        match part {
+            "piece groups" => false,
+            "the comment" | "the colours' RGB values" => self == Self::Text,
+            _ => self != Self::Stl,
         }
     }
 
     fn write(self, out: &mut dyn Write, puzzles: &[Puzzle], print: &Print) -> Result<()> {
         match self {
             Self::Text => format::write_text(out, puzzles)?,
+            Self::Json => format::write_json(out, puzzles)?,
             Self::Xmpuzzle => format::write_xmpuzzle(out, puzzles)?,
             Self::Stl => print.write(puzzles, out)?,
         }
@@ -77,7 +90,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (None, Some(path)) => Format::of(path)?,
         (None, None) => Format::Text,
     };
-    if path.is_none() && format != Format::Text && io::stdout().is_terminal() {
+    if path.is_none()
+        && matches!(format, Format::Xmpuzzle | Format::Stl)
+        && io::stdout().is_terminal()
+    {
         bail!(Usage("this format is binary; name a file to write it to".into()));
     }
     path.iter().try_for_each(|path| args.source.refuse_as_output(path))?;
@@ -97,10 +113,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         format.write(&mut out, &puzzles, &args.print)?;
         out.flush()?;
     }
+    skipped.retain(|part| format.loses(part));
     skipped.sort_unstable();
     skipped.dedup();
-    if !skipped.is_empty() && format != Format::Stl {
+    if !skipped.is_empty() {
         exit::note(format_args!("warning: not carried over: {}", skipped.join(", ")));
+    }
+    if format != Format::Stl && puzzles.iter().any(|puzzle| puzzle.pieces.len() > limits::PIECES) {
+        let most = limits::PIECES;
+        exit::note(format_args!("warning: a puzzle, and a text file, can have only {most} pieces"));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,3 +1,11 @@
-//! Puzzles as JSON.
+//! Puzzles as JSON: one object for each, as a rule on a line of its own.
 
-pub(crate) mod read;
+mod form;
+mod read;
+pub(super) mod records;
+mod write;
+
+pub(super) use read::{Open, Reader};
+pub use write::write_json;
+
+const VERSION: u32 = 1;

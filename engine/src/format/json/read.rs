@@ -1,228 +1,276 @@
-//! A stream of puzzles, one JSON object a line.
+//! Makes a puzzle of one JSON object.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read};
-use std::iter;
-use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::format::names::printable;
-use crate::format::{self, Problem, choose, common_pieces, decode_text};
-use crate::{Piece, Puzzle, Target, limits};
+use super::form::{
+    CellForm, CopiesForm, Entry, FreedomForm, GroupForm, PieceForm, Pieces, Position, PuzzleForm,
+    Word,
+};
+use super::{VERSION, records};
+use crate::format::budget::Budget;
+use crate::format::choose::{choose, common_pieces};
+use crate::format::error::{Fault, ReadError, excerpt};
+use crate::format::markup::text_or_xml;
+use crate::format::problem::{Draft, Problem};
+use crate::format::{Copies, names, parse_box};
+use crate::{Freedom, Grid, Group, Piece, PieceCell, Puzzle, Target, TargetCell, limits};
 
-type Open = fn(&Path) -> Result<Vec<Problem>, String>;
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
-/// The sets of pieces that are kept, so that a set is not read again for each line.
+/// Gives the problems of a name or a path that a record mentions.
+pub type Open = fn(&str) -> Result<Vec<Problem>, ReadError>;
+
+/// The sets of pieces that are kept, so that a set is not made again for each record.
 const KEPT_SETS: usize = 16;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object such as {\"puzzle\": \"soma\"}")]
-struct Line {
-    name: Option<Word>,
-    puzzle: Option<String>,
-    problem: Option<Word>,
-    text: Option<String>,
-    pieces: Option<Pieces>,
-    #[serde(rename = "box")]
-    cuboid: Option<Cuboid>,
-    target: Option<Shape>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string or a number")]
-enum Word {
-    Text(String),
-    Number(serde_json::Number),
-}
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "\"pieces\" takes a set's name, a file, or lists of [x, y, z] cells in integers"
-)]
-enum Pieces {
-    Set(String),
-    Shapes(Vec<Shape>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "\"box\" takes a size such as \"3x4x5\" or [3, 4, 5]")]
-enum Cuboid {
-    Size(String),
-    Sides(Vec<u32>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a cell is [x, y, z] or [x, y], in integers such as 1, not 1.0")]
-enum Point {
-    Solid([i32; 3]),
-    Flat([i32; 2]),
-}
-
-type Shape = Vec<Point>;
-
-fn cells(shape: Shape) -> impl Iterator<Item = [i32; 3]> {
-    shape.into_iter().map(|point| match point {
-        Point::Solid(cell) => cell,
-        Point::Flat([x, y]) => [x, y, 0],
-    })
-}
-
-impl Word {
-    fn into_text(self) -> String {
-        match self {
-            Self::Text(text) => text,
-            Self::Number(number) => number.to_string(),
-        }
-    }
-}
-
-/// Whether a file that starts with these bytes holds JSON, as no puzzle file does.
-pub fn starts_a_stream(start: &[u8]) -> bool {
-    decode_text(&start[..start.len().min(256)]).trim_start().starts_with(['{', '['])
-}
-
-/// The puzzles of the stream called `label`. A line that gives none gives its name and its fault.
-pub(crate) fn puzzles(
-    input: impl Read,
-    label: String,
+pub(in crate::format) struct Reader {
     open: Open,
-) -> impl Iterator<Item = Result<Puzzle, [String; 2]>> {
-    let mut transcoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    let mut input = BufReader::new(transcoder.utf8_passthru(true).build(input));
-    let (most, mut sets) = (limits::FILE_BYTES as u64, HashMap::new());
-    let (mut number, mut broken) = (0_u64, false);
-    iter::from_fn(move || {
-        while !broken {
-            number += 1;
-            let (mut bytes, place) = (Vec::new(), format!("{label}, line {number}"));
-            let read = input.by_ref().take(most + 1).read_until(b'\n', &mut bytes);
-            let cause = match (read, decode_text(&bytes).trim_end()) {
-                (Ok(0), _) => return None,
-                (Err(error), _) => format!("{error}; the rest is not read"),
-                _ if bytes.len() as u64 > most => format!("the line has over {} MiB", most >> 20),
-                (_, "[" | "{") if number == 1 => "expected one whole object a line".into(),
-                (_, "") => continue,
-                (_, text) => return Some(entry(text, place, &mut sets, open)),
-            };
-            broken = true;
-            return Some(Err([place.clone(), format!("{place}: {cause}")]));
-        }
-        None
-    })
+    sets: HashMap<String, Puzzle>,
 }
 
-type Sets = HashMap<String, Vec<Piece>>;
+impl Reader {
+    pub fn new(open: Open) -> Self {
+        Self { open, sets: HashMap::new() }
+    }
 
-fn entry(text: &str, place: String, sets: &mut Sets, open: Open) -> Result<Puzzle, [String; 2]> {
-    let made = parse(text).and_then(|mut line| {
-        let name = line.name.take().map(|name| printable(&name.into_text()));
-        let mut puzzle = line.into_puzzle(sets, open)?;
-        let own = Some(std::mem::take(&mut puzzle.name)).filter(|own| !own.is_empty());
-        puzzle.name = name.or(own).unwrap_or_else(|| place.clone());
-        Ok(puzzle)
-    });
-    made.map_err(|error| {
-        // The row keeps the line's name whenever that can be read.
-        let value = serde_json::from_str::<Value>(text).unwrap_or_default();
-        let name = Word::deserialize(&value["name"]).map_or(place.clone(), Word::into_text);
-        [printable(&name), printable(&format!("{place}: {error}"))]
-    })
-}
-
-fn ensure(holds: bool, fault: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(fault.into()) }
-}
-
-fn parse(text: &str) -> Result<Line> {
-    ensure(!text.trim_start().starts_with('['), "expected one object a line, not a list")?;
-    serde_json::from_str(text).map_err(|error| {
-        if error.is_syntax() && text.contains("}\r") {
-            return "its lines end in CR alone; save it with LF or CRLF".into();
-        }
-        // The parser sees one line at a time, so its line number would mislead.
-        error.to_string().replace(" at line 1 column ", " at column ").into()
-    })
-}
-
-impl Line {
-    /// The puzzle is named after what the line names, if anything.
-    fn into_puzzle(self, sets: &mut Sets, open: Open) -> Result<Puzzle> {
-        let Self { name: _, puzzle, problem, text, pieces, cuboid, target } = self;
-        ensure(problem.is_none() || puzzle.is_some(), "\"problem\" needs \"puzzle\"")?;
-        let mut puzzle = match (puzzle, text) {
-            (Some(_), Some(_)) => return Err("give \"puzzle\" or \"text\", not both".into()),
-            (Some(path), None) => {
-                let problem = problem.map(Word::into_text);
-                choose(open(file(&path)?)?, problem.as_deref(), &path)?.into_parts()?
-            }
-            (None, Some(text)) => {
-                let mut all = format::read(text.as_bytes(), "text")?;
-                ensure(all.len() == 1, "\"text\" has several problems; give each its own line")?;
-                let mut puzzle = all.remove(0).into_parts()?;
-                if puzzle.name == "text" {
-                    puzzle.name.clear();
-                }
-                puzzle
-            }
-            (None, None) => Puzzle::new("", Target::new(cells(Vec::new())), Vec::new()),
+    /// The record `text`, which starts on `line`.
+    pub fn draft(&mut self, text: &str, line: usize) -> Draft {
+        let mut draft = Draft::new("", Some(line));
+        // Pieces from elsewhere bring their own warnings.
+        draft.note_equal = false;
+        let filled = match serde_json::from_str(text) {
+            _ if text.starts_with('[') => Err(Fault::at(line, "expected an object, not a list")),
+            Ok(form) => self.fill(&mut draft, form).map_err(|it| Fault::at(line, it.to_string())),
+            Err(error) => Err(records::fault(&error, text, line)),
         };
-        match pieces {
-            Some(Pieces::Set(set)) => {
-                puzzle.pieces = pieces_of(&set, sets, open)?;
-                if puzzle.name.is_empty() && target.is_none() {
-                    puzzle.name = printable(&set);
-                }
-            }
-            Some(Pieces::Shapes(shapes)) => {
-                let piece =
-                    |(number, shape): (u32, _)| Piece::new(number.to_string(), cells(shape));
-                puzzle.pieces = (1..).zip(shapes).map(piece).collect();
-            }
-            None => {}
+        if let Err(fault) = filled {
+            draft.fault = Some(Fault { cause: names::printable(&fault.cause), ..fault });
+            // The problem keeps its name whenever that can be read.
+            let value = serde_json::from_str::<Value>(text).unwrap_or_default();
+            let name = Word::deserialize(&value["name"]).map(Word::into_text);
+            draft.puzzle.name = names::printable(&name.unwrap_or_default());
         }
-        match (cuboid, target) {
+        draft
+    }
+
+    /// Without a name of its own, the puzzle is named after what the record mentions.
+    fn fill(&mut self, draft: &mut Draft, form: PuzzleForm) -> Result<()> {
+        if let Some(version) = form.version.filter(|&version| version != VERSION) {
+            return Err(format!("this is version {version}; quader reads version {VERSION}").into());
+        }
+        self.start(draft, form.puzzle, form.problem, form.text)?;
+        // Once it is named, or has a shape on it, the grid cannot change.
+        let has_target = !draft.puzzle.target.cells.is_empty();
+        let mut grid = (has_target || !draft.puzzle.pieces.is_empty()).then_some(draft.puzzle.grid);
+        if let Some(name) = form.grid {
+            let unknown = |cause| format!("{} is no grid; {cause}", excerpt(&name));
+            agree(&mut grid, name.parse().map_err(unknown)?)?;
+        }
+        if let Some(pieces) = form.pieces {
+            if let (Pieces::Set(set), "", None) = (&pieces, &*draft.puzzle.name, &form.target) {
+                draft.puzzle.name = names::printable(set);
+            }
+            draft.puzzle.pieces = self.pieces(draft, pieces, &mut grid)?;
+        }
+        let puzzle = &mut draft.puzzle;
+        puzzle.grid = grid.unwrap_or_default();
+        for piece in puzzle.pieces.iter_mut().filter(|piece| piece.freedom != Freedom::Fixed) {
+            change(piece, form.copies.as_ref(), form.freedom)?;
+        }
+        match (form.cuboid, form.target) {
             (Some(_), Some(_)) => return Err("give \"box\" or \"target\", not both".into()),
-            (Some(cuboid), None) => {
-                let size = cuboid.into_text();
-                puzzle.target = format::parse_box(&size)?;
+            (Some(size), None) => {
+                let size = size.into_text();
+                puzzle.target = parse_box(&size)?.on(puzzle.grid);
                 if !puzzle.name.is_empty() {
-                    puzzle.name =
-                        format!("{} {}", puzzle.name, size.replace(char::is_whitespace, ""));
+                    puzzle.name = format!("{} {size}", puzzle.name);
                 }
             }
-            (None, Some(shape)) => puzzle.target = Target::new(cells(shape)),
+            (None, Some(cells)) => {
+                puzzle.target = Target { cells: Vec::from_iter(cells.into_iter().map(cell)) }
+            }
             (None, None) => {}
         }
-        Ok(puzzle)
-    }
-}
-
-impl Cuboid {
-    fn into_text(self) -> String {
-        match self {
-            Self::Size(size) => size,
-            Self::Sides(sides) => sides.iter().map(u32::to_string).collect::<Vec<_>>().join("x"),
+        puzzle.target.cells.iter_mut().for_each(|it| it.optional |= form.optional == Some(true));
+        puzzle.max_holes = form.holes.or(puzzle.max_holes);
+        for (piece, target) in form.colour_fits.into_iter().flatten() {
+            if ![piece, target].iter().all(|colour| (1..=limits::COLOURS).contains(colour)) {
+                return Err(
+                    format!("\"colour_fits\" takes colours from 1 to {}", limits::COLOURS).into()
+                );
+            }
+            puzzle.colour_fits.insert((piece, target));
         }
+        let notes = &mut puzzle.notes;
+        notes.comment = form.comment.map_or(notes.comment.clone(), Into::into);
+        notes.palette = form.palette.map_or(notes.palette.clone(), Into::into);
+        notes.popup = form.popup.unwrap_or(notes.popup);
+        draft.skipped.extend((!notes.comment.is_empty()).then_some("the comment"));
+        draft.skipped.extend((!notes.palette.is_empty()).then_some("the colours' RGB values"));
+        if let Some(name) = form.name {
+            puzzle.name = names::printable(&name.into_text());
+        }
+        Ok(())
+    }
+
+    /// Starts from the puzzle that the record names or holds as text, if it does.
+    fn start(
+        &self,
+        draft: &mut Draft,
+        path: Option<String>,
+        problem: Option<Word>,
+        text: Option<String>,
+    ) -> Result<()> {
+        let is_text = text.is_some();
+        let problem = match (path, problem.map(Word::into_text), text) {
+            (Some(_), _, Some(_)) => return Err("give \"puzzle\" or \"text\", not both".into()),
+            (None, Some(_), _) => return Err("\"problem\" needs \"puzzle\"".into()),
+            (None, None, None) => return Ok(()),
+            (Some(path), wanted, None) => {
+                let all = (self.open)(&path)?;
+                if all.len() > 1 && wanted.is_none() {
+                    return Err(format!(
+                        "{path} has several problems; choose one with \"problem\""
+                    )
+                    .into());
+                }
+                choose(all, wanted.as_deref(), &path)?
+            }
+            (None, None, Some(text)) => {
+                let all = text_or_xml(&text).map_err(|fault| fault.in_file("text"))?;
+                let several = |_| "\"text\" has several problems; give each its own line";
+                <[Draft; 1]>::try_from(all)
+                    .map(|[one]| one.finish("text", None))
+                    .map_err(several)?
+            }
+        };
+        pass_on_warnings(&problem, draft);
+        draft.puzzle = problem.into_parts()?;
+        if is_text && draft.puzzle.name == "text" {
+            draft.puzzle.name.clear();
+        }
+        Ok(())
+    }
+
+    fn pieces(
+        &mut self,
+        draft: &mut Draft,
+        pieces: Pieces,
+        grid: &mut Option<Grid>,
+    ) -> Result<Vec<Piece>> {
+        let entries = match pieces {
+            Pieces::Set(set) => vec![Entry(PieceForm { set: Some(set), ..PieceForm::default() })],
+            Pieces::List(entries) => {
+                draft.note_equal = true;
+                entries
+            }
+        };
+        let (mut all, mut budget) = (Vec::new(), Budget::default());
+        for (number, Entry(form)) in (1_u32..).zip(entries) {
+            let name = form.name.map(|name| names::tidy(&name.into_text()));
+            let named =
+                |cells| vec![piece(name.clone().unwrap_or_else(|| number.to_string()), cells)];
+            let pieces = match (form.set, form.cuboid, form.cells) {
+                (Some(set), None, None) if name.is_none() => {
+                    let set = self.set(&set, draft)?;
+                    agree(grid, set.grid)?;
+                    set.pieces.iter().cloned().map(Ok).collect()
+                }
+                (None, Some(size), None) => {
+                    named(parse_box(&size.into_text())?.on(*grid.get_or_insert_default()).cells)
+                }
+                (None, None, Some(cells)) => named(cells.into_iter().map(cell).collect()),
+                _ => return Err(format!("piece {number} needs just one of \"cells\", \"box\" and a \"set\" without a name").into()),
+            };
+            for piece in pieces {
+                let mut piece = piece?;
+                change(&mut piece, form.copies.as_ref(), form.freedom)?;
+                piece.weight = form.weight.unwrap_or(piece.weight);
+                piece.groups.extend(form.groups.iter().map(group).collect::<Result<Vec<_>>>()?);
+                budget.charge(piece.cells.len())?;
+                all.push(piece);
+            }
+        }
+        Ok(all)
+    }
+
+    fn set(&mut self, name: &str, draft: &mut Draft) -> Result<&Puzzle> {
+        if !self.sets.contains_key(name) {
+            if self.sets.len() == KEPT_SETS {
+                self.sets.clear();
+            }
+            let problems = (self.open)(name)?;
+            problems.iter().take(1).for_each(|problem| pass_on_warnings(problem, draft));
+            self.sets.insert(name.into(), common_pieces(problems, name)?);
+        }
+        Ok(&self.sets[name])
     }
 }
 
-fn file(path: &str) -> Result<&Path> {
-    ensure(path != "-", "a line cannot name standard input")?;
-    Ok(Path::new(path))
+fn pass_on_warnings(problem: &Problem, draft: &mut Draft) {
+    for warning in &problem.warnings {
+        draft.warn(Fault { line: draft.line, cause: warning.to_string() });
+    }
 }
 
-fn pieces_of(set: &str, sets: &mut Sets, open: Open) -> Result<Vec<Piece>> {
-    if let Some(pieces) = sets.get(set) {
-        return Ok(pieces.clone());
+fn agree(known: &mut Option<Grid>, grid: Grid) -> Result<()> {
+    match *known.get_or_insert(grid) {
+        known if known.includes(grid) => Ok(()),
+        known => Err(format!("the puzzle is on the grid of {known}, not of {grid}").into()),
     }
-    if sets.len() == KEPT_SETS {
-        sets.clear();
+}
+
+fn cell(form: CellForm) -> TargetCell {
+    let (at, optional, colour) = match form {
+        CellForm::Plain(at) => (at, false, 0),
+        CellForm::Marked { at, optional, colour } => (at, optional, colour.unwrap_or(0)),
+    };
+    let at = match at {
+        Position::Solid(at) => at,
+        Position::Flat([x, y]) => [x, y, 0],
+    };
+    TargetCell { at: at.into(), optional, colour }
+}
+
+fn piece(name: String, cells: Vec<TargetCell>) -> Result<Piece> {
+    if cells.iter().any(|cell| cell.optional) {
+        return Err(format!("piece {name} has an optional cell, but only a target can").into());
     }
-    let pieces = common_pieces(open(file(set)?)?, set)?;
-    sets.insert(set.into(), pieces.clone());
-    Ok(pieces)
+    let cells = cells.iter().map(|cell| PieceCell { at: cell.at, colour: cell.colour }).collect();
+    Ok(Piece { cells, ..Piece::new(name, [[0; 3]; 0]) })
+}
+
+fn change(
+    piece: &mut Piece,
+    copies: Option<&CopiesForm>,
+    freedom: Option<FreedomForm>,
+) -> Result<()> {
+    if let Some(copies) = copies {
+        let copies: Copies = match copies {
+            CopiesForm::Exactly(copies) => copies.to_string().parse(),
+            CopiesForm::Range(min, max) => format!("{min}-{max}").parse(),
+            CopiesForm::Text(text) => text.parse(),
+        }?;
+        *piece = copies.apply(piece.clone());
+    }
+    piece.freedom = match freedom {
+        None => piece.freedom,
+        Some(FreedomForm::Rotate) => Freedom::Rotate,
+        Some(FreedomForm::Mirror) => Freedom::Mirror,
+        Some(FreedomForm::OneSided) => Freedom::OneSided,
+        Some(FreedomForm::NoTurn) => Freedom::NoTurn,
+        Some(FreedomForm::Fixed) => Freedom::Fixed,
+    };
+    Ok(())
+}
+
+fn group(form: &GroupForm) -> Result<Group> {
+    match *form {
+        GroupForm::All(0) | GroupForm::Some(0, _) => Err("groups are numbered from 1".into()),
+        GroupForm::All(id) => Ok(Group::new(id, None)),
+        GroupForm::Some(id, copies) => Ok(Group::new(id, Some(copies))),
+    }
 }

@@ -11,8 +11,8 @@ use crate::format::names;
 use crate::format::problem::Draft;
 use crate::{Grid, Piece, PieceCell, Puzzle, limits};
 
-/// Makes the pieces that a `pieces` line names.
-type Sets<'a> = &'a dyn Fn(&str) -> Result<Vec<Piece>, String>;
+/// Makes the pieces that a `pieces` line names, with their grid.
+type Sets<'a> = &'a dyn Fn(&str) -> Result<Puzzle, String>;
 
 pub(in crate::format) fn read(text: &str, sets: Sets) -> Result<Vec<Draft>, Fault> {
     let (drafts, open, drawing, budget) = Default::default();
@@ -315,12 +315,15 @@ impl Reader<'_> {
 
     fn add_set(&mut self, words: &mut Words, line: usize) -> Result<(), String> {
         let set = (self.sets)(&words.joined("the name of a piece set", &['+', ':', ','])?)?;
+        if !self.puzzle().grid.includes(set.grid) {
+            self.set_grid(set.grid)?;
+        }
         self.warn_of_repeats(*words, line);
         let mut options = Options::default();
         while let Some(word) = words.next() {
             options.read(word, words)?;
         }
-        set.into_iter().try_for_each(|piece| self.add_piece(options.apply(piece)))
+        set.pieces.into_iter().try_for_each(|piece| self.add_piece(options.apply(piece)))
     }
 
     fn add_piece(&mut self, piece: Piece) -> Result<(), String> {

@@ -150,7 +150,10 @@ impl Document {
             return too_much(format!("more than {MOST} shapes"));
         }
         let volume = |shape: &Shape| shape.size.axes().map(i128::from).iter().product::<i128>();
-        if shapes.iter().map(volume).sum::<i128>() > limits::FILE_BYTES as i128 {
+        let is_long =
+            |shape: &Shape| shape.size.axes().iter().any(|it| it - 1 > limits::COORDINATE);
+        let volume: i128 = shapes.iter().map(volume).sum();
+        if volume > limits::FILE_BYTES as i128 || shapes.iter().any(is_long) {
             return too_much("cells so far apart, as it stores the space between them".into());
         }
         Ok(Self { grid, shapes, problems })

@@ -1,0 +1,92 @@
+//! Boxes as they are typed: one size, ranges of sizes, or `all`.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::tuples::tuples;
+use crate::{InvalidPuzzle, Target};
+
+/// The boxes of a [`Family`](super::Family).
+///
+/// | text | boxes |
+/// |---|---|
+/// | `3x4x5`, `6x10` | that one |
+/// | `3x1..40`, `2..4x2..6` | one for each value of each range, the last range running fastest |
+/// | `nxn:1..8`, `4x3n:1..20` | one for each `n` |
+/// | `all` | those of [`boxes`](super::boxes) |
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Boxes {
+    /// None for `all`.
+    sides: Vec<Side>,
+    ranges: Vec<RangeInclusive<u32>>,
+}
+
+/// A number, times the value of one of the ranges if it has one.
+type Side = (u32, Option<usize>);
+
+impl Boxes {
+    /// The two or three sides of each box; `None` for `all`.
+    pub(super) fn sizes(&self) -> Option<impl Iterator<Item = Vec<u32>> + Send + use<>> {
+        let Self { sides, ranges } = self.clone();
+        (!sides.is_empty()).then(|| tuples(ranges).map(move |values| size(&sides, &values)))
+    }
+
+    /// The values of the range, if there is just one.
+    pub fn range(&self) -> Option<RangeInclusive<u32>> {
+        self.ranges.first().filter(|_| self.ranges.len() == 1).cloned()
+    }
+}
+
+fn size(sides: &[Side], values: &[u32]) -> Vec<u32> {
+    let side =
+        |&(factor, range): &Side| range.map_or(factor, |it| factor.saturating_mul(values[it]));
+    sides.iter().map(side).collect()
+}
+
+pub(super) fn cuboid(size: &[u32]) -> Result<Target, InvalidPuzzle> {
+    Target::cuboid(size[0], size[1], size.get(2).copied().unwrap_or(1))
+}
+
+impl FromStr for Boxes {
+    type Err = InvalidPuzzle;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPuzzle> {
+        let plain = text.replace(char::is_whitespace, "").to_ascii_lowercase();
+        if plain == "all" {
+            return Ok(Self { sides: Vec::new(), ranges: Vec::new() });
+        }
+        let boxes = parse(&plain).ok_or_else(|| {
+            let forms = "3x4x5 or 6x10, or rising ranges such as 3x1..40 or nxn:1..8";
+            InvalidPuzzle(format!("{text:?} is not a size such as {forms}"))
+        })?;
+        for end in [RangeInclusive::start, RangeInclusive::end] {
+            cuboid(&size(&boxes.sides, &Vec::from_iter(boxes.ranges.iter().map(end).copied())))?;
+        }
+        Ok(boxes)
+    }
+}
+
+fn parse(text: &str) -> Option<Boxes> {
+    let (sides, n) = text.split_once(':').map_or((text, None), |(sides, n)| (sides, Some(n)));
+    let mut ranges = Vec::new();
+    if let Some(n) = n {
+        ranges.push(range(n.trim_start_matches("n=")).filter(|_| sides.contains('n'))?);
+    }
+    let side = |side: &str| match (side.strip_suffix('n'), range(side)) {
+        (Some(""), _) => n.and(Some((1, Some(0)))),
+        (Some(factor), _) => n.and(Some((factor.parse().ok()?, Some(0)))),
+        (None, Some(range)) => {
+            ranges.push(range);
+            Some((1, Some(ranges.len() - 1)))
+        }
+        (None, None) => Some((side.parse().ok()?, None)),
+    };
+    let sides: Vec<_> = sides.split(['x', '×', '*']).map(side).collect::<Option<_>>()?;
+    (2..=3).contains(&sides.len()).then_some(Boxes { sides, ranges })
+}
+
+fn range(text: &str) -> Option<RangeInclusive<u32>> {
+    let (first, last) =
+        ["..=", "..", "-", "–"].into_iter().find_map(|sign| text.split_once(sign))?;
+    Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
+}

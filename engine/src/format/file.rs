@@ -1,0 +1,80 @@
+//! Tells the formats apart by content, and reads a whole file.
+
+use super::budget::Budget;
+use super::error::{Fault, ReadError};
+use super::json::{self, Open, records};
+use super::markup::text_or_xml;
+use super::problem::{Draft, Problem};
+use super::{decode, library, sets};
+
+/// Reads a puzzle file of any format, gzipped or not, and returns its problems: at least one.
+/// `name` is the file's name, which appears in errors and names the problems that have no name.
+///
+/// JSON may name built-in puzzles and sets here, but no files; [`source`](crate::source) allows those.
+///
+/// # Errors
+/// If the file is broken, empty or past a limit. A problem that is merely unusable has its own
+/// error in [`Problem::puzzle`].
+pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Problem>, ReadError> {
+    read_with(bytes, name, |name| {
+        let unknown = || format!("{name:?} is not built in, and no file can be named from here");
+        built_in(name).unwrap_or_else(|| Err(ReadError::plain(unknown()))).map(|one| vec![one])
+    })
+}
+
+pub(crate) fn read_with(bytes: &[u8], name: &str, open: Open) -> Result<Vec<Problem>, ReadError> {
+    let drafts = content(bytes).and_then(|content| match content {
+        Content::Drafts(drafts) => Ok(drafts),
+        Content::Records(records) => {
+            let (mut reader, mut budget) = (json::Reader::new(open), Budget::default());
+            let draft = |(line, text): records::Record| {
+                let draft = reader.draft(&text, line);
+                let pieces = draft.puzzle.pieces.iter().map(|piece| piece.cells.len());
+                let mut shapes = pieces.chain([draft.puzzle.target.cells.len()]);
+                shapes
+                    .try_for_each(|cells| budget.charge(cells))
+                    .map_err(|it| Fault::at(line, it))?;
+                Ok(draft)
+            };
+            records.into_iter().map(draft).collect()
+        }
+    });
+    Ok(finish(drafts.map_err(|fault| fault.in_file(name))?, name))
+}
+
+pub(super) fn finish(drafts: Vec<Draft>, name: &str) -> Vec<Problem> {
+    let several = drafts.len() > 1;
+    let problems = drafts.into_iter().enumerate();
+    problems.map(|(index, draft)| draft.finish(name, several.then_some(index))).collect()
+}
+
+/// What a file holds. JSON is left as text, as each record can be read by itself.
+pub(super) enum Content {
+    Drafts(Vec<Draft>),
+    Records(Vec<records::Record>),
+}
+
+pub(super) fn content(bytes: &[u8]) -> Result<Content, Fault> {
+    let bytes = decode::unpack(bytes)?;
+    let text = decode::decode(&bytes);
+    if let Some((before, _)) = text.split_once('\0') {
+        let cause = "a NUL byte: this is a binary file, or UTF-16 without a byte order mark";
+        return Err(Fault::at(1 + before.matches('\n').count(), cause));
+    }
+    match records::of_text(&text) {
+        Some(records) => records.map(Content::Records),
+        None => text_or_xml(&text).map(Content::Drafts),
+    }
+}
+
+/// The built-in puzzle or the set that `name` stands for; `None` if it is not meant as one.
+pub(crate) fn built_in(name: &str) -> Option<Result<Problem, ReadError>> {
+    library::problem(name).map(Ok).or_else(|| {
+        let set = sets::is_expression(name).then(|| sets::evaluate(name))?;
+        Some(set.map_err(ReadError::plain).map(|set| {
+            let mut draft = Draft::new("", None);
+            (draft.puzzle, draft.note_equal) = (set, false);
+            draft.finish(name, None)
+        }))
+    })
+}
