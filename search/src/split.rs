@@ -10,6 +10,9 @@ use crate::work::{Part, Unit};
 /// Splitting stops after looking at this many cells of rows, a few seconds.
 const MOST_WORK: u64 = 3_000_000_000;
 
+/// It also stops after this many without a new unit, as in a long run of forced moves.
+const MOST_IDLE: u64 = 20_000_000;
+
 /// The number of units for `parts`: 2 ms each keeps their overhead low, 16,384 keep
 /// hundreds of workers busy, and past that 10 s each keeps checkpoints fresh.
 pub fn wanted(parts: &[Part]) -> usize {
@@ -30,16 +33,23 @@ pub fn split(parts: &[Part], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
     let mut open: BinaryHeap<_> = (parts.iter().enumerate())
         .map(|(index, part)| (share(part), Reverse(Unit { part: index, placed: Vec::new() })))
         .collect();
-    let (mut units, mut work) = (Vec::new(), 0);
-    while units.len() + open.len() < wanted && work < MOST_WORK && !cancel.is_cancelled() {
+    let (mut units, mut work, mut idle) = (Vec::new(), 0, 0);
+    while units.len() + open.len() < wanted
+        && work < MOST_WORK
+        && idle < MOST_IDLE
+        && !cancel.is_cancelled()
+    {
         let Some((share, Reverse(unit))) = open.pop() else { break };
         let part = &parts[unit.part];
         if part.method.shares_states() {
             units.push(unit);
             continue;
         }
-        work += (part.cover.entry_count() + part.cover.cell_count()) as u64;
-        match trees[unit.part].fork_below(&unit.placed) {
+        let cost = (part.cover.entry_count() + part.cover.cell_count()) as u64;
+        let fork = trees[unit.part].fork_below(&unit.placed);
+        work += cost;
+        idle = if matches!(&fork, Fork::Choose(rows) if rows.len() > 1) { 0 } else { idle + cost };
+        match fork {
             Fork::Packing => units.push(unit),
             Fork::Choose(rows) => open.extend(rows.iter().map(|&row| {
                 let placed = [&unit.placed[..], &[row]].concat();

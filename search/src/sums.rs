@@ -16,6 +16,8 @@ pub struct Sums {
 
 impl Sums {
     pub fn of(part: &Part, packings: BigUint) -> Self {
+        let packings =
+            part.swaps.iter().flat_map(|&size| 2..=size).fold(packings, |all, it| all * it);
         let total = &packings * part.total_weight;
         Self { total, scaled: BigInt::from(packings) * part.solution_weight }
     }

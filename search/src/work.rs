@@ -15,6 +15,8 @@ pub struct Part {
     /// Zero for a part that only corrects the number of solutions.
     pub total_weight: u64,
     pub solution_weight: i64,
+    /// The sizes of the sets of equal pieces that the cover has as copies. Each order of a set counts.
+    pub swaps: Vec<u32>,
     /// For statistics: the row of the whole puzzle that was placed first to leave this cover.
     pub opening: Option<RowId>,
 }

@@ -45,6 +45,8 @@ pub(super) fn walk(
     let (mut weight, mut walk) = (1.0, Walk::default());
     loop {
         for part in sample.packings.iter().map(|&part| &parts[part]) {
+            let orders = part.swaps.iter().flat_map(|&size| 2..=size).map(f64::from);
+            let weight = weight * orders.product::<f64>();
             walk.above.total += weight * part.total_weight as f64;
             walk.above.scaled += weight * part.solution_weight as f64;
         }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use quader_search::kernel::SPARSE;
 use quader_search::{Part, RowId, Work, split};
 
-use super::Plan;
 use super::least::{Least, Scratch};
 use super::regions::{Region, first_hole};
+use super::{Plan, choice};
 use crate::cancel::Cancel;
 use crate::options::Symmetry;
 
@@ -29,7 +28,6 @@ pub(crate) struct Distinct {
 
 impl Distinct {
     pub fn new(plan: &Plan, cancel: &Cancel) -> Self {
-        let choice = plan.choice(cancel);
         let (group, whole) = (&plan.group, &plan.placements.cover);
         let symmetries = match plan.options.symmetry {
             Symmetry::Full => group.elements.len(),
@@ -38,27 +36,21 @@ impl Distinct {
         };
         let mirrors_used = group.mirrorable(&whole.quotas).as_ref() == Some(&whole.quotas);
         let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
-        let regions: Vec<Region> = if plan.obstacle.is_some() || used <= symmetries {
-            let counted = choice.regions.iter().zip(&choice.parts);
-            counted.filter(|(_, part)| part.total_weight > 0).map(|it| it.0.clone()).collect()
-        } else {
-            // The count's regions leave out packings that this listing wants.
-            vec![Region::whole()]
+        let (asked, used) = (plan.options.kernel.method(), &group.elements[..used.min(symmetries)]);
+        let (mut parts, regions) = match plan.obstacle {
+            None => choice::for_listing((&plan.placements, group), used, asked, cancel),
+            Some(_) => Default::default(),
         };
-        let rest = |region: &Region| {
-            let (cover, origins) = whole.rest(&region.placed, &region.banned);
-            let (cover, method, opening) = (cover.into(), SPARSE, None);
-            let total_weight = region.weight;
-            (Part { cover, method, nanos: 1, total_weight, solution_weight: 1, opening }, origins)
-        };
-        let (parts, origins): (Vec<Part>, Vec<_>) = regions.iter().map(rest).unzip();
+        parts.iter_mut().for_each(|part| (part.solution_weight, part.opening) = (1, None));
+        let origins = regions.iter().map(|region| whole.rest(&region.placed, &region.banned).1);
+        let origins: Vec<_> = origins.collect();
         let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
-        let millis = choice.nanos() / 1_000_000;
+        let millis = Part::nanos_of(&parts) / 1_000_000;
         let wanted = if plan.options.take_apart {
             let units = millis.saturating_mul(APART_FACTOR).min(UNITS as u128) as usize;
-            units.max(LEAST_APART_UNITS).max(split::wanted(&choice.parts))
+            units.max(LEAST_APART_UNITS).max(split::wanted(&parts))
         } else {
-            millis.min((200_000_000 / (entries + 1)).min(UNITS) as u128) as usize
+            split::wanted(&parts).min(2_000_000_000 / (entries + 1)).min(UNITS)
         };
         let units = split::split(&parts, wanted, cancel);
         let least = Least::new(whole, symmetries - 1, &regions, &origins);

@@ -2,7 +2,9 @@
 
 mod burnside;
 mod choice;
+mod chooser;
 mod distinct;
+mod equal;
 mod facts;
 mod group;
 mod least;
@@ -121,7 +123,7 @@ impl Plan {
     /// The parts to search. Once `cancel` is thrown they are still right, but chosen in haste.
     pub(crate) fn choice(&self, cancel: &Cancel) -> Arc<Choice> {
         unless_hasty(&self.choice, cancel, || match self.obstacle {
-            None => Choice::new(&self.placements, &self.group, &self.options, cancel),
+            None => Choice::for_counting(&self.placements, &self.group, &self.options, cancel),
             Some(_) => Choice::NOTHING,
         })
     }

@@ -44,7 +44,8 @@ impl Plan {
         let distinct = self.distinct(cancel);
         let work = &*distinct.work;
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
-        let jobs = Jobs::new(work, &units, workers.threads()).map_while(|job| Some((job, open()?)));
+        // The reader takes the jobs in order, so they are as short as for the most workers.
+        let jobs = Jobs::new(work, &units, Workers::LIMIT).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
             let mut picker = Picker::new(self, &distinct, part);

@@ -11,7 +11,7 @@ use crate::plan::Plan;
 use crate::puzzle::Packing;
 
 /// How many solutions a worker may find ahead of the reader.
-const AHEAD: usize = 1024;
+const AHEAD: usize = 4096;
 
 /// The solutions of a plan, one packing for each. Dropping it stops the search.
 pub struct Solutions<T = Packing> {
@@ -49,7 +49,7 @@ impl<T: Send + 'static> Solutions<T> {
         list: impl FnOnce(&Workers, &Cancel, Open<T>) -> Result<(), Error> + Send + 'static,
     ) -> Result<Self, Error> {
         let workers = Workers::unpinned(threads.clamp(1, Workers::LIMIT))?;
-        let ((order, jobs), stop) = (bounded(4 * workers.threads()), cancel.child());
+        let ((order, jobs), stop) = (bounded(2 * workers.threads()), cancel.child());
         let mut open = move || {
             let (sender, found) = bounded(AHEAD);
             order.send(found).ok().map(|()| sender)

@@ -48,6 +48,7 @@ impl Digest {
         self.cover(&part.cover);
         self.number(part.total_weight.cast_signed());
         self.number(part.solution_weight);
+        part.swaps.iter().for_each(|&size| self.number(size));
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Outline {
 struct StoredPart {
     kernel: Kernel,
     nanos: u128,
-    total_weight: u64,
+    total_weight: Weight,
     solution_weight: i64,
     /// Each is the least and the most copies, and their size.
     quotas: Vec<[u32; 3]>,
@@ -37,6 +37,14 @@ struct StoredPart {
     rows: Runs,
     /// Each is how many rows it keeps of the unit before, and then its other rows.
     units: Vec<Vec<u32>>,
+}
+
+/// The swaps stand here so that a release that knows none fails to read the plan, and does not miscount.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Weight {
+    Plain(u64),
+    Swapped(u64, Vec<u32>),
 }
 
 /// Numbers things in the order in which they first come.
@@ -73,7 +81,10 @@ impl Outline {
             StoredPart {
                 kernel: Kernel::of(part.method),
                 nanos: part.nanos,
-                total_weight: part.total_weight,
+                total_weight: match &part.swaps[..] {
+                    [] => Weight::Plain(part.total_weight),
+                    swaps => Weight::Swapped(part.total_weight, swaps.to_vec()),
+                },
                 solution_weight: part.solution_weight,
                 quotas: cover.quotas.iter().map(|it| [it.min, it.max, it.size]).collect(),
                 hole: cover.hole,
@@ -99,11 +110,16 @@ impl Outline {
             let cover = self.cover(stored)?;
             units.extend(expand(&stored.units, index, &cover)?);
             let able = stored.kernel.method().filter(|method| method.objection(&cover).is_none());
+            let (total_weight, swaps) = match &stored.total_weight {
+                Weight::Plain(weight) => (*weight, Vec::new()),
+                Weight::Swapped(weight, swaps) => (*weight, swaps.clone()),
+            };
             parts.push(Part {
                 method: able.unwrap_or(SPARSE),
                 cover: cover.into(),
                 nanos: stored.nanos,
-                total_weight: stored.total_weight,
+                total_weight,
+                swaps,
                 solution_weight: stored.solution_weight,
                 opening: None,
             });

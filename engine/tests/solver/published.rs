@@ -192,3 +192,16 @@ fn listings_have_one_order_on_any_number_of_threads() {
     assert_eq!(first.len(), 1010);
     assert_eq!(first, list(5));
 }
+
+#[test]
+fn equal_pieces_entered_one_by_one_count_in_every_order() {
+    let dominoes = |[x, y]: [u32; 2]| {
+        let domino = |number| Piece::new(format!("D{number}"), [[0, 0, 0], [1, 0, 0]]);
+        Puzzle::new("", Target::cuboid(x, y, 1).unwrap(), (0..x * y / 2).map(domino).collect())
+    };
+    // Dominoes tile 4x6 in 281 ways and 6x8 in 167,089. No symmetry keeps every piece in its place.
+    for (size, tilings) in [([4, 6], 281), ([6, 8], 167_089)] {
+        let total = tilings * (1..=u128::from(size[0] * size[1] / 2)).product::<u128>();
+        assert_eq!(count(&dominoes(size), Symmetry::Full), (total / 4, total));
+    }
+}

@@ -1,0 +1,220 @@
+//! Picks the kernel and the first pivot for a term, by estimated time.
+
+use std::cell::LazyCell;
+
+use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
+use quader_search::{Method, Opening, Part, cost};
+
+use super::burnside::Term;
+use super::group::Group;
+use super::placements::Placements;
+use super::regions::{Cutter, Pivot, Region};
+use crate::cancel::Cancel;
+
+/// Below this many nanoseconds, a trial of the merging kernel takes longer than it can save.
+const BRIEF: u128 = 8_000_000;
+/// Below this many nanoseconds, no better plan repays the search for it.
+const QUICK: u128 = 20_000_000;
+/// From this many nanoseconds on, filters and tables for each place of the first pivot repay their cost.
+const LONG: u128 = 400_000_000;
+/// The work of the first estimate, for each level: about 0.1 ms.
+const ROUGH: u64 = 60_000;
+/// The work for an estimate that is good to about a third, to decide between two kernels.
+const CLOSE: u64 = 700_000;
+
+type Rivals<'a> = &'a [&'static dyn Method];
+
+pub(super) struct Chooser<'a> {
+    pub placements: &'a Placements,
+    pub group: &'a Group,
+    pub term: &'a Term<'a>,
+    /// Whether each packing has to be found, so that no kernel may merge them.
+    pub lists: bool,
+    pub cancel: &'a Cancel,
+}
+
+/// One way to search a term. The parts' weights are those of their regions.
+pub(super) struct Trial {
+    rivals: Vec<&'static dyn Method>,
+    pivot: Option<Pivot>,
+    pub parts: Vec<Part>,
+    pub regions: Vec<Region>,
+    /// The work for an estimate that suits the length of the search.
+    effort: u64,
+}
+
+impl Trial {
+    fn nanos(&self) -> u128 {
+        Part::nanos_of(&self.parts)
+    }
+
+    fn is_for(&self, methods: Rivals) -> bool {
+        methods.iter().any(|method| method.name() == self.rivals[0].name())
+    }
+
+    fn estimate(&mut self, effort: u64, cancel: &Cancel) -> u128 {
+        self.effort = effort;
+        cost::estimate(&mut self.parts, &self.rivals, effort, cancel)
+    }
+
+    /// Thin samples mostly fall short, so the estimate is refined until it stops growing, or is
+    /// far past `rival`.
+    fn refine(&mut self, rival: impl Fn() -> u128, cancel: &Cancel) {
+        // The classic kernel has no plans to choose from, and its probe would keep many workers waiting.
+        let most = if self.is_for(&[CLASSIC]) { 10 * ROUGH } else { 8_000_000 };
+        // A probe may take about a four-hundredth of the time that it is meant to shorten.
+        let effort_for = |time: u128| (time / 20_000).min(most.into()) as u64;
+        while self.nanos() > QUICK
+            && (self.effort == ROUGH || effort_for(self.nanos()) > 3 * self.effort)
+            && self.nanos() / 8 < rival()
+        {
+            self.estimate(effort_for(self.nanos()).max(3 * ROUGH), cancel);
+        }
+    }
+}
+
+impl Chooser<'_> {
+    pub fn best(&self, asked: Option<&'static dyn Method>) -> Trial {
+        // The plan has refused a kernel that cannot take the puzzle itself; symmetric packings are few.
+        let takes = |method: &dyn Method| method.objection(&self.term.cover).is_none();
+        let asked = asked.map(|method| if takes(method) { method } else { SPARSE });
+        let pivots = self.pivots();
+        let first = pivots.first().copied();
+        if self.is_tiny() || self.cancel.is_cancelled() {
+            let method = asked.unwrap_or(SPARSE);
+            return self.cut(&[method], first, self.opening(method));
+        }
+        let trial = match asked {
+            None => self.fastest_kernel(first),
+            Some(method) => {
+                let mut trial = self.trial(&[method], first, ROUGH);
+                if !trial.is_for(&[MERGING, SWEEP]) {
+                    trial.refine(|| u128::MAX, self.cancel);
+                }
+                trial
+            }
+        };
+        if trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG {
+            return trial;
+        }
+        self.opened(self.fastest_pivot(trial, &pivots))
+    }
+
+    /// Whether the search would be over before an estimate.
+    fn is_tiny(&self) -> bool {
+        let cover = &self.term.cover;
+        cover.cell_count() <= 32 && cover.quotas.iter().map(|quota| quota.max).sum::<u32>() <= 8
+    }
+
+    fn fastest_kernel(&self, pivot: Option<Pivot>) -> Trial {
+        let cover = &self.term.cover;
+        let takes = |method: &dyn Method| method.objection(cover).is_none();
+        let holes = cover.hole.map_or(0, |hole| cover.quotas[hole].max);
+        // Many holes would each be a level of the sliced search.
+        let dense = holes <= 8 && takes(SLICED);
+        let copies: u32 = cover.quotas.iter().map(|quota| quota.max.saturating_sub(1)).sum();
+        let repeats = copies > holes.saturating_sub(1) || cover.cell_count() > 64;
+        let mut merging = LazyCell::new(|| {
+            (repeats && !self.lists && takes(MERGING)).then(|| self.trial(&[MERGING], pivot, ROUGH))
+        });
+        // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
+        let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
+        let probing = 4 * cover.entry_count() as u128 * (cover.cell_count() / largest) as u128;
+        if probing > BRIEF
+            && let Some(quick) = merging.take_if(|it| it.nanos() < probing)
+        {
+            return quick;
+        }
+        let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
+        let merged = || merging.as_ref().map_or(u128::MAX, Trial::nanos);
+        best.refine(merged, self.cancel);
+        if best.nanos() > BRIEF
+            && let Some(merging) = merging.take_if(|it| it.nanos() < best.nanos())
+        {
+            return merging;
+        }
+
+        if best.nanos() < LONG || !takes(SWEEP) {
+            return best;
+        }
+        let (sweep, time) = (self.trial(&[SWEEP], pivot, ROUGH), best.nanos());
+        // A thin sample may fall short eightfold, but seldom overshoots as far.
+        if best.effort < CLOSE && (time / 3..time.saturating_mul(8)).contains(&sweep.nanos()) {
+            cost::estimate(&mut best.parts, &best.rivals, CLOSE, self.cancel);
+        }
+        if sweep.nanos() < best.nanos() { sweep } else { best }
+    }
+
+    /// Tries the next likeliest pivots, more of them the longer the search is.
+    fn fastest_pivot(&self, mut best: Trial, pivots: &[Pivot]) -> Trial {
+        let (effort, mut hopeless) = (best.effort, 0);
+        for &pivot in pivots.iter().skip(1).take((best.nanos() / LONG).min(8) as usize) {
+            let mut rival = self.trial(&best.rivals, Some(pivot), effort);
+            // Estimates are noisy and the likeliest pivot is seldom bad: a rival must win clearly, and twice.
+            let (bar, first_try) = (best.nanos() / 4 * 3, rival.nanos());
+            if first_try < bar && rival.estimate(3 * effort, self.cancel) < bar {
+                best = rival;
+            }
+            hopeless = if first_try / 2 > best.nanos() { hopeless + 1 } else { 0 };
+            if hopeless == 2 || first_try / 4 > best.nanos() || self.cancel.is_cancelled() {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The parts of a long search, with the pivot placed beforehand if it has few places.
+    fn opened(&self, trial: Trial) -> Trial {
+        let method = trial.parts.first().map(|part| part.method);
+        let Some(method) = method.filter(|&it| self.opening(it) != Opening::IfFew) else {
+            return trial;
+        };
+        let mut opened = self.cut(&[method], trial.pivot, Opening::IfFew);
+        let share = trial.nanos() / opened.parts.len().max(1) as u128;
+        opened.parts.iter_mut().for_each(|part| part.nanos = share);
+        opened
+    }
+
+    fn trial(&self, rivals: Rivals, pivot: Option<Pivot>, effort: u64) -> Trial {
+        let mut trial = self.cut(rivals, pivot, self.opening(rivals[0]));
+        trial.estimate(effort, self.cancel);
+        trial
+    }
+
+    fn opening(&self, method: &dyn Method) -> Opening {
+        match method.opening() {
+            Opening::IfSymmetric if self.is_tiny() => Opening::IfFew,
+            opening => opening,
+        }
+    }
+
+    /// The likeliest first.
+    fn pivots(&self) -> Vec<Pivot> {
+        match self.term.symmetries {
+            [] => Vec::new(),
+            symmetries => self.cutter(Opening::Never).candidates(symmetries),
+        }
+    }
+
+    fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
+        let cut = |pivot| self.cutter(opening).cut(self.term.symmetries, pivot);
+        // A front merges the states of all regions, which apart would each have nearly as many.
+        let pivot = pivot.filter(|_| !rivals[0].shares_states());
+        let regions = pivot.map_or_else(|| vec![Region::whole()], cut);
+        let part = |region: &Region| Part {
+            cover: self.term.cover.rest(&region.placed, &region.banned).0.into(),
+            method: rivals[0],
+            nanos: 0,
+            swaps: Vec::new(),
+            total_weight: region.weight,
+            solution_weight: region.weight as i64,
+            opening: region.placed.first().copied(),
+        };
+        let parts = regions.iter().map(part).collect();
+        Trial { rivals: rivals.to_vec(), pivot, parts, regions, effort: 0 }
+    }
+
+    fn cutter(&self, opening: Opening) -> Cutter<'_> {
+        Cutter { placements: self.placements, group: self.group, cover: &self.term.cover, opening }
+    }
+}
