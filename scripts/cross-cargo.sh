@@ -17,9 +17,14 @@ shift 2
 case $target in
 i?86-unknown-linux-gnu) linker=i686-linux-gnu-gcc packages="gcc-i686-linux-gnu libc6-dev-i386-cross" ;;
 aarch64-unknown-linux-gnu) linker=aarch64-linux-gnu-gcc packages="gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
-*) fail "$target is none of i586-, i686- and aarch64-unknown-linux-gnu" ;;
+wasm32-unknown-unknown) ;;
+*) fail "$target is none of wasm32-unknown-unknown and i586-, i686- and aarch64-unknown-linux-gnu" ;;
 esac
-command -v "$linker" >/dev/null || fail "$linker is missing; on Debian: apt-get install $packages"
+linking=()
+if [ -n "${linker:-}" ]; then
+    command -v "$linker" >/dev/null || fail "$linker is missing; on Debian: apt-get install $packages"
+    linking=(--config "target.$target.linker='$linker'")
+fi
 
 # Where rustup cannot add the target, its standard library is built from source.
 from_source=()
@@ -43,4 +48,4 @@ fi
 # Flags meant for this machine, such as target-cpu=native, must not reach the other CPU's program.
 unset CARGO_ENCODED_RUSTFLAGS
 RUSTFLAGS="-C target-feature=+crt-static" exec cargo "$command" --locked --target "$target" \
-    --target-dir target/cross --config "target.$target.linker='$linker'" "${from_source[@]}" "$@"
+    --target-dir target/cross "${linking[@]}" "${from_source[@]}" "$@"
