@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use quader_engine::internal::MemoryLimit;
+
 /// A flag or argument that cannot be used. It exits with 2, as clap's own errors do.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -21,7 +23,12 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if error.chain().any(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
-    note(format_args!("error: {error:#}"));
+    let is_full = |cause: &io::Error| cause.kind() == io::ErrorKind::OutOfMemory;
+    let is_full = error.chain().filter_map(|cause| cause.downcast_ref()).any(is_full);
+    match MemoryLimit::get().filter(|_| is_full) {
+        Some(limit) => note(format_args!("error: {error:#}, under {limit}")),
+        None => note(format_args!("error: {error:#}")),
+    }
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 

@@ -10,7 +10,7 @@ use quader_engine::Cancel;
 
 use crate::exit;
 
-/// Searches stop within milliseconds; only planning a huge puzzle or a stalled read takes longer.
+/// Searches stop within milliseconds; only a stalled read takes longer.
 const GRACE: Duration = Duration::from_millis(800);
 const SIGINT: i32 = 2;
 
@@ -56,11 +56,16 @@ fn stop(cancel: &Cancel, signal: i32) {
     cancel.cancel();
     std::thread::sleep(GRACE);
     if !(is_first && FINISHING.load(Ordering::Relaxed)) {
-        let unfinished = unfinished();
-        unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
-        exit::note("interrupted: the result is incomplete");
-        std::process::exit(CODE.load(Ordering::Relaxed).into());
+        abandon();
     }
+}
+
+/// Ends an interrupted command that has nothing to show or save.
+pub fn abandon() -> ! {
+    let unfinished = unfinished();
+    unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
+    exit::note("interrupted: the result is incomplete");
+    std::process::exit(CODE.load(Ordering::Relaxed).into());
 }
 
 #[cfg(unix)]

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use quader_engine::internal::MemoryLimit;
 use quader_engine::{Error, Isa, Kernel, Options, Plan, Puzzle, Symmetry, Workers};
 
 use crate::exit::Usage;
+use crate::interrupt;
 
 // Doc comments on these groups would replace each command's own help.
 #[derive(Clone, Debug, clap::Args)]
@@ -32,7 +34,7 @@ pub struct SearchFlags {
     /// The instruction set [default: the best that the CPU has]
     #[arg(long, ignore_case = true, value_parser = one_of::<Isa>(Isa::NAMES))]
     pub isa: Option<Isa>,
-    /// Memory for the search's states, such as 64M or 2G [default: 768M; 48M in 32-bit builds]
+    /// Memory for the search's states, such as 64M or 2G [default: 768M, or less under a limit; 48M in 32-bit builds]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub memory: Option<u64>,
 }
@@ -41,7 +43,8 @@ impl SearchFlags {
     pub fn options(&self) -> Options {
         let mut options = self.symmetry.options();
         (options.kernel, options.isa) = (self.kernel, self.isa);
-        options.memory = self.memory.unwrap_or(options.memory);
+        let most = MemoryLimit::get().map_or(u64::MAX, MemoryLimit::for_searches);
+        options.memory = self.memory.map_or(options.memory, |asked| asked.min(most));
         options
     }
 }
@@ -95,7 +98,8 @@ impl WorkerFlags {
 
 /// Plans `puzzle`. Flags that do not suit it or this CPU are a [`Usage`] error.
 pub fn plan(puzzle: &Puzzle, options: &Options) -> Result<Plan> {
-    Plan::new(puzzle, options).map_err(|error| match error {
+    Plan::cancellable(puzzle, options, &interrupt::watch()).map_err(|error| match error {
+        Error::Cancelled => interrupt::abandon(),
         Error::Unsupported(_) => Usage(format!("{}: {error}", puzzle.name)).into(),
         _ => anyhow::Error::new(error).context(puzzle.name.clone()),
     })

@@ -3,6 +3,7 @@
 use quader_search::Halt;
 
 use crate::cancel::Cancel;
+use crate::memory::MemoryLimit;
 use crate::puzzle::InvalidPuzzle;
 
 /// Why a puzzle could not be planned or counted.
@@ -31,7 +32,8 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn threads(refusal: impl ToString) -> Self {
-        Self::Threads(refusal.to_string())
+        let limit = MemoryLimit::get().map_or(String::new(), |limit| format!(", under {limit}"));
+        Self::Threads(refusal.to_string() + &limit)
     }
 }
 

@@ -46,6 +46,7 @@ pub mod format;
 // For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub mod grid;
+mod memory;
 mod options;
 mod plan;
 mod puzzle;
@@ -59,7 +60,7 @@ mod timing;
 /// For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::grid::{Bounds, Turn};
+    pub use crate::memory::MemoryLimit;
 }
 
 pub use cancel::Cancel;

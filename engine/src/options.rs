@@ -6,6 +6,7 @@ use std::str::FromStr;
 use quader_search::{Method, kernel};
 
 use crate::error::Error;
+use crate::memory::MemoryLimit;
 
 /// How to search. The default counts as BurrTools does, as fast as this CPU can.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +34,7 @@ impl Default for Options {
     fn default() -> Self {
         // A 32-bit build has to fit a machine with 128 MB.
         let memory = if usize::BITS == 32 { 48 << 20 } else { 768 << 20 };
+        let memory = MemoryLimit::get().map_or(memory, |limit| limit.for_searches().min(memory));
         Self {
             symmetry: Symmetry::Full,
             kernel: Kernel::Auto,

@@ -2,9 +2,12 @@
 
 use super::cpus::Claim;
 use crate::error::Error;
+use crate::memory::MemoryLimit;
 
 /// A search recurses once for each piece placed. Only the pages in use take up memory.
-const STACK_BYTES: usize = if usize::BITS == 32 { 16 << 20 } else { 1 << 30 };
+const STACK_BYTES: usize = if usize::BITS == 32 { 16 << 20 } else { 256 << 20 };
+
+const LEAST_STACK_BYTES: usize = 1 << 20;
 
 pub(crate) struct Pool {
     pub threads: rayon::ThreadPool,
@@ -27,7 +30,10 @@ impl Pool {
                 .build()
         };
         // Where address space is rationed, a smaller stack still serves all but the deepest searches.
-        let threads = build(STACK_BYTES).or_else(|_| build(4 << 20)).map_err(Error::threads)?;
+        let share = MemoryLimit::get().map_or(u64::MAX, |limit| limit.bytes / 8 / threads as u64);
+        let stack = share.clamp(LEAST_STACK_BYTES as u64, STACK_BYTES as u64) as usize;
+        let threads =
+            build(stack).or_else(|_| build(stack.min(4 << 20))).map_err(Error::threads)?;
         Ok(Self { threads, claims })
     }
 }
