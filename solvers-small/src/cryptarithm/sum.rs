@@ -86,7 +86,7 @@ impl<'a> Sum<'a> {
 }
 
 /// Adds `factor` times `unknown` to a list that holds each unknown once and no factor 0.
-pub fn add_term(terms: &mut Vec<(usize, i64)>, unknown: usize, factor: i64) {
+pub fn add_term<T: Copy + PartialEq>(terms: &mut Vec<(T, i64)>, unknown: T, factor: i64) {
     match terms.iter().position(|&(known, _)| known == unknown) {
         Some(index) if terms[index].1 == -factor => drop(terms.remove(index)),
         Some(index) => terms[index].1 += factor,

@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 /// A set of integers from `LEAST` to `GREATEST`, one bit each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Values(u128);
 
 impl Values {

@@ -45,6 +45,40 @@ fn random_sums_are_proved_from_facts_already_derived() {
 }
 
 #[test]
+fn products_and_blanks_are_proved_from_facts_already_derived() {
+    for text in [
+        "TWO*TWO=THREE",
+        "A*1000=B000",
+        "??*?=1?1",
+        "A*B+C=CC",
+        "?7+A?=A00",
+        "?1? * 3?2 = ?3? | 3?2? | ?2?5 = 1?8?30",
+        "AB * B0A = AB | 0 | BC = BCAB",
+    ] {
+        assert!(proves(text, &Options::default()), "{text}");
+    }
+    for mut maker in (0..60).map(Maker::small) {
+        let product = maker.product();
+        let product = maker.with_blanks(product);
+        assert!(proves(&product.typed(), &maker.options(&product)));
+    }
+}
+
+#[test]
+fn derivations_with_cases_are_shortened() {
+    for (text, most) in [("CROSS+ROADS=DANGER", 30), ("FORTY+TEN+TEN=SIXTY", 16)] {
+        let steps = parse(text).unwrap().explain().unwrap().steps.len();
+        assert!(steps <= most, "{text} takes {steps} steps");
+    }
+}
+
+#[test]
+fn a_long_multiplication_is_shown_in_its_rows() {
+    let explanation = parse("A? * 12 = ?4 | A? = ??4").unwrap().explain().unwrap();
+    assert_eq!(explanation.board, "    A ?\n*   1 2\n-------\n    ? 4\n  A ?\n-------\n  ? ? 4");
+}
+
+#[test]
 fn the_proof_checker_rejects_flawed_explanations() {
     let puzzle = parse("SEND+MORE=MONEY").unwrap();
     let complaint = |spoil: fn(&mut Explanation)| {
@@ -91,7 +125,7 @@ fn a_sum_with_very_many_solutions_says_where_it_stops() {
 
 #[test]
 fn other_puzzles_are_not_explained() {
-    for text in ["A*B=C", "A=B+1;B=C+1", "A*1000=B000", &format!("{0}={0}", "A".repeat(65))] {
+    for text in ["A*B*C=D", "A/B=C", "A=B+1;B=C+1", &format!("{0}={0}", "A".repeat(65))] {
         assert!(matches!(parse(text).unwrap().explain(), Err(Error::NotExplained(_))), "{text}");
     }
 }

@@ -8,14 +8,18 @@ use quader_solvers_small::cryptarithm::{
 
 use crate::plain::starts_a_word;
 
+/// Products of unknowns with their factors. They add up to 0.
+type Column = BTreeMap<Vec<Unknown>, i64>;
+/// The same, by the positions of the unknowns in some order.
+type Terms = Vec<(Vec<usize>, i64)>;
 type Facts = BTreeMap<Unknown, Vec<i64>>;
 type Assignment = BTreeMap<Unknown, i64>;
 
 struct Checker<'a> {
     puzzle: &'a Puzzle,
     options: &'a Options,
-    /// Each word with its factor, backwards.
-    words: Vec<(i64, Vec<char>)>,
+    /// Those of each sum in turn.
+    columns: Vec<Column>,
 }
 
 macro_rules! require {
@@ -34,15 +38,7 @@ pub fn check(
     explanation: &Explanation,
     solutions: &[Vec<u8>],
 ) -> Result<(), String> {
-    let mut words = Vec::new();
-    for (sign, side) in [1, -1].into_iter().zip(explanation.sum.split(" = ")) {
-        for term in side.split(" + ") {
-            let (word, factor) = term.split_once(" * ").unwrap_or((term, "1"));
-            let factor = i64::from_str_radix(factor, options.base.into()).unwrap();
-            words.push((sign * factor, word.chars().rev().collect()));
-        }
-    }
-    let checker = Checker { puzzle, options, words };
+    let checker = Checker { puzzle, options, columns: columns(explanation, options.base) };
     let solutions = solutions.iter().map(|digits| checker.with_carries(digits)).collect();
     let mut steps = &explanation.steps[..];
     checker.branch(&mut steps, 0, Facts::new(), solutions)?;
@@ -50,42 +46,64 @@ pub fn check(
     Ok(())
 }
 
-impl Checker<'_> {
-    fn width(&self) -> usize {
-        self.words.iter().map(|(_, word)| word.len()).max().unwrap()
-    }
-
-    fn letters(&self) -> impl Iterator<Item = Unknown> {
-        self.puzzle.letters().iter().map(|&letter| Unknown::Letter(letter))
-    }
-
-    /// `digits + carry in - base * carry out` as factors and a constant.
-    fn column(&self, column: usize) -> (Assignment, i64) {
-        let (mut factors, mut constant) = (Assignment::new(), 0);
-        for (factor, word) in &self.words {
-            match word.get(column - 1).map(|&c| (c, c.to_digit(10))) {
-                Some((_, Some(digit))) => constant += factor * i64::from(digit),
-                Some((letter, None)) => {
-                    *factors.entry(Unknown::Letter(letter)).or_default() += factor
+/// `digits + carry in - base * carry out` for each column of each sum.
+fn columns(explanation: &Explanation, base: u8) -> Vec<Column> {
+    let unknown = |c: char| match explanation.blanks.iter().position(|&blank| blank == c) {
+        Some(index) => Unknown::Blank(index + 1),
+        None => Unknown::Letter(c),
+    };
+    let mut all: Vec<Column> = Vec::new();
+    for sum in explanation.sum.split("; ") {
+        let (first, mut width) = (all.len(), 0);
+        for (sign, side) in [1, -1].into_iter().zip(sum.split(" = ")) {
+            for term in side.split(" + ") {
+                let (word, mut times) = term.split_once(" * ").unwrap_or((term, "1"));
+                let mut factor = sign;
+                // A number is taken whole, unless it has a row of its own.
+                if times.bytes().all(|c| c.is_ascii_digit()) && !explanation.board.contains("\n*") {
+                    (factor, times) =
+                        (sign * i64::from_str_radix(times, base.into()).unwrap(), "1");
                 }
-                None => {}
+                width = width.max(word.chars().count() + times.chars().count() - 1);
+                all.resize(first + width, Column::new());
+                for (i, a) in word.chars().rev().enumerate() {
+                    for (j, b) in times.chars().rev().enumerate() {
+                        let digits: u32 = [a, b].iter().filter_map(|c| c.to_digit(10)).product();
+                        let mut unknowns: Vec<_> = [a, b]
+                            .into_iter()
+                            .filter(|c| !c.is_ascii_digit())
+                            .map(unknown)
+                            .collect();
+                        unknowns.sort();
+                        *all[first + i + j].entry(unknowns).or_default() +=
+                            factor * i64::from(digits);
+                    }
+                }
             }
         }
-        factors.retain(|_, factor| *factor != 0);
-        factors.extend((column > 1).then(|| (Unknown::Carry(column - 1), 1)));
-        let base = i64::from(self.options.base);
-        factors.extend((column < self.width()).then_some((Unknown::Carry(column), -base)));
-        (factors, constant)
+        for column in first + 1..all.len() {
+            all[column - 1].insert(vec![Unknown::Carry(column)], -i64::from(base));
+            all[column].insert(vec![Unknown::Carry(column)], 1);
+        }
+    }
+    all.iter_mut().for_each(|column| column.retain(|_, factor| *factor != 0));
+    all
+}
+
+impl Checker<'_> {
+    /// The letters and the blanks.
+    fn letters(&self) -> impl Iterator<Item = Unknown> {
+        let blanks = (1..=self.puzzle.blanks()).map(Unknown::Blank);
+        self.puzzle.letters().iter().map(|&letter| Unknown::Letter(letter)).chain(blanks)
     }
 
     fn with_carries(&self, digits: &[u8]) -> Assignment {
         let mut values: Assignment = self.letters().zip(digits.iter().map(|&d| d.into())).collect();
-        for column in 1..self.width() {
-            let (factors, constant) = self.column(column);
+        for (number, column) in (1..).zip(&self.columns) {
+            let value = |unknown| values.get(unknown).copied().unwrap_or(0);
             let total: i64 =
-                factors.iter().filter_map(|(u, factor)| Some(factor * values.get(u)?)).sum();
-            values
-                .insert(Unknown::Carry(column), (total + constant) / i64::from(self.options.base));
+                column.iter().map(|(u, f)| f * u.iter().map(value).product::<i64>()).sum();
+            values.insert(Unknown::Carry(number), total / i64::from(self.options.base));
         }
         values
     }
@@ -163,7 +181,7 @@ impl Checker<'_> {
             StepKind::Carries => step.derives.iter().enumerate().all(|(index, fact)| {
                 let mut facts = denied(fact);
                 facts.extend(step.derives[..index].last().map(|f| (f.unknown, f.values.clone())));
-                !self.is_possible(facts, &[index + 1])
+                !self.is_possible(facts, &step.columns[index..=index])
             }),
             StepKind::Deduction | StepKind::Split => {
                 step.derives.iter().all(|fact| !self.is_possible(denied(fact), &step.columns))
@@ -175,15 +193,22 @@ impl Checker<'_> {
 
     fn anything(&self, unknown: Unknown) -> Vec<i64> {
         match unknown {
-            Unknown::Letter(_) => (0..self.options.base.into()).collect(),
-            _ => (-20..20).collect(),
+            Unknown::Letter(_) | Unknown::Blank(_) => (0..self.options.base.into()).collect(),
+            _ => (-20..20.max(2 * i64::from(self.options.base))).collect(),
         }
     }
 
     /// What the puzzle itself says about a letter.
     fn stated(&self, unknown: Unknown) -> Vec<i64> {
-        let Unknown::Letter(letter) = unknown else { panic!("a premise about a carry") };
-        let leads = !self.options.leading_zeros && starts_a_word(&self.puzzle.to_string(), letter);
+        let text = self.puzzle.to_string();
+        let (text, letter) = match unknown {
+            Unknown::Letter(letter) => (text.replace('?', "0"), letter),
+            Unknown::Blank(n) => {
+                (text.replacen('?', "0", n - 1).replacen('?', "a", 1).replace('?', "0"), 'a')
+            }
+            _ => panic!("a premise about a carry"),
+        };
+        let leads = !self.options.leading_zeros && starts_a_word(&text, letter);
         let given = self.options.given.iter().find(|given| given.0 == letter);
         let may_be =
             |&digit: &i64| (digit != 0 || !leads) && given.is_none_or(|g| digit == g.1.into());
@@ -192,23 +217,22 @@ impl Checker<'_> {
 
     /// Whether different digits for all letters can satisfy the facts and the columns.
     fn is_possible(&self, mut facts: Facts, columns: &[usize]) -> bool {
-        let columns: Vec<_> = columns.iter().map(|&column| self.column(column)).collect();
+        let columns: Vec<_> = columns.iter().map(|&column| &self.columns[column - 1]).collect();
         let in_columns: Vec<_> =
-            columns.iter().flat_map(|(factors, _)| factors.keys().copied()).collect();
+            columns.iter().flat_map(|column| column.keys().flatten().copied()).collect();
         for unknown in self.letters().chain(in_columns.iter().copied()) {
             facts.entry(unknown).or_insert_with(|| self.anything(unknown));
         }
         let mut order: Vec<_> = facts.into_iter().collect();
         order.sort_by_key(|(u, values)| (values.len() > 1, !in_columns.contains(u), values.len()));
-        let factors_in_order = |(factors, constant): &(Assignment, i64)| {
-            let mut factors: Vec<_> =
-                order.iter().map(|(u, _)| *factors.get(u).unwrap_or(&0)).collect();
-            factors.truncate(
-                factors.iter().rposition(|&factor| factor != 0).map_or(0, |last| last + 1),
-            );
-            (factors, *constant)
+        let position =
+            |unknown: &Unknown| order.iter().position(|known| known.0 == *unknown).unwrap();
+        let in_order = |column: &&Column| {
+            let terms: Vec<(Vec<_>, _)> =
+                column.iter().map(|(u, &f)| (u.iter().map(position).collect(), f)).collect();
+            (terms.iter().flat_map(|term| &term.0).max().map_or(0, |last| last + 1), terms)
         };
-        let columns = columns.iter().map(factors_in_order).collect();
+        let columns = columns.iter().map(in_order).collect();
         Trial { order, columns, chosen: Vec::new(), dead_ends: HashSet::new() }.extends(0)
     }
 }
@@ -216,8 +240,8 @@ impl Checker<'_> {
 /// A plain search for values of some unknowns.
 struct Trial {
     order: Vec<(Unknown, Vec<i64>)>,
-    /// Factors in that order, up to the last that is not 0, with a constant.
-    columns: Vec<(Vec<i64>, i64)>,
+    /// Each with the number of unknowns that must be chosen to work it out.
+    columns: Vec<(usize, Terms)>,
     chosen: Vec<i64>,
     /// Once the columns are satisfied, only the digits taken matter, not who took them.
     dead_ends: HashSet<(usize, u64)>,
@@ -226,14 +250,14 @@ struct Trial {
 impl Trial {
     fn extends(&mut self, taken: u64) -> bool {
         let next = self.chosen.len();
-        for (factors, constant) in self.columns.iter().filter(|column| column.0.len() == next) {
-            if factors.iter().zip(&self.chosen).map(|(f, value)| f * value).sum::<i64>()
-                != -constant
-            {
+        for (_, terms) in self.columns.iter().filter(|column| column.0 == next) {
+            let product =
+                |of: &[usize]| of.iter().map(|&index| self.chosen[index]).product::<i64>();
+            if terms.iter().map(|(of, factor)| factor * product(of)).sum::<i64>() != 0 {
                 return false;
             }
         }
-        if self.columns.iter().all(|column| column.0.len() <= next)
+        if self.columns.iter().all(|column| column.0 <= next)
             && !self.dead_ends.insert((next, taken))
         {
             return false;

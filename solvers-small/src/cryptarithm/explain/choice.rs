@@ -1,37 +1,93 @@
-//! Picks the next step: the easiest that settles something, or else the best case split.
+//! The steps that are possible at one point of a derivation, ordered by how obvious they are.
 
+use std::cmp::Reverse;
+
+use super::fit::Fits;
 use super::knowledge::Knowledge;
-use super::model::{Linear, Model};
-use super::rules::{ColumnRule, Finding, Reading, Rule, fits};
-use crate::cryptarithm::values::Values;
+use super::model::Model;
+use super::polynomial::Polynomial;
+use super::rules::{ColumnRule, Finding, Reading, Rule, fitting};
 
 /// The most ways to fill a column that a step lists. With more, a reader is better served by cases.
 const MAX_FITS: usize = 6;
-/// `Fit` is tried only on equations with at most this many combinations of values.
+/// The most ways to fill a column that a step tries in a second one.
+const MAX_PAIRED_FITS: usize = 8;
+/// Ways are listed only for equations with at most this many combinations of values.
 const MAX_COMBINATIONS: usize = 2000;
 
-/// The best rule to apply with its news, if any rule has some.
-pub fn next_step(model: &Model, known: &Knowledge) -> Option<(Rule, Finding)> {
-    let mut choice = Choice { model, known, best: None };
-    choice.offer_digit_rules();
-    if choice.best.as_ref().is_none_or(|(merit, ..)| merit.gain != Gain::Contradiction) {
-        let readings = readings(model, known);
-        for reading in &readings {
-            for rule in ColumnRule::simple_ones(model, &reading.equation) {
-                choice.offer(Rule::Column(reading.clone(), rule));
-            }
-            if is_digit_and_carry(model, reading) {
-                choice.offer(Rule::Column(reading.clone(), ColumnRule::Fit));
-            }
-        }
-        if choice.best.as_ref().is_none_or(|(merit, ..)| merit.gain == Gain::Narrows) {
-            for reading in readings.into_iter().filter(|r| has_few_fits(model, known, &r.equation))
-            {
-                choice.offer(Rule::Column(reading, ColumnRule::Fit));
-            }
+/// A rule that has news.
+pub struct Offer {
+    pub rule: Rule,
+    pub finding: Finding,
+    merit: Merit,
+}
+
+impl Offer {
+    pub fn effort(&self) -> usize {
+        self.merit.effort
+    }
+}
+
+/// The easiest rule that settles something, or else the one that narrows most.
+pub fn easiest(model: &Model, known: &Knowledge) -> Option<Offer> {
+    gather(model, known, false).into_iter().min_by(|a, b| a.merit.cmp(&b.merit))
+}
+
+/// All rules with different news, the best first.
+pub fn offers(model: &Model, known: &Knowledge) -> Vec<Offer> {
+    let mut all = gather(model, known, true);
+    all.sort_by(|a, b| a.merit.cmp(&b.merit));
+    let mut different: Vec<Offer> = Vec::new();
+    for offer in all {
+        if different.iter().all(|other| other.finding != offer.finding) {
+            different.push(offer);
         }
     }
-    choice.best.map(|(_, rule, finding)| (rule, finding))
+    // What leaves the fewest choices is the most likely to be a short cut.
+    let choices = |offer: &Offer| {
+        let after = known.after(offer.finding.as_ref()?);
+        Some(model.unknowns().map(|u| (after.open(u).len().pow(8) as u64 + 1).ilog2()).sum::<u32>())
+    };
+    different.sort_by_cached_key(choices);
+    different
+}
+
+/// The unknowns that are not fixed, those with the fewest values for each of their columns first.
+pub fn splits(model: &Model, known: &Knowledge) -> impl Iterator<Item = usize> + use<> {
+    let mut columns = vec![0; model.unknowns().end];
+    model.columns.iter().flat_map(Polynomial::unknowns).for_each(|unknown| columns[unknown] += 1);
+    let mut open: Vec<_> = model.unknowns().filter(|&u| known.fixed(u).is_none()).collect();
+    open.sort_by_key(|&u| {
+        let reach = if model.is_digit(u) { 2 * columns[u] + 1 } else { 1 };
+        (100 * known.open(u).len() / reach, Reverse(columns[u]))
+    });
+    open.into_iter()
+}
+
+/// Unless `thorough`, the harder rules are left out where an easier one settles something.
+fn gather(model: &Model, known: &Knowledge, thorough: bool) -> Vec<Offer> {
+    let mut choice = Choice { model, known, offers: Vec::new() };
+    let has = |choice: &Choice, gain| choice.offers.iter().any(|offer| offer.merit.gain <= gain);
+    choice.offer_digit_rules();
+    if has(&choice, Gain::Contradiction) {
+        return choice.offers;
+    }
+    let readings = readings(model, known);
+    for reading in &readings {
+        for rule in ColumnRule::simple_ones(model, &reading.equation) {
+            choice.offer(Rule::Column(reading.clone(), rule));
+        }
+        if is_digit_and_carry(model, reading) {
+            choice.offer(Rule::Column(reading.clone(), ColumnRule::Fit));
+        }
+    }
+    if thorough || !has(&choice, Gain::Fixes) {
+        choice.offer_fits(&readings);
+    }
+    if thorough || choice.offers.is_empty() {
+        choice.offer_pairs(&readings[..model.columns.len()]);
+    }
+    choice.offers
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -54,13 +110,17 @@ struct Merit {
 struct Choice<'a> {
     model: &'a Model<'a>,
     known: &'a Knowledge,
-    best: Option<(Merit, Rule, Finding)>,
+    offers: Vec<Offer>,
 }
 
 impl Choice<'_> {
     fn offer(&mut self, rule: Rule) {
+        let finding = rule.apply(self.model, self.known);
+        self.offer_found(rule, finding);
+    }
+
+    fn offer_found(&mut self, rule: Rule, mut finding: Finding) {
         let known = self.known;
-        let mut finding = rule.apply(self.model, known);
         let (gain, values_left) = match &mut finding {
             None => (Gain::Contradiction, 0),
             Some(news) => {
@@ -70,7 +130,8 @@ impl Choice<'_> {
                     None => return,
                     Some(1) => {
                         // Beside a fixed value, a long list is noise. It can be derived again if needed.
-                        news.retain(|(_, values)| values.len() <= 2);
+                        let lists = matches!(rule, Rule::Pair(_));
+                        news.retain(|(_, values)| lists || values.len() <= 2);
                         (Gain::Fixes, 0)
                     }
                     Some(fewest) => (Gain::Narrows, fewest),
@@ -81,15 +142,53 @@ impl Choice<'_> {
             Rule::Column(reading, ColumnRule::Fit) if is_digit_and_carry(self.model, reading) => 1,
             Rule::Column(reading, rule) => {
                 let (helped, listed) = (reading.helper.is_some(), *rule == ColumnRule::Fit);
-                reading.equation.terms.len() + 2 * usize::from(helped) + 2 * usize::from(listed)
+                reading.equation.terms.len()
+                    + 2 * reading.equation.products.len()
+                    + 2 * usize::from(helped)
+                    + 2 * usize::from(listed)
+            }
+            Rule::Pair(pair) => {
+                4 + pair.iter().map(|one| one.equation.unknowns().len()).sum::<usize>()
             }
             Rule::LastDigit(_) => 0,
             Rule::Group(group) => group.len(),
             Rule::LastLetter(_) => 4,
         };
-        let merit = Merit { gain, values_left, effort };
-        if self.best.as_ref().is_none_or(|(best, ..)| merit < *best) {
-            self.best = Some((merit, rule, finding));
+        self.offers.push(Offer { rule, finding, merit: Merit { gain, values_left, effort } });
+    }
+
+    fn few_fits(&self, most: usize, equation: &Polynomial) -> Option<Fits> {
+        (combinations(self.known, equation.unknowns()) <= MAX_COMBINATIONS)
+            .then(|| Fits::at_most(most, self.model, self.known, equation))?
+    }
+
+    fn offer_fits(&mut self, readings: &[Reading]) {
+        for reading in readings {
+            if let Some(fits) = self.few_fits(MAX_FITS, &reading.equation) {
+                self.offer_found(Rule::Column(reading.clone(), ColumnRule::Fit), fitting(&fits));
+            }
+        }
+    }
+
+    fn offer_pairs(&mut self, columns: &[Reading]) {
+        for first in columns {
+            let fits = self.few_fits(MAX_PAIRED_FITS, &first.equation);
+            let Some(fits) = fits.filter(|fits| !fits.ways.is_empty() && !fits.unknowns.is_empty())
+            else {
+                continue;
+            };
+            for second in columns.iter().filter(|second| second.column != first.column) {
+                let (shared, new): (Vec<_>, Vec<_>) =
+                    second.equation.unknowns().into_iter().partition(|u| fits.unknowns.contains(u));
+                let tries = combinations(self.known, new).saturating_mul(fits.ways.len());
+                if !shared.is_empty()
+                    && tries <= MAX_COMBINATIONS
+                    && let Some(both) =
+                        fits.extended(MAX_FITS, self.model, self.known, &second.equation)
+                {
+                    self.offer_found(Rule::Pair([first.clone(), second.clone()]), fitting(&both));
+                }
+            }
         }
     }
 
@@ -99,7 +198,7 @@ impl Choice<'_> {
         if model.letters().len() > base.into() {
             return self.offer(Rule::Group(model.letters().collect()));
         }
-        for letter in model.letters() {
+        for letter in model.digits() {
             let digits = known.open(letter);
             if digits.is_empty() || digits.len() == 1 && known.fixed(letter).is_none() {
                 self.offer(Rule::LastDigit(letter));
@@ -107,7 +206,7 @@ impl Choice<'_> {
             }
             let within = |&other: &usize| (known.open(other) - digits).is_empty();
             let group: Vec<_> = model.letters().filter(within).collect();
-            if group.len() >= digits.len().max(2) {
+            if model.is_letter(letter) && group.len() >= digits.len().max(2) {
                 self.offer(Rule::Group(group));
             }
         }
@@ -123,9 +222,10 @@ fn readings(model: &Model, known: &Knowledge) -> Vec<Reading> {
         |(column, equation)| Reading { column, helper: None, equation: known.simplify(equation) };
     let mut readings: Vec<_> = model.columns.iter().enumerate().rev().map(plain).collect();
     let mut combined = Vec::new();
-    for helper in readings.iter().filter(|helper| matches!(helper.equation.terms.len(), 2 | 3)) {
+    let linear = || readings.iter().filter(|reading| reading.equation.is_linear());
+    for helper in linear().filter(|helper| matches!(helper.equation.terms.len(), 2 | 3)) {
         for &(unknown, _) in helper.equation.terms.iter().filter(|term| term.1.abs() == 1) {
-            for main in &readings {
+            for main in linear() {
                 if main.column == helper.column || main.equation.factor(unknown).is_none() {
                     continue;
                 }
@@ -148,46 +248,11 @@ fn readings(model: &Model, known: &Knowledge) -> Vec<Reading> {
 fn is_digit_and_carry(model: &Model, reading: &Reading) -> bool {
     let base = i64::from(model.puzzle.base);
     reading.helper.is_none()
+        && reading.equation.is_linear()
         && matches!(reading.equation.terms[..], [(_, -1), (_, f)] if f == -base)
 }
 
-fn has_few_fits(model: &Model, known: &Knowledge, equation: &Linear) -> bool {
-    let sizes = equation.terms.iter().map(|term| known.open(term.0).len());
-    sizes.fold(1, usize::saturating_mul) <= MAX_COMBINATIONS
-        && fits(model, known, equation).len() <= MAX_FITS
-}
-
-/// The unknown whose cases leave least to do, or `None` if all are fixed.
-/// Each column read in looking ahead is paid from `budget`. Once that is spent, fewest cases win.
-pub fn next_split(model: &Model, known: &Knowledge, budget: &mut usize) -> Option<usize> {
-    /// Looking ahead is dear, so only this many of the unknowns with fewest values are tried.
-    const CANDIDATES: usize = 12;
-    let mut open: Vec<_> =
-        model.unknowns().filter(|&unknown| known.fixed(unknown).is_none()).collect();
-    open.sort_by_key(|&unknown| known.open(unknown).len());
-    let mut work = |unknown: usize| -> f64 {
-        let cases =
-            known.open(unknown).iter().map(|value| known.with((unknown, Values::one(value))));
-        cases
-            .map(|case| work_left(model, case, budget))
-            .sum::<Option<f64>>()
-            .unwrap_or(f64::INFINITY)
-    };
-    let rated = open.into_iter().take(CANDIDATES).map(|unknown| (work(unknown), unknown));
-    rated.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, unknown)| unknown)
-}
-
-/// A guess at the steps that a case needs: those that the rules take, and more for what stays open.
-fn work_left(model: &Model, mut known: Knowledge, budget: &mut usize) -> Option<f64> {
-    let mut steps = 1.0;
-    loop {
-        *budget = budget.checked_sub(model.columns.len())?;
-        let Some((_, finding)) = next_step(model, &known) else { break };
-        steps += 1.0;
-        let Some(news) = finding else { return Some(steps) };
-        known.learn(&news);
-    }
-    let choices: f64 = model.letters().map(|letter| known.open(letter).len() as f64).product();
-    // Of eight pairs of constants tried, this gave about the fewest steps on the known sums.
-    Some(steps + 2.0 * choices.powf(0.2))
+/// How many ways there are to give values to these unknowns, whether they fit or not.
+fn combinations(known: &Knowledge, unknowns: impl IntoIterator<Item = usize>) -> usize {
+    unknowns.into_iter().map(|unknown| known.open(unknown).len()).fold(1, usize::saturating_mul)
 }

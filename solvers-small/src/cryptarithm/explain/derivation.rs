@@ -2,21 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::choice::{next_split, next_step};
 use super::knowledge::Knowledge;
 use super::model::Model;
-use super::rules::{ColumnRule, Finding, Rule, fits};
+use super::rules::{Finding, Rule};
+use super::shortening::{Decision, Guide};
 use crate::cryptarithm::values::Values;
 
 /// No reader wants more, and the count does not depend on the derivation.
 pub const MAX_CASES: usize = 1000;
-/// How many columns may be read in looking ahead. It keeps the largest sums to seconds.
-const LOOK_AHEAD: usize = 300_000;
-
-struct Effort {
-    cases: usize,
-    look_ahead_left: usize,
-}
 
 pub struct Inference {
     pub rule: Rule,
@@ -46,35 +39,35 @@ pub enum End {
 }
 
 pub fn derive(model: &Model) -> Branch {
-    let mut root = grow(
-        model,
-        Knowledge::initial(model),
-        &mut Effort { cases: 0, look_ahead_left: LOOK_AHEAD },
-    );
+    let start = Knowledge::initial(model);
+    let guide = Guide::new(model, &start);
+    let mut root = grow(&guide, start, &mut 0);
     prune(model, &mut root);
     root
 }
 
-fn grow(model: &Model, mut known: Knowledge, effort: &mut Effort) -> Branch {
+fn grow(guide: &Guide, mut known: Knowledge, cases_so_far: &mut usize) -> Branch {
     let mut inferences = Vec::new();
-    if effort.cases > MAX_CASES {
+    if *cases_so_far > MAX_CASES {
         return Branch { inferences, end: End::Stopped };
     }
-    while let Some((rule, finding)) = next_step(model, &known) {
-        let (before, news) = (known.clone(), finding.clone());
-        inferences.push(Inference { rule, finding, known: before, uses: BTreeSet::new() });
-        let Some(news) = news else { return Branch { inferences, end: End::Refuted } };
-        known.learn(&news);
-    }
-    let Some(unknown) = next_split(model, &known, &mut effort.look_ahead_left) else {
-        return Branch { inferences, end: End::Solved };
+    let unknown = loop {
+        let offer = match guide.next(&known) {
+            Decision::Infer(offer) => offer,
+            Decision::Split(unknown) => break unknown,
+            Decision::Done => return Branch { inferences, end: End::Solved },
+        };
+        let (rule, finding) = (offer.rule.clone(), offer.finding.clone());
+        inferences.push(Inference { rule, finding, known: known.clone(), uses: BTreeSet::new() });
+        let Some(news) = &offer.finding else { return Branch { inferences, end: End::Refuted } };
+        known.learn(news);
     };
     let values = known.open(unknown);
     let mut cases = Vec::new();
     for value in values.iter() {
-        if effort.cases <= MAX_CASES {
-            effort.cases += 1;
-            cases.push(grow(model, known.with((unknown, Values::one(value))), effort));
+        if *cases_so_far <= MAX_CASES {
+            *cases_so_far += 1;
+            cases.push(grow(guide, known.with((unknown, Values::one(value))), cases_so_far));
         }
     }
     Branch { inferences, end: End::Split { unknown, values, cases } }
@@ -84,7 +77,7 @@ fn grow(model: &Model, mut known: Knowledge, effort: &mut Effort) -> Branch {
 fn prune(model: &Model, branch: &mut Branch) -> BTreeSet<usize> {
     let mut needed: BTreeSet<usize> = match &mut branch.end {
         End::Refuted => BTreeSet::new(),
-        End::Solved | End::Stopped => model.letters().collect(),
+        End::Solved | End::Stopped => model.digits().collect(),
         End::Split { unknown, cases, .. } => {
             let within = cases.iter_mut().flat_map(|case| prune(model, case));
             // The values to try depend on the digits that other letters have.
@@ -136,7 +129,6 @@ impl Inference {
 
     /// Whether the step would have to list more ways to fill its column.
     fn lists_more_with(&self, model: &Model, less: &Knowledge) -> bool {
-        let Rule::Column(reading, ColumnRule::Fit) = &self.rule else { return false };
-        fits(model, less, &reading.equation) != fits(model, &self.known, &reading.equation)
+        self.rule.listed(model, less) != self.rule.listed(model, &self.known)
     }
 }

@@ -1,12 +1,13 @@
-//! What is known about each letter and carry at one point of a derivation.
+//! What is known about each letter, blank and carry at one point of a derivation.
 
-use super::model::{Linear, Model};
+use super::model::Model;
+use super::polynomial::Polynomial;
 use crate::cryptarithm::values::Values;
 
 /// An unknown with the values left to it.
 pub type Narrowing = (usize, Values);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Knowledge {
     /// For each unknown, what the last step about it stated.
     stated: Vec<Values>,
@@ -19,12 +20,12 @@ impl Knowledge {
     /// What the puzzle states. A given 0 at the start of a word leaves its letter no value.
     pub fn initial(model: &Model) -> Self {
         let puzzle = model.puzzle;
-        let letters = model.letters().map(|letter| {
+        let letters = model.digits().map(|letter| {
             let digits =
                 puzzle.given[letter].map_or(puzzle.all_digits(), |d| Values::one(d.into()));
             if puzzle.leads[letter] { digits - Values::one(0) } else { digits }
         });
-        let stated = letters.chain(model.carries.iter().copied()).collect();
+        let stated = letters.chain(model.carries.iter().map(|carry| carry.1)).collect();
         let mut knowledge =
             Self { stated, letter_count: model.letters().end, taken: Values::default() };
         knowledge.learn(&[]);
@@ -40,10 +41,19 @@ impl Knowledge {
         self.taken = fixed.fold(Values::default(), |taken, &digit| taken | digit);
     }
 
-    pub fn with(&self, narrowing: Narrowing) -> Self {
+    pub fn after(&self, narrowings: &[Narrowing]) -> Self {
         let mut knowledge = self.clone();
-        knowledge.learn(&[narrowing]);
+        knowledge.learn(narrowings);
         knowledge
+    }
+
+    pub fn with(&self, narrowing: Narrowing) -> Self {
+        self.after(&[narrowing])
+    }
+
+    /// The least and greatest value of `sum`.
+    pub fn range(&self, sum: &Polynomial) -> (i64, i64) {
+        sum.range(|unknown| self.open(unknown).range_times(1))
     }
 
     pub fn stated(&self, unknown: usize) -> Values {
@@ -65,12 +75,16 @@ impl Knowledge {
     }
 
     /// The equation with the fixed unknowns put in.
-    pub fn simplify(&self, equation: &Linear) -> Linear {
-        let mut simple = Linear { terms: Vec::new(), constant: equation.constant };
+    pub fn simplify(&self, equation: &Polynomial) -> Polynomial {
+        let mut simple = Polynomial { constant: equation.constant, ..Polynomial::default() };
+        for &(pair, factor) in &equation.products {
+            let factor = pair.iter().filter_map(|&u| self.fixed(u)).product::<i64>() * factor;
+            simple.add_product(factor, pair.map(|u| self.fixed(u).is_none().then_some(u)));
+        }
         for &(unknown, factor) in &equation.terms {
             match self.fixed(unknown) {
                 Some(value) => simple.constant += factor * value,
-                None => simple.terms.push((unknown, factor)),
+                None => simple.add_product(factor, [Some(unknown), None]),
             }
         }
         simple

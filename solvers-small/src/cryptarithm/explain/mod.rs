@@ -1,26 +1,35 @@
-//! Derives a sum's solutions as a person would: by rules, with cases only where the rules run out.
+//! Derives a puzzle's solutions as a person would: by rules, with cases only where the rules run out.
 
 mod choice;
 mod derivation;
+mod fit;
 mod knowledge;
 mod model;
 mod narration;
+mod polynomial;
 mod rules;
+mod shortening;
 mod slate;
 mod wording;
+mod working;
 
 use std::fmt;
 
 use super::{Error, Puzzle};
 
-/// A derivation of all solutions of a sum, or of why it has none.
+/// A derivation of all solutions of a puzzle, or of why it has none.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The sum as it is worked, with subtracted words moved across: `SNUB + COIN = COUNT`.
+    /// A long multiplication has each partial product and then their sum, with `; ` between them.
     pub sum: String,
-    /// That sum in rows.
+    /// The puzzle in rows.
     pub board: String,
+    /// The small letter that stands for each blank in the sum and in the steps.
+    pub blanks: Vec<char>,
+    /// What the first steps say of how blanks and carries are named, for a step that is read alone.
+    pub notation: String,
     /// The steps. Each relies only on earlier ones, outside its case or within it.
     pub steps: Vec<Step>,
 }
@@ -35,13 +44,13 @@ pub struct Step {
     pub depth: usize,
     /// The reason and the result, in English.
     pub text: String,
-    /// The columns that it reads; the units are 1.
+    /// The columns that it reads; the units are 1, and the count runs on from one sum to the next.
     pub columns: Vec<usize>,
     /// What it takes from earlier steps.
     pub uses: Vec<Fact>,
     /// What it establishes.
     pub derives: Vec<Fact>,
-    /// The partly filled sum, if the step fixes a letter.
+    /// The partly filled sum, if the step fixes a letter or a blank, or names the blanks.
     pub board: Option<String>,
 }
 
@@ -85,19 +94,23 @@ pub enum Unknown {
     Letter(char),
     /// The carry out of a column of [`Explanation::sum`]: that of its left side less that of its right.
     Carry(usize),
+    /// A blank's digit. The first is 1.
+    Blank(usize),
 }
 
 impl fmt::Display for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Letter(letter) => write!(f, "{letter}"),
+            Self::Blank(number) => write!(f, "?{number}"),
             Self::Carry(column) => write!(f, "c{column}"),
         }
     }
 }
 
 impl Puzzle {
-    /// Derives the solutions of one equation that adds and subtracts words, or multiples of words.
+    /// Derives the solutions of a long multiplication, or of one equation that adds and subtracts
+    /// words, their multiples, or products of two words.
     pub fn explain(&self) -> Result<Explanation, Error> {
         let model = model::Model::new(self)?;
         Ok(narration::tell(&model, &derivation::derive(&model)))

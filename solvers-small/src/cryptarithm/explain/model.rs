@@ -1,136 +1,148 @@
-//! A sum as one linear equation for each column. The unknowns are numbered: letters, then carries.
+//! A puzzle as one equation for each column. The unknowns are numbered: letters, blanks, carries.
 
 use std::ops::Range;
 
+use num_integer::Integer;
+
 use super::Unknown;
-use crate::cryptarithm::sum::{Sum, Term, add_term};
+use super::polynomial::Polynomial;
+use super::working::Working;
+use crate::cryptarithm::expression::{LongProduct, Symbol};
 use crate::cryptarithm::values::Values;
 use crate::cryptarithm::{Error, Puzzle};
 
 /// Each step looks at every pair of columns.
 const MAX_COLUMNS: usize = 64;
-const MAX_TERMS: usize = 1000;
-
-/// `terms + constant = 0`, each term an unknown with its factor.
-#[derive(Clone, Default)]
-pub struct Linear {
-    pub terms: Vec<(usize, i64)>,
-    pub constant: i64,
-}
-
-impl Linear {
-    pub fn factor(&self, unknown: usize) -> Option<i64> {
-        self.terms.iter().find(|term| term.0 == unknown).map(|term| term.1)
-    }
-
-    /// This equation with `unknown` replaced by what `other`, where its factor is 1 or -1, says it is.
-    pub fn substitute(&self, unknown: usize, other: &Self) -> Self {
-        let times = -self.factor(unknown).unwrap_or(0) * other.factor(unknown).unwrap_or(0);
-        let mut result = self.clone();
-        for &(unknown, factor) in &other.terms {
-            add_term(&mut result.terms, unknown, times * factor);
-        }
-        result.constant += times * other.constant;
-        result
-    }
-}
+const MAX_TERMS: i64 = 1000;
+/// Small letters that cannot be taken for a word, a digit, a carry or an operator.
+const BLANK_NAMES: &str = "pqrstuvwyzbdefghjkmnαβγδεζηθκλμξπρστφψωбгджзилфцчшэюя";
 
 pub struct Model<'a> {
     pub puzzle: &'a Puzzle,
-    /// The rows above the line, then those below it, all with positive factors.
-    pub sides: [Vec<Term<'a>>; 2],
-    /// Whether words changed sides to get there.
-    pub rearranged: bool,
-    /// Units first.
-    pub columns: Vec<Linear>,
-    /// What each carry can be, whatever the digits.
-    pub carries: Vec<Values>,
+    pub long_product: Option<&'a LongProduct>,
+    pub workings: Vec<Working>,
+    /// Those of each working in turn, units first.
+    pub columns: Vec<Polynomial>,
+    /// For each column, its working and its place in that.
+    pub origins: Vec<(usize, usize)>,
+    /// For each carry, the column that it leaves, and what it can be whatever the digits.
+    pub carries: Vec<(usize, Values)>,
+    pub blank_names: Vec<char>,
+}
+
+fn refuse(cause: impl std::fmt::Display) -> Error {
+    Error::NotExplained(format!("no explanation: {cause}"))
 }
 
 impl<'a> Model<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
-        let refuse = |cause: &str| Error::NotExplained(format!("no explanation: {cause}"));
-        let [equation] = &puzzle.equations[..] else {
-            return Err(refuse("only a single equation can be explained"));
-        };
-        if puzzle.blanks() > 0 || !puzzle.long_products.is_empty() {
-            return Err(refuse("blanks cannot be explained"));
+        match (&puzzle.long_products[..], &puzzle.equations[..]) {
+            ([product], equations) if equations.len() == product.partials.len() + 1 => {
+                Self::of(puzzle, Working::of_long_product(product))
+            }
+            (_, [equation]) => {
+                let model = |multiplies| {
+                    let working = Working::of_equation(equation, puzzle, multiplies).ok_or_else(|| {
+                        refuse("only sums and differences of words and of their products are explained")
+                    })?;
+                    Self::of(puzzle, vec![working])
+                };
+                // A small literal factor is easier to follow whole than place by place.
+                model(false).or_else(|_| model(true))
+            }
+            _ => Err(refuse("only a single equation or long multiplication can be explained")),
         }
-        let side = |side| Sum::of(&[(1, side)], puzzle.base);
-        let (Some(left), Some(mut sum)) =
-            (side(&equation.left), Sum::of_equation(equation, puzzle.base))
-        else {
-            return Err(refuse(
-                "only sums and differences of words, or of their multiples, can be explained",
-            ));
-        };
-        let is_left = |index| index < left.terms.len();
-        let rearranged =
-            sum.terms.iter().enumerate().any(|(i, term)| (term.factor > 0) != is_left(i));
-        // The side with more to add goes above the line, so that carries are not negative.
-        if sum.terms.iter().map(|term| term.factor).sum::<i64>() < 0 {
-            sum.terms.iter_mut().for_each(|term| term.factor = -term.factor);
-        }
-        let mut model = Self {
-            puzzle,
-            sides: [1, -1].map(|sign| {
-                let signed =
-                    sum.terms.iter().map(|&term| Term { factor: sign * term.factor, ..term });
-                signed.filter(|term| term.factor > 0).collect()
-            }),
-            rearranged,
-            columns: Vec::new(),
-            carries: Vec::new(),
-        };
-        let columns = sum.columns();
-        let weight: i64 = sum.terms.iter().map(|term| term.factor.abs()).sum();
-        if columns.len() > MAX_COLUMNS
-            || sum.terms.len().max(weight.min(1 << 20) as usize) > MAX_TERMS
+    }
+
+    fn of(puzzle: &'a Puzzle, workings: Vec<Working>) -> Result<Self, Error> {
+        let factors = workings.iter().flat_map(Working::addends).map(|(factor, _)| factor.abs());
+        if workings.iter().map(Working::width).sum::<usize>() > MAX_COLUMNS
+            || factors.fold(0, i64::saturating_add) > MAX_TERMS
         {
-            return Err(refuse(&format!(
+            return Err(refuse(format!(
                 "the limits are {MAX_COLUMNS} columns and {MAX_TERMS} words"
             )));
         }
-        let mut carry = (0, 0);
-        for (place, column) in columns.iter().enumerate() {
-            let mut terms = column.letters.clone();
-            let carry_out = puzzle.letters.len() + place;
-            if place > 0 {
-                terms.push((carry_out - 1, 1));
-            }
-            if place + 1 < columns.len() {
-                terms.push((carry_out, -i64::from(puzzle.base)));
-                let (low, high) = column.carry_out(carry, puzzle.base, |_, factor| {
-                    puzzle.all_digits().range_times(factor)
-                });
-                // A column that no digits satisfy has no range. It keeps one value, which a step refutes.
-                carry = (low.min(high), high);
-                if carry.0 < Values::LEAST || carry.1 > Values::GREATEST {
-                    return Err(refuse(&format!("a carry could exceed {}", Values::GREATEST)));
-                }
-                model.carries.push(Values::between(carry.0, carry.1));
-            }
-            model.columns.push(Linear { terms, constant: column.constant });
+        let names = BLANK_NAMES.chars().filter(|name| !name.is_digit(puzzle.base.into()));
+        let blank_names: Vec<_> = names.take(puzzle.blanks()).collect();
+        if blank_names.len() < puzzle.blanks() {
+            return Err(refuse(format!("the limit is {} blanks", blank_names.len())));
         }
+        let (columns, origins, carries) = Default::default();
+        let long_product = puzzle.long_products.first();
+        let mut model =
+            Self { puzzle, long_product, workings, columns, origins, carries, blank_names };
+        (0..model.workings.len()).try_for_each(|working| model.add_columns(working))?;
         Ok(model)
+    }
+
+    fn add_columns(&mut self, working: usize) -> Result<(), Error> {
+        let base = i64::from(self.puzzle.base);
+        let mut columns = vec![Polynomial::default(); self.workings[working].width()];
+        for (factor, addend) in self.workings[working].addends() {
+            let times = addend.times.as_deref().unwrap_or(&[Symbol::Digit(1)]);
+            for (shift, &by) in times.iter().rev().enumerate() {
+                for (column, &place) in columns[shift..].iter_mut().zip(addend.word.iter().rev()) {
+                    column.add(factor, [place, by]);
+                }
+            }
+        }
+        let (width, mut carry) = (columns.len(), (0, 0));
+        for (place, mut column) in columns.into_iter().enumerate() {
+            let (low, high) = column.range(|_| (0, base - 1));
+            let carry_out = self.unknowns().end;
+            column.terms.extend((place > 0).then(|| (carry_out - 1, 1)));
+            if place + 1 < width {
+                column.terms.push((carry_out, -base));
+                let high = Integer::div_floor(&(high + carry.1), &base);
+                // A column that no digits satisfy has no range. It keeps one value, which a step refutes.
+                carry = (Integer::div_ceil(&(low + carry.0), &base).min(high), high);
+                if carry.0 < Values::LEAST || carry.1 > Values::GREATEST {
+                    return Err(refuse(format!("a carry could exceed {}", Values::GREATEST)));
+                }
+                self.carries.push((self.columns.len(), Values::between(carry.0, carry.1)));
+            }
+            self.columns.push(column);
+            self.origins.push((working, place));
+        }
+        Ok(())
     }
 
     pub fn letters(&self) -> Range<usize> {
         0..self.puzzle.letters.len()
     }
 
+    /// The letters and the blanks.
+    pub fn digits(&self) -> Range<usize> {
+        0..self.puzzle.leads.len()
+    }
+
     pub fn unknowns(&self) -> Range<usize> {
-        0..self.letters().end + self.carries.len()
+        0..self.digits().end + self.carries.len()
     }
 
     pub fn is_letter(&self, unknown: usize) -> bool {
         self.letters().contains(&unknown)
     }
 
-    pub fn name(&self, unknown: usize) -> Unknown {
+    pub fn is_digit(&self, unknown: usize) -> bool {
+        self.digits().contains(&unknown)
+    }
+
+    pub fn unknown(&self, unknown: usize) -> Unknown {
         match self.puzzle.letters.get(unknown) {
             Some(&letter) => Unknown::Letter(letter),
-            None => Unknown::Carry(unknown - self.letters().end + 1),
+            None if self.is_digit(unknown) => Unknown::Blank(unknown - self.letters().end + 1),
+            None => Unknown::Carry(self.carries[unknown - self.digits().end].0 + 1),
+        }
+    }
+
+    /// What the sentences call it.
+    pub fn name(&self, unknown: usize) -> String {
+        match self.unknown(unknown) {
+            Unknown::Letter(letter) => self.puzzle.name(letter).into_owned(),
+            Unknown::Blank(number) => self.blank_names[number - 1].into(),
+            carry => carry.to_string(),
         }
     }
 }

@@ -9,12 +9,18 @@ use super::{Explanation, Fact, Step, StepKind};
 use crate::cryptarithm::values::Values;
 
 pub fn tell(model: &Model, root: &Branch) -> Explanation {
-    let blank = Slate { model, digits: vec![None; model.letters().len()] };
+    let sum = Slate::new(model, |_| None).line();
     let mut narrator = Narrator { model, wording: Wording { model }, steps: Vec::new(), depth: 0 };
     let known = Knowledge::initial(model);
-    narrator.open(&known, &blank.line());
+    narrator.open(&known, &sum);
     narrator.branch(root, known);
-    Explanation { sum: blank.line(), board: blank.rows(), steps: narrator.steps }
+    Explanation {
+        sum,
+        board: Slate::as_set(model).rows(),
+        blanks: model.blank_names.clone(),
+        notation: narrator.wording.notation(),
+        steps: narrator.steps,
+    }
 }
 
 struct Narrator<'a> {
@@ -28,17 +34,19 @@ impl<'a> Narrator<'a> {
     fn open(&mut self, known: &Knowledge, sum: &str) {
         let model = self.model;
         let stated = |unknown| (unknown, known.stated(unknown));
-        let restricted = model.letters().filter(|&l| known.stated(l) != model.puzzle.all_digits());
+        let restricted = model.digits().filter(|&l| known.stated(l) != model.puzzle.all_digits());
         let premises: Vec<_> = restricted.map(stated).collect();
         let text = self.wording.premises(sum);
         if !text.is_empty() {
-            self.establish(StepKind::Premise, text, &premises, known);
+            let named = (model.puzzle.blanks() > 0).then(|| self.board(known).rows());
+            let step = self.establish(StepKind::Premise, text, &premises, known);
+            step.board = step.board.take().or(named);
         }
-        let carries: Vec<_> = model.unknowns().skip(model.letters().len()).map(stated).collect();
+        let carries: Vec<_> = model.unknowns().skip(model.digits().len()).map(stated).collect();
         if !carries.is_empty() {
             let text = self.wording.carries(&carries);
             self.establish(StepKind::Carries, text, &carries, known).columns =
-                (1..=carries.len()).collect();
+                model.carries.iter().map(|(column, _)| column + 1).collect();
         }
     }
 
@@ -52,7 +60,7 @@ impl<'a> Narrator<'a> {
             End::Solved => {
                 let text =
                     format!("{} is right, so this is a solution.", self.board(&known).line());
-                let uses = self.stated(self.model.letters(), &known);
+                let uses = self.stated(self.model.digits(), &known);
                 self.push(StepKind::Solution, text).uses = uses;
             }
             End::Stopped => {
@@ -79,7 +87,7 @@ impl<'a> Narrator<'a> {
         let has_one = |&letter: &usize| known.fixed(letter).is_some_and(|d| ruled_out.contains(d));
         let uses = self.stated(self.model.letters().filter(has_one).chain([unknown]), known);
         let options = [(unknown, values)];
-        let text = format!("No rule gets further. {}: try each.", self.wording.facts(&options));
+        let text = format!("{}: try each.", self.wording.facts(&options));
         self.establish(StepKind::Split, text, &options, known).uses = uses;
         self.depth += 1;
         for (value, case) in values.iter().zip(cases) {
@@ -114,7 +122,7 @@ impl<'a> Narrator<'a> {
         after: &Knowledge,
     ) -> &mut Step {
         let fixes_letter =
-            news.iter().any(|&(u, values)| self.model.is_letter(u) && values.len() == 1);
+            news.iter().any(|&(u, values)| self.model.is_digit(u) && values.len() == 1);
         let board = fixes_letter.then(|| self.board(after).rows());
         let derives = news.iter().map(|&narrowing| self.fact(narrowing)).collect();
         let step = self.push(kind, text);
@@ -123,17 +131,17 @@ impl<'a> Narrator<'a> {
     }
 
     fn board(&self, known: &Knowledge) -> Slate<'a> {
-        Slate { model: self.model, digits: self.model.letters().map(|l| known.fixed(l)).collect() }
+        Slate::new(self.model, |unknown| known.fixed(unknown))
     }
 
     fn fact(&self, (unknown, values): Narrowing) -> Fact {
-        Fact { unknown: self.model.name(unknown), values: values.iter().collect() }
+        Fact { unknown: self.model.unknown(unknown), values: values.iter().collect() }
     }
 
     /// The facts about these unknowns, without those that only say that a letter is a digit.
     fn stated(&self, unknowns: impl Iterator<Item = usize>, known: &Knowledge) -> Vec<Fact> {
         let says_more = |&(unknown, values): &Narrowing| {
-            !self.model.is_letter(unknown) || values != self.model.puzzle.all_digits()
+            !self.model.is_digit(unknown) || values != self.model.puzzle.all_digits()
         };
         unknowns
             .map(|u| (u, known.stated(u)))

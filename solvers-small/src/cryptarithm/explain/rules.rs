@@ -2,8 +2,10 @@
 
 use num_integer::Integer;
 
+use super::fit::Fits;
 use super::knowledge::{Knowledge, Narrowing};
-use super::model::{Linear, Model};
+use super::model::Model;
+use super::polynomial::Polynomial;
 use crate::cryptarithm::values::Values;
 
 /// The equation that a rule reads: a column, with fixed unknowns put in.
@@ -12,7 +14,7 @@ pub struct Reading {
     pub column: usize,
     /// Another column, which was used to replace one unknown.
     pub helper: Option<usize>,
-    pub equation: Linear,
+    pub equation: Polynomial,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,8 @@ pub enum ColumnRule {
 #[derive(Clone)]
 pub enum Rule {
     Column(Reading, ColumnRule),
+    /// The few ways to fill one column are tried in another.
+    Pair([Reading; 2]),
     /// Other letters have all but one of this letter's digits.
     LastDigit(usize),
     /// These letters have no more digits between them than they need.
@@ -45,6 +49,7 @@ impl Rule {
     pub fn apply(&self, model: &Model, known: &Knowledge) -> Finding {
         let left = match self {
             Self::Column(reading, rule) => rule.apply(model, known, &reading.equation)?,
+            Self::Pair(_) => fitting(self.listed(model, known).last()?)?,
             Self::LastDigit(letter) => vec![(*letter, known.open(*letter))],
             Self::Group(group) => {
                 let digits = digits_of(group, known);
@@ -69,12 +74,28 @@ impl Rule {
         left.iter().all(|(_, values)| !values.is_empty()).then_some(left)
     }
 
+    /// The ways that the step lists for the reader: after each of its columns.
+    pub fn listed(&self, model: &Model, known: &Knowledge) -> Vec<Fits> {
+        match self {
+            Self::Column(reading, ColumnRule::Fit) => {
+                vec![Fits::of(model, known, &reading.equation)]
+            }
+            Self::Pair([first, second]) => {
+                let first = Fits::of(model, known, &first.equation);
+                let both = first.extended(usize::MAX, model, known, &second.equation);
+                [first].into_iter().chain(both).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The columns that it reads, counted from 0.
     pub fn columns(&self) -> Vec<usize> {
         match self {
             Self::Column(reading, _) => {
                 [reading.column].into_iter().chain(reading.helper).collect()
             }
+            Self::Pair(pair) => pair.iter().map(|reading| reading.column).collect(),
             _ => Vec::new(),
         }
     }
@@ -82,9 +103,9 @@ impl Rule {
     /// The unknowns that it reads.
     pub fn subjects(&self, model: &Model) -> Vec<usize> {
         match self {
-            Self::Column(..) => {
+            Self::Column(..) | Self::Pair(_) => {
                 let columns = self.columns().into_iter();
-                columns.flat_map(|column| &model.columns[column].terms).map(|term| term.0).collect()
+                columns.flat_map(|column| model.columns[column].unknowns()).collect()
             }
             Self::LastDigit(letter) => vec![*letter],
             Self::Group(group) => group.clone(),
@@ -95,9 +116,9 @@ impl Rule {
 
 impl ColumnRule {
     /// The rules short of `Fit` that have something to say about an equation of this form.
-    pub fn simple_ones(model: &Model, equation: &Linear) -> Vec<Self> {
+    pub fn simple_ones(model: &Model, equation: &Polynomial) -> Vec<Self> {
         let mut rules = vec![Self::Bounds];
-        let terms = &equation.terms;
+        let terms = if equation.is_linear() { &equation.terms[..] } else { &[] };
         for (index, &(unknown, factor)) in terms.iter().enumerate() {
             if terms.len() <= 3 && model.is_letter(unknown) {
                 let facing =
@@ -121,11 +142,24 @@ impl ColumnRule {
         }
     }
 
-    fn apply(self, model: &Model, known: &Knowledge, equation: &Linear) -> Finding {
-        let Linear { terms, constant } = equation;
+    fn apply(self, model: &Model, known: &Knowledge, equation: &Polynomial) -> Finding {
+        let Polynomial { terms, constant, .. } = equation;
         match self {
+            Self::Bounds if !equation.is_linear() => {
+                let narrow = |unknown: usize| {
+                    let may_be = |value| {
+                        let (low, high) = equation.range(|other| match other == unknown {
+                            true => (value, value),
+                            false => known.open(other).range_times(1),
+                        });
+                        low <= 0 && 0 <= high
+                    };
+                    (unknown, known.open(unknown).filter(may_be))
+                };
+                Some(equation.unknowns().into_iter().map(narrow).collect())
+            }
             Self::Bounds => {
-                let (low, high) = range(equation, known);
+                let (low, high) = known.range(equation);
                 let narrow = |&(unknown, factor): &(usize, i64)| {
                     let (least, greatest) = known.open(unknown).range_times(factor);
                     let room = greatest - high..=least - low;
@@ -147,16 +181,7 @@ impl ColumnRule {
                 let fits = |value| (factor * value + constant) % divisor == 0;
                 Some(vec![(unknown, known.open(unknown).filter(fits))])
             }
-            Self::Fit => {
-                let mut left: Vec<_> =
-                    terms.iter().map(|term| (term.0, Values::default())).collect();
-                each_fit(model, known, equation, &mut Vec::new(), &mut |fit| {
-                    for ((_, values), &value) in left.iter_mut().zip(fit) {
-                        *values = *values | Values::one(value);
-                    }
-                });
-                Some(left)
-            }
+            Self::Fit => fitting(&Fits::of(model, known, equation)),
         }
     }
 }
@@ -165,45 +190,6 @@ pub fn digits_of(letters: &[usize], known: &Knowledge) -> Values {
     letters.iter().fold(Values::default(), |digits, &letter| digits | known.open(letter))
 }
 
-/// The least and greatest value of `terms + constant`.
-pub fn range(sum: &Linear, known: &Knowledge) -> (i64, i64) {
-    sum.terms.iter().fold((sum.constant, sum.constant), |(low, high), &(unknown, factor)| {
-        let (least, greatest) = known.open(unknown).range_times(factor);
-        (low + least, high + greatest)
-    })
-}
-
-/// Every way to satisfy the equation with different digits, as one value for each term.
-pub fn fits(model: &Model, known: &Knowledge, equation: &Linear) -> Vec<Vec<i64>> {
-    let mut fits = Vec::new();
-    each_fit(model, known, equation, &mut Vec::new(), &mut |fit| fits.push(fit.to_vec()));
-    fits
-}
-
-fn each_fit(
-    model: &Model,
-    known: &Knowledge,
-    equation: &Linear,
-    chosen: &mut Vec<i64>,
-    visit: &mut impl FnMut(&[i64]),
-) {
-    let earlier = || equation.terms.iter().zip(chosen.iter());
-    let total = equation.constant + earlier().map(|(term, value)| term.1 * value).sum::<i64>();
-    let Some(&(unknown, factor)) = equation.terms.get(chosen.len()) else {
-        if total == 0 {
-            visit(chosen);
-        }
-        return;
-    };
-    let rivals = earlier().filter(|(term, _)| model.is_letter(unknown) && model.is_letter(term.0));
-    let mut values =
-        rivals.fold(known.open(unknown), |values, (_, &digit)| values - Values::one(digit));
-    if chosen.len() + 1 == equation.terms.len() {
-        values = values & Values::one(-total / factor);
-    }
-    for value in values.iter() {
-        chosen.push(value);
-        each_fit(model, known, equation, chosen, visit);
-        chosen.pop();
-    }
+pub fn fitting(fits: &Fits) -> Finding {
+    (!fits.ways.is_empty()).then(|| fits.narrowings())
 }

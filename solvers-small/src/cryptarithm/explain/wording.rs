@@ -1,9 +1,13 @@
 //! Puts inferences into English.
 
+use super::Unknown;
 use super::derivation::Inference;
+use super::fit::Fits;
 use super::knowledge::{Knowledge, Narrowing};
-use super::model::{Linear, Model};
-use super::rules::{ColumnRule, Reading, Rule, digits_of, fits, range};
+use super::model::Model;
+use super::polynomial::Polynomial;
+use super::rules::{ColumnRule, Reading, Rule, digits_of};
+use super::slate::Slate;
 use crate::cryptarithm::values::Values;
 
 const DECIMAL_PLACES: [&str; 7] =
@@ -18,10 +22,11 @@ impl Wording<'_> {
     pub fn premises(&self, sum: &str) -> String {
         let puzzle = self.model.puzzle;
         let mut sentences = Vec::new();
-        if self.model.rearranged {
+        sentences.extend(self.naming_of_blanks());
+        if self.model.workings[0].rearranged {
             sentences.push(format!("With nothing subtracted, the puzzle reads {sum}."));
         }
-        let leaders: Vec<_> = self.model.letters().filter(|&letter| puzzle.leads[letter]).collect();
+        let leaders: Vec<_> = self.model.digits().filter(|&letter| puzzle.leads[letter]).collect();
         match leaders.len() {
             0 => {}
             1 => sentences.push(format!("{} starts a word, so it is not 0.", self.names(&leaders))),
@@ -30,16 +35,46 @@ impl Wording<'_> {
             }
         }
         let given = |letter: usize| Some((letter, Values::one(puzzle.given[letter]?.into())));
-        let given: Vec<_> = self.model.letters().filter_map(given).collect();
+        let given: Vec<_> = self.model.digits().filter_map(given).collect();
         if !given.is_empty() {
             sentences.push(format!("It is given that {}.", self.facts(&given)));
         }
         sentences.join(" ")
     }
 
+    pub fn notation(&self) -> String {
+        self.naming_of_blanks()
+            .into_iter()
+            .chain(self.naming_of_carries())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    fn naming_of_blanks(&self) -> Option<String> {
+        let blanks: Vec<_> = self.model.digits().skip(self.model.letters().len()).collect();
+        match blanks.len() {
+            0 => None,
+            1 => Some(format!("Call the blank {}.", self.names(&blanks))),
+            _ => Some(format!(
+                "Call the blanks {} in turn; they need not differ.",
+                self.names(&blanks)
+            )),
+        }
+    }
+
+    fn naming_of_carries(&self) -> impl Iterator<Item = String> {
+        let workings = self.model.carries.chunk_by(|a, b| a.0 + 1 == b.0);
+        workings.map(|carries| {
+            let name = |&(column, _): &(usize, Values)| Unknown::Carry(column + 1);
+            let more = carries.get(1).map(|next| format!(", the next {}, and so on", name(next)));
+            let (place, first) = (self.place(carries[0].0), name(&carries[0]));
+            let verb = if self.model.workings.len() == 1 { "" } else { "by the name " };
+            format!("Call the carry out of {place} {verb}{first}{}.", more.unwrap_or_default())
+        })
+    }
+
     pub fn carries(&self, carries: &[Narrowing]) -> String {
-        let mut text = format!("Call the carry out of {} c1", self.place(0));
-        text += if carries.len() > 1 { ", the next c2, and so on. " } else { ". " };
+        let mut text = self.naming_of_carries().map(|sentence| sentence + " ").collect::<String>();
         if carries.iter().any(|(_, values)| values.min() < 0) {
             text += "A carry below the line counts as negative. ";
         }
@@ -49,7 +84,7 @@ impl Wording<'_> {
     pub fn inference(&self, inference: &Inference) -> String {
         let Inference { rule, finding, known, .. } = inference;
         let mut sentences = Vec::new();
-        if let Rule::Column(reading, _) = rule {
+        if let Rule::Column(reading, _) | Rule::Pair([reading, _]) = rule {
             sentences.push(self.reading(reading, known));
         }
         if let Some(reason) = self.reason(rule, known, finding.is_none()) {
@@ -82,8 +117,8 @@ impl Wording<'_> {
         let known = &inference.known;
         let unknowns: Vec<_> = match &inference.rule {
             Rule::Column(reading, rule) => {
-                let terms = reading.equation.terms.iter().map(|term| term.0);
-                terms.filter(|&unknown| rule.reads_values_of(unknown)).collect()
+                let unknowns = reading.equation.unknowns().into_iter();
+                unknowns.filter(|&unknown| rule.reads_values_of(unknown)).collect()
             }
             _ => inference.subjects(self.model).into_iter().collect(),
         };
@@ -114,6 +149,14 @@ impl Wording<'_> {
             Rule::Column(Reading { equation, .. }, rule) => {
                 return self.column_reason(equation, *rule, known, refutes);
             }
+            Rule::Pair([_, second]) => {
+                let listed = rule.listed(self.model, known);
+                let outcome = match &listed[1] {
+                    _ if refutes => "None of those can be completed there".into(),
+                    both => format!("Then {}", self.ways(both)),
+                };
+                format!("{}. {}. {outcome}", self.ways(&listed[0]), self.reading(second, known))
+            }
             Rule::LastDigit(letter) => {
                 let how_many = if refutes { "no digit" } else { "only one digit" };
                 let (name, stated) = (self.model.name(*letter), known.stated(*letter));
@@ -140,27 +183,29 @@ impl Wording<'_> {
 
     fn column_reason(
         &self,
-        equation: &Linear,
+        equation: &Polynomial,
         rule: ColumnRule,
         known: &Knowledge,
         refutes: bool,
     ) -> Option<String> {
-        let unknowns: Vec<_> = equation.terms.iter().map(|term| term.0).collect();
+        let unknowns = equation.unknowns();
         let open = |unknowns: &[usize]| {
             self.facts(&unknowns.iter().map(|&u| (u, known.open(u))).collect::<Vec<_>>())
         };
         Some(match rule {
-            _ if unknowns.is_empty() || unknowns.len() == 1 && !refutes => return None,
-            _ if unknowns.len() == 1 => open(&unknowns),
+            _ if unknowns.is_empty() || unknowns.len() == 1 && !refutes && equation.is_linear() => {
+                return None;
+            }
+            _ if unknowns.len() == 1 && equation.is_linear() => open(&unknowns),
             ColumnRule::Bounds => {
-                let sides = sides(equation);
-                let [(a, b), (c, d)] = sides.each_ref().map(|side| range(side, known));
-                let reach = |side: &Linear| {
-                    let (low, high) = range(side, known);
+                let sides = equation.sides();
+                let [(a, b), (c, d)] = sides.each_ref().map(|side| known.range(side));
+                let reach = |side: &Polynomial| {
+                    let (low, high) = known.range(side);
                     format!("{} is {}", self.side(side), span(low, high))
                 };
                 let ranges: Vec<_> =
-                    sides.iter().filter(|side| !side.terms.is_empty()).map(reach).collect();
+                    sides.iter().filter(|side| !side.unknowns().is_empty()).map(reach).collect();
                 let (low, high) = (a.max(c), b.min(d));
                 let mut text = ranges.join(" and ");
                 if low <= high && ranges.len() == 2 {
@@ -175,7 +220,11 @@ impl Wording<'_> {
             ColumnRule::Multiple(unknown, divisor) => {
                 let factor = equation.factor(unknown).unwrap_or(1);
                 let constant = equation.constant * factor.signum();
-                let rest = self.side(&Linear { terms: vec![(unknown, factor.abs())], constant });
+                let rest = self.side(&Polynomial {
+                    terms: vec![(unknown, factor.abs())],
+                    constant,
+                    products: Vec::new(),
+                });
                 let rest = rest.replace("+ -", "- ");
                 let what = if divisor == 2 {
                     "even".to_owned()
@@ -184,21 +233,27 @@ impl Wording<'_> {
                 };
                 format!("{}, and {rest} must be {what}", open(&[unknown]))
             }
-            ColumnRule::Fit => {
-                let tuple = |parts: Vec<String>| format!("({})", parts.join(", "));
-                let names =
-                    tuple(unknowns.iter().map(|&u| self.model.name(u).to_string()).collect());
-                let fits = fits(self.model, known, equation);
-                let fits = fits.iter().map(|fit| tuple(fit.iter().map(i64::to_string).collect()));
-                if refutes {
-                    format!("{}; no choice of different digits fits", open(&unknowns))
-                } else if fits.len() == 1 {
-                    format!("{} fit in only one way", self.names(&unknowns))
-                } else {
-                    format!("{names} can only be {}", joined(fits.collect(), "or"))
-                }
+            ColumnRule::Fit if refutes => {
+                format!("{}; no choice of different digits fits", open(&unknowns))
             }
+            ColumnRule::Fit => match Fits::of(self.model, known, equation) {
+                fits if fits.ways.len() == 1 => {
+                    format!("{} fit in only one way", self.names(&unknowns))
+                }
+                fits => self.ways(&fits),
+            },
         })
+    }
+
+    /// `(A, B) can only be (1, 2) or (3, 4)`
+    fn ways(&self, fits: &Fits) -> String {
+        let tuple = |parts: Vec<String>| match &parts[..] {
+            [only] => only.clone(),
+            _ => format!("({})", parts.join(", ")),
+        };
+        let names = tuple(fits.unknowns.iter().map(|&unknown| self.model.name(unknown)).collect());
+        let ways = fits.ways.iter().map(|way| tuple(way.iter().map(i64::to_string).collect()));
+        format!("{names} can only be {}", joined(ways.collect(), "or"))
     }
 
     /// `O = 0 and S is 8 or 9`
@@ -225,47 +280,46 @@ impl Wording<'_> {
     }
 
     fn names(&self, unknowns: &[usize]) -> String {
-        joined(
-            unknowns.iter().map(|&unknown| self.model.name(unknown).to_string()).collect(),
-            "and",
-        )
+        joined(unknowns.iter().map(|&unknown| self.model.name(unknown)).collect(), "and")
     }
 
     fn place(&self, column: usize) -> String {
-        match DECIMAL_PLACES.get(column) {
-            Some(place) if column == 0 || self.model.puzzle.base == 10 => format!("the {place}"),
-            _ => format!("column {} from the right", column + 1),
+        let (working, place) = self.model.origins[column];
+        let place = match DECIMAL_PLACES.get(place) {
+            Some(name) if place == 0 || self.model.puzzle.base == 10 => format!("the {name}"),
+            _ => format!("column {} from the right", place + 1),
+        };
+        if self.model.workings.len() == 1 {
+            place
+        } else {
+            format!("{place} of {}", self.working(working))
         }
     }
 
-    fn equation(&self, equation: &Linear) -> String {
-        sides(equation).map(|side| self.side(&side)).join(" = ")
+    /// What a part of a long multiplication is called.
+    fn working(&self, index: usize) -> String {
+        if index + 1 == self.model.workings.len() {
+            return "the sum".into();
+        }
+        Slate::new(self.model, |_| None).side(&self.model.workings[index].sides[0])
     }
 
-    fn side(&self, side: &Linear) -> String {
-        let term = |&(unknown, factor): &(usize, i64)| match factor {
-            1 => self.model.name(unknown).to_string(),
-            _ => format!("{factor}*{}", self.model.name(unknown)),
-        };
-        let mut parts: Vec<_> = side.terms.iter().map(term).collect();
+    fn equation(&self, equation: &Polynomial) -> String {
+        equation.sides().map(|side| self.side(&side)).join(" = ")
+    }
+
+    fn side(&self, side: &Polynomial) -> String {
+        let times =
+            |factor: i64, what: String| if factor == 1 { what } else { format!("{factor}*{what}") };
+        let name = |unknown| self.model.name(unknown);
+        let products = side.products.iter().map(|&(pair, f)| times(f, pair.map(name).join("*")));
+        let terms = side.terms.iter().map(|&(unknown, factor)| times(factor, name(unknown)));
+        let mut parts: Vec<_> = products.chain(terms).collect();
         if side.constant != 0 || parts.is_empty() {
             parts.push(side.constant.to_string());
         }
         parts.join(" + ")
     }
-}
-
-/// The equation as two sides in which nothing is negative.
-fn sides(equation: &Linear) -> [Linear; 2] {
-    [1, -1].map(|sign| Linear {
-        terms: equation
-            .terms
-            .iter()
-            .map(|&(u, factor)| (u, sign * factor))
-            .filter(|t| t.1 > 0)
-            .collect(),
-        constant: (sign * equation.constant).max(0),
-    })
 }
 
 fn span(low: i64, high: i64) -> String {
