@@ -5,6 +5,7 @@ source .ci/install.sh
 
 command -v npm >/dev/null || need_debian nodejs npm
 command -v chromium >/dev/null || need_debian chromium
+command -v pdftotext >/dev/null || need_debian poppler-utils
 command -v firefox-esr >/dev/null || command -v firefox >/dev/null || need_debian firefox-esr
 cargo build --locked
 

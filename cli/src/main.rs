@@ -12,7 +12,7 @@ mod listing;
 mod output;
 mod progress;
 mod render;
-mod riddle_list;
+mod riddles;
 mod search;
 mod source;
 

@@ -158,3 +158,54 @@ fn blanks_and_emoji_have_names_in_json_and_can_be_given() {
     let found = record(&["👍🏽 + 👍 = 1?", "--given", "👍🏽=9,?1=7"]);
     assert_eq!(found["solutions"], json!([{"👍🏽": 9, "👍": 8, "?1": 7}]));
 }
+
+#[test]
+fn a_hint_is_one_step_from_what_is_known() {
+    let first = stdout(&["SEND+MORE=MONEY", "--hint"]);
+    assert!(
+        first.contains("So M = 1") && !first.contains("O = 0") && !first.contains("9567"),
+        "{first}"
+    );
+    assert_eq!(record(&["SEND+MORE=MONEY", "--hint=2"])["hint"]["derives"]["O"], json!([0]));
+    let later = record(&["SEND+MORE=MONEY", "--hint", "--given", "M=1,O=0,S=9"]);
+    assert!(later["hint"]["derives"].get("M").is_none(), "{later}");
+    assert!(
+        run(&["SEND+MORE=MONEY", "--hint", "--given", "M=2"], b"").stderr.contains("no solution")
+    );
+    assert_eq!(run(&["SEND+MORE=MONEY", "--hint=99"], b"").code, 2);
+}
+
+#[test]
+fn generated_riddles_are_a_list_of_puzzles_with_one_solution() {
+    let words = b"1. send, more\r\nMoney;forty\tten sixty\nto go out\ndon't\n";
+    let all = run(&["--generate", "-"], words);
+    assert!(all.stdout.contains("MORE + SEND = MONEY  # "), "{}", all.stdout);
+    assert!(all.stdout.contains("FORTY + TEN + TEN = SIXTY  # "), "{}", all.stdout);
+    assert!(all.stderr.contains("line 4: \"don't\" is no word"), "{}", all.stderr);
+    let solved = run(&["--file", "-"], all.stdout.as_bytes()).stdout;
+    assert_eq!(solved.matches(" 1 solution ").count(), all.stdout.lines().count());
+
+    let pick = |seed| {
+        run(&["--generate", "-", "--grade", "easy", "--count", "2", "--seed", seed], words).stdout
+    };
+    assert_eq!(pick("1").matches("# easy\n").count(), 2);
+    assert_eq!(pick("1"), pick("1"));
+    assert_ne!(pick("1"), pick("2"));
+}
+
+#[test]
+fn a_worksheet_spares_its_list_and_refuses_too_many_riddles() {
+    let folder = tempfile::tempdir().unwrap();
+    let [list, sheet] = ["list.txt", "sheet.html"].map(|name| folder.path().join(name));
+    let [list, sheet] = [list.to_str().unwrap(), sheet.to_str().unwrap()];
+    std::fs::write(list, "TO+GO=OUT\n".repeat(13)).unwrap();
+    assert!(
+        run(&["--file", list, "--worksheet", list], b"").stderr.contains("would replace the list")
+    );
+    assert!(
+        run(&["--file", list, "--worksheet", sheet], b"")
+            .stderr
+            .contains("holds 12 riddles, not 13")
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

@@ -123,7 +123,7 @@ fn past_the_memory_limit_preparation_gives_a_short_bezout_plan() {
 fn bad_arguments_exit_with_2_and_name_the_cause() {
     for (args, cause) in [
         ("4 0 --target 9", "glass 2 runs for 0 minutes"),
-        ("4 -7 --target 9", "'-7' for '<GLASS>...': a length of time cannot be negative"),
+        ("4 -7 --target 9", "'-7' for '[GLASS]...': a length of time cannot be negative"),
         ("4 7 --target -9/2", "'-9/2' for '--target <MINUTES>': a length of time cannot be"),
         ("-7/2 4 --target 9", "'-7/2': it cannot be negative"),
         ("4 -2,5 --target 9", "'-2,5': it cannot be negative"),
@@ -158,4 +158,33 @@ fn one_glass_that_could_be_two_gets_a_hint() {
         assert!(notes(args).contains("for two, write 4 7"), "{args}");
     }
     assert_eq!(notes("2,5 3 --target 5"), "");
+}
+
+fn solve_list(list: &str, args: &str, code: i32) -> Vec<Value> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("list.txt"), list).unwrap();
+    let mut command = command(&format!("--file list.txt --json {args}"));
+    let rows = finish(command.current_dir(&folder), code).0;
+    rows.lines().map(|row| serde_json::from_str(row).unwrap()).collect()
+}
+
+#[test]
+fn a_list_is_read_however_its_cells_are_parted() {
+    let list = "glasses,target\r\n4 7 -> 9\n1. 4 7 9\n4,7,9\n4;7;9;;\n\"4 7\",9\n- 4, 7: 9\n\
+                Easy: 4m 7:00 = 540s\n4\t7\t9 # classic\n4 7 --target 9";
+    let rows = solve_list(list, "", 0);
+    assert_eq!(rows.len(), 9);
+    for (line, row) in (2..).zip(rows) {
+        assert_eq!(fields(&row, ["line", "glasses", "target"]), json!([line, [4, 7], 9]));
+    }
+    assert_eq!(solve_list("4 7", "--target 9", 0)[0]["steps"], 4);
+    let rows = solve_list("4 seven 9\n4 7 1 prep", "", 1);
+    assert!(rows[0]["error"].as_str().unwrap().contains("seven") && rows[1]["steps"] == 3);
+}
+
+#[test]
+fn generated_riddles_take_the_chosen_number_of_waits() {
+    assert!(text("4 7 --generate --steps 4").contains("4 7 -> 9\n"));
+    let rows = solve_list(&text("--generate --steps 5 --prep --count 8"), "", 0);
+    assert_eq!(rows.iter().map(|row| &row["steps"]).collect::<Vec<_>>(), [5; 8]);
 }

@@ -15,5 +15,6 @@ mod subject;
 pub mod svg;
 mod vector;
 pub mod viewer;
+pub mod worksheet;
 
 pub use subject::Heading;

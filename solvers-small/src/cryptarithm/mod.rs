@@ -14,6 +14,7 @@ mod alphabet;
 mod error;
 mod explain;
 mod expression;
+mod generate;
 mod puzzle;
 mod read;
 mod solve;
@@ -22,5 +23,6 @@ mod values;
 
 pub use error::{Error, Position};
 pub use explain::{Explanation, Fact, Step, StepKind, Unknown};
+pub use generate::{Grade, Riddle, WordList};
 pub use puzzle::{Options, Puzzle};
 pub use solve::{Answer, Limits};

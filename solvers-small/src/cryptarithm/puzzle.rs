@@ -49,9 +49,7 @@ impl Puzzle {
     /// Reads equations such as `SEND+MORE=MONEY`, or a sum or a long multiplication in rows.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
         let base = options.base;
-        if !(2..=36).contains(&base) {
-            return Err(Error::Options(format!("the base must be from 2 to 36, not {base}")));
-        }
+        check_base(base)?;
         let read::Parsed { alphabet, letters, blanks, equations, long_products, text, doubts } =
             read::parse(text, base)?;
         let mut leads = vec![false; letters.len() + blanks];
@@ -94,6 +92,16 @@ impl Puzzle {
         Ok(())
     }
 
+    /// The letters and blanks whose digits are given, named as for [`give`](Self::give).
+    pub fn givens(&self) -> impl Iterator<Item = (String, u8)> {
+        let given =
+            self.given.iter().enumerate().filter_map(|(index, &digit)| Some((index, digit?)));
+        given.map(|(index, digit)| match self.letters.get(index) {
+            Some(&letter) => (self.name(letter).into_owned(), digit),
+            None => (format!("{BLANK}{}", index - self.letters.len() + 1), digit),
+        })
+    }
+
     /// Where the text may have been meant otherwise than it was read, one sentence each.
     pub fn doubts(&self) -> &[String] {
         &self.doubts
@@ -134,6 +142,13 @@ impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.alphabet.spell(&self.text))
     }
+}
+
+pub(super) fn check_base(base: u8) -> Result<(), Error> {
+    if (2..=36).contains(&base) {
+        return Ok(());
+    }
+    Err(Error::Options(format!("the base must be from 2 to 36, not {base}")))
 }
 
 pub(super) fn digit_char(digit: u8) -> char {

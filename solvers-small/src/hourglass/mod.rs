@@ -14,6 +14,7 @@
 
 mod bezout;
 mod condense;
+mod generate;
 mod minutes;
 mod options;
 mod plan;
@@ -23,6 +24,7 @@ mod search;
 mod solve;
 mod store;
 
+pub use generate::{Riddle, riddles};
 pub use minutes::{Minutes, ParseMinutesError};
 pub use options::{Minimize, Options};
 pub use plan::{Moment, Plan, Repeat};

@@ -77,6 +77,10 @@ impl Puzzle {
         Self { capacities: glasses.iter().map(|&glass| self.capacities[glass]).collect(), ..*self }
     }
 
+    pub(super) fn with_target(&self, target: u64) -> Option<Self> {
+        (target <= MAX_TICKS).then(|| Self { target, ..self.clone() })
+    }
+
     /// Every moment of action is a multiple of this.
     pub(super) fn gcd(&self) -> u64 {
         self.capacities.iter().fold(0, |gcd, capacity| capacity.gcd(&gcd))

@@ -3,6 +3,7 @@
 mod answers;
 mod explaining;
 mod fuzz;
+mod generating;
 mod plain;
 mod proof;
 mod random;

@@ -4,7 +4,7 @@ mod input;
 mod plain;
 
 use quader_solvers_small::hourglass::{
-    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, solve,
+    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, riddles, solve,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -196,5 +196,21 @@ fn searching_few_glasses_at_a_time_misses_no_plan() {
         for (target, known) in (0..).zip(known) {
             assert_eq!(best(&glasses, target, prep, minimize), known, "{glasses:?} for {target}");
         }
+    }
+}
+
+#[test]
+fn generated_riddles_are_all_targets_with_so_many_waits() {
+    let puzzle = Puzzle::new(&[4.into(), 7.into()], 0.into()).unwrap();
+    for prep in [false, true] {
+        let known = plain::best_for_each_target(&[4, 7], 40, prep, Minimize::Steps);
+        let takes_four = |&target: &u128| known[target as usize].is_some_and(|best| best.0 == 4);
+        let options = ample(prep, Minimize::Steps);
+        let found: Vec<_> = riddles(&puzzle, 4, &options).filter_map(Result::unwrap).collect();
+        let targets: Vec<_> =
+            found.iter().map(|riddle| riddle.puzzle.target().numerator()).collect();
+        assert_eq!(targets, (1..=40).filter(takes_four).collect::<Vec<_>>());
+        let is_tricky = |target| found[targets.binary_search(&target).unwrap()].tricky;
+        assert!(is_tricky(9) && !is_tricky(28));
     }
 }

@@ -12,6 +12,9 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize)]
 pub(super) struct Document {
     version: u32,
+    /// In a list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     glasses: Vec<Number>,
     target: Number,
     /// `None` if undecided.
@@ -63,6 +66,11 @@ pub fn write(out: &mut impl Write, report: &Report) -> anyhow::Result<()> {
     Ok(writeln!(out)?)
 }
 
+pub fn write_line(out: &mut impl Write, report: &Report, line: usize) -> anyhow::Result<()> {
+    serde_json::to_writer(&mut *out, &Document { line: Some(line), ..document(report) })?;
+    Ok(writeln!(out)?)
+}
+
 pub(super) fn document(report: &Report) -> Document {
     let (solvable, plan, reason, prep_would_help) = match report.answer {
         Answer::Plan(plan) => (Some(true), Some(plan), None, None),
@@ -74,6 +82,7 @@ pub(super) fn document(report: &Report) -> Document {
     let entries = |plan: &Plan| plan.timeline.iter().map(|at| entry(report, plan, at)).collect();
     Document {
         version: FORMAT_VERSION,
+        line: None,
         glasses: numbers(&report.glasses),
         target: Number(report.target),
         solvable,

@@ -63,7 +63,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn cause(&self, obstacle: Obstacle) -> String {
+    pub(super) fn cause(&self, obstacle: Obstacle) -> String {
         let target = self.target;
         match obstacle {
             Obstacle::NotAMultipleOf(unit) => format!(
@@ -128,7 +128,7 @@ fn minutes(time: Minutes) -> String {
 }
 
 /// Such as "a, b and c".
-fn list(items: impl Iterator<Item = String>) -> String {
+pub(super) fn list(items: impl Iterator<Item = String>) -> String {
     match &items.collect::<Vec<_>>()[..] {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         few => few.concat(),

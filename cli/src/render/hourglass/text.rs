@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use quader_solvers_small::hourglass::{Answer, Moment};
+use quader_solvers_small::hourglass::{Answer, Moment, Puzzle};
 
 use super::Report;
 
@@ -27,6 +27,16 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         write_row(out, &cells(moment), &widths, &report.instruction(plan, moment))?;
     }
     writeln!(out, "\n{LEGEND}")
+}
+
+pub fn summary_row(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    writeln!(out, "{}", report.summary().join(" "))
+}
+
+/// The puzzle as a line that `--file` reads.
+pub fn as_listed(puzzle: &Puzzle, prep: bool) -> String {
+    let glasses: String = puzzle.glasses().iter().map(|glass| format!("{glass} ")).collect();
+    format!("{glasses}-> {}{}", puzzle.target(), if prep { " prep" } else { "" })
 }
 
 /// The time, then the sand in each glass.

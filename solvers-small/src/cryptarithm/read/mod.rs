@@ -7,7 +7,7 @@ mod partials;
 mod tokens;
 mod words;
 
-use super::alphabet::Alphabet;
+use super::alphabet::{Alphabet, BLANK};
 use super::expression::{Equation, LongProduct};
 use super::{Error, Position};
 
@@ -37,4 +37,13 @@ pub fn parse(text: &str, base: u8) -> Result<Parsed, Error> {
     let rows = words::join(rows)?;
     let doubts = doubts::find(text, &rows);
     Ok(Parsed { doubts, ..grammar::parse(&layout::one_line(rows)?, alphabet)? })
+}
+
+/// One character for each letter, if `text` is a word without digits or blanks.
+pub fn word(text: &str, alphabet: &mut Alphabet) -> Option<String> {
+    let rows = tokens::split(text, 10, alphabet).ok()?;
+    let [row] = &rows[..] else { return None };
+    let [token] = &row[..] else { return None };
+    let is_letters = |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || c == BLANK);
+    token.word().filter(is_letters).map(str::to_owned)
 }

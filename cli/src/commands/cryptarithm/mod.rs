@@ -1,33 +1,38 @@
-//! `quader cryptarithm`: solves one puzzle, or a file of them.
+//! `quader cryptarithm`: solves one puzzle or a file of them, or makes some.
+
+mod file;
+mod generate;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle};
+use anyhow::{Result, anyhow, bail};
+use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle, Step, StepKind};
 
 use crate::exit::{Usage, note};
-use crate::input::label;
-use crate::render::cryptarithm::{self as render, Solved};
-use crate::riddle_list::{self, ListLine};
+use crate::render::cryptarithm::{self as render, Solved, sheet};
+use crate::riddles::list;
+use crate::riddles::selection::SelectionArgs;
 
 /// More than ten letters can have.
 const MAX_LISTED: usize = 4_000_000;
 /// It keeps a list under 300 MB, however many blanks there are.
 const MAX_LISTED_DIGITS: usize = 36 * MAX_LISTED;
 
-/// Solve a puzzle such as SEND+MORE=MONEY, in which each letter stands for a different digit
+/// Solve or make puzzles such as SEND+MORE=MONEY, in which each letter stands for a different digit
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader cryptarithm SEND+MORE=MONEY --explain
   quader cryptarithm 'AB*CDE=FGHIJ' --all
   quader cryptarithm 'A+B=C; A*B=DE' --given A=3
+  quader cryptarithm '?? * ? = 1?1' --hint
+  quader cryptarithm --generate words.txt --worksheet sheet.html
   quader cryptarithm --file puzzles.txt --json")]
 pub struct Args {
-    /// Equations with + - * / ^ ( ), separated by ';'. Without it, or with -, standard input is
-    /// read, which may hold a column sum
+    /// Equations with + - * / ^ ( ), separated by ';'; ? is any digit. Without it, or with -,
+    /// standard input is read, which may hold a column sum or a long multiplication
     puzzle: Vec<String>,
     /// Solve each line of this file (- for standard input) and print one row for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["puzzle", "explain"])]
@@ -35,9 +40,27 @@ pub struct Args {
     /// List every solution, not only one
     #[arg(long)]
     all: bool,
-    /// Derive the solutions of a sum step by step
+    /// Derive the solutions of a sum or product step by step
     #[arg(long)]
     explain: bool,
+    /// Give only the next step, from the digits in --given; --hint=2 gives the one after
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "1", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(conflicts_with_all = ["file", "explain", "all"])]
+    hint: Option<u16>,
+    /// List all sums of the words in this file (- for standard input) that have one solution
+    #[arg(long, value_name = "WORDS")]
+    #[arg(conflicts_with_all = ["puzzle", "file", "explain", "hint", "given", "leading_zeros"])]
+    generate: Option<PathBuf>,
+    /// The most words that a generated sum adds [default: 2, or up to 6 for a short list]
+    #[arg(long, value_name = "N", requires = "generate")]
+    #[arg(value_parser = clap::value_parser!(u8).range(2..))]
+    terms: Option<u8>,
+    /// Generate only riddles of these grades
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, requires = "generate")]
+    grade: Vec<generate::Level>,
+    #[command(flatten)]
+    selection: SelectionArgs,
     /// The number base, from 2 to 36
     #[arg(long, value_name = "B", default_value_t = 10, allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u8).range(2..=36))]
@@ -74,9 +97,11 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
-    match &args.file {
-        Some(path) => args.solve_file(path, &mut out)?,
-        None => args.solve_one(&mut out)?,
+    args.selection.spare(args.file.as_ref().or(args.generate.as_ref()))?;
+    match (&args.file, &args.generate) {
+        (Some(path), _) => file::run(&args, path, &mut out)?,
+        (_, Some(path)) => generate::run(&args, path, &mut out)?,
+        _ => args.solve_one(&mut out)?,
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
@@ -110,8 +135,7 @@ impl Args {
         if self.puzzle.is_empty() && io::stdin().is_terminal() {
             bail!(Usage("name a puzzle, as in: quader cryptarithm SEND+MORE=MONEY".into()));
         }
-        let text =
-            if from_stdin { riddle_list::read(Path::new("-"))? } else { self.puzzle.join(" ") };
+        let text = if from_stdin { list::read(Path::new("-"))? } else { self.puzzle.join(" ") };
         let fail = |error: Error| {
             let message = describe(&error) + &render::pointer(&text, &error);
             match error {
@@ -124,75 +148,33 @@ impl Args {
         let puzzle = self.parse_puzzle(&text).map_err(fail)?;
         puzzle.doubts().iter().for_each(|doubt| note(format_args!("note: {doubt}")));
         let mut solved = self.solve(puzzle).map_err(fail)?;
+        self.selection
+            .write_sheet(|| Ok(sheet::of(std::slice::from_ref(&solved), self.leading_zeros)))?;
+        if let Some(number) = self.hint {
+            return self.hint(&solved, number.into(), out);
+        }
         if self.explain {
             solved.explanation = solved.puzzle.explain().map_err(note).ok();
         }
         if self.json { render::json(out, &solved, None) } else { render::text(out, &solved) }
     }
 
-    /// A line that fails gets its row too, and does not keep the others from being solved.
-    fn solve_file(&self, path: &Path, out: &mut impl Write) -> Result<()> {
-        let text = riddle_list::read(path)?;
-        // Read twice, since the puzzles of a long list would take many times its memory.
-        let puzzles = || {
-            riddle_list::lines(&text).map(|mut line| {
-                let dropped = drop_label(&mut line);
-                (line.number, dropped, self.parse_puzzle(&line.in_place()))
-            })
-        };
-        let total = riddle_list::lines(&text).count();
-        ensure!(total > 0, "{} holds no puzzle", label(path));
-        let width = render::row_width(puzzles().filter_map(|(.., puzzle)| puzzle.ok()));
-        let mut failures = 0;
-        for (line, dropped, puzzle) in puzzles() {
-            let dropped = dropped.map(|dropped| format!("'{dropped}' was dropped as a label"));
-            for doubt in dropped.iter().chain(puzzle.iter().flat_map(Puzzle::doubts)) {
-                note(format_args!("note: {}, line {line}: {doubt}", label(path)));
-            }
-            match puzzle.and_then(|puzzle| self.solve(puzzle)) {
-                Ok(solved) if self.json => render::json(out, &solved, Some(line))?,
-                Ok(solved) => render::row(out, &solved, width)?,
-                Err(error) => {
-                    failures += 1;
-                    let message = describe(&error);
-                    render::failed_row(out, line, &message, width, self.json)?;
-                    note(format_args!("{}, line {line}: {message}", label(path)));
-                }
-            }
-            out.flush()?;
+    fn hint(&self, solved: &Solved, number: usize, out: &mut impl Write) -> Result<()> {
+        if solved.answer.count == 0 && !self.given.is_empty() {
+            note("note: the given digits are part of no solution");
         }
-        ensure!(failures == 0, "{}: no answer for {failures} of {total} puzzles", label(path));
+        let explanation = solved.puzzle.explain()?;
+        let is_work = |step: &&Step| !matches!(step.kind, StepKind::Premise | StepKind::Carries);
+        let steps: Vec<_> = explanation.steps.iter().filter(is_work).collect();
+        let last = steps.len();
+        let step =
+            steps.get(number - 1).ok_or_else(|| Usage(format!("the last hint is {last}")))?;
+        render::hint(out, &solved.puzzle, &explanation, step, self.json)?;
+        if number < last && !self.json {
+            writeln!(out, "\n--hint={} gives the step after this.", number + 1)?;
+        }
         Ok(())
     }
-}
-
-/// Drops a label such as `1.` or `Easy:`. Returns it if it could also have been arithmetic.
-fn drop_label<'a>(line: &mut ListLine<'a>) -> Option<&'a str> {
-    let minus = line.drop_marker().filter(|marker| matches!(*marker, "-" | "–" | "—"));
-    let text = line.text;
-    let Some((label, rest)) = text.split_once([':', '\t', ',', ';']) else { return minus };
-    let is_words = label.chars().all(|c| c.is_alphanumeric() || c == ' ') && !label.ends_with(' ');
-    let is_whole = |rest: &str| rest.contains('=') && rest.contains(|c| "+-−*×·/÷^".contains(c));
-    if !is_words || !is_whole(rest) || rest.trim_start().starts_with(|c| "+-−*×·/÷^=".contains(c))
-    {
-        return minus;
-    }
-    let is_colon = text[label.len()..].starts_with(':');
-    let has_small = |text: &str| text.contains(char::is_lowercase);
-    let is_prose = has_small(label) && (label.contains(char::is_uppercase) || !has_small(rest));
-    let is_label = match is_colon {
-        true => is_prose || rest.starts_with(char::is_whitespace) && !rest.contains(':'),
-        // A cell of its own, unless the spaces of `S E N D` were typed as tabs.
-        false => {
-            is_prose
-                || label.bytes().all(|c| c.is_ascii_digit())
-                    && !rest.starts_with(|c: char| c.is_ascii_digit())
-        }
-    };
-    if is_label {
-        line.keep(rest);
-    }
-    (is_label && is_colon && !is_prose).then(|| &text[..=label.len()]).or(minus)
 }
 
 fn describe(error: &Error) -> String {

@@ -1,20 +1,23 @@
-//! `quader hourglass`: measures a time with hourglasses.
+//! `quader hourglass`: measures a time with hourglasses, or makes such riddles.
+
+mod file;
+mod generate;
+mod glass;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::str::FromStr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use quader_solvers_small::hourglass::{
-    Answer, Minimize, Minutes, Options, ParseMinutesError, Puzzle, solve,
-};
+use quader_solvers_small::hourglass::{Answer, Minimize, Minutes, Options, Puzzle, solve};
 
 use crate::exit::{self, Usage};
 use crate::output;
-use crate::render::hourglass::{Report, json, page, text};
+use crate::render::hourglass::{Report, json, page, sheet, text};
+use crate::riddles::selection::SelectionArgs;
+use glass::Glass;
 
 const MEGABYTE: usize = 1_000_000;
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -27,14 +30,29 @@ const PATIENCE: Duration = Duration::from_secs(1);
 #[command(after_help = "Examples:
   quader hourglass 4 7 --target 9
   quader hourglass 4 7 --target 1 --prep
-  quader hourglass 2.5 7/2 --target 4,5 --html plan.html")]
+  quader hourglass 2.5 7/2 --target 4,5 --html plan.html
+  quader hourglass --generate --steps 4 --worksheet sheet.html")]
 pub struct Args {
     /// The minutes that each glass runs, for 1 to 12 glasses
-    #[arg(value_name = "GLASS", required = true, allow_negative_numbers = true)]
+    #[arg(value_name = "GLASS", allow_negative_numbers = true)]
+    #[arg(required_unless_present_any = ["file", "generate"])]
     glasses: Vec<Glass>,
     /// The minutes to measure
     #[arg(long, value_name = "MINUTES", allow_hyphen_values = true)]
-    target: Minutes,
+    #[arg(required_unless_present_any = ["file", "generate"])]
+    target: Option<Minutes>,
+    /// Solve each line of this file (- for standard input), such as: 4 7 -> 9
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["glasses", "html"])]
+    file: Option<PathBuf>,
+    /// List riddles for the glasses, or else for all pairs of up to 15 minutes
+    #[arg(long, conflicts_with_all = ["target", "file", "html"])]
+    generate: bool,
+    /// The waits that the shortest plan of a generated riddle has
+    #[arg(long, value_name = "N", default_value_t = 4, requires = "generate")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=30))]
+    steps: u64,
+    #[command(flatten)]
+    selection: SelectionArgs,
     /// Allow preparation: the measurement may start later than the first turn
     #[arg(long)]
     prep: bool,
@@ -52,35 +70,6 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
-/// A capacity with its spelling.
-#[derive(Clone)]
-struct Glass {
-    minutes: Minutes,
-    typed: String,
-}
-
-impl FromStr for Glass {
-    type Err = ParseMinutesError;
-
-    fn from_str(typed: &str) -> Result<Self, Self::Err> {
-        Ok(Self { minutes: typed.parse()?, typed: typed.trim().to_owned() })
-    }
-}
-
-impl Glass {
-    /// A note if it could be two glasses, as `4,7` could.
-    fn doubt(&self) -> Option<String> {
-        let Self { minutes, typed } = self;
-        let (first, second) = typed.split_once([',', '/', ':'])?;
-        let is_whole = |part: &str| !part.starts_with('0') && part.parse::<u64>().is_ok();
-        (is_whole(first) && is_whole(second)).then(|| {
-            format!(
-                "note: {typed} is one glass of {minutes} minutes; for two, write {first} {second}"
-            )
-        })
-    }
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Goal {
     /// The fewest waits, then the shortest preparation
@@ -89,20 +78,38 @@ enum Goal {
     Prep,
 }
 
+impl Args {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.prep = self.prep;
+        options.memory_limit = self.memory_limit.saturating_mul(MEGABYTE);
+        options.minimize = match self.minimize {
+            Goal::Steps => Minimize::Steps,
+            Goal::Prep => Minimize::Prep,
+        };
+        options
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let glasses: Vec<_> = args.glasses.iter().map(|glass| glass.minutes).collect();
-    let puzzle = Puzzle::new(&glasses, args.target).map_err(|error| Usage(error.to_string()))?;
-    let mut options = Options::default();
-    options.prep = args.prep;
-    options.memory_limit = args.memory_limit.saturating_mul(MEGABYTE);
-    options.minimize = match args.minimize {
-        Goal::Steps => Minimize::Steps,
-        Goal::Prep => Minimize::Prep,
-    };
-    if options.minimize == Minimize::Prep && !options.prep {
+    if matches!(args.minimize, Goal::Prep) && !args.prep && args.file.is_none() {
         exit::note("note: --minimize prep changes nothing without --prep");
     }
+    args.selection.spare(args.file.as_ref())?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let code = match (&args.file, args.target) {
+        (Some(path), _) => file::run(&args, path, &mut out).map(|()| ExitCode::SUCCESS),
+        (None, Some(target)) => solve_one(&args, target, &mut out),
+        (None, None) => generate::run(&args, &mut out).map(|()| ExitCode::SUCCESS),
+    };
+    out.flush()?;
+    code
+}
 
+fn solve_one(args: &Args, target: Minutes, out: &mut impl Write) -> anyhow::Result<ExitCode> {
+    let glasses: Vec<_> = args.glasses.iter().map(|glass| glass.minutes).collect();
+    let puzzle = Puzzle::new(&glasses, target).map_err(|error| Usage(error.to_string()))?;
+    let options = args.options();
     let searching = format!("searching for a shortest plan within {} MB", args.memory_limit);
     // The gcd rules a puzzle out at once, so with preparation a long search means a plan exists.
     let news = if args.prep {
@@ -116,18 +123,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.html {
         output::write_file(path, |out| page::write(out, &report))?;
     }
+    args.selection.write_sheet(|| Ok(sheet::of(vec![sheet::task(&report, args.prep)])))?;
     let is_planned = matches!(answer, Answer::Plan(_));
     for glass in args.glasses.iter().filter(|_| args.glasses.len() == 1 || !is_planned) {
-        glass.doubt().into_iter().for_each(exit::note);
+        glass.doubt().into_iter().for_each(|doubt| exit::note(format_args!("note: {doubt}")));
     }
 
-    let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
-        json::write(&mut out, &report)?;
+        json::write(out, &report)?;
     } else {
-        text::write(&mut out, &report)?;
+        text::write(out, &report)?;
     }
-    out.flush()?;
     Ok(if answer == Answer::Undecided { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

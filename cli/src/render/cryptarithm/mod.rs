@@ -1,10 +1,14 @@
 //! A cryptarithm's answer as text, as a row or as JSON.
 
+pub mod sheet;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use quader_solvers_small::cryptarithm::{Answer, Error, Explanation, Fact, Puzzle, Step, StepKind};
+use quader_solvers_small::cryptarithm::{
+    Answer, Error, Explanation, Fact, Puzzle, Step, StepKind, Unknown,
+};
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
@@ -106,17 +110,35 @@ pub fn row(out: &mut impl Write, solved: &Solved, width: usize) -> Result<()> {
     Ok(writeln!(out)?)
 }
 
-pub fn failed_row(
+/// A generated riddle, as a line that `--file` reads or as JSON.
+pub fn riddle(out: &mut impl Write, sum: &str, grade: &str, json: bool) -> Result<()> {
+    if json {
+        writeln!(out, "{}", serde_json::json!({ "puzzle": sum, "grade": grade }))?;
+    } else {
+        writeln!(out, "{sum}  # {grade}")?;
+    }
+    Ok(())
+}
+
+/// One step alone, with what it takes to read it.
+pub fn hint(
     out: &mut impl Write,
-    line: usize,
-    message: &str,
-    width: usize,
+    puzzle: &Puzzle,
+    whole: &Explanation,
+    step: &Step,
     json: bool,
 ) -> Result<()> {
     if json {
-        writeln!(out, "{}", serde_json::json!({ "line": line, "error": message }))?;
-    } else {
-        writeln!(out, "{:width$}  error: {message}", format!("line {line}"))?;
+        let (hint, notation) = (step_record(puzzle, step), &whole.notation);
+        let record =
+            serde_json::json!({ "puzzle": puzzle.to_string(), "notation": notation, "hint": hint });
+        return Ok(writeln!(out, "{record}")?);
+    }
+    board(out, &whole.board, 0)?;
+    for sentence in
+        [&whole.notation, &step.text].into_iter().flat_map(|text| text.split_inclusive(". "))
+    {
+        writeln!(out, "{}", sentence.trim_end())?;
     }
     Ok(())
 }
@@ -171,10 +193,14 @@ fn serialize_solutions<S: Serializer>(solved: &&Solved, serializer: S) -> Result
     serializer.collect_seq(solved.solutions().into_iter().map(by_letter))
 }
 
-fn step_record(step: &Step) -> StepRecord<'_> {
-    fn by_name(facts: &[Fact]) -> BTreeMap<String, &[i64]> {
-        facts.iter().map(|fact| (fact.unknown.to_string(), &fact.values[..])).collect()
-    }
+fn step_record<'a>(puzzle: &Puzzle, step: &'a Step) -> StepRecord<'a> {
+    let name = |unknown| match unknown {
+        Unknown::Letter(letter) => puzzle.name(letter).into_owned(),
+        other => other.to_string(),
+    };
+    let by_name = |facts: &'a [Fact]| {
+        facts.iter().map(|fact| (name(fact.unknown), &fact.values[..])).collect()
+    };
     StepRecord {
         kind: match step.kind {
             StepKind::Premise => "premise",
@@ -203,7 +229,10 @@ pub fn json(out: &mut impl Write, solved: &Solved, line: Option<usize>) -> Resul
         count: solved.answer.count,
         solutions: solved,
         reason: solved.answer.obstacle.as_deref(),
-        steps: solved.explanation.as_ref().map(|all| all.steps.iter().map(step_record).collect()),
+        steps: solved
+            .explanation
+            .as_ref()
+            .map(|all| all.steps.iter().map(|step| step_record(&solved.puzzle, step)).collect()),
     };
     serde_json::to_writer(&mut *out, &record)?;
     Ok(writeln!(out)?)

@@ -1,5 +1,6 @@
 //! Lists with one riddle a line, as people number them and spreadsheets save them.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -33,8 +34,24 @@ pub fn lines(text: &str) -> impl Iterator<Item = ListLine<'_>> {
     })
 }
 
+/// The row of a line without an answer.
+pub fn failed_row(
+    out: &mut impl Write,
+    line: usize,
+    message: &str,
+    width: usize,
+    json: bool,
+) -> Result<()> {
+    if json {
+        writeln!(out, "{}", serde_json::json!({ "line": line, "error": message }))?;
+    } else {
+        writeln!(out, "{:width$}  error: {message}", format!("line {line}"))?;
+    }
+    Ok(())
+}
+
 /// What spreadsheets and word processors put around a cell.
-fn is_padding(c: char) -> bool {
+pub fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | '“' | '”' | '„' | ',' | ';' | '\u{feff}')
 }
 

@@ -1,0 +1,4 @@
+//! What the commands for hourglasses and for cryptarithms share.
+
+pub mod list;
+pub mod selection;

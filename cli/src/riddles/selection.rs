@@ -1,0 +1,88 @@
+//! Picks a few of many riddles, for a worksheet or a short list.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use quader_draw::worksheet::{self, MAX_TASKS, Sheet};
+
+use crate::exit::{Usage, note};
+use crate::output;
+
+/// The reasoning for so many easy cryptarithms fills a page.
+const GENERATED_TASKS: usize = 4;
+
+#[derive(clap::Args)]
+pub struct SelectionArgs {
+    /// Also write a page to print: the riddles, and overleaf their answers with the reasoning
+    #[arg(long, value_name = "FILE")]
+    pub worksheet: Option<PathBuf>,
+    /// Pick this many of the generated riddles at random [default: all, or 4 for a worksheet]
+    #[arg(long, value_name = "N", requires = "generate")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    count: Option<u32>,
+    /// Another number picks other riddles
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "generate")]
+    seed: u64,
+}
+
+impl SelectionArgs {
+    /// `None` if all generated riddles are wanted.
+    pub fn sample<T>(&self) -> Result<Option<Sample<T>>> {
+        let size = self.count.map(|count| count as usize);
+        let size = size.or(self.worksheet.as_ref().map(|_| GENERATED_TASKS));
+        self.check_room(size.unwrap_or(0)).map_err(|error| Usage(error.to_string()))?;
+        Ok(size.map(|size| Sample { size, seed: self.seed, kept: BTreeMap::new() }))
+    }
+
+    /// Refuses to put the worksheet in the place of the file that it is made from.
+    pub fn spare(&self, input: Option<&PathBuf>) -> Result<()> {
+        if let Some((input, sheet)) = input.zip(self.worksheet.as_ref()) {
+            let message = format!("the worksheet would replace the list, {}", sheet.display());
+            ensure!(!output::is_same_file(input, sheet), Usage(message));
+        }
+        Ok(())
+    }
+
+    pub fn check_room(&self, riddles: usize) -> Result<()> {
+        ensure!(
+            self.worksheet.is_none() || riddles <= MAX_TASKS,
+            "a worksheet holds {MAX_TASKS} riddles, not {riddles}"
+        );
+        Ok(())
+    }
+
+    /// Writes the worksheet, if one is wanted.
+    pub fn write_sheet(&self, sheet: impl FnOnce() -> Result<Sheet>) -> Result<()> {
+        let Some(path) = &self.worksheet else { return Ok(()) };
+        let sheet = sheet()?;
+        ensure!(!sheet.tasks.is_empty(), "there is no riddle to put on a worksheet");
+        output::write_file(path, |out| Ok(worksheet::write(&sheet, out)?))?;
+        note(format_args!("wrote {}", path.display()));
+        Ok(())
+    }
+}
+
+/// The riddles that draw the lowest lots.
+pub struct Sample<T> {
+    size: usize,
+    seed: u64,
+    kept: BTreeMap<(u8, u64), T>,
+}
+
+impl<T> Sample<T> {
+    /// The lot depends on the seed and the riddle's name. A lower `tier` goes before any lot.
+    pub fn offer(&mut self, tier: u8, name: &str, riddle: T) {
+        let mut lot = DefaultHasher::new();
+        (self.seed, name).hash(&mut lot);
+        self.kept.insert((tier, lot.finish()), riddle);
+        if self.kept.len() > self.size {
+            self.kept.pop_last();
+        }
+    }
+
+    pub fn into_riddles(self) -> Vec<T> {
+        self.kept.into_values().collect()
+    }
+}

@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Times quader and OR-Tools CP-SAT on finding the two-word sums with one solution.
+
+    pip install ortools
+    scripts/compare_cpsat_riddles.py QUADER WORDS
+
+WORDS has one word of the letters A to Z a line. quader does the whole list and grades it.
+CP-SAT gets a random sample of the sums whose lengths and letters allow a solution, and stops
+at a second one. Its own clock for the faster model is scaled up to all such sums.
+"""
+
+import argparse
+import itertools
+import random
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from compare_cpsat import AddSum, build_model, columns, new_solver, one_equation
+from ortools.sat.python import cp_model
+
+Sum = tuple[str, str, str]
+
+
+def sample_sums(words: list[str], size: int) -> tuple[list[Sum], float]:
+    """Possible sums, and an estimate of how many there are."""
+    rng = random.Random(1)
+    pairs = list(itertools.combinations_with_replacement(words, 2))
+    sums: list[Sum] = []
+    draws = 0
+    while len(sums) < size:
+        draws += 1
+        (a, b), total = rng.choice(pairs), rng.choice(words)
+        if len(total) - max(len(a), len(b)) in (0, 1) and len(set(a + b + total)) <= 10:
+            sums.append((a, b, total))
+    return sums, len(pairs) * len(words) * size / draws
+
+
+def is_unique(words: Sum, add_sum: AddSum) -> tuple[bool, float]:
+    """CP-SAT's verdict, and its seconds."""
+    found: list[None] = []
+
+    def count(callback: Any) -> None:
+        found.append(None)
+        if len(found) == 2:
+            callback.stop_search()
+
+    members = {"on_solution_callback": count}
+    counter = type("Counter", (cp_model.CpSolverSolutionCallback,), members)
+    solver = new_solver()
+    model = build_model(list(zip((1, 1, -1), words, strict=True)), add_sum)
+    solver.solve(model, counter())
+    return len(found) == 1, float(solver.wall_time)
+
+
+def run_quader(program: Path, words: Path) -> tuple[set[Sum], float]:
+    start = time.perf_counter()
+    command = [str(program), "cryptarithm", "--generate", str(words), "--terms", "2"]
+    rows = subprocess.check_output(command, text=True).splitlines()
+    seconds = time.perf_counter() - start
+    sums = (row.split()[:5:2] for row in rows)
+    return {(min(a, b), max(a, b), total) for a, b, total in sums}, seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("quader", type=Path)
+    parser.add_argument("words", type=Path)
+    parser.add_argument("--sample", type=int, default=500)
+    args = parser.parse_args()
+    words = sorted(set(args.words.read_text().upper().split()))
+    riddles, ours = run_quader(args.quader.resolve(), args.words)
+    sums, possible = sample_sums(words, args.sample)
+    means = []
+    for add_sum in (one_equation, columns):
+        verdicts = [is_unique(words, add_sum) for words in sums]
+        for one, (unique, _) in zip(sums, verdicts, strict=True):
+            if unique != (one in riddles):
+                sys.exit(f"the programs disagree on {one}")
+        means.append(statistics.mean(seconds for _, seconds in verdicts))
+    some = random.Random(1).sample(sorted(riddles), min(len(riddles), 50))
+    if not all(is_unique(riddle, columns)[0] for riddle in some):
+        sys.exit("CP-SAT rejects one of quader's riddles")
+    theirs = min(means) * possible
+    print("riddles\tpossible_sums\tquader_s\tcpsat_s\tratio")
+    ratio = theirs / ours
+    print(f"{len(riddles)}\t{possible:.0f}\t{ours:.2f}\t{theirs:.0f}\t{ratio:.0f}")
+
+
+if __name__ == "__main__":
+    main()
