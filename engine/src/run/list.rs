@@ -44,8 +44,7 @@ impl Plan {
         let distinct = self.distinct(cancel);
         let work = &*distinct.work;
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
-        // The reader takes the jobs in order, so they are as short as for the most workers.
-        let jobs = Jobs::new(work, &units, Workers::LIMIT).map_while(|job| Some((job, open()?)));
+        let jobs = Jobs::even(work, &units).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
             let mut picker = Picker::new(self, &distinct, part);

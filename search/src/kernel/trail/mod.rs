@@ -26,7 +26,7 @@ pub struct Tracer<'a, K, const W: usize> {
 
 impl<'a, K: Traced<W>, const W: usize> Tracer<'a, K, W> {
     pub fn new(kernel: K, cover: &'a Cover) -> Self {
-        Self { kernel, cover, stride: 16 }
+        Self { kernel, cover, stride: 256 }
     }
 }
 
