@@ -15,6 +15,8 @@ mod render;
 mod riddles;
 mod search;
 mod source;
+#[cfg(target_os = "linux")]
+mod supervisor;
 
 use std::process::ExitCode;
 
@@ -30,6 +32,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(ended) = supervisor::run() {
+        return ended.unwrap_or_else(|error| exit::report(&error));
+    }
     let result = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(error) => match negative_number(&error) {
