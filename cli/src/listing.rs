@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use quader_draw::labels::counted;
-use quader_engine::{Cancel, Packing, Plan, Puzzle};
+use quader_draw::labels::{self, counted};
+use quader_engine::apart::{Lock, Separation};
+use quader_engine::{Cancel, Judged, Options, Packing, Plan, Puzzle, Seen};
 
-use crate::search::{self, SymmetryFlag, ThreadFlag};
+use crate::render::{levels, moves};
+use crate::search::{self, ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag};
 use crate::{exit, interrupt, output};
 
 #[derive(clap::Args)]
@@ -18,12 +20,37 @@ pub struct ListFlags {
     #[command(flatten)]
     pub symmetry: SymmetryFlag,
     #[command(flatten)]
+    apart: ApartFlags,
+    #[command(flatten)]
+    memory: MemoryFlag,
+    #[command(flatten)]
     threads: ThreadFlag,
+}
+
+/// One entry of a listing.
+pub struct Solution {
+    /// Its place among all solutions, from 1, whether they are listed or not.
+    pub number: u64,
+    pub packing: Packing,
+    pub separation: Option<Separation>,
+    pub lock: Option<Lock>,
+}
+
+/// The solutions that a listing gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    All,
+    /// Those that come apart, from this level on.
+    Apart(u32),
+    Stuck,
 }
 
 /// A search that is planned but not yet run.
 pub struct Listing {
+    puzzle: Puzzle,
+    options: Options,
     plan: Plan,
+    wanted: Wanted,
     threads: usize,
     limit: Option<u64>,
     cancel: Cancel,
@@ -32,6 +59,11 @@ pub struct Listing {
 /// How a search ended.
 pub struct Outcome {
     found: u64,
+    wanted: Wanted,
+    /// With those that were not wanted; zero unless they were taken apart.
+    pub seen: Seen,
+    /// Why the first solution is stuck, if all are.
+    first_lock: Option<String>,
     /// Whether the solutions found are known to be all.
     pub complete: bool,
     /// The exit code, if Ctrl-C ended it.
@@ -44,37 +76,86 @@ pub struct Outcome {
 #[error("no solution so far, so nothing was written")]
 struct InterruptedEarly(ExitCode);
 
+impl From<Judged> for Solution {
+    fn from(Judged { number, packing, separation, lock, .. }: Judged) -> Self {
+        Self { number, packing, separation, lock }
+    }
+}
+
+impl Solution {
+    /// Which pieces lock, by their labels in the drawing.
+    pub fn lock_in_words(&self, puzzle: &Puzzle) -> Option<String> {
+        let labels = || labels::of_copies(&labels::of_pieces(&puzzle.pieces), &self.packing);
+        self.lock.as_ref().map(|lock| moves::lock(lock, &labels()))
+    }
+}
+
 impl Listing {
     pub fn new(puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
-        let cancel = interrupt::watch();
-        let plan = search::plan(puzzle, &flags.symmetry.options())?;
-        Ok(Self { plan, threads: flags.threads.get(), limit, cancel })
+        let options = flags.apart.apply(flags.symmetry.options());
+        let wanted =
+            if options.take_apart { Wanted::Apart(options.min_level) } else { Wanted::All };
+        Self::of(wanted, puzzle, flags, limit)
     }
 
-    /// Hands each solution to `take` as soon as it is found, with its number from 1.
-    pub fn each(self, mut take: impl FnMut(u64, Packing) -> Result<()>) -> Result<Outcome> {
-        let impossible = self.plan.impossible().map(str::to_owned);
-        let mut found = 0;
-        let numbers =
-            (1..=self.limit.unwrap_or(u64::MAX)).take_while(|_| !self.cancel.is_cancelled());
-        for (number, packing) in numbers.zip(self.plan.solutions(self.threads, &self.cancel)?) {
-            take(number, packing)?;
-            found = number;
+    /// Lists the solutions that do not come apart.
+    pub fn stuck(puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
+        Self::of(Wanted::Stuck, puzzle, flags, limit)
+    }
+
+    fn of(wanted: Wanted, puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
+        let cancel = interrupt::watch();
+        let mut options = flags.memory.apply(flags.apart.apply(flags.symmetry.options()));
+        options.take_apart = wanted != Wanted::All;
+        let (plan, threads) = (search::plan(puzzle, &options)?, flags.threads.get());
+        Ok(Self { puzzle: puzzle.clone(), options, plan, wanted, threads, limit, cancel })
+    }
+
+    /// Hands each solution to `take` as soon as it is found.
+    pub fn each(self, mut take: impl FnMut(Solution) -> Result<()>) -> Result<Outcome> {
+        let Self { puzzle, options, plan, wanted, threads, limit, cancel } = self;
+        let impossible = plan.impossible().map(str::to_owned);
+        let (mut found, mut seen) = (0, Seen::default());
+        let mut take_all = |solutions: &mut dyn Iterator<Item = Solution>| {
+            let places = (1..=limit.unwrap_or(u64::MAX)).take_while(|_| !cancel.is_cancelled());
+            places
+                .zip(solutions)
+                .try_for_each(|(place, solution)| take(solution).map(|()| found = place))
+        };
+        if wanted == Wanted::All {
+            let plain =
+                |(number, packing)| Solution { number, packing, separation: None, lock: None };
+            take_all(&mut (1..).zip(plan.solutions(threads, &cancel)?).map(plain))?;
+        } else {
+            let list = if wanted == Wanted::Stuck {
+                Plan::stuck_solutions
+            } else {
+                Plan::solutions_that_come_apart
+            };
+            let mut judged = list(plan, threads, &cancel)?;
+            take_all(&mut judged.by_ref().map(Solution::from))?;
+            seen = judged.seen();
         }
-        let interrupted = self.cancel.is_cancelled().then(|| interrupt::finish("the list"));
-        let complete = interrupted.is_none() && Some(found) != self.limit;
-        Ok(Outcome { found, complete, interrupted, impossible })
+        let first_lock = if found == 0 && seen.stuck > 0 && seen.stuck == seen.solutions {
+            let first = search::plan(&puzzle, &options)?.stuck_solutions(threads, &cancel)?.next();
+            first.and_then(|first| Solution::from(first).lock_in_words(&puzzle))
+        } else {
+            None
+        };
+        let interrupted = cancel.is_cancelled().then(|| interrupt::finish("the list"));
+        let complete = interrupted.is_none() && Some(found) != limit;
+        Ok(Outcome { found, wanted, seen, first_lock, complete, interrupted, impossible })
     }
 
     /// Like [`each`](Self::each), for solutions that go to a file. A terminal shows their number.
-    pub fn gather(self, mut take: impl FnMut(Packing) -> Result<()>) -> Result<Outcome> {
+    pub fn gather(self, mut take: impl FnMut(Solution) -> Result<()>) -> Result<Outcome> {
         let style = ProgressStyle::with_template("{spinner} {human_pos} found in {elapsed}")?;
         let progress =
             ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
         progress.enable_steady_tick(Duration::from_millis(200));
-        let outcome = self.each(|number, packing| {
-            progress.set_position(number);
-            take(packing)
+        let outcome = self.each(|solution| {
+            progress.inc(1);
+            take(solution)
         })?;
         match outcome.interrupted {
             Some(code) if outcome.found == 0 => Err(InterruptedEarly(code).into()),
@@ -102,14 +183,32 @@ impl Listing {
 impl Outcome {
     /// "240 solutions", "the first 10 solutions" or "no solution: ...".
     pub fn in_words(&self) -> String {
-        match (self.found, self.complete, &self.impossible) {
-            (0, _, Some(reason)) => format!("no solution: {reason}"),
+        let words = match (self.found, self.complete, &self.impossible) {
+            (0, _, Some(reason)) => return format!("no solution: {reason}"),
             (0, true, _) => "no solution".into(),
-            (0, false, _) => "no solution so far".into(),
+            (0, false, _) => return "no solution so far".into(),
             (1, false, _) => "the first solution".into(),
             (found, false, _) => format!("the first {}", counted(found, "solution")),
             (found, true, _) => counted(found, "solution"),
-        }
+        };
+        let kind = match self.wanted {
+            Wanted::All => return words,
+            Wanted::Apart(min_level) => levels::come_apart(self.found, min_level),
+            Wanted::Stuck => if self.found > 1 { "are stuck" } else { "is stuck" }.into(),
+        };
+        let of_all = if self.complete {
+            format!(", of {}", labels::grouped(self.seen.solutions))
+        } else {
+            String::new()
+        };
+        format!("{words} that {kind}{of_all}")
+    }
+
+    /// Whether the listing has every solution, or every one that comes apart.
+    pub fn is_exhaustive(&self) -> bool {
+        self.complete
+            && self.seen.undecided == 0
+            && matches!(self.wanted, Wanted::All | Wanted::Apart(1))
     }
 
     /// Tells the user, after the words `lead`, and picks the exit code.
@@ -117,6 +216,15 @@ impl Outcome {
         let at_limit = !self.complete && self.interrupted.is_none();
         let hint = if at_limit { "; a higher --limit may find more" } else { "" };
         exit::note(format_args!("{lead}{}{hint}", self.in_words()));
+        if let Some(lock) = &self.first_lock {
+            exit::note(format_args!("in solution 1, {lock}; `quader solve --stuck` shows it"));
+        }
+        if self.seen.undecided > 0 {
+            exit::note(levels::undecided(self.seen.undecided));
+        }
+        if self.seen.stuck > 0 {
+            exit::note(levels::ONLY_SLIDES);
+        }
         self.interrupted.unwrap_or(ExitCode::SUCCESS)
     }
 }

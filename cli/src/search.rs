@@ -34,18 +34,30 @@ pub struct SearchFlags {
     /// The instruction set [default: the best that the CPU has]
     #[arg(long, ignore_case = true, value_parser = one_of::<Isa>(Isa::NAMES))]
     pub isa: Option<Isa>,
+    #[command(flatten)]
+    pub memory: MemoryFlag,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct MemoryFlag {
     /// Memory for the search's states, such as 64M or 2G [default: 768M, or less under a limit; 48M in 32-bit builds]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub memory: Option<u64>,
+}
+
+impl MemoryFlag {
+    pub fn apply(&self, mut options: Options) -> Options {
+        let most = MemoryLimit::get().map_or(u64::MAX, MemoryLimit::for_searches);
+        options.memory = self.memory.map_or(options.memory, |asked| asked.min(most));
+        options
+    }
 }
 
 impl SearchFlags {
     pub fn options(&self) -> Options {
         let mut options = self.symmetry.options();
         (options.kernel, options.isa) = (self.kernel, self.isa);
-        let most = MemoryLimit::get().map_or(u64::MAX, MemoryLimit::for_searches);
-        options.memory = self.memory.map_or(options.memory, |asked| asked.min(most));
-        options
+        self.memory.apply(options)
     }
 }
 

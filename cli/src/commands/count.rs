@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+use quader_engine::format::Problem;
 use quader_engine::{Cancel, Options, Progress, Shard, Workers};
 
 use crate::exit::Usage;
@@ -112,6 +113,7 @@ fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Re
         nodes: count.nodes,
         impossible,
         stored: problem.stored_count,
+        stores_moves: problem.skipped.contains(&Problem::TAKE_APART_RESULTS),
         stats: args.stats.then(|| Stats::new(&puzzle, &count)),
     })
 }

@@ -8,12 +8,12 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
-use quader_engine::{Packing, Puzzle, Symmetry};
+use quader_engine::{Puzzle, Symmetry};
 use serde::Serialize;
 
 use crate::exit::{self, Usage};
-use crate::listing::{ListFlags, Listing, Outcome};
-use crate::render;
+use crate::listing::{ListFlags, Listing, Outcome, Solution};
+use crate::render::{self, moves};
 use crate::source::Source;
 
 const JSON_VERSION: u32 = 1;
@@ -25,6 +25,7 @@ const MOST_ON_A_SHEET: u64 = 1000;
   quader solve soma --limit 1
   quader solve --pieces pentominoes --box 3x20 --json
   quader solve soma --output soma.xmpuzzle
+  quader solve burr.xmpuzzle --take-apart --min-level 5
   quader solve ct --output ct.svg")]
 pub struct Args {
     #[command(flatten)]
@@ -38,6 +39,9 @@ pub struct Args {
     /// Write an .xmpuzzle file for BurrTools, or a printable .svg sheet
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// List the solutions that do not come apart, each with a smallest set of pieces that locks
+    #[arg(long, conflicts_with_all = ["output", "min_level"])]
+    stuck: bool,
     #[command(flatten)]
     search: ListFlags,
 }
@@ -81,17 +85,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn print(args: &Args) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     let labels = labels::of_pieces(&puzzle.pieces);
-    let key = labels::key(&puzzle.pieces, &labels);
+    let mut key = labels::key(&puzzle.pieces, &labels);
     let mut terminal = render::terminal();
-    let outcome = Listing::new(&puzzle, &args.search, args.limit)?.each(|number, packing| {
+    let listing = if args.stuck { Listing::stuck } else { Listing::new };
+    let outcome = listing(&puzzle, &args.search, args.limit)?.each(|solution| {
         if args.json {
-            write_json(&puzzle, number, &packing, &mut terminal.out)?;
+            write_json(&puzzle, &solution, &mut terminal.out)?;
         } else {
-            if number == 1 && !key.is_empty() {
-                writeln!(terminal.out, "{}\n", key.join("\n"))?;
+            if !key.is_empty() {
+                writeln!(terminal.out, "{}\n", std::mem::take(&mut key).join("\n"))?;
             }
-            writeln!(terminal.out, "solution {number}")?;
-            terminal.packing(&puzzle, &labels, &packing)?;
+            let Solution { number, packing, separation, .. } = &solution;
+            let verdict = separation.as_ref().map(moves::level).or(solution.lock_in_words(&puzzle));
+            let verdict = verdict.map(|words| format!(": {words}")).unwrap_or_default();
+            writeln!(terminal.out, "solution {number}{verdict}")?;
+            terminal.packing(&puzzle, &labels, packing)?;
+            if let Some(separation) = separation {
+                moves::write(separation, &labels::of_copies(&labels, packing), &mut terminal.out)?;
+            }
         }
         writeln!(terminal.out)?;
         // The next solution may be hours away.
@@ -105,6 +116,10 @@ struct JsonSolution<'a> {
     version: u32,
     solution: u64,
     pieces: Vec<JsonPiece<'a>>,
+    #[serde(flatten)]
+    moves: Option<moves::JsonMoves<'a>>,
+    #[serde(flatten)]
+    lock: Option<moves::JsonLock<'a>>,
 }
 
 #[derive(Serialize)]
@@ -116,8 +131,7 @@ struct JsonPiece<'a> {
 
 fn write_json(
     puzzle: &Puzzle,
-    solution: u64,
-    packing: &Packing,
+    Solution { number, packing, separation, lock }: &Solution,
     out: impl Write,
 ) -> io::Result<()> {
     let pieces = packing.placed.iter().map(|placed| JsonPiece {
@@ -125,7 +139,13 @@ fn write_json(
         name: &puzzle.pieces[placed.piece].name,
         cells: placed.cells.iter().map(|cell| cell.axes()).collect(),
     });
-    let line = JsonSolution { version: JSON_VERSION, solution, pieces: pieces.collect() };
+    let line = JsonSolution {
+        version: JSON_VERSION,
+        solution: *number,
+        pieces: pieces.collect(),
+        moves: separation.as_ref().map(moves::JsonMoves::new),
+        lock: lock.as_ref().map(moves::JsonLock::new),
+    };
     Ok(serde_json::to_writer(out, &line)?)
 }
 
@@ -141,9 +161,16 @@ fn write_xmpuzzle(
             "warning: an .xmpuzzle cannot hold {rule}; solving it anew may give another count"
         ));
     }
-    let outcome = listing.gather(|packing| Ok(writer.push(&packing)?))?;
+    let outcome = listing.gather(|Solution { number, packing, separation, .. }| {
+        writer.skip_to(number - 1);
+        Ok(match separation {
+            Some(separation) => writer.push_with_moves(&packing, &separation),
+            None => writer.push(&packing),
+        }?)
+    })?;
+    writer.skip_to(outcome.seen.solutions);
     // Only a count by BurrTools' own rule may be stored as its result.
-    writer.finish(outcome.complete && symmetry == Symmetry::Full)?;
+    writer.finish(outcome.is_exhaustive() && symmetry == Symmetry::Full)?;
     Ok(outcome)
 }
 
@@ -154,8 +181,8 @@ fn write_sheet(
     out: &mut dyn Write,
 ) -> Result<Outcome> {
     let mut solutions = Vec::new();
-    let outcome = listing.gather(|packing| {
-        solutions.push((packing, None));
+    let outcome = listing.gather(|solution| {
+        solutions.push((solution.packing, solution.separation));
         Ok(())
     })?;
     if solutions.is_empty() {

@@ -21,6 +21,7 @@ const MOST_SOLUTIONS: u64 = 1_000_000;
 #[command(after_help = "Examples:
   quader view soma --output soma.html
   quader view --pieces pentominoes --box 6x10 --limit 10000 -o 6x10.html
+  quader view burr.xmpuzzle --take-apart -o burr.html
   quader view soma --challenge -o soma.svg")]
 pub struct Args {
     #[command(flatten)]
@@ -78,8 +79,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn gather(listing: Listing, page: &mut Page) -> Result<Outcome> {
-    listing.gather(|packing| {
-        page.add(&packing, None);
+    listing.gather(|solution| {
+        page.add(&solution.packing, solution.separation.as_ref());
         Ok(())
     })
 }

@@ -30,6 +30,9 @@ pub struct Report {
     /// The number of assemblies saved in the file, by BurrTools or by quader.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stored: Option<u64>,
+    /// Whether the file says which solutions come apart.
+    #[serde(skip)]
+    pub stores_moves: bool,
     #[serde(flatten)]
     pub stats: Option<Stats>,
 }
@@ -159,6 +162,12 @@ impl Report {
             }
             Some(stored) => writeln!(out, "  the count saved in the file is {}", grouped(stored))?,
             None => {}
+        }
+        if self.stores_moves && self.apart.is_none() {
+            writeln!(
+                out,
+                "  the file holds take-apart results; --take-apart finds the solutions that come apart"
+            )?;
         }
         self.stats.as_ref().map_or(Ok(()), |stats| stats.write(out))
     }

@@ -33,7 +33,8 @@ impl LevelReport {
     /// The lines under the headline of a count that found `solutions`.
     pub fn write_text(&self, solutions: &Number, out: &mut dyn Write) -> io::Result<()> {
         let apart = come_apart(self.apart, self.min_level.unwrap_or(1));
-        writeln!(out, "  {apart} ({ONLY_SLIDES})")?;
+        let number = if self.apart == 0 { "none".into() } else { grouped(self.apart) };
+        writeln!(out, "  {number} {apart} ({ONLY_SLIDES})")?;
         for (level, &solutions) in &self.levels {
             writeln!(out, "    level {level}: {}", grouped(solutions))?;
         }
@@ -46,13 +47,12 @@ impl LevelReport {
     }
 }
 
-/// "1 comes apart", "12 come apart at level 3 or above".
+/// What follows `count`: "comes apart", "come apart at level 3 or above".
 pub fn come_apart(count: u64, min_level: u32) -> String {
-    let number = if count == 0 { "none".into() } else { grouped(count) };
     let verb = if count <= 1 { "comes" } else { "come" };
     let level =
         if min_level > 1 { format!(" at level {min_level} or above") } else { String::new() };
-    format!("{number} {verb} apart{level}")
+    format!("{verb} apart{level}")
 }
 
 pub fn undecided(count: u64) -> String {

@@ -8,6 +8,7 @@ pub mod estimate;
 mod heading;
 pub mod hourglass;
 pub mod levels;
+pub mod moves;
 pub mod number;
 pub mod table;
 

@@ -1,5 +1,6 @@
 //! `quader count`, and the help that all commands give.
 
+mod apart;
 mod count;
 mod help;
 

@@ -22,6 +22,9 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The entry of `skipped` if the file says which solutions come apart.
+    pub const TAKE_APART_RESULTS: &str = "take-apart results";
+
     /// The puzzle even if it lacks its target, as a piece set does, or its pieces.
     ///
     /// # Errors

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use quader_engine::apart::TakeApart;
 use quader_engine::format::{self, SolutionWriter, WriteError};
 use quader_engine::{Packing, Placed, Puzzle, builtin};
 
@@ -186,4 +187,42 @@ fn xmpuzzle_has_no_entry_or_character_that_burrtools_misreads() {
     for part in [r#"min="0" max="3""#, r#"name="a &lt;b""#, ">c  \n&amp;<"] {
         assert!(xml.contains(part), "{part}: {xml}");
     }
+}
+
+#[test]
+fn stored_moves_follow_the_slots_and_axes_of_the_file() {
+    // Two cubes in a tube that opens upwards over its first row. The unused piece keeps slot 0.
+    let tube = "###|###|###\n###|#.#|#.#\n###|#.#|###\n###|#.#|###\n###|###|###";
+    let file =
+        format!("box 3x5x3 optional\npiece copies 0-1\n##\npiece copies 2\n#\npiece\n{tube}");
+    let puzzle = parts(file).remove(0);
+    let walls = Placed::new(2, puzzle.pieces[2].cells.iter().map(|cell| cell.at).collect());
+    let [near, far] = [2, 3].map(|y| Placed::new(1, vec![[1, y, 1].into()]));
+    let packing = Packing::new(vec![walls, near, far]);
+    let moves = TakeApart::new(&puzzle).unwrap().moves(&packing).unwrap().apart().unwrap();
+
+    let mut file = Vec::new();
+    let mut writer = SolutionWriter::new(&mut file, &puzzle).unwrap();
+    writer.skip_to(4);
+    writer.push_with_moves(&packing, &moves).unwrap();
+    writer.skip_to(7);
+    writer.finish(true).unwrap();
+    let state = |x, y, z| format!("<state><dx>{x}</dx><dy>{y}</dy><dz>{z}</dz></state>");
+    let expected = [
+        r#"<solution asmNum="4" solNum="0"><assembly>x 1 2 1 0 1 1 1 0 0 0 0 0</assembly>"#,
+        r#"<separation><pieces count="3">1 2 3</pieces>"#,
+        &state("1 1 0", "2 1 0", "1 1 0"),
+        &state("1 1 0", "3 1 0", "1 1 0"),
+        &state("1 1 0", "3 1 0", "20001 1 0"),
+        r#"<separation type="left"><pieces count="2">2 3</pieces>"#,
+        &state("1 0", "1 0", "1 0"),
+        &state("1 0", "3 0", "1 0"),
+        &state("1 0", "3 0", "20001 0"),
+        "</separation></separation></solution>",
+    ];
+    let xml = gunzip(&file);
+    assert!(
+        xml.contains(&expected.concat()) && xml.contains(r#"assemblies="7" solutions="1""#),
+        "{xml}"
+    );
 }

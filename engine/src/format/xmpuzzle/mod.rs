@@ -2,6 +2,7 @@
 
 mod orientation;
 mod read;
+mod separation;
 mod solutions;
 mod space;
 mod voxel;

@@ -8,7 +8,7 @@ use super::{FINISHED, NONE, volume_varies, voxel};
 use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::names;
-use crate::format::problem::Draft;
+use crate::format::problem::{Draft, Problem};
 use crate::puzzle::{Group, Notes};
 use crate::{Colour, Grid, Piece, PieceCell, Puzzle, TargetCell, limits};
 
@@ -251,6 +251,7 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
     if problem.number("state")? == Some(FINISHED) {
         draft.stored_count = problem.text("assemblies")?.parse().ok();
     }
+    let mut has_moves = problem.text("solutions")?.parse().is_ok_and(|apart: u64| apart > 0);
     let (mut parts, mut target) = (Vec::new(), None);
     let mut has_solutions = false;
     while let Some(section) = xml.child(problem)? {
@@ -270,12 +271,20 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
                     }
                 }
             }
-            "solutions" => has_solutions |= xml.named(&section, "solution")?.is_some(),
+            "solutions" => {
+                if let Some(first) = xml.named(&section, "solution")? {
+                    has_solutions = true;
+                    while let Some(part) = xml.child(&first)? {
+                        has_moves |= part.name().starts_with("separation");
+                    }
+                }
+            }
             _ => {}
         }
     }
     draft.skipped.extend(draft.stored_count.map(|_| "stored counts"));
     draft.skipped.extend(has_solutions.then_some("stored solutions"));
+    draft.skipped.extend(has_moves.then_some(Problem::TAKE_APART_RESULTS));
     let has_groups = parts.iter().any(|part| !part.groups.is_empty());
     draft.skipped.extend(has_groups.then_some("piece groups"));
     Ok(StoredProblem { draft, parts, target })

@@ -1,6 +1,7 @@
 //! Writes an `.xmpuzzle` with its solutions, one at a time.
 
 use std::io::{self, BufWriter, Seek, Write};
+use std::iter;
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
@@ -9,8 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::FINISHED;
 use super::orientation::rotations;
+use super::separation::{self, Slot};
 use super::space::{margin, stored_grid, to_file};
 use super::write::{Document, differs_from_rotating, hotspot, lost_rules};
+use crate::apart::Separation;
 use crate::format::WriteError;
 use crate::grid::{Frame, Grid, Turn};
 use crate::{Cell, Colour, Freedom, Packing, Piece, PieceCell, Puzzle};
@@ -45,7 +48,10 @@ pub struct SolutionWriter<W: Write> {
     slots: Vec<usize>,
     target_margin: Cell,
     waiting: BufWriter<DeflateEncoder<Spool>>,
-    written: u64,
+    /// The solutions that were written or skipped.
+    assemblies: u64,
+    /// Those that were written with their moves.
+    apart: u64,
 }
 
 /// From an orientation's cells to the file's entry, the rotation, and the way from the first cell
@@ -85,7 +91,8 @@ impl<W: Write> SolutionWriter<W> {
             ),
             document: Document::new(&[stored])?,
             waiting: BufWriter::new(DeflateEncoder::new(spool()?, Compression::fast())),
-            written: 0,
+            assemblies: 0,
+            apart: 0,
         })
     }
 
@@ -100,28 +107,72 @@ impl<W: Write> SolutionWriter<W> {
     /// # Errors
     /// If `packing` is not made of the puzzle's pieces, or the temporary file fails.
     pub fn push(&mut self, packing: &Packing) -> Result<(), WriteError> {
+        self.write(packing, None)
+    }
+
+    /// Adds one solution with its moves, which BurrTools can then play.
+    ///
+    /// # Errors
+    /// As for [`push`](Self::push), and if `separation` is of another number of pieces.
+    pub fn push_with_moves(
+        &mut self,
+        packing: &Packing,
+        separation: &Separation,
+    ) -> Result<(), WriteError> {
+        let is_known = |pieces: &[usize]| pieces.iter().all(|&piece| piece < packing.placed.len());
+        let is_sound = separation
+            .all_moves()
+            .all(|(part, slide)| is_known(&part.pieces) && is_known(&slide.pieces));
+        if !is_sound || separation.pieces.len() != packing.placed.len() {
+            return Err(WriteError::ForeignPacking);
+        }
+        self.write(packing, Some(separation))
+    }
+
+    /// Counts solutions without storing them, such as those that do not come apart, until there
+    /// are `solutions` in all.
+    pub fn skip_to(&mut self, solutions: u64) {
+        self.assemblies = self.assemblies.max(solutions);
+    }
+
+    fn write(
+        &mut self,
+        packing: &Packing,
+        separation: Option<&Separation>,
+    ) -> Result<(), WriteError> {
         let copies = self.locate(packing).ok_or(WriteError::ForeignPacking)?;
+        let mut slots = vec![Slot::default(); copies.len()];
         let mut copies = copies.into_iter().peekable();
-        write!(self.waiting, "<solution asmNum=\"{}\"><assembly>", self.written)?;
-        let mut separator = "";
-        for (entry, &slots) in self.slots.iter().enumerate() {
-            for _ in 0..slots {
-                match copies.next_if(|copy| copy.0 == entry) {
-                    Some((_, Cell { x, y, z }, rotation)) => {
-                        write!(self.waiting, "{separator}{x} {y} {z} {rotation}")?;
-                    }
-                    None => write!(self.waiting, "{separator}x")?,
+        let out = &mut self.waiting;
+        write!(out, "<solution asmNum=\"{}\"", self.assemblies)?;
+        if separation.is_some() {
+            write!(out, " solNum=\"{}\"", self.apart)?;
+        }
+        write!(out, "><assembly>")?;
+        let entries =
+            self.slots.iter().enumerate().flat_map(|(entry, &slots)| iter::repeat_n(entry, slots));
+        for (number, entry) in entries.enumerate() {
+            let separator = if number == 0 { "" } else { " " };
+            match copies.next_if(|copy| copy.0 == entry) {
+                Some((_, at @ Cell { x, y, z }, rotation, index)) => {
+                    slots[index] = Slot { number, at };
+                    write!(out, "{separator}{x} {y} {z} {rotation}")?;
                 }
-                separator = " ";
+                None => write!(out, "{separator}x")?,
             }
         }
-        writeln!(self.waiting, "</assembly></solution>")?;
-        self.written += 1;
+        write!(out, "</assembly>")?;
+        if let Some(separation) = separation {
+            separation::write(out, self.grid, separation, &mut slots, "")?;
+            self.apart += 1;
+        }
+        writeln!(out, "</solution>")?;
+        self.assemblies += 1;
         Ok(())
     }
 
-    /// The entry, position and rotation of each copy, in the file's order.
-    fn locate(&self, packing: &Packing) -> Option<Vec<(usize, Cell, u8)>> {
+    /// The entry, position, rotation and index in `packing` of each copy, in the file's order.
+    fn locate(&self, packing: &Packing) -> Option<Vec<(usize, Cell, u8, usize)>> {
         let mut copies = Vec::with_capacity(packing.placed.len());
         for placed in &packing.placed {
             let (cells, orientations) = self.pieces.get(placed.piece)?;
@@ -131,7 +182,7 @@ impl<W: Write> SolutionWriter<W> {
             let shape = Frame::plain(stored_grid(self.grid)).turned(&lying, Turn::IDENTITY)?;
             let &(entry, rotation, to_hotspot) = orientations.get(&shape)?;
             let first = lying.iter().min()?.0;
-            copies.push((entry, first - self.target_margin + to_hotspot, rotation));
+            copies.push((entry, first - self.target_margin + to_hotspot, rotation, copies.len()));
         }
         copies.sort_by_key(|copy| copy.0);
         let mut by_entry = copies.chunk_by(|a, b| a.0 == b.0);
@@ -147,8 +198,10 @@ impl<W: Write> SolutionWriter<W> {
         let mut waiting = self.waiting.into_inner().map_err(io::Error::from)?.finish()?;
         waiting.rewind()?;
         let state = if complete && self.lost_rules.is_empty() { FINISHED } else { UNKNOWN };
-        let state =
-            format!(r#"state="{state}" assemblies="{}" solutions="0" time="0""#, self.written);
+        let state = format!(
+            r#"state="{state}" assemblies="{}" solutions="{}" time="0""#,
+            self.assemblies, self.apart
+        );
         Ok(self.document.write(self.out, &state, |out| {
             writeln!(out, "   <solutions>")?;
             io::copy(&mut DeflateDecoder::new(&waiting), out)?;

@@ -1,0 +1,137 @@
+//! `--take-apart` on each command.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{finish, quader};
+
+/// A cube lies under the opening of a box, one or two places from it, or in a sealed chamber.
+const BOX: &str = "target
+####### | ####### | #######
+####### | #+++#+# | #.#####
+####### | ####### | #######
+piece B
+####### | ####### | #######
+####### | #...#.# | #.#####
+####### | ####### | #######
+piece A\n#\n";
+
+const SEALED: &str = "box 3x3x3\npiece B\n###|###|###\n###|#.#|###\n###|###|###\npiece A\n#\n";
+
+/// Four cubes that can roam a sealed hall, in more ways than 1 MB holds.
+const HALL: &str = "target
+######|######|######|######
+######|####.#|#....#|######
+######|##...#|#....#|######
+######|#....#|#....#|######
+######|######|######|######
+piece B
+######|######|######|######
+######|#....#|#....#|######
+######|#....#|#....#|######
+######|#....#|#....#|######
+######|######|######|######
+piece A copies 4\n#\n";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in [("box", BOX), ("sealed", SEALED), ("hall", HALL)] {
+            fs::write(folder.path().join(name).with_extension("quader"), text).unwrap();
+        }
+        Self(folder)
+    }
+
+    #[track_caller]
+    fn run(&self, args: &str, code: i32) -> [String; 2] {
+        finish(quader(args).current_dir(&self.0), code)
+    }
+
+    /// The values of `keys` in each line of JSON.
+    #[track_caller]
+    fn json(&self, args: &str, code: i32, keys: &[&str]) -> Value {
+        let [out, _] = self.run(&format!("{args} --json"), code);
+        let lines = out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines.map(|line| keys.iter().map(|key| line[key].clone()).collect::<Value>()).collect()
+    }
+}
+
+const COUNTS: &[&str] = &["solutions", "apart", "levels", "undecided"];
+
+#[test]
+fn counts_shards_and_batches_gain_the_levels() {
+    let (folder, all) = (Folder::new(), json!([[4, 3, {"1": 1, "2": 2}, 0]]));
+    assert_eq!(folder.json("count box.quader", 0, COUNTS), json!([[4, null, null, null]]));
+    assert_eq!(folder.json("count box.quader --take-apart", 0, COUNTS), all);
+    assert_eq!(
+        folder.json("count box.quader --min-level 2", 0, COUNTS),
+        json!([[4, 2, {"2": 2}, 0]])
+    );
+    assert_eq!(folder.json("batch box.quader --take-apart", 0, COUNTS), all);
+    for shard in 0..2 {
+        let [out, _] = folder.run(&format!("count box.quader --take-apart --shard {shard}/2"), 0);
+        fs::write(folder.0.path().join(format!("{shard}.json")), out).unwrap();
+    }
+    assert_eq!(folder.json("merge 0.json 1.json", 0, COUNTS), all);
+
+    let unique = "batch box.quader sealed.quader --take-apart --limit 2";
+    assert_eq!(
+        folder.json(unique, 0, &["status", "apart"]),
+        json!([["limit", 2], ["complete", 0]])
+    );
+    let [csv, _] = folder.run("batch box.quader --take-apart --csv", 0);
+    assert!(
+        csv.starts_with(
+            "name,status,solutions,total,apart,level,seconds,error\nbox,complete,4,4,3,2,"
+        ),
+        "{csv}"
+    );
+}
+
+#[test]
+fn solve_lists_the_moves_or_the_lock() {
+    let folder = Folder::new();
+    let moves = |distance: u32| {
+        json!([
+            {"pieces": [1], "step": [-1, 0, 0], "distance": distance, "part": [0, 1]},
+            {"pieces": [1], "step": [0, 0, 1], "distance": null, "part": [0, 1]},
+        ])
+    };
+    let listed =
+        folder.json("solve box.quader --min-level 2", 0, &["level", "level_string", "moves"]);
+    assert_eq!(listed, json!([[2, "2", moves(1)], [2, "2", moves(2)]]));
+    assert_eq!(folder.json("solve box.quader --stuck", 0, &["lock"]), json!([[[0, 1]]]));
+
+    let [out, err] = folder.run("solve sealed.quader --take-apart", 0);
+    assert_eq!(out, "");
+    for words in ["no solution that comes apart, of 1", "B and A lock", "only straight slides"] {
+        assert!(err.contains(words), "{err}");
+    }
+}
+
+#[test]
+fn a_file_with_moves_points_to_the_flag() {
+    let folder = Folder::new();
+    for (flag, has_moves) in [("", false), (" --take-apart", true)] {
+        folder.run(&format!("solve box.quader -o box.xmpuzzle{flag}"), 0);
+        let [out, _] = folder.run("count box.xmpuzzle", 0);
+        assert!(
+            out.contains("matches the count") && out.contains("--take-apart") == has_moves,
+            "{out}"
+        );
+    }
+}
+
+#[test]
+fn too_little_memory_leaves_a_solution_undecided() {
+    let folder = Folder::new();
+    let cramped = "hall.quader --take-apart --memory 1M";
+    assert_eq!(folder.json(&format!("count {cramped}"), 0, COUNTS), json!([[1, 0, {}, 1]]));
+    assert_eq!(folder.json(&format!("batch {cramped}"), 3, &["status"]), json!([["undecided"]]));
+    let [out, err] = folder.run(&format!("solve {cramped} --stuck"), 0);
+    assert!(out.is_empty() && err.contains("1 undecided"), "{out}{err}");
+}
