@@ -10,6 +10,8 @@
 //! # Ok::<(), quader_engine::format::ReadError>(())
 //! ```
 
+#![cfg(feature = "files")]
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;

@@ -15,11 +15,11 @@ use crate::source::warn;
 
 /// A puzzle, which may still lack a part, or the row of an error.
 pub type Entry = Result<Puzzle, Row>;
-pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// The problems of a built-in name, a folder, a file or `-`, which may also be a list of the others.
 /// Folders leave out the file `ignored`.
-pub fn entries(input: PathBuf, ignored: Option<PathBuf>) -> Entries {
+pub fn entries(input: PathBuf, ignored: Option<PathBuf>) -> impl Iterator<Item = Entry> + Send {
     if is_built_in(&input) || !is_stdin(&input) && input.is_dir() {
         return of_name(input, ignored);
     }
@@ -49,7 +49,7 @@ fn of_name(name: PathBuf, ignored: Option<PathBuf>) -> Entries {
     }
 }
 
-pub fn one(entry: Entry) -> Entries {
+fn one(entry: Entry) -> Entries {
     Box::new(iter::once(entry))
 }
 

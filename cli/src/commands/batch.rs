@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use quader_engine::family::{Boxes, Family};
+use quader_engine::family::{Boxes, Family, Totals};
 use quader_engine::{Batch, Error, Outcome, Row};
 
 use crate::batch::{self, Entry};
 use crate::exit::{self, Usage};
 use crate::freedom::FreedomFlags;
 use crate::input::is_stdin;
-use crate::render::batch::{Printer, Style};
+use crate::render::batch::summary::{self, Sequences};
+use crate::render::batch::{Gap, Printer, Style};
 use crate::render::labels::counted;
 use crate::render::table::grouped;
 use crate::search::{ApartFlags, SearchFlags, WorkerFlags};
@@ -28,6 +29,8 @@ const INCOMPLETE: u8 = 3;
   quader batch designs/ --limit 2 --timeout 10s --csv
   quader batch --pieces pentominoes --box all
   quader batch --pieces pentominoes --choose 5 --box 5x5
+  quader batch --pieces dominoes --copies any --box 4x1..30 --b-file --recurrence
+  quader batch calendar.quader --leave --only unique
   quader batch --pieces soma figures/ --checkpoint figures.checkpoint
   echo '{"name": "cube", "pieces": "soma", "box": "3x3x3"}' | quader batch --json
 
@@ -72,36 +75,81 @@ pub struct Args {
     /// Print comma-separated values
     #[arg(long)]
     csv: bool,
+    /// Print the solutions as an OEIS b-file; with --symmetry none, all packings
+    #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only", "take_apart"])]
+    b_file: bool,
+    /// Also print the shortest linear recurrence of the counts, if there are enough to confirm one
+    #[arg(long, conflicts_with_all = ["limit", "take_apart"])]
+    recurrence: bool,
+    /// Leave out the rows that are known not to be of this kind
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    only: Option<Only>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Only {
+    /// With a solution
+    Solvable,
+    /// With exactly one
+    Unique,
+}
+
+impl Only {
+    /// A row that failed or ran out of time stays, as it could be one.
+    fn keeps(self, row: &Row) -> bool {
+        let test = if self == Self::Unique { Outcome::is_unique } else { Outcome::is_solvable };
+        test(&row.outcome) != Some(false)
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let puzzles = args.puzzles()?;
+    if args.only == Some(Only::Unique) && args.limit == Some(1) {
+        bail!(Usage("--only unique needs a --limit of 2 or more".into()));
+    }
+    let (puzzles, family) = (args.puzzles()?, args.family());
     let mut batch = Batch::default();
     batch.options = args.apart.apply(args.search.options());
     (batch.limit, batch.timeout) = (args.limit, args.timeout);
     batch.checkpoint = args.checkpoint;
-    let style = args.json.then_some(Style::Json).or(args.csv.then_some(Style::Csv));
-    let mut printer = Printer::new(style.unwrap_or(Style::Table), batch.options.take_apart);
-    let (mut all, mut failed, mut incomplete, mut undecided) = (0_u128, 0_u128, 0_u128, 0_u128);
-    let ran = batch.run(puzzles, &args.workers.start()?, &interrupt::watch(), |rows| {
+    let style = match (args.json, args.csv, args.b_file) {
+        (true, ..) => Style::Json,
+        (_, true, _) => Style::Csv,
+        (.., true) => Style::BFile { next: family.offset().into() },
+        _ => Style::Table,
+    };
+    let mut printer = Printer::new(style, batch.options.take_apart);
+    let (mut totals, mut sequences) = (Totals::default(), args.recurrence.then(Sequences::default));
+    let (mut failed, mut incomplete, mut undecided) = (0_u128, 0_u128, 0_u128);
+    let (workers, out) = (args.workers.start()?, &mut io::stdout().lock());
+    let ran = batch.run_family(&family, puzzles, &workers, &interrupt::watch(), |rows| {
         for row in rows {
-            all += 1;
+            totals.add(row);
+            sequences.iter_mut().for_each(|sequences| sequences.add(row));
             failed += u128::from(matches!(row.outcome, Outcome::Failed(_)));
             incomplete += u128::from(row.outcome == Outcome::TimedOut);
             undecided += u128::from(
                 matches!(&row.outcome, Outcome::TakenApart { apart, .. } if apart.undecided() > 0),
             );
         }
-        printer.write(&mut io::stdout().lock(), rows)
+        printer.write(out, rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row))))
     });
-    let complete = ran.map_err(|error| match error.downcast_ref() {
-        Some(Error::Unsupported(cause)) => Usage(cause.clone()).into(),
-        _ => error,
-    })?;
-    if !complete {
-        return Ok(interrupt::finish("the batch"));
+    match ran {
+        Ok(true) => {}
+        Ok(false) => return Ok(interrupt::finish("the batch")),
+        Err(error) => match (error.downcast_ref(), error.downcast_ref::<Gap>()) {
+            (Some(Error::Unsupported(cause)), _) => bail!(Usage(cause.clone())),
+            (_, Some(gap)) if gap.cause.is_none() => exit::note(gap),
+            _ => return Err(error),
+        },
     }
-    let all = counted(all, "puzzle");
+    let varies = family.choose.is_some() || !family.boxes.is_empty() || family.leave;
+    if (varies || args.only.is_some()) && !args.b_file {
+        summary::write_line(style, &summary::totals(&totals), out)?;
+    }
+    if let Some(sequences) = sequences {
+        sequences.write_recurrences(style, family.offset(), out)?;
+    }
+    let all = counted(totals.rows, "puzzle");
     if incomplete > 0 {
         exit::note(format_args!("{} of {all} ran out of time", grouped(incomplete)));
     }
@@ -140,18 +188,17 @@ impl Args {
             bail!(Usage("standard input can be read only once".into()));
         }
         let pieces = set.map(source::read_pieces).transpose()?;
-        let (freedom, family) = (self.freedom, self.family());
+        let (freedom, has_boxes) = (self.freedom, !self.boxes.is_empty());
         if let Some(set) = self.pieces.as_deref().filter(|_| freedom.one_sided) {
             source::point_to_one_sided_set(set);
         }
         let checkpoint = self.checkpoint.clone();
         let entries = inputs.into_iter().flat_map(move |it| batch::entries(it, checkpoint.clone()));
-        Ok(entries.flat_map(move |entry| {
-            let Ok(mut puzzle) = entry else { return batch::one(entry) };
-            let has_boxes = !family.boxes.is_empty();
+        Ok(entries.map(move |entry| {
+            let mut puzzle = entry?;
             let replace = |set| source::replace_pieces(&mut puzzle, set, has_boxes);
             if let Some(Err(error)) = pieces.as_ref().map(replace) {
-                return batch::one(Err(Row::failed(puzzle.name, error.to_string())));
+                return Err(Row::failed(puzzle.name, error.to_string()));
             }
             freedom.apply(&mut puzzle);
             let cause = if puzzle.pieces.is_empty() {
@@ -159,9 +206,9 @@ impl Args {
             } else if puzzle.target.cells.is_empty() && !has_boxes {
                 "it has no target; give one with --box, as in --box 3x4x5 or --box all"
             } else {
-                return family.members(puzzle);
+                return Ok(puzzle);
             };
-            batch::one(Err(Row::failed(puzzle.name, cause)))
+            Err(Row::failed(puzzle.name, cause))
         }))
     }
 }

@@ -89,3 +89,50 @@ fn the_real_dates_of_the_calendar_puzzle_have_24405_solutions() {
     assert_eq!(real.map(|row| row["solutions"].as_u64().unwrap()).sum::<u64>(), 24_405);
     assert_eq!(folder.rows("soma --leave", 1), ["soma | error null null"]);
 }
+
+#[test]
+fn a_range_counted_together_agrees_with_its_rows_counted_singly() {
+    let folder = Folder::with(&[]);
+    for family in [
+        "dominoes --copies any --box 2..3x1..9",
+        "3-ominoes --copies 0-3 --box 3..7x3",
+        "tetrominoes:L --copies any --box 2x2x2n:1..3",
+        "pentominoes:L,P --copies 0-1 --optional --box 2x2..7",
+    ] {
+        let singly = folder.rows(&format!("{family} --limit 1000000"), 0);
+        assert_eq!(folder.rows(family, 0), singly);
+    }
+}
+
+#[test]
+fn a_family_ends_with_its_totals_whatever_rows_it_shows() {
+    let folder = Folder::with(&[]);
+    let family = "dominoes --copies any --box 3x1..4,2x2";
+    let totals = "total: 5 puzzles, 3 solvable, 1 unique; 8 solutions, 16 packings\n";
+    assert!(folder.run(&format!("batch {family}"), 0)[0].ends_with(totals));
+    assert_eq!(folder.run(&format!("batch {family} --csv --only unique"), 0)[1], totals);
+    assert_eq!(folder.rows(&format!("{family} --only solvable"), 0).len(), 3);
+    let unique = ["gone | error null null", "dominoes 2x2 | complete 1 2"];
+    assert_eq!(folder.rows(&format!("gone {family} --only unique --limit 2"), 1), unique);
+}
+
+#[test]
+fn a_sequence_comes_as_a_b_file_with_its_recurrence() {
+    let folder = Folder::with(&[]);
+    let family = "batch dominoes --copies any --symmetry none --recurrence";
+    let [file, _] = folder.run(&format!("{family} --box 2x3..200 --b-file"), 0);
+    let lines: Vec<_> = file.lines().collect();
+    // The 201st Fibonacci number is past 128 bits.
+    let last = "200 453973694165307953197296969697410619233826";
+    assert_eq!([lines[0], lines[1], lines[197]], ["3 3", "4 5", last]);
+    let recurrence =
+        "# solutions: a(n) = a(n-1) + a(n-2) for n >= 5, confirmed by 194 further terms";
+    assert_eq!(lines[198..], [recurrence]);
+
+    // OEIS A005178.
+    let found = &folder.json(&format!("{family} --box 4x1..12"), 0)[12]["total_recurrence"];
+    assert_eq!(found["coefficients"], serde_json::json!([1, 5, 1, -1]));
+    assert!(folder.run(&format!("{family} --box 4x1..9"), 0)[0].contains("no linear recurrence"));
+    let [file, error] = folder.run("batch soma gone soma --b-file", 1);
+    assert!(file == "1 240\n" && error.contains("ends before term 2"), "{file}{error}");
+}

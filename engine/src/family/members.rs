@@ -1,8 +1,9 @@
 //! The puzzles that one puzzle gives with other boxes, open cells or a choice of its pieces.
 
-use super::sizes::{self, Boxes};
+use super::lengths::Sweeper;
+use super::sizes::{self, Boxes, Run};
 use super::{leave, sets};
-use crate::{Freedom, Grid, Piece, Puzzle, Row};
+use crate::{Batch, Cancel, Error, Freedom, Grid, Piece, Puzzle, Row, Workers};
 
 type Entry = Result<Puzzle, Row>;
 type Entries = Box<dyn Iterator<Item = Entry> + Send>;
@@ -26,19 +27,23 @@ impl Family {
     /// For each choice of pieces, each target: the input of a [`Batch`](crate::Batch). Where there
     /// is none, a row says why.
     pub fn members(&self, puzzle: Puzzle) -> Box<dyn Iterator<Item = Result<Puzzle, Row>> + Send> {
+        self.entries(puzzle, None)
+    }
+
+    /// With a `sweeper`, the rows that it can count stand in place of their puzzles.
+    fn entries(&self, puzzle: Puzzle, sweeper: Option<Sweeper>) -> Entries {
         let Self { choose, boxes, leave, optional } = self.clone();
         let name = puzzle.name.clone();
         let members = choices(puzzle, choose).flat_map(move |entry| match entry {
             Ok(puzzle) if !boxes.is_empty() => {
-                Box::new(boxes.clone().into_iter().flat_map(move |it| in_boxes(&puzzle, &it)))
+                let boxer = Boxer { puzzle, optional, sweeper: sweeper.clone() };
+                Box::new(boxes.clone().into_iter().flat_map(move |it| boxer.clone().entries(&it)))
             }
-            Ok(puzzle) if leave => with_open_cells(puzzle),
-            _ => one(entry),
-        });
-        let members = members.map(move |mut entry| {
-            let cells = entry.iter_mut().flat_map(|puzzle| &mut puzzle.target.cells);
-            cells.for_each(|cell| cell.optional |= optional);
-            entry
+            Ok(mut puzzle) => {
+                puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= optional);
+                if leave { with_open_cells(puzzle) } else { one(Ok(puzzle)) }
+            }
+            Err(row) => one(Err(row)),
         });
         or_else(members, || {
             Row::failed(name, "no box has both the pieces' volume and room for each")
@@ -49,6 +54,32 @@ impl Family {
     pub fn offset(&self) -> u32 {
         let only = self.boxes.first().filter(|_| self.boxes.len() == 1 && self.choose.is_none());
         only.and_then(Boxes::range).map_or(1, |range| *range.start())
+    }
+}
+
+impl Batch {
+    /// Like [`run`](Self::run), for the [members](Family::members) of each of `puzzles`. Without a
+    /// limit or a checkpoint, the boxes of a range of lengths share their work where they can.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_family<E: From<Error>>(
+        &self,
+        family: &Family,
+        puzzles: impl Iterator<Item = Result<Puzzle, Row>> + Send + 'static,
+        workers: &Workers,
+        cancel: &Cancel,
+        report: impl FnMut(&[Row]) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let (family, stop) = (family.clone(), cancel.child());
+        let sweeper = Sweeper::new(self, workers, &stop);
+        let members = puzzles.flat_map(move |entry| match entry {
+            Ok(puzzle) => family.entries(puzzle, sweeper.clone()),
+            Err(row) => one(Err(row)),
+        });
+        let ran = self.run(members, workers, cancel, report);
+        stop.cancel();
+        ran
     }
 }
 
@@ -79,26 +110,57 @@ fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
     or_else(choices, || too_few)
 }
 
-fn in_boxes(puzzle: &Puzzle, boxes: &Boxes) -> Entries {
-    let puzzle = puzzle.clone();
-    let sizes: Box<dyn Iterator<Item = Vec<u32>> + Send> = match boxes.sizes() {
-        Some(sizes) => Box::new(sizes),
-        None if puzzle.grid != Grid::Cubes => {
-            return one(Err(Row::failed(
-                puzzle.name,
-                "`all` knows boxes of cubes only; give sizes",
-            )));
+/// Puts the pieces of a puzzle into boxes.
+#[derive(Clone)]
+struct Boxer {
+    puzzle: Puzzle,
+    optional: bool,
+    sweeper: Option<Sweeper>,
+}
+
+impl Boxer {
+    fn entries(self, boxes: &Boxes) -> Entries {
+        if let Some(runs) = boxes.runs() {
+            return Box::new(runs.flat_map(move |run| self.clone().along(run)));
         }
-        None => match sets::boxes(&puzzle.pieces) {
-            Ok(all) => Box::new(all.into_iter().map(|it| it[..2 + usize::from(it[2] > 1)].into())),
-            Err(error) => return one(Err(Row::failed(puzzle.name, error.to_string()))),
-        },
-    };
-    Box::new(sizes.map(move |size| {
-        let name = format!("{} {}", puzzle.name, joined(&size, "x"));
-        let target = sizes::cuboid(&size).map_err(|error| Row::failed(&name, error.to_string()))?;
-        Ok(Puzzle { name, target: target.on(puzzle.grid), ..puzzle.clone() })
-    }))
+        let Puzzle { name, grid, pieces, .. } = &self.puzzle;
+        if *grid != Grid::Cubes {
+            return one(Err(Row::failed(name, "`all` knows boxes of cubes only; give sizes")));
+        }
+        match sets::boxes(pieces) {
+            Ok(all) => {
+                let sizes = all.iter().map(|it| it[..2 + usize::from(it[2] > 1)].into()).collect();
+                self.along(Run { sizes, axis: None })
+            }
+            Err(error) => one(Err(Row::failed(name, error.to_string()))),
+        }
+    }
+
+    fn along(self, Run { sizes, axis }: Run) -> Entries {
+        let sweep = || {
+            let (sweeper, axis) = self.sweeper.as_ref().zip(axis).filter(|_| sizes.len() > 2)?;
+            Some(sweeper.sweep(&self.member(sizes.last()?).ok()?, axis, sizes.len() as u32))
+        };
+        let mut swept = sweep().unwrap_or_default();
+        Box::new(sizes.into_iter().map(move |size| {
+            match axis.and_then(|axis| swept.get_mut(size[axis] as usize - 1)?.take()) {
+                Some((outcome, time)) => Err(Row { name: self.name(&size), outcome, time }),
+                None => self.member(&size),
+            }
+        }))
+    }
+
+    fn member(&self, size: &[u32]) -> Entry {
+        let name = self.name(size);
+        let cuboid = sizes::cuboid(size).map_err(|error| Row::failed(&name, error.to_string()))?;
+        let mut target = cuboid.on(self.puzzle.grid);
+        target.cells.iter_mut().for_each(|cell| cell.optional = self.optional);
+        Ok(Puzzle { name, target, ..self.puzzle.clone() })
+    }
+
+    fn name(&self, size: &[u32]) -> String {
+        format!("{} {}", self.puzzle.name, joined(size, "x"))
+    }
 }
 
 fn with_open_cells(puzzle: Puzzle) -> Entries {

@@ -9,12 +9,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "files")]
 mod leave;
+#[cfg(feature = "files")]
+mod lengths;
+#[cfg(feature = "files")]
 mod members;
+mod recurrence;
 mod sets;
+#[cfg(feature = "files")]
 mod sizes;
+#[cfg(feature = "files")]
+mod totals;
+#[cfg(feature = "files")]
 mod tuples;
 
-pub use members::Family;
+pub use recurrence::Recurrence;
 pub use sets::{boxes, choices};
-pub use sizes::Boxes;
+#[cfg(feature = "files")]
+pub use {members::Family, sizes::Boxes, totals::Totals};

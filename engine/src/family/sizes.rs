@@ -24,15 +24,31 @@ pub struct Boxes {
 /// A number, times the value of one of the ranges if it has one.
 type Side = (u32, Option<usize>);
 
+/// Boxes by their two or three sides.
+pub(super) struct Run {
+    pub sizes: Vec<Vec<u32>>,
+    /// The one side in which they differ, if that is so. It rises.
+    pub axis: Option<usize>,
+}
+
 impl Boxes {
-    /// The two or three sides of each box; `None` for `all`.
-    pub(super) fn sizes(&self) -> Option<impl Iterator<Item = Vec<u32>> + Send + use<>> {
-        let Self { sides, ranges } = self.clone();
-        (!sides.is_empty()).then(|| tuples(ranges).map(move |values| size(&sides, &values)))
+    /// The boxes in runs through the last range; `None` for `all`.
+    pub(super) fn runs(&self) -> Option<impl Iterator<Item = Run> + Send + use<>> {
+        let Self { sides, mut ranges } = self.clone();
+        let last = ranges.pop().unwrap_or(1..=1);
+        let moving =
+            Vec::from_iter((0..sides.len()).filter(|&it| sides[it].1 == Some(ranges.len())));
+        let axis = moving.first().copied().filter(|_| moving.len() == 1);
+        let is_all = sides.is_empty();
+        let run = move |values: Vec<u32>| {
+            let sizes = last.clone().map(|value| size(&sides, &[&values[..], &[value]].concat()));
+            Run { sizes: sizes.collect(), axis }
+        };
+        (!is_all).then(|| tuples(ranges).map(run))
     }
 
     /// The values of the range, if there is just one.
-    pub fn range(&self) -> Option<RangeInclusive<u32>> {
+    pub(super) fn range(&self) -> Option<RangeInclusive<u32>> {
         self.ranges.first().filter(|_| self.ranges.len() == 1).cloned()
     }
 }

@@ -1,4 +1,6 @@
-//! The rows of a batch, as a table, JSON lines or CSV, written as they come.
+//! The rows of a batch, as a table, JSON lines, CSV or a b-file, written as they come.
+
+pub mod summary;
 
 use std::io::Write;
 use std::ops::Range;
@@ -22,6 +24,19 @@ pub enum Style {
     Table,
     Json,
     Csv,
+    /// The OEIS's form of a sequence, with the number of its next term.
+    BFile {
+        next: u64,
+    },
+}
+
+/// Ends a b-file, which has no way to leave a term out.
+#[derive(Debug, thiserror::Error)]
+#[error("the b-file ends before term {number}, {name}: {}", cause.as_deref().unwrap_or("it ran out of time"))]
+pub struct Gap {
+    number: u64,
+    name: String,
+    pub cause: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -140,12 +155,27 @@ impl Printer {
     }
 
     /// Writes whole rows with a single call, so that a reader never sees half of one.
-    pub fn write(&mut self, out: &mut dyn Write, rows: &[Row]) -> Result<()> {
+    pub fn write<'a>(
+        &mut self,
+        out: &mut dyn Write,
+        rows: impl Iterator<Item = &'a Row>,
+    ) -> Result<()> {
         let heading =
             (!std::mem::replace(&mut self.has_heading, true)).then(|| COLUMNS.map(String::from));
         let takes_apart = self.takes_apart;
-        let (rows, mut text) = (rows.iter().map(|row| Fields::of(row, takes_apart)), Vec::new());
-        match self.style {
+        let (rows, mut text) = (rows.map(|row| Fields::of(row, takes_apart)), Vec::new());
+        match &mut self.style {
+            Style::BFile { next } => {
+                for Fields { name, solutions, error, .. } in rows {
+                    let Some(term) = solutions else {
+                        out.write_all(&text)?;
+                        let (name, cause) = (name.into(), error.map(String::from));
+                        return Err(Gap { number: *next, name, cause }.into());
+                    };
+                    writeln!(text, "{next} {term}")?;
+                    *next += 1;
+                }
+            }
             Style::Json => {
                 for row in rows {
                     serde_json::to_writer(&mut text, &row)?;
