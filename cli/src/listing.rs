@@ -1,5 +1,6 @@
 //! Runs the search for the commands that list solutions, and says how it ended.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -25,6 +26,23 @@ pub struct ListFlags {
     memory: MemoryFlag,
     #[command(flatten)]
     threads: ThreadFlag,
+    /// Give varied solutions, in a random order
+    #[arg(long, conflicts_with_all = ["take_apart", "min_level"])]
+    random: bool,
+    /// The same seed gives the same solutions; implies --random [default: a new one each time]
+    #[arg(long, value_name = "S", conflicts_with_all = ["take_apart", "min_level"])]
+    seed: Option<u64>,
+}
+
+impl ListFlags {
+    fn seed(&self) -> Option<u64> {
+        let fresh = || {
+            let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+            exit::note(format_args!("--seed {seed} gives these solutions again"));
+            seed
+        };
+        self.seed.or_else(|| self.random.then(fresh))
+    }
 }
 
 /// One entry of a listing.
@@ -53,6 +71,7 @@ pub struct Listing {
     wanted: Wanted,
     threads: usize,
     limit: Option<u64>,
+    seed: Option<u64>,
     cancel: Cancel,
 }
 
@@ -108,12 +127,21 @@ impl Listing {
         let mut options = flags.memory.apply(flags.apart.apply(flags.symmetry.options()));
         options.take_apart = wanted != Wanted::All;
         let (plan, threads) = (search::plan(puzzle, &options)?, flags.threads.get());
-        Ok(Self { puzzle: puzzle.clone(), options, plan, wanted, threads, limit, cancel })
+        Ok(Self {
+            puzzle: puzzle.clone(),
+            options,
+            plan,
+            wanted,
+            threads,
+            limit,
+            seed: flags.seed(),
+            cancel,
+        })
     }
 
     /// Hands each solution to `take` as soon as it is found.
     pub fn each(self, mut take: impl FnMut(Solution) -> Result<()>) -> Result<Outcome> {
-        let Self { puzzle, options, plan, wanted, threads, limit, cancel } = self;
+        let Self { puzzle, options, plan, wanted, threads, limit, seed, cancel } = self;
         let impossible = plan.impossible().map(str::to_owned);
         let (mut found, mut seen) = (0, Seen::default());
         let mut take_all = |solutions: &mut dyn Iterator<Item = Solution>| {
@@ -125,7 +153,15 @@ impl Listing {
         if wanted == Wanted::All {
             let plain =
                 |(number, packing)| Solution { number, packing, separation: None, lock: None };
-            take_all(&mut (1..).zip(plan.solutions(threads, &cancel)?).map(plain))?;
+            if limit.is_none() && seed.is_none() {
+                take_all(&mut (1..).zip(plan.solutions(threads, &cancel)?).map(plain))?;
+            } else {
+                let mut ended = Ok(());
+                let first = plan.first_solutions(seed, threads, &cancel);
+                let first = first.map_while(|it| it.map_err(|error| ended = Err(error)).ok());
+                take_all(&mut (1..).zip(first).map(plain))?;
+                ended?;
+            }
         } else {
             let list = if wanted == Wanted::Stuck {
                 Plan::stuck_solutions

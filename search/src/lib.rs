@@ -12,6 +12,7 @@ mod bits;
 mod cancel;
 pub mod cost;
 mod cover;
+pub mod first;
 mod jobs;
 pub mod kernel;
 mod method;

@@ -121,3 +121,16 @@ fn show_draws_an_impossible_puzzle_and_a_set_without_a_target() {
     folder.says("solve p.txt", 0, "no solution: ");
     assert_eq!(folder.stdout("show pentominoes").matches(": 5 cells\n").count(), 12);
 }
+
+#[test]
+fn a_random_solution_comes_again_with_the_seed_that_was_named() {
+    let solve = |more: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_quader"));
+        command.args(["solve", "soma", "--limit", "5"]).args(more).output().unwrap()
+    };
+    let first = solve(&["--random"]);
+    let note = String::from_utf8(first.stderr).unwrap();
+    let seed = note.split(' ').skip_while(|&word| word != "--seed").nth(1).unwrap();
+    assert_eq!(solve(&["--random", "--seed", seed]).stdout, first.stdout);
+    assert_ne!(solve(&["--seed", "1"]).stdout, solve(&["--seed", "2"]).stdout);
+}

@@ -67,9 +67,12 @@ impl Rules<'_> {
         has_idle_workers: impl Fn() -> bool,
         stop: &Cancel,
     ) -> Result<Option<Outcome>, Error> {
-        let choice = plan.choice(stop);
         if let Some(limit) = self.batch.limit.filter(|_| !self.batch.options.take_apart) {
-            match self.alarms.within(listing_time(&choice), stop, |stop| list(plan, limit, stop)) {
+            let listed = || {
+                let time = listing_time(&plan.choice(stop));
+                self.alarms.within(time, stop, |stop| list(plan, limit, stop))
+            };
+            match plan.count_first(limit, stop).or_else(listed) {
                 Some(0) => return Ok(Some(self.outcome(Finding::default(), 1))),
                 Some(found) if found == limit => return Ok(Some(Outcome::AtLeast(limit))),
                 // Only the count knows the total.
@@ -77,6 +80,7 @@ impl Rules<'_> {
             }
         }
 
+        let choice = plan.choice(stop);
         let big = (BIG_SHARE * self.workers.threads() as u32).min(BIG);
         let takes = |time: Duration| choice.nanos() >= time.as_nanos();
         if !task.earlier.is_empty() {

@@ -8,7 +8,6 @@ use super::least::{Least, Scratch};
 use super::regions::{Region, first_hole};
 use super::{Plan, choice};
 use crate::cancel::Cancel;
-use crate::options::Symmetry;
 
 /// Enough to keep the workers busy, and few enough that the first solution is not kept waiting.
 const UNITS: usize = 512;
@@ -29,11 +28,7 @@ pub(crate) struct Distinct {
 impl Distinct {
     pub fn new(plan: &Plan, cancel: &Cancel) -> Self {
         let (group, whole) = (&plan.group, &plan.placements.cover);
-        let symmetries = match plan.options.symmetry {
-            Symmetry::Full => group.elements.len(),
-            Symmetry::Rotation => group.rotations().len(),
-            Symmetry::None => 1,
-        };
+        let symmetries = plan.symmetry_count();
         let mirrors_used = group.mirrorable(&whole.quotas).as_ref() == Some(&whole.quotas);
         let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
         let (asked, used) = (plan.options.kernel.method(), &group.elements[..used.min(symmetries)]);

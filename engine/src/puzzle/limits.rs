@@ -11,7 +11,7 @@ pub const COPIES: u64 = 1_000_000;
 /// Colours other than the neutral one.
 pub const COLOURS: u8 = 63;
 /// Placements of all pieces together.
-pub const PLACEMENTS: usize = 2_000_000;
+pub const PLACEMENTS: usize = 4_000_000;
 /// Cells of all placements together.
 pub const PLACEMENT_CELLS: usize = 100_000_000;
 /// Placements times the target's cells, which is the size in bits of the largest table.

@@ -6,6 +6,7 @@ pub(crate) mod count;
 mod cpus;
 mod examine;
 pub(crate) mod executor;
+mod first;
 #[cfg(feature = "threads")]
 mod judged;
 pub(crate) mod ledger;

@@ -1,0 +1,80 @@
+//! The listing that starts with a hunt: the same solutions as any other, and the first ones soon.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use quader_engine::{
+    Cancel, Grid, Kernel, Packing, Piece, Plan, Puzzle, Symmetry, Target, builtin,
+};
+
+use crate::oracle::{Oracle, layout};
+use crate::{options, random};
+
+fn plan(puzzle: &Puzzle, symmetry: Symmetry) -> Plan {
+    Plan::new(puzzle, &options(symmetry, Kernel::Auto, None)).unwrap()
+}
+
+fn first(puzzle: &Puzzle, seed: Option<u64>, threads: usize, limit: usize) -> Vec<Packing> {
+    let solutions = plan(puzzle, Symmetry::Full).first_solutions(seed, threads, &Cancel::new());
+    solutions.take(limit).map(Result::unwrap).collect()
+}
+
+fn pentominoes(x: u32, y: u32) -> Puzzle {
+    let pieces = builtin::pieces("pentominoes").unwrap();
+    Puzzle::new("pentominoes", Target::cuboid(x, y, 1).unwrap(), pieces)
+}
+
+#[test]
+fn every_solution_comes_once_with_all_features_mixed() {
+    let on_grids =
+        Grid::ALL.iter().flat_map(|&grid| (0..10).map(move |it| random::mixed_on(grid, it)));
+    for (number, puzzle) in (1000..1080).map(random::mixed).chain(on_grids).enumerate() {
+        let Some(oracle) = Oracle::new(&puzzle) else { continue };
+        let symmetry = [Symmetry::None, Symmetry::Rotation, Symmetry::Full][number % 3];
+        let expected = oracle.solutions(symmetry);
+        for seed in [None, Some(number as u64)] {
+            let listed: Vec<_> = (plan(&puzzle, symmetry).first_solutions(seed, 1, &Cancel::new()))
+                .map(|packing| layout(&puzzle, &packing.unwrap()))
+                .collect();
+            let class_of = |one| expected.iter().find(|class| class.contains(one));
+            let met: BTreeSet<_> = listed.iter().filter_map(class_of).collect();
+            let counts = (listed.len(), met.len());
+            assert_eq!(counts, (expected.len(), expected.len()), "{symmetry} {seed:?} {puzzle:?}");
+        }
+    }
+}
+
+#[test]
+fn the_listing_adds_just_what_the_hunt_has_missed() {
+    assert_eq!(first(&pentominoes(3, 20), None, 1, usize::MAX).len(), 2);
+    let all = first(&pentominoes(4, 15), None, 3, usize::MAX);
+    assert_eq!(all.len(), 368);
+
+    let mut visited = Vec::new();
+    let visit = |packing| {
+        visited.push(packing);
+        ControlFlow::Continue(())
+    };
+    assert!(plan(&pentominoes(4, 15), Symmetry::Full).visit_first_solutions(&Cancel::new(), visit));
+    assert_eq!(visited, all);
+}
+
+#[test]
+fn a_seed_decides_the_solutions() {
+    for puzzle in [builtin::puzzle("soma").unwrap(), pentominoes(6, 10)] {
+        let of_seed = |seed| first(&puzzle, Some(seed), 1, 1).remove(0);
+        assert!((0..10).map(of_seed).collect::<BTreeSet<_>>().len() >= 8, "{}", puzzle.name);
+        assert_eq!(first(&puzzle, Some(3), 1, 5), first(&puzzle, Some(3), 2, 5));
+    }
+}
+
+#[test]
+fn ten_thousand_cells_are_tiled_without_a_plan() {
+    let dominoes = Piece::new("D", [[0, 0, 0], [1, 0, 0]]).copies(5000, 5000);
+    let puzzle = Puzzle::new("floor", Target::cuboid(100, 100, 1).unwrap(), vec![dominoes]);
+    for packing in first(&puzzle, None, 1, 3) {
+        let cells: BTreeSet<_> = packing.placed.iter().flat_map(|placed| &placed.cells).collect();
+        assert!(cells.into_iter().eq(puzzle.target.cells.iter().map(|cell| &cell.at)));
+        assert_eq!(packing.placed.len(), 5000);
+    }
+}
