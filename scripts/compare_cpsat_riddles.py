@@ -71,7 +71,7 @@ def main() -> None:
     )
     parser.add_argument("quader", type=Path)
     parser.add_argument("words", type=Path)
-    parser.add_argument("--sample", type=int, default=500)
+    parser.add_argument("--sample", type=int, default=200)
     args = parser.parse_args()
     words = sorted(set(args.words.read_text().upper().split()))
     riddles, ours = run_quader(args.quader.resolve(), args.words)

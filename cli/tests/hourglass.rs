@@ -170,7 +170,7 @@ fn solve_list(list: &str, args: &str, code: i32) -> Vec<Value> {
 
 #[test]
 fn a_list_is_read_however_its_cells_are_parted() {
-    let list = "glasses,target\r\n4 7 -> 9\n1. 4 7 9\n4,7,9\n4;7;9;;\n\"4 7\",9\n- 4, 7: 9\n\
+    let list = "glass1,glass2,target\r\n4 7 -> 9\n1. 4 7 9\n4,7,9\n4;7;9;;\n\"4 7\",9\n- 4, 7: 9\n\
                 Easy: 4m 7:00 = 540s\n4\t7\t9 # classic\n4 7 --target 9";
     let rows = solve_list(list, "", 0);
     assert_eq!(rows.len(), 9);
@@ -178,6 +178,7 @@ fn a_list_is_read_however_its_cells_are_parted() {
         assert_eq!(fields(&row, ["line", "glasses", "target"]), json!([line, [4, 7], 9]));
     }
     assert_eq!(solve_list("4 7", "--target 9", 0)[0]["steps"], 4);
+    assert!(solve_list("4;7;#N/A", "", 1)[0]["error"].as_str().unwrap().contains("#N/A"));
     let rows = solve_list("4 seven 9\n4 7 1 prep", "", 1);
     assert!(rows[0]["error"].as_str().unwrap().contains("seven") && rows[1]["steps"] == 3);
 }

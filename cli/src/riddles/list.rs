@@ -27,11 +27,20 @@ pub struct ListLine<'a> {
 
 pub fn lines(text: &str) -> impl Iterator<Item = ListLine<'_>> {
     (1..).zip(text.split(['\n', '\r'])).filter_map(|(number, whole)| {
-        let text = whole.split('#').next()?.trim_end_matches(is_padding);
+        let text = without_comment(whole).trim_end_matches(is_padding);
         let mut line = ListLine { number, whole, text, start: 0 };
         line.keep(text);
         Some(line).filter(|line| !line.text.is_empty())
     })
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is a cell that went wrong, and must not pass for a comment.
+fn without_comment(line: &str) -> &str {
+    let Some((text, comment)) = line.split_once('#') else { return line };
+    let is_error = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!"]
+        .iter()
+        .any(|error| comment.starts_with(error));
+    if is_error { line } else { text }
 }
 
 /// The row of a line without an answer.

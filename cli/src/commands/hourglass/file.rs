@@ -25,7 +25,10 @@ struct Entry {
 /// A line that fails gets its row too, and does not keep the others from being solved.
 pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     let text = list::read(path)?;
-    let is_heading = |line: &ListLine| !line.text.contains(|c: char| c.is_numeric());
+    let is_heading = |line: &ListLine| {
+        let mut words = line.text.split(|c: char| !c.is_alphanumeric());
+        !words.any(|word| word.starts_with(char::is_numeric))
+    };
     let lines = || list::lines(&text).filter(|line| !is_heading(line));
     let total = lines().count();
     ensure!(total > 0, "{} holds no puzzle; write lines such as: 4 7 -> 9", label(path));
