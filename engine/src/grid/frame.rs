@@ -59,7 +59,7 @@ impl Frame {
     }
 
     /// Where `cell` lies in this frame.
-    #[inline]
+    #[inline(always)]
     pub fn position(self, cell: Cell) -> Cell {
         let is_turned = self.turn != Turn::IDENTITY;
         self.arranged(if is_turned { self.grid.apply(self.turn, cell) } else { cell })
@@ -80,9 +80,11 @@ impl Frame {
 
     /// The [cells](Orientation::cells) of one orientation; `None` if `turn` takes `shape` off the grid.
     pub fn turned(self, shape: &[(Cell, Colour)], turn: Turn) -> Option<Vec<(Cell, Colour)>> {
-        let images = self.grid.turned(turn, shape.iter().map(|cell| cell.0))?;
-        let placed = images.into_iter().zip(shape).map(|(at, cell)| (self.position(at), cell.1));
-        let mut cells: Vec<_> = placed.collect();
+        let mut cells = shape.to_vec();
+        let pivot = shape.first().map(|cell| cell.0).unwrap_or_default();
+        for (at, _) in &mut cells {
+            *at = self.position(self.grid.image(turn, *at, pivot)?);
+        }
         cells.sort_unstable();
         let shift = cells.first().map(|&(first, _)| first - self.home(first)).unwrap_or_default();
         cells.iter_mut().for_each(|(at, _)| *at = *at - shift);
@@ -102,10 +104,15 @@ impl Frame {
         self.arranged(self.grid.home(turned.into()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn arranged(self, turned: Cell) -> Cell {
-        let values = if self.paged { self.grid.to_page(turned) } else { turned }.axes();
-        self.axes.map(|axis| values[usize::from(axis)]).into()
+        let Cell { x, y, z } = if self.paged { self.grid.to_page(turned) } else { turned };
+        let pick = |axis: u8| match axis {
+            0 => x,
+            1 => y,
+            _ => z,
+        };
+        Cell::new(pick(self.axes[0]), pick(self.axes[1]), pick(self.axes[2]))
     }
 }
 

@@ -76,6 +76,11 @@ impl Grid {
         matches!(self, Self::Hexagons | Self::Triangles)
     }
 
+    /// Whether its whole turns only swap and reverse the axes.
+    pub(crate) fn is_square(self) -> bool {
+        !matches!(self, Self::Hexagons | Self::Triangles | Self::Prisms)
+    }
+
     /// Whether the shapes of `other` are shapes of this grid, as those of triangles are of prisms.
     pub fn includes(self, other: Self) -> bool {
         self == other || (self, other) == (Self::Prisms, Self::Triangles)
@@ -139,7 +144,7 @@ impl Grid {
 
     /// Turns a cell about the origin, which `turn` must take onto the grid.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, turn: Turn, cell: Cell) -> Cell {
         self.cell_at(turn.apply(self.point(cell)))
     }
@@ -148,11 +153,22 @@ impl Grid {
     #[doc(hidden)]
     pub fn turned(self, turn: Turn, cells: impl IntoIterator<Item = Cell>) -> Option<Vec<Cell>> {
         let mut cells = cells.into_iter().peekable();
-        if turn.is_whole() {
-            return Some(cells.map(|cell| self.apply(turn, cell)).collect());
-        }
         let pivot = cells.peek().copied().unwrap_or_default();
-        cells.map(|cell| turn.apply_exactly(cell - pivot)).collect()
+        let mut images = Vec::with_capacity(cells.size_hint().0);
+        for cell in cells {
+            images.push(self.image(turn, cell, pivot)?);
+        }
+        Some(images)
+    }
+
+    /// Where `cell` goes when a shape that holds `pivot` is turned, if that is on the grid.
+    #[inline(always)]
+    fn image(self, turn: Turn, cell: Cell, pivot: Cell) -> Option<Cell> {
+        if turn.is_whole() {
+            Some(self.apply(turn, cell))
+        } else {
+            turn.apply_exactly(cell - pivot)
+        }
     }
 
     /// The distinct results of `turns`, sorted, so that equal shapes have equal lists.

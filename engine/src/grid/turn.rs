@@ -85,7 +85,8 @@ impl Turn {
     #[inline]
     pub fn apply(self, point: Cell) -> Cell {
         let Cell { x, y, z } = point;
-        self.rows.map(|[a, b, c]| i32::from(a) * x + i32::from(b) * y + i32::from(c) * z).into()
+        let row = |[a, b, c]: [i8; 3]| i32::from(a) * x + i32::from(b) * y + i32::from(c) * z;
+        Cell::new(row(self.rows[0]), row(self.rows[1]), row(self.rows[2]))
     }
 
     /// The image of a point, if that is in whole numbers.

@@ -7,7 +7,7 @@ use quader_search::{CellId, Quota, RowId};
 use super::placements::Placements;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::grid::{Grid, Turn};
+use crate::grid::{Bounds, Cell, Grid, Turn};
 use crate::puzzle::{Freedom, Piece, Puzzle};
 
 /// A turn that maps the target onto itself.
@@ -52,8 +52,15 @@ impl Group {
         let mut unturned = placements.samples.clone();
         unturned.retain(|&row| !may_turn(&puzzle.pieces[placements.cover.row(row).piece]));
 
+        let size = Bounds::of(placements.target.iter().map(|cell| cell.at)).size();
+        let changes_box = |turn: Turn| {
+            puzzle.grid.is_square()
+                && turn.is_whole()
+                && Cell::from(turn.apply(size).axes().map(i32::abs)) != size
+        };
+
         self.elements.clear();
-        for turn in rotations_first {
+        for turn in rotations_first.filter(|&turn| !changes_box(turn)) {
             let Some(cells) = cell_images(puzzle.grid, placements, turn) else { continue };
             let element = Element { turn, cells, mirrors: !turn.is_rotation() };
             // A flat target's mirror in its own plane moves nothing, and is left out as a repeat.
@@ -164,7 +171,14 @@ fn twins(
     let mut chiral = BTreeMap::new();
     for (index, piece) in puzzle.pieces.iter().enumerate().filter(|(_, piece)| may_turn(piece)) {
         Error::if_thrown(cancel)?;
-        let own = placements.orientations[index].iter().map(|way| &way.cells);
+        let own = &placements.orientations[index];
+        let mut turned = placements.turned(index, puzzle.grid.mirror()).flatten();
+        // Whole turns are a group, so that one orientation tells of all.
+        let is_own = |image| own.binary_search_by(|way| way.cells.cmp(&image)).is_ok();
+        if own.iter().all(|way| way.turn.is_whole()) && turned.next().is_some_and(is_own) {
+            continue;
+        }
+        let own = own.iter().map(|way| &way.cells);
         let mut images: Vec<_> = placements.turned(index, puzzle.grid.mirror()).flatten().collect();
         images.sort_unstable();
         if own.clone().ne(&images) {

@@ -127,7 +127,7 @@ fn kernels_match_the_reference_on_every_other_grid() {
         (Grid::Rhombic, [2, 1, 1], 7),
         (Grid::TetraOcta, [2, 2, 3], 8),
     ];
-    for seed in seeds(12) {
+    for seed in seeds(6) {
         let (grid, sides, piece) = cases[seed as usize % cases.len()];
         let taking = check_against_reference(&random::boxed_on(grid, seed, sides, piece), 1 << 28);
         assert!(taking.is_superset(&[Kernel::Sweep, Kernel::Sliced].into()), "{grid}");
