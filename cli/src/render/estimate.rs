@@ -78,7 +78,7 @@ impl Report {
         }
         if self.cut_short {
             writeln!(out, "  The sample took too long, so this is rough. Try a larger --budget.")?;
-        } else if !self.exact && *kernel == Kernel::Merging {
+        } else if self.seconds.expected.is_none() && *kernel == Kernel::Merging {
             writeln!(out, "  This kernel merges equal states, which a sample cannot foresee.")?;
             writeln!(out, "  The time may lie far below its upper end.")?;
         }

@@ -49,6 +49,12 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
     let folder = Folder::new();
     folder.write("square.quader", "box 20x20\npiece D copies 200\n##");
     let args = "count square.quader --symmetry none --json --checkpoint saved";
+    let has_begun = |saved: &str| {
+        saved
+            .lines()
+            .last()
+            .is_some_and(|it| it.contains(r#""stage""#) && !it.contains(r#""units":0.0}"#))
+    };
     // Whether a signal finds the sweep under way depends on timing, so ever later ones are tried.
     let stage = (0..40).find_map(|round| {
         folder.write("saved", "");
@@ -61,7 +67,9 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
             .status()
             .unwrap();
         child.wait().unwrap();
-        std::fs::read(folder.0.path().join("saved.stage")).ok().filter(|stage| stage.len() > 20_000)
+        std::fs::read(folder.0.path().join("saved.stage"))
+            .ok()
+            .filter(|_| has_begun(&folder.read("saved")))
     });
     let (mut stage, saved) = (stage.unwrap(), folder.read("saved"));
     // Kasteleyn's number.

@@ -25,6 +25,10 @@ const TRIAL: (u32, Duration) = (3, Duration::from_secs(1));
 /// The same for sampling.
 const PATIENCE: (u32, Duration) = (4, Duration::from_secs(10));
 
+/// From this share of a sweep on, the merging kernel's progress tells its time, to about this factor.
+const TELLING_SHARE: f64 = 0.05;
+const FRONT_SLACK: f64 = 4.0;
+
 /// What to expect of a count.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -35,8 +39,8 @@ pub struct Estimate {
     pub solutions: Interval,
     /// All packings.
     pub total: Interval,
-    /// The time of [`Plan::count`] on these workers. The merging kernel has only bounds, since
-    /// a sample cannot tell how many states of the whole search are equal.
+    /// The time of [`Plan::count`] on these workers. The merging kernel has only bounds, unless
+    /// it gets a twentieth done within the budget: a sample cannot tell how many states are equal.
     pub seconds: Interval,
     /// Whether the sample proved too slow, or was cancelled. The figures are then rougher, and may
     /// differ from those of another run with the same seed.
@@ -63,7 +67,7 @@ impl Plan {
         let merges = choice.parts.first().is_some_and(|part| part.method.shares_states());
         let planned = choice.nanos() / budget.as_nanos().max(1);
         // No clock decides between a count and a sample, so that a seed always gives the same.
-        // The merging kernel alone gets a try, unless even splitting its work would take too long.
+        // The merging kernel alone gets a try, unless that would show nothing.
         let trial = match planned {
             0 => Some(budget.saturating_mul(TRIAL.0).saturating_add(TRIAL.1)),
             ..10_000 if merges => Some(budget),
@@ -71,7 +75,11 @@ impl Plan {
         };
         let start = Instant::now();
         // A count that overflows can still be estimated.
-        let count = |time| alarms.within(time, cancel, |stop| self.count(workers, stop)).ok();
+        let mut share = 0.0;
+        let count = |time| {
+            let count = |stop: &_| self.count_with_progress(workers, stop, |now| share = now.share);
+            alarms.within(time, cancel, count).ok()
+        };
         let count = trial.and_then(count);
         let tried = trial.map_or(0.0, |_| start.elapsed().as_secs_f64());
         if let Some(count) = count.filter(|count| count.complete) {
@@ -83,8 +91,12 @@ impl Plan {
             sample::take(self, &choice, seed, budget, workers, stop)
         });
         let mut estimate = Self::scale_up(samples, choice.divisor, threads);
-        if merges {
-            // Workers repeat each other's states, so only one core's time is a bound.
+        if merges && share >= TELLING_SHARE {
+            let expected = tried / share;
+            let (low, high) = (expected / FRONT_SLACK, Some(expected * FRONT_SLACK));
+            estimate.seconds = Interval { expected: Some(expected), low, high };
+        } else if merges {
+            // A sample merges hardly any states, so its time on one core is a bound.
             let high = estimate.seconds.high.map(|high| high * threads as f64);
             estimate.seconds = Interval { high, ..Interval::UNKNOWN };
         }

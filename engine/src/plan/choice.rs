@@ -31,8 +31,15 @@ impl Choice {
             let suits = |term: &Term| asked.is_none_or(|it| it.objection(&term.cover).is_none());
             let merged = equal::merged(&term, group).filter(|merged| suits(&merged.0));
             let (term, swaps) = merged.unwrap_or((term, Vec::new()));
-            let trial =
-                Chooser { placements, group, term: &term, lists: false, cancel }.best(asked);
+            let chooser = Chooser { placements, group, term: &term, lists: false, cancel };
+            let trial = match parts.first() {
+                Some(Part { method, nanos, .. })
+                    if method.shares_states() && term.fixed_by.is_some() =>
+                {
+                    chooser.folded(*nanos)
+                }
+                _ => chooser.best(asked),
+            };
             parts.extend(trial.parts.into_iter().map(|part| Part {
                 total_weight: part.total_weight * u64::from(index == 0),
                 solution_weight: part.solution_weight * term.coefficient,

@@ -22,6 +22,9 @@ const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
 const CLOSE: u64 = 700_000;
 
+/// The pieces that are tried as the pivot of the merging kernel.
+const PIVOTS_FOR_A_FRONT: usize = 12;
+
 type Rivals<'a> = &'a [&'static dyn Method];
 
 pub(super) struct Chooser<'a> {
@@ -98,6 +101,14 @@ impl Chooser<'_> {
             return trial;
         }
         self.opened(self.fastest_pivot(trial, &pivots))
+    }
+
+    /// For a term of symmetric packings, after the merging kernel was chosen for all packings and
+    /// this many `nanos`. It folds the target, which takes less time than a trial could save.
+    pub fn folded(&self, nanos: u128) -> Trial {
+        let mut trial = self.cut(&[MERGING], None, Opening::Never);
+        trial.parts.iter_mut().for_each(|part| part.nanos = nanos / 16);
+        trial
     }
 
     /// Whether the search would be over before an estimate.
@@ -198,9 +209,15 @@ impl Chooser<'_> {
 
     fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
         let cut = |pivot| self.cutter(opening).cut(self.term.symmetries, pivot);
-        // A front merges the states of all regions, which apart would each have nearly as many.
-        let pivot = pivot.filter(|_| !rivals[0].shares_states());
-        let regions = pivot.map_or_else(|| vec![Region::whole()], cut);
+        let regions = if rivals[0].shares_states() {
+            // A front merges the states of all regions, which apart would each have nearly as many.
+            // A piece that no symmetry leaves in place makes just one.
+            let pieces = self.pivots().into_iter().filter(|it| matches!(it, Pivot::Piece(_)));
+            pieces.take(PIVOTS_FOR_A_FRONT).map(cut).find(|regions| regions.len() == 1)
+        } else {
+            pivot.map(cut)
+        };
+        let regions = regions.unwrap_or_else(|| vec![Region::whole()]);
         let part = |region: &Region| Part {
             cover: self.term.cover.rest(&region.placed, &region.banned).0.into(),
             method: rivals[0],

@@ -241,7 +241,12 @@ impl Cutter<'_> {
     fn orbits(&self, rows: &[RowId], symmetries: &[&Element]) -> Orbits {
         let mut seen = vec![false; rows.len()];
         let mut orbits = Vec::new();
-        for (index, &row) in rows.iter().enumerate() {
+        let mut numbered: Vec<_> = rows.iter().enumerate().collect();
+        if self.opening == Opening::Never {
+            // A front does without the pivot for longer, which spared a quarter of its states.
+            numbered.reverse();
+        }
+        for (index, &row) in numbered {
             if !seen[index] {
                 let images = symmetries.iter().map(|element| {
                     rows.binary_search(&self.image(element, row))

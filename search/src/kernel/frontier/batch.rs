@@ -10,7 +10,7 @@ use crate::bits::transpose::open_planes;
 pub const BATCH: usize = 512;
 
 /// A dead end that a guard spares is worth reading this many planes.
-const READS_PER_DEAD_END: usize = 24;
+const READS_PER_DEAD_END: usize = 40;
 
 /// One worker's planes.
 pub struct Batch {

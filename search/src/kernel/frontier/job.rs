@@ -10,6 +10,7 @@ use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
 use super::sweep::{Stop, Sweep};
+use super::trial;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Halt, Means, Stage};
@@ -21,11 +22,15 @@ const SAMPLES: usize = 6;
 /// A smaller bucket makes no useful sample.
 const SAMPLED_RECORDS: usize = 64;
 
+/// After so many records, a forecast for the sake of progress costs next to nothing.
+const LONG_NODES: u64 = 4_000_000;
+
 pub struct Job<'a> {
     cover: &'a Cover,
     means: Means<'a>,
     order: Order,
     /// For each cell and for the end, the share of a sweep's work that lies before it.
+    /// Empty until the job has proved long.
     shares: Vec<f64>,
     units: Vec<Placed>,
     /// The sweeps to do, each as the halves that it lies in. The last is under way.
@@ -45,15 +50,8 @@ impl<'a> Job<'a> {
         // Placed rows lie at the start of the cover's own order, and all over any other.
         let is_whole = units.iter().all(|unit| unit.is_empty());
         let order = if is_whole { folded.best() } else { folded.plain() };
-        let mut shares = vec![0.0];
-        folded
-            .profile(&order)
-            .iter()
-            .for_each(|states| shares.push(shares[shares.len() - 1] + states));
-        let all = shares[shares.len() - 1].max(1.0);
-        shares.iter_mut().for_each(|share| *share /= all);
         let units = units.iter().map(|rows| Placed::new(cover, &order, rows)).collect();
-        let (sweep, samples, packings, nodes) = Default::default();
+        let (shares, sweep, samples, packings, nodes) = Default::default();
         Self {
             cover,
             means,
@@ -77,6 +75,9 @@ impl<'a> Job<'a> {
         if cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
+        if self.shares.is_empty() && self.nodes >= LONG_NODES {
+            self.shares = shares(&trial::forecast(self.cover, &self.order).records);
+        }
         let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
         if sweep.is_over() {
             self.packings += sweep.flush_packings();
@@ -84,7 +85,9 @@ impl<'a> Job<'a> {
             self.samples.clear();
             return Ok(());
         }
-        if let records @ SAMPLED_RECORDS.. = sweep.records(sweep.cell) {
+        if sweep.bytes() > self.means.memory / 1024
+            && let records @ SAMPLED_RECORDS.. = sweep.records(sweep.cell)
+        {
             self.samples.truncate(SAMPLES - 1);
             self.samples.push_front(Sample { cell: sweep.cell, keys: sweep.sample(records) });
         }
@@ -159,10 +162,22 @@ impl<'a> Job<'a> {
     }
 }
 
+/// The share of all `records` before each cell, and at the end. No cell is taken to be quite free.
+fn shares(records: &[f64]) -> Vec<f64> {
+    let all: f64 = records.iter().sum::<f64>().max(1.0);
+    let mut before = 0.0;
+    let after = records.iter().map(|own| {
+        before += 0.9 * own / all + 0.1 / records.len() as f64;
+        before
+    });
+    std::iter::once(0.0).chain(after).collect()
+}
+
 impl Stage for Job<'_> {
     fn share(&self) -> f64 {
         let size = |halves: &Vec<Half>| 0.5_f64.powi(halves.len() as i32);
-        let swept = self.sweep.as_ref().map_or(0.0, |sweep| self.shares[sweep.cell]);
+        let swept =
+            self.sweep.as_ref().and_then(|sweep| self.shares.get(sweep.cell)).unwrap_or(&0.0);
         let left: f64 = self.open.iter().map(size).sum();
         1.0 - left + swept * self.open.last().map_or(0.0, size)
     }

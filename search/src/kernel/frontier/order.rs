@@ -81,7 +81,12 @@ impl<'a> Folded<'a> {
         let minors = if axes.len() == 3 { &axes[..] } else { &axes[..axes.len().min(1)] };
         let straight = (directions.iter())
             .flat_map(|&direction| minors.iter().map(move |&minor| along(direction, minor)));
-        let bent = [1, 3].into_iter().map(|reach| self.spreading(reach));
+        let side = |axis: usize| {
+            let all = || (0..self.class.len()).map(|cell| at(cell)[axis]);
+            all().max().unwrap_or(0).abs_diff(all().min().unwrap_or(0)) + 1
+        };
+        let is_box = (0..3).map(side).map(u128::from).product::<u128>() == self.class.len() as u128;
+        let bent = [1, 3].into_iter().filter(|_| !is_box).map(|reach| self.spreading(reach));
 
         let mut best = self.plain();
         let (mut fewest, mut entries) = (self.states(&best), 0);

@@ -15,8 +15,9 @@ use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::method::Crew;
 
-/// A pile with its table should fit the second-level cache.
-const PILE_WORDS: usize = 24 << 10;
+/// A pile should fit the second-level cache. Smaller ones are so many that writing to them misses
+/// the TLB: with a quarter of this, 25 million records took half as long again.
+const PILE_WORDS: usize = 96 << 10;
 /// More piles than this thrash the cache when they are written.
 const MOST_PILE_BITS: u32 = 10;
 /// A smaller bucket is done before a second worker has woken.

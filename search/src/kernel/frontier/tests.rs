@@ -207,13 +207,13 @@ fn a_job_goes_on_from_any_saved_stage() {
                 let mut words = Vec::new();
                 job.save(&mut |more| words.extend_from_slice(more));
                 assert!(new().resumed(&mut words[..words.len() - 1].iter().copied()).is_none());
-                let share = job.share();
+                let before = (job.share(), job.nodes);
                 // A stage that no longer fits is refused, and the job in hand goes on.
                 job = new().resumed(&mut words.into_iter()).unwrap_or_else(|| {
                     assert!(memory < 1 << 26);
                     job
                 });
-                assert_eq!(job.share(), share);
+                assert_eq!((job.share(), job.nodes), before);
             }
             if job.is_done() {
                 break;

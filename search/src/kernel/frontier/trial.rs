@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::key::{self, KeyFormat};
 use super::layout::{Layout, Placed};
-use super::order::Folded;
+use super::order::{Folded, Order};
 use super::sweep::Sweep;
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
@@ -61,15 +61,32 @@ fn meetings([first, second]: &[Thin; 2], seen: &mut FxHashMap<u64, u32>) -> u32 
     meetings
 }
 
+/// The time of a sweep over all of `cover`.
 pub fn nanos(cover: &Cover) -> u128 {
-    let folded = Folded::new(cover);
-    let order = folded.best();
-    let layout = Layout::new(cover, &order, |_, _, _| true);
+    let order = Folded::new(cover).best();
+    let Forecast { records, record_words } = forecast(cover, &order);
+    let (length, rows, size) = (records.len(), cover.row_count(), record_words as f64);
+    let excess = records.iter().copied().fold(0.0, f64::max) * size / BUCKET_WORDS;
+    let halving = if excess > 1.0 { 3.0 * excess.sqrt() } else { 1.0 };
+    let record = RECORD_NANOS * size / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
+    let fixed = (CELL_STEPS * length + ROW_STEPS * rows) as f64 * RECORD_NANOS
+        + cover.entry_count() as f64 * ENTRY_NANOS;
+    (records.iter().sum::<f64>() * record * halving + fixed) as u128
+}
+
+pub struct Forecast {
+    /// At each cell.
+    pub records: Vec<f64>,
+    record_words: usize,
+}
+
+pub fn forecast(cover: &Cover, order: &Order) -> Forecast {
+    let layout = Layout::new(cover, order, |_, _, _| true);
     let format = KeyFormat::for_whole(layout.span(), cover);
-    let (length, rows, size) = (layout.length(), layout.rows.len(), format.words() + 1);
+    let (length, size) = (layout.length(), format.words() + 1);
     let mut thin = [layout.clone(), layout].map(|layout| {
         let mut sweep = Sweep::new(layout, format.clone(), Isa::Portable);
-        sweep.start(&Placed::new(cover, &order, &[]));
+        sweep.start(&Placed::new(cover, order, &[]));
         Thin { sweep, scale: 1.0 }
     });
 
@@ -94,16 +111,13 @@ pub fn nanos(cover: &Cover) -> u128 {
         thin.iter_mut().zip(records).for_each(|(thin, records)| thin.advance(records, &mut random));
     }
 
-    // The rest goes by the profile, which is scaled to the last cells that were seen.
-    let (profile, last) = (folded.profile(&order), counts.len().saturating_sub(format.span));
-    let seen_profile: f64 = profile[last..counts.len()].iter().sum();
-    let scale = counts[last..].iter().sum::<f64>() / seen_profile.max(1.0);
-    counts.extend(profile[counts.len()..].iter().map(|states| states * scale));
-
-    let excess = counts.iter().copied().fold(0.0, f64::max) * size as f64 / BUCKET_WORDS;
-    let halving = if excess > 1.0 { 3.0 * excess.sqrt() } else { 1.0 };
-    let record = RECORD_NANOS * size as f64 / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
-    let fixed = (CELL_STEPS * length + ROW_STEPS * rows) as f64 * RECORD_NANOS
-        + cover.entry_count() as f64 * ENTRY_NANOS;
-    (counts.iter().sum::<f64>() * record * halving + fixed) as u128
+    if counts.len() < length {
+        // The rest goes by the profile, which is scaled to the last cells that were seen.
+        let profile = Folded::new(cover).profile(order);
+        let last = counts.len().saturating_sub(format.span)..counts.len();
+        let seen: f64 = profile[last.clone()].iter().sum();
+        let scale = counts[last].iter().sum::<f64>() / seen.max(1.0);
+        counts.extend(profile[counts.len()..].iter().map(|states| states * scale));
+    }
+    Forecast { records: counts, record_words: size }
 }
