@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
+use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, merging_nanos};
 use quader_search::{Method, Opening, Part, cost};
 
 use super::burnside::Term;
@@ -22,6 +22,10 @@ const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
 const CLOSE: u64 = 700_000;
 
+/// Single pieces seldom leave equal fronts in a target with more cells in its mean layer.
+const NARROW: usize = 10;
+/// The widths of a second trial of the merging kernel: worth making, and wide enough for any memory.
+const WIDTHS: (u128, u128) = (400, 16_000);
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
 
@@ -124,9 +128,11 @@ impl Chooser<'_> {
         // Many holes would each be a level of the sliced search.
         let dense = holes <= 8 && takes(SLICED);
         let copies: u32 = cover.quotas.iter().map(|quota| quota.max.saturating_sub(1)).sum();
-        let repeats = copies > holes.saturating_sub(1) || cover.cell_count() > 64;
+        let layers = cover.positions.chunk_by(|a, b| a.z == b.z).count();
+        let may_merge = copies > holes.saturating_sub(1)
+            || !(NARROW * layers + 1..=64).contains(&cover.cell_count());
         let mut merging = LazyCell::new(|| {
-            (repeats && !self.lists && takes(MERGING)).then(|| self.trial(&[MERGING], pivot, ROUGH))
+            (may_merge && !self.lists).then(|| self.trial(&[MERGING], pivot, ROUGH))
         });
         // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
         let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
@@ -140,12 +146,30 @@ impl Chooser<'_> {
         let merged = || merging.as_ref().map_or(u128::MAX, Trial::nanos);
         best.refine(merged, self.cancel);
         if best.nanos() > BRIEF
-            && let Some(merging) = merging.take_if(|it| it.nanos() < best.nanos())
+            && let Some(mut merging) = merging.take()
         {
-            return merging;
+            if merging.nanos() < best.nanos() / 1000 {
+                return merging;
+            }
+            best = self.or_sweep(best);
+            self.look_closer(&mut merging, best.nanos());
+            return if merging.nanos() < best.nanos() { merging } else { best };
         }
+        self.or_sweep(best)
+    }
 
-        if best.nanos() < LONG || !takes(SWEEP) {
+    /// Repeats the trial of the merging kernel, as wide as a hundredth of its `rival`'s time allows.
+    fn look_closer(&self, merging: &mut Trial, rival: u128) {
+        let width = (rival / (10_000 * self.term.cover.cell_count() as u128)).min(WIDTHS.1);
+        for part in merging.parts.iter_mut().filter(|_| width >= WIDTHS.0) {
+            part.nanos = merging_nanos(&part.cover, width as usize, self.cancel);
+        }
+    }
+
+    /// The faster of `best` and the sweep kernel.
+    fn or_sweep(&self, mut best: Trial) -> Trial {
+        let pivot = best.pivot;
+        if best.nanos() < LONG || SWEEP.objection(&self.term.cover).is_some() {
             return best;
         }
         let (sweep, time) = (self.trial(&[SWEEP], pivot, ROUGH), best.nanos());

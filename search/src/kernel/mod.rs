@@ -9,7 +9,7 @@ mod sweep;
 mod trail;
 
 pub use classic::CLASSIC;
-pub use frontier::{MERGING, count_layers};
+pub use frontier::{MERGING, count_layers, merging_nanos};
 pub use reference::REFERENCE;
 pub use sliced::SLICED;
 pub use sparse::SPARSE;

@@ -24,6 +24,7 @@ const SAMPLED_RECORDS: usize = 64;
 
 /// After so many records, a forecast for the sake of progress costs next to nothing.
 const LONG_NODES: u64 = 4_000_000;
+const FORECAST_WIDTH: usize = 2 * trial::THINNEST;
 
 pub struct Job<'a> {
     cover: &'a Cover,
@@ -76,7 +77,8 @@ impl<'a> Job<'a> {
             return Err(Halt::Cancelled);
         }
         if self.shares.is_empty() && self.nodes >= LONG_NODES {
-            self.shares = shares(&trial::forecast(self.cover, &self.order).records);
+            self.shares =
+                shares(&trial::forecast(self.cover, &self.order, FORECAST_WIDTH, cancel).records);
         }
         let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
         if sweep.is_over() {

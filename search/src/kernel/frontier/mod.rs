@@ -27,6 +27,7 @@ use crate::tree::{Branching, TreeSize};
 use job::Job;
 pub use layers::count_layers;
 use num_bigint::BigUint;
+pub use trial::merging_nanos;
 
 pub static MERGING: &dyn Method = &FrontierMethod;
 
@@ -58,7 +59,7 @@ impl Method for FrontierMethod {
     }
 
     fn nanos(&self, covers: &[&Cover], _size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
-        covers.iter().map(|cover| trial::nanos(cover)).collect()
+        covers.iter().map(|cover| merging_nanos(cover, trial::THINNEST, &Cancel::new())).collect()
     }
 
     fn shares_states(&self) -> bool {

@@ -280,7 +280,9 @@ fn the_trial_foretells_the_nodes_of_a_sweep() {
     for cover in [dominoes([16, 16, 1]), dominoes([10, 200, 1]), dominoes([4, 4, 6]), tetrominoes] {
         let search = &mut *MERGING.search(&cover, best());
         let nodes = search.count_watched(&[&[]], &Cancel::new(), &mut ()).unwrap().1;
-        let ratio = trial::nanos(&cover) as f64 / trial::RECORD_NANOS / nodes as f64;
+        let ratio = trial::merging_nanos(&cover, trial::THINNEST, &Cancel::new()) as f64
+            / trial::RECORD_NANOS
+            / nodes as f64;
         assert!((0.25..4.0).contains(&ratio), "{ratio}");
     }
 }
