@@ -31,7 +31,10 @@ function locate(variable, ...names) {
   return found;
 }
 
-/** Starts Chromium, or with BROWSER=firefox an ordinary Firefox, over WebDriver BiDi. */
+/**
+ * Starts Chromium, or with BROWSER=firefox an ordinary Firefox, over WebDriver BiDi.
+ * Playwright is pinned, as later versions send commands that Firefox ESR does not know.
+ */
 export function launch() {
   if (isFirefox) {
     const executablePath = locate("FIREFOX", "firefox-esr", "firefox");
@@ -56,6 +59,13 @@ export function launch() {
 export async function open(browser, file, options = {}) {
   const url = pathToFileURL(resolve(scratch, file)).href;
   const page = await browser.newPage({ offline: true, ...options });
+  if (isFirefox && options.reducedMotion) {
+    // Firefox cannot be told this for one page.
+    await page.addInitScript(() => {
+      const ask = matchMedia;
+      window.matchMedia = (query) => ask(query.includes("reduced-motion") ? "all" : query);
+    });
+  }
   const complaints = [];
   page.on("console", (message) => complaints.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => complaints.push(`error: ${error.message}`));

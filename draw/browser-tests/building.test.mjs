@@ -82,3 +82,37 @@ test("a challenge opens with the pieces, and reveals one at a time", () => {
     assert.equal((await painted(page)).area, 0);
   });
 });
+
+const drawing = (middle) => `####|####|####\n####|${middle}|##.#\n####|####|####`;
+const LATCH = `target\n${drawing("##.#")}\npiece C\n${drawing("#..#")}\npiece M\n#`;
+
+test("the moves go forwards and backwards, each with a sentence", () =>
+  visit(pageOf("latch", LATCH, "--take-apart"), DESKTOP, async (page) => {
+    assert.match(await page.textContent("#instruction"), /^Level 2/);
+    assert.ok((await page.isHidden("#steps")) && (await page.isHidden("#no-order")));
+    const steps = [
+      ["m", "1. Slide M to the right by 1 cell."],
+      ["m", "2. Slide M up and out."],
+      ["b", "2, backwards. Slide M in from above."],
+      ["b", "1, backwards. Slide M to the left by 1 cell."],
+    ];
+    const pictures = [await painted(page)];
+    for (const [key, sentence] of steps) {
+      await page.keyboard.press(key);
+      assert.equal(await page.textContent("#instruction"), sentence);
+      pictures.push(await painted(page));
+    }
+    // The cube is hidden, comes under the hole, is out, and goes back.
+    assert.deepEqual(pictures.map(({ labels }) => labels.includes("M")), [false, true, true, true, false]);
+    assert.ok(pictures[2].area > pictures[1].area);
+    assert.deepEqual(pictures[3], pictures[1]);
+  }));
+
+test("the moves play by themselves in either direction", () =>
+  visit(pageOf("latch", LATCH, "--take-apart"), { viewport: DESKTOP.viewport }, async (page) => {
+    await press(page, "Take apart");
+    await page.locator("#moves-value", { hasText: "2 of 2" }).waitFor();
+    await press(page, "Put together");
+    await page.locator("#moves-value", { hasText: "0 of 2" }).waitFor();
+    assert.equal(await page.locator('#playback [aria-pressed="true"]').count(), 0);
+  }));

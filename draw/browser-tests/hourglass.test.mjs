@@ -100,7 +100,7 @@ test("a repeat shows its first and last runs, and fits a phone", () =>
     "1001 1000 --target 500 --prep --memory-limit 0",
     async (page) => {
       assert.match(await page.textContent("#summary"), /not shortest/);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
       await page.selectOption("#speed", "8");
       await page.click("#step");
       await page.clock.runFor(300);
@@ -167,7 +167,7 @@ for (const glasses of ["11 13 17 19 23", "3 5 7 11 13 17 19 23 29 31 37 41"]) {
           assert.deepEqual(row.map((cell) => cell.x), rows[0].map((cell) => cell.x));
           assert.equal(new Set(row.map((cell) => cell.y)).size, 1);
         }
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+        assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
       },
       { viewport: { width: 360, height: 740 } },
     ));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, PHONE, painted, press, visit } from "./viewer.mjs";
+import { DESKTOP, PHONE, painted, press, typeNumber, visit } from "./viewer.mjs";
 
 const focused = (page) =>
   page.evaluate(() => document.activeElement.ariaLabel ?? (document.activeElement.id || "nothing"));
@@ -17,8 +17,7 @@ test("an address or a number past the ends says so", () =>
     }
     await press(page, "Next solution");
     assert.ok(await page.isHidden("#notice"));
-    await page.fill("#number", "241");
-    await page.keyboard.press("Enter");
+    await typeNumber(page, "241");
     assert.match(await page.textContent("#notice"), /no solution 241/);
   }));
 
@@ -47,8 +46,7 @@ test("Back returns to the gallery where it was, and a reload keeps its page", ()
 
 test("keys work after a typed number, and turn the gallery's page and a piece", () =>
   visit("soma.html", DESKTOP, async (page) => {
-    await page.fill("#number", "17");
-    await page.keyboard.press("Enter");
+    await typeNumber(page, "17");
     await page.keyboard.press("n");
     assert.equal(await page.inputValue("#number"), "18");
 

@@ -56,3 +56,8 @@ export function painted(page, selector = "#stage") {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export async function typeNumber(page, text) {
+  await page.focus("#number");
+  for (const key of ["Control+a", "Backspace", ...text, "Enter"]) await page.keyboard.press(key);
+}

@@ -5,12 +5,12 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { isFirefox, quader, scratch } from "./browser.mjs";
-import { DESKTOP, PHONE, pageOf, painted, press, visit } from "./viewer.mjs";
+import { DESKTOP, PHONE, pageOf, painted, press, typeNumber, visit } from "./viewer.mjs";
 
 test("the stage and the layers show the solution that solve prints", () =>
   visit("soma.html", DESKTOP, async (page) => {
     await page.goto(`${page.url()}#7`);
-    const { pieces } = JSON.parse(quader("solve", "soma", "--json").split("\n")[6]);
+    const { pieces } = JSON.parse(quader("solve", "soma", "--json", "--limit", "1000").split("\n")[6]);
     for (const z of [2, 1, 0]) {
       const inLayer = pieces.filter(({ cells }) => cells.some((cell) => cell[2] === z));
       const names = inLayer.map(({ name }) => name).sort();
@@ -95,8 +95,7 @@ test("previous, next, random and a typed number choose a solution", () =>
     await press(page, "Random");
     assert.notEqual(await number(), "1");
     for (const [typed, shown] of [["999", "240"], ["-4", "1"], ["17", "17"], ["", "17"]]) {
-      await page.fill("#number", typed);
-      await page.keyboard.press("Enter");
+      await typeNumber(page, typed);
       assert.equal(await number(), shown);
     }
     await page.waitForURL(/#17$/);
@@ -116,14 +115,14 @@ test("the pieces stand beside the target in their own colours", () =>
 test("on a dark phone nothing overflows, and fingers turn and pinch", () =>
   visit("soma.html", { ...PHONE, colorScheme: "dark" }, async (page) => {
     for (const tab of ["Pieces", "Gallery", "Solution"]) {
-      await page.getByRole("button", { name: tab, exact: true }).tap();
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      await page.getByRole("button", { name: tab, exact: true })[isFirefox ? "click" : "tap"]();
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
     }
+    // Only Chromium can be made dark and sent fingers.
+    if (isFirefox) return;
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.ok(background.match(/\d+/g).every((channel) => channel < 60));
 
-    // Only Chromium can be sent two fingers.
-    if (isFirefox) return;
     const screen = await page.context().newCDPSession(page);
     const swipe = async (from, to) => {
       for (const [type, xs] of [["touchStart", from], ["touchMove", to], ["touchEnd", []]]) {
@@ -145,8 +144,7 @@ test("10,000 flat solutions open as a gallery that holds one page at a time", ()
     assert.equal((await painted(page, "#cards canvas >> nth=0")).labels.length, 32);
     await press(page, "Next page");
     assert.equal(await page.textContent("#page"), "61–120");
-    await page.fill("#number", "10000");
-    await page.keyboard.press("Enter");
+    await typeNumber(page, "10000");
     assert.equal(await page.locator("#cards canvas:visible").count(), 40);
     assert.ok((await page.locator("*").count()) < 600);
     await press(page, "Solution 9999");
@@ -189,7 +187,7 @@ test("a puzzle without a solution shows its pieces and the reason", () =>
   }));
 
 test("each copy has the label that solve prints and its own shade, and can be picked or hidden", () =>
-  visit(pageOf("ys", "box 5x10\npiece Y copies 10\n####\n.#.."), DESKTOP, async (page) => {
+  visit(pageOf("ys", "box 5x10\npiece Y copies 10\n####\n.#..", "--limit", "1"), DESKTOP, async (page) => {
     await press(page, "Solution");
     const all = Array.from({ length: 10 }, (_, copy) => `Y${copy + 1}`).sort();
     assert.deepEqual((await painted(page)).labels, all);

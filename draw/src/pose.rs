@@ -147,7 +147,9 @@ fn directions(blocks: &[Block]) -> (Vec<Vector>, Vec<Vector>) {
     }
     let mut seen = HashSet::new();
     ups.retain(|up| seen.insert(up.key()));
-    rights.sort_by_key(|right| [-right.0[0], -right.0[1]].map(rounded));
+    // Of equally good ways, these are the ones that the terminal shows.
+    ups.sort_by_key(|up| up.0[0] < -TINY);
+    rights.sort_by_key(|right| [-right.0[0], right.0[2].abs(), right.0[1]].map(rounded));
     rights.dedup_by_key(|right| right.key());
     (ups, rights)
 }

@@ -8,8 +8,8 @@ use quader_engine::{Cell, Colour, Freedom, Grid, Packing, Puzzle};
 use crate::labels::{self, counted};
 use crate::palette::Rgb;
 use crate::pose::Pose;
-use crate::solid::Block;
-use crate::vector::Vector;
+use crate::solid::{Block, extent};
+use crate::vector::{TINY, Vector};
 
 /// The words at the top of a page or a sheet.
 pub struct Heading {
@@ -111,6 +111,10 @@ impl<'a> Subject<'a> {
     /// The indices of the pieces in an order in which each slides straight into place, each with
     /// the direction that it comes from.
     pub fn order(&self, packing: &Packing) -> Option<Vec<(usize, Vector)>> {
+        if self.puzzle.grid == Grid::Spheres {
+            let order = stacking(&self.bodies(packing))?;
+            return Some(order.into_iter().map(|piece| (piece, Vector::UP)).collect());
+        }
         let order = build_order(self.puzzle, packing, Cell::new(0, 0, 1))?;
         Some(order.iter().map(|step| (step.piece, self.pose.shift(step.from).unit())).collect())
     }
@@ -170,4 +174,30 @@ impl<'a> Subject<'a> {
         };
         of_pieces.union(&of_target).filter(|&&number| number > 0).map(describe).collect()
     }
+}
+
+/// An order in which pieces made of balls can be lowered into place, the lowest first.
+fn stacking(pieces: &[Body]) -> Option<Vec<usize>> {
+    /// Beyond this, comparing all pairs would be felt.
+    const MOST_BALLS: usize = 2000;
+    if pieces.iter().map(|piece| piece.blocks.len()).sum::<usize>() > MOST_BALLS {
+        return None;
+    }
+    let is_over = |upper: &Block, lower: &Block| {
+        let apart = upper.at - lower.at;
+        apart.dot(Vector::UP) > 0.0
+            && apart.off(Vector::UP).length() < 2.0 * upper.solid.radius - TINY
+    };
+    let covers = |upper: usize, lower: usize| {
+        let [above, below] = [upper, lower].map(|piece| &pieces[piece].blocks);
+        upper != lower && above.iter().any(|a| below.iter().any(|b| is_over(a, b)))
+    };
+    let mut waiting: Vec<_> = (0..pieces.len()).collect();
+    waiting.sort_by_key(|&piece| (Vector::UP * extent(&pieces[piece].blocks, Vector::UP)[0]).key());
+    let next = |_| {
+        let free =
+            waiting.iter().position(|&piece| waiting.iter().all(|&it| !covers(piece, it)))?;
+        Some(waiting.remove(free))
+    };
+    pieces.iter().map(next).collect()
 }

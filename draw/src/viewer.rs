@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 use quader_engine::apart::Separation;
-use quader_engine::{Packing, Puzzle};
+use quader_engine::{Grid, Packing, Puzzle};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -84,7 +84,9 @@ impl<'a> Page<'a> {
         }
         if !subject.is_flat() {
             let order = subject.order(packing).unwrap_or_default().into_iter();
-            lists.orders.push(order.flat_map(|(piece, way)| [piece, index(ways, way)]).collect());
+            lists.orders.push(
+                order.map(|(piece, way)| piece + packing.placed.len() * index(ways, way)).collect(),
+            );
         }
         if let Some(separation) = separation {
             let moves = instructions::of(subject, &subject.bodies(packing), separation);
@@ -148,6 +150,7 @@ impl<'a> Page<'a> {
             "flat": subject.is_flat(),
             "challenge": self.challenge,
             "sliced": subject.has_plans(),
+            "slides": matches!(subject.puzzle.grid, Grid::Cubes | Grid::Prisms),
             "solids": Vec::from_iter(solids.iter().map(Rc::as_ref)),
             "target": cells,
             "facts": subject.target_facts(),

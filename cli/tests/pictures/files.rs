@@ -120,3 +120,25 @@ fn a_sheet_letters_every_cell_of_a_flat_solution_on_any_grid() {
         assert_eq!(texts.iter().filter(|text| *text == "D").count(), cells, "{grid}");
     }
 }
+
+#[test]
+fn balls_are_stacked_from_the_bottom() {
+    let base = "cells 0,0,0 1,1,0 1,-1,0 2,0,0";
+    let puzzle =
+        format!("grid spheres\ntarget\n{base} 1,0,1\npiece T\ncells 0,0,0\npiece B\n{base}");
+    let folder = Scratch::with(&puzzle);
+    folder.stdout("solve p.txt -o p.svg");
+    assert!(texts(&folder.file("p.svg")).join(" ").ends_with("in the order of building B T"));
+}
+
+#[test]
+fn a_sheet_prints_the_moves_as_instructions() {
+    let drawing = |middle| format!("####|####|####\n####|{middle}|##.#\n####|####|####");
+    let (target, cage) = (drawing("##.#"), drawing("#..#"));
+    let folder = Scratch::with(&format!("target\n{target}\npiece C\n{cage}\npiece M\n#"));
+    folder.stdout("solve p.txt --take-apart -o p.svg");
+    let texts = texts(&folder.file("p.svg")).join(" ");
+    for words in ["level 2", "1. Slide M to the right by 1 cell.", "2. Slide M up and out."] {
+        assert!(texts.contains(words), "{texts}");
+    }
+}

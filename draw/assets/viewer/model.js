@@ -56,6 +56,7 @@ import { byId } from "./dom.js";
  * @property {boolean} flat
  * @property {boolean} challenge whether the solution is kept back
  * @property {boolean} sliced whether layers seen from above mean anything on this grid
+ * @property {boolean} slides whether moves can be looked for on this grid
  * @property {Solid[]} solids
  * @property {number[][]} target like the cells of a piece
  * @property {string} facts about the target
@@ -65,7 +66,8 @@ import { byId } from "./dom.js";
  * @property {number[][]} placements each a piece, then where in `target` each of its cells lies
  * @property {number[][]} solutions indices into `placements`
  * @property {{to: Vector, words: string}[]} ways where a piece can come from
- * @property {number[][]} orders of building: pairs of an index into the solution and into `ways`
+ * @property {number[][]} orders of building: an index into the solution, plus its length times one
+ *   into `ways`
  * @property {{level: string, moves: Move[]}[]} separations if they were asked for
  */
 
@@ -121,10 +123,10 @@ export function solution(index) {
  */
 export function orderOf(index) {
   if (isFlat) return inReadingOrder(index).map((body) => ({ body, way: puzzle.ways[0] }));
-  const pairs = puzzle.orders[index];
-  if (pairs.length === 0) return undefined;
-  return puzzle.solutions[index].map((_, step) => {
-    return { body: pairs[2 * step], way: puzzle.ways[pairs[2 * step + 1]] };
+  const order = puzzle.orders[index];
+  if (order.length === 0) return undefined;
+  return order.map((step) => {
+    return { body: step % order.length, way: puzzle.ways[Math.floor(step / order.length)] };
   });
 }
 

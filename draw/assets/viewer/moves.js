@@ -18,7 +18,7 @@ export class Moves {
     this.#play(0);
     this.#follow();
   });
-  /** @type {import("./model.js").Cell[]} all the cells that pieces move to */
+  /** @type {import("./model.js").Cell[]} the cells to make room for */
   frame = [];
   /** @type {import("./model.js").Move[]} */
   #moves = [];
@@ -62,7 +62,10 @@ export class Moves {
       if (!leaves) offsets = offsets.map((at, i) => (pieces.includes(i) ? plus(at, by) : at));
       return before;
     });
-    const moved = this.#moves.flatMap(({ pieces }, move) => this.#during(move, 1, pieces));
+    // A picture that can be turned has room to spare for the rest of the way out.
+    const moved = this.#moves.flatMap(({ pieces, leaves }, move) => {
+      return this.#during(move, leaves ? 0.5 : 1, pieces);
+    });
     this.frame = moved.flatMap(whereItLies);
     this.rewind();
   }

@@ -16,7 +16,9 @@ import { Slider } from "./slider.js";
 
 const ARRIVAL = { cells: 2.5, milliseconds: 350 };
 const HOME = isFlat ? FROM_ABOVE : FROM_A_CORNER;
-const NO_ORDER = "No order was found in which these pieces slide straight in, one at a time.";
+const NO_ORDER = puzzle.slides
+  ? "These pieces do not slide straight in one at a time. quader view --take-apart looks for moves."
+  : "No order of building is known for these pieces.";
 
 export class Stage {
   picture = new Picture(byId("stage", HTMLCanvasElement), HOME);
@@ -61,10 +63,9 @@ export class Stage {
     if (!puzzle.challenge) this.#legend.list(bodies);
 
     const offersSteps = order !== undefined || puzzle.challenge;
-    const advice = puzzle.separations.length > 0 ? "" : " quader view --take-apart looks for moves.";
     byId("steps-control", HTMLElement).hidden = !offersSteps;
     byId("no-order", HTMLElement).hidden = offersSteps || this.moves.exist;
-    byId("no-order", HTMLElement).textContent = NO_ORDER + advice;
+    byId("no-order", HTMLElement).textContent = NO_ORDER;
     this.#resetSteps();
     this.#update();
   }

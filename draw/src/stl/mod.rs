@@ -11,7 +11,6 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 pub use holder::Holder;
 use mesh::Mesh;
-use quader_engine::grid::Turn;
 use quader_engine::{Freedom, Grid, Piece, Puzzle};
 
 use crate::labels;
@@ -141,8 +140,7 @@ pub fn falls_apart(grid: Grid, piece: &Piece) -> bool {
 pub fn has_two_hands(grid: Grid, piece: &Piece) -> bool {
     let shape: Vec<_> = piece.cells.iter().map(|cell| (cell.at, 0)).collect();
     let hand = |rotation: bool| {
-        let turns =
-            grid.turns().iter().copied().filter(|&turn| Turn::is_rotation(turn) == rotation);
+        let turns = grid.turns().iter().copied().filter(|&turn| turn.is_rotation() == rotation);
         grid.orientations(&shape, turns).swap_remove(0).cells
     };
     piece.freedom == Freedom::Mirror && hand(true) != hand(false)
