@@ -1,4 +1,4 @@
-// What every browser test needs: the debug build of quader, a scratch folder and a browser.
+// What every browser test needs: quader ($QUADER or the debug build), a scratch folder and a browser.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
@@ -8,7 +8,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const program = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", "quader");
+const debugBuild = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", "quader");
+const program = resolve(root, process.env.QUADER ?? debugBuild);
 
 /** A folder that is removed when the tests end. `quader` runs in it. */
 export const scratch = mkdtempSync(join(tmpdir(), "quader-browser-"));
