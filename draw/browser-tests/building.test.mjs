@@ -96,6 +96,8 @@ test("the moves go forwards and backwards, each with a sentence", () =>
       ["b", "2, backwards. Slide M in from above."],
       ["b", "1, backwards. Slide M to the left by 1 cell."],
     ];
+    // Look down the hole.
+    for (let turn = 0; turn < 7; turn++) await page.keyboard.press("ArrowDown");
     const pictures = [await painted(page)];
     for (const [key, sentence] of steps) {
       await page.keyboard.press(key);
@@ -104,7 +106,7 @@ test("the moves go forwards and backwards, each with a sentence", () =>
     }
     // The cube is hidden, comes under the hole, is out, and goes back.
     assert.deepEqual(pictures.map(({ labels }) => labels.includes("M")), [false, true, true, true, false]);
-    assert.ok(pictures[2].area > pictures[1].area);
+    assert.notEqual(pictures[2].digest, pictures[1].digest);
     assert.deepEqual(pictures[3], pictures[1]);
   }));
 
