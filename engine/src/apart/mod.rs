@@ -20,17 +20,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod axis;
+pub(crate) mod axis;
 mod brick;
-mod groups;
-mod judge;
+pub(crate) mod groups;
+pub(crate) mod judge;
 mod levels;
 mod links;
 mod lock;
 mod order;
-mod search;
+pub(crate) mod search;
 mod separation;
-mod shapes;
+pub(crate) mod shapes;
 mod states;
 mod take_apart;
 

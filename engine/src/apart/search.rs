@@ -1,6 +1,7 @@
 //! The search for a position in which a part separates.
 
-use super::links::{BodySet, Word, members, within};
+use super::axis::MOST_AXES;
+use super::links::{BodySet, Links, Word, members, within};
 use super::shapes::{Body, Shapes, Shift};
 use super::states::{Full, StateId, States};
 use crate::Cancel;
@@ -44,6 +45,9 @@ pub(super) trait PartSearch {
     /// Whether the part separates as it stands.
     fn separates(&self) -> bool;
 
+    /// The pairs of bodies and axes in which the first could go on for ever without the second.
+    fn looseness(&self) -> u32;
+
     /// Finds any state that separates.
     fn any_way(&mut self, shapes: &mut Shapes, cancel: &Cancel) -> Result<(), Failure>;
 
@@ -84,6 +88,16 @@ impl<W: Word> PartSearch for Search<W> {
 
     fn separates(&self) -> bool {
         self.states.separates(0)
+    }
+
+    fn looseness(&self) -> u32 {
+        let left_behind =
+            |row: &Links<W>, axis| (self.states.everyone() ^ row.far(axis)).count_ones();
+        self.states
+            .pushes(0)
+            .iter()
+            .flat_map(|row| (0..MOST_AXES).map(move |axis| left_behind(row, axis)))
+            .sum()
     }
 
     /// Single steps forward of the smallest movable sets reach every state: a larger set can go
