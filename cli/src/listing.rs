@@ -32,6 +32,9 @@ pub struct ListFlags {
     /// The same seed gives the same solutions; implies --random [default: a new one each time]
     #[arg(long, value_name = "S", conflicts_with_all = ["take_apart", "min_level"])]
     seed: Option<u64>,
+    /// Give only the solutions that are themselves symmetric
+    #[arg(long, conflicts_with_all = ["take_apart", "min_level", "random", "seed"])]
+    symmetric: bool,
 }
 
 impl ListFlags {
@@ -58,6 +61,7 @@ pub struct Solution {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
     All,
+    Symmetric,
     /// Those that come apart, from this level on.
     Apart(u32),
     Stuck,
@@ -112,8 +116,8 @@ impl Solution {
 impl Listing {
     pub fn new(puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
         let options = flags.apart.apply(flags.symmetry.options());
-        let wanted =
-            if options.take_apart { Wanted::Apart(options.min_level) } else { Wanted::All };
+        let plain = if flags.symmetric { Wanted::Symmetric } else { Wanted::All };
+        let wanted = if options.take_apart { Wanted::Apart(options.min_level) } else { plain };
         Self::of(wanted, puzzle, flags, limit)
     }
 
@@ -125,7 +129,7 @@ impl Listing {
     fn of(wanted: Wanted, puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
         let cancel = interrupt::watch();
         let mut options = flags.memory.apply(flags.apart.apply(flags.symmetry.options()));
-        options.take_apart = wanted != Wanted::All;
+        options.take_apart = matches!(wanted, Wanted::Apart(_) | Wanted::Stuck);
         let (plan, threads) = (search::plan(puzzle, &options)?, flags.threads.get());
         Ok(Self {
             puzzle: puzzle.clone(),
@@ -150,10 +154,12 @@ impl Listing {
                 .zip(solutions)
                 .try_for_each(|(place, solution)| take(solution).map(|()| found = place))
         };
-        if wanted == Wanted::All {
+        if !options.take_apart {
             let plain =
                 |(number, packing)| Solution { number, packing, separation: None, lock: None };
-            if limit.is_none() && seed.is_none() {
+            if wanted == Wanted::Symmetric {
+                take_all(&mut (1..).zip(plan.symmetric_solutions(threads, &cancel)?).map(plain))?;
+            } else if limit.is_none() && seed.is_none() {
                 take_all(&mut (1..).zip(plan.solutions(threads, &cancel)?).map(plain))?;
             } else {
                 let mut ended = Ok(());
@@ -229,6 +235,7 @@ impl Outcome {
         };
         let kind = match self.wanted {
             Wanted::All => return words,
+            Wanted::Symmetric => return words.replace("solution", "symmetric solution"),
             Wanted::Apart(min_level) => levels::come_apart(self.found, min_level),
             Wanted::Stuck => if self.found > 1 { "are stuck" } else { "is stuck" }.into(),
         };

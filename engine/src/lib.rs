@@ -71,7 +71,7 @@ pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
 // For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub use plan::count_lengths;
-pub use plan::{PieceSymmetry, Plan, TargetSymmetry};
+pub use plan::{PieceSymmetry, Plan, SymmetryClass, TargetSymmetry};
 pub use puzzle::{
     Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,
     Target, TargetCell, limits,

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use quader_engine::format::Problem;
-use quader_engine::{Cancel, Options, Progress, Shard, Workers};
+use quader_engine::{Cancel, Error, Options, Plan, Progress, Shard, Workers};
 
 use crate::exit::Usage;
 use crate::progress::Bar;
@@ -38,6 +38,9 @@ pub struct Args {
     /// Also show each place of the first piece, and how long the work units took
     #[arg(long)]
     stats: bool,
+    /// Also split the solutions by their own symmetry
+    #[arg(long, conflicts_with_all = ["shard", "take_apart", "min_level"])]
+    by_symmetry: bool,
     /// Print one JSON object for each problem
     #[arg(long)]
     json: bool,
@@ -71,7 +74,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for problem in problems {
         match count(&args, problem, &workers, &cancel) {
             Ok(report) => {
-                let interrupted = (!report.complete).then(|| interrupt::finish("the count"));
+                let is_whole = report.complete && report.by_symmetry.is_some() == args.by_symmetry;
+                let lacking = if report.complete { "the split by symmetry" } else { "the count" };
+                let interrupted = (!is_whole).then(|| interrupt::finish(lacking));
                 let out = &mut io::stdout().lock();
                 if args.json {
                     report.write_json(out)?
@@ -99,7 +104,14 @@ fn count(args: &Args, problem: Loaded, workers: &Workers, cancel: &Cancel) -> Re
         None => plan.count_with_progress(workers, cancel, show_progress(args)),
     };
     let count = count.context(problem.name.clone())?;
+    let split = (args.by_symmetry && count.complete).then(|| {
+        Plan::cancellable(&puzzle, &options, cancel)?.by_symmetry(&count, workers, cancel)
+    });
+    // An interruption costs the split, but not the count.
+    let split = split.filter(|split| !matches!(split, Err(Error::Cancelled)));
+    let by_symmetry = split.transpose().context(problem.name.clone())?;
     Ok(Report {
+        by_symmetry: by_symmetry.map(|all| all.into_iter().map(Into::into).collect()),
         puzzle: problem.name,
         solutions: count.big_solutions.clone().into(),
         total: count.big_total.clone().into(),

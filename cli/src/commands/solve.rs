@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// List the solutions that do not come apart, each with a smallest set of pieces that locks
-    #[arg(long, conflicts_with_all = ["output", "min_level", "random", "seed"])]
+    #[arg(long, conflicts_with_all = ["output", "symmetric", "min_level", "random", "seed"])]
     stuck: bool,
     #[command(flatten)]
     search: ListFlags,

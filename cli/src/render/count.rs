@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use quader_engine::{Class, Count, Isa, Kernel, Puzzle, Symmetry};
+use quader_engine::{Class, Count, Isa, Kernel, Puzzle, Symmetry, SymmetryClass};
 use serde::Serialize;
 
 use super::labels::counted;
@@ -33,8 +33,38 @@ pub struct Report {
     /// Whether the file says which solutions come apart.
     #[serde(skip)]
     pub stores_moves: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_symmetry: Option<Vec<SymmetryRow>>,
     #[serde(flatten)]
     pub stats: Option<Stats>,
+}
+
+#[derive(Serialize)]
+pub struct SymmetryRow {
+    order: u32,
+    generators: Vec<String>,
+    solutions: Number,
+    total: Number,
+}
+
+impl From<SymmetryClass> for SymmetryRow {
+    fn from(SymmetryClass { order, generators, solutions, total, .. }: SymmetryClass) -> Self {
+        Self { order, generators, solutions: solutions.into(), total: total.into() }
+    }
+}
+
+impl SymmetryRow {
+    const COLUMNS: [(&str, Align); 4] = [
+        ("order", Align::Right),
+        ("solutions", Align::Right),
+        ("packings", Align::Right),
+        ("symmetry", Align::Left),
+    ];
+
+    fn cells(&self) -> Vec<String> {
+        let words = if self.order == 1 { "none".into() } else { self.generators.join("; ") };
+        vec![self.order.to_string(), grouped(&self.solutions), grouped(&self.total), words]
+    }
 }
 
 #[derive(Serialize)]
@@ -167,6 +197,14 @@ impl Report {
             writeln!(
                 out,
                 "  the file holds take-apart results; --take-apart finds the solutions that come apart"
+            )?;
+        }
+        if let Some(rows) = &self.by_symmetry {
+            writeln!(out)?;
+            write_table(
+                out,
+                &SymmetryRow::COLUMNS,
+                &Vec::from_iter(rows.iter().map(SymmetryRow::cells)),
             )?;
         }
         self.stats.as_ref().map_or(Ok(()), |stats| stats.write(out))

@@ -136,3 +136,17 @@ fn a_sequence_comes_as_a_b_file_with_its_recurrence() {
     let [file, error] = folder.run("batch soma gone soma --b-file", 1);
     assert!(file == "1 240\n" && error.contains("ends before term 2"), "{file}{error}");
 }
+
+#[test]
+fn the_symmetric_solutions_are_counted_and_listed() {
+    // Of the five ways to fill 2x4 with dominoes, three have both mirrors, and two are one solution.
+    let (folder, puzzle) = (Folder::with(&[]), "dominoes --copies any --box 2x4");
+    let split = &folder.json(&format!("count {puzzle} --by-symmetry"), 0)[0]["by_symmetry"];
+    let row = |row: &serde_json::Value| {
+        ["order", "solutions", "total"].map(|key| row[key].as_u64().unwrap())
+    };
+    let rows = Vec::from_iter(split.as_array().unwrap().iter().map(row));
+    assert_eq!(rows, [[1, 0, 0], [2, 1, 2], [4, 3, 3]]);
+    assert_eq!(split[1]["generators"][0], "reflection along x");
+    assert_eq!(folder.run(&format!("solve {puzzle} --symmetric"), 0)[1], "4 symmetric solutions\n");
+}

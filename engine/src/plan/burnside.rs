@@ -13,7 +13,7 @@
 use super::group::{Element, Group};
 use super::placements::Placements;
 use crate::options::Symmetry;
-use quader_search::{Cover, Quota};
+use quader_search::{Cover, Quota, RowId};
 
 /// One count in the sum.
 pub(crate) struct Term<'a> {
@@ -45,8 +45,8 @@ pub(crate) fn terms<'a>(
         for (element, class_size) in conjugacy_classes(elements).into_iter().skip(1) {
             // Within `M` a mirror's term has the opposite sign of a rotation's.
             let coefficient = class_size * if element.mirrors { 1 } else { coefficient };
-            let cover = fixed_by(placements, group, element, quotas);
-            terms.extend(cover.map(|cover| Term {
+            let cover = fixed_by(placements, group, &[element], quotas);
+            terms.extend(cover.map(|(cover, _)| Term {
                 cover,
                 coefficient,
                 symmetries: &[],
@@ -91,29 +91,31 @@ fn conjugacy_classes(elements: &[Element]) -> Vec<(&Element, i64)> {
     classes
 }
 
-/// The cover whose packings are those that `element` fixes: each row is an orbit of placements.
-/// Twins occur in equal numbers there, so the first of them stands for the pair.
-fn fixed_by(
+/// The cover whose packings are those that all `elements` fix, and the first placement of each row,
+/// which is an [`orbit`]. Twins occur in equal numbers there, so the first of them stands for the pair.
+pub(super) fn fixed_by(
     placements: &Placements,
     group: &Group,
-    element: &Element,
+    elements: &[&Element],
     quotas: &[Quota],
-) -> Option<Cover> {
+) -> Option<(Cover, Vec<RowId>)> {
     let all = &placements.cover;
     let cannot_stay = |piece: usize| {
         (quotas[piece].min, quotas[piece].max) == (1, 1)
-            && group.piece_image(element, piece) == Some(piece)
-            && !placements.can_stay(piece, element.turn)
+            && elements.iter().any(|element| {
+                group.piece_image(element, piece) == Some(piece)
+                    && !placements.can_stay(piece, element.turn)
+            })
     };
     if (0..placements.orientations.len()).any(cannot_stay) {
         return None;
     }
 
     let mut cover = Cover::new(all.positions.clone(), quotas.to_vec(), all.hole);
+    let (mut firsts, mirrors) = (Vec::new(), elements.iter().any(|element| element.mirrors));
     for (piece, quota) in quotas.iter().enumerate() {
-        let Some(twin) =
-            group.piece_image(element, piece).filter(|&twin| twin >= piece && quota.max > 0)
-        else {
+        let twin = if mirrors { group.twins[piece] } else { Some(piece) };
+        let Some(twin) = twin.filter(|&twin| twin >= piece && quota.max > 0) else {
             cover.quotas[piece] = Quota { min: 0, max: 0, ..*quota };
             continue;
         };
@@ -121,9 +123,7 @@ fn fixed_by(
         cover.quotas[piece].size *= pieces;
         let rows_before = cover.row_count();
         for first in all.ids_of(piece) {
-            let next =
-                |&row: &_| group.image(placements, element, row).filter(|&image| image != first);
-            let orbit: Vec<_> = std::iter::successors(Some(first), next).collect();
+            let orbit = orbit(placements, group, elements, first);
             let copies = orbit.len() as u32 / pieces;
             if copies <= quota.max && orbit.iter().all(|&row| first <= row) {
                 let mut cells: Vec<_> =
@@ -131,6 +131,7 @@ fn fixed_by(
                 cells.sort_unstable();
                 if cells.is_sorted_by(|a, b| a < b) {
                     cover.push(piece, copies, cells);
+                    firsts.push(first);
                 }
             }
         }
@@ -138,5 +139,24 @@ fn fixed_by(
             return None;
         }
     }
-    Some(cover)
+    Some((cover, firsts))
+}
+
+/// The placements that `elements` turn `first` into, in any number of steps.
+pub(super) fn orbit(
+    placements: &Placements,
+    group: &Group,
+    elements: &[&Element],
+    first: RowId,
+) -> Vec<RowId> {
+    let (mut orbit, mut next) = (vec![first], 0);
+    while let Some(&row) = orbit.get(next) {
+        for image in elements.iter().filter_map(|element| group.image(placements, element, row)) {
+            if !orbit.contains(&image) {
+                orbit.push(image);
+            }
+        }
+        next += 1;
+    }
+    orbit
 }

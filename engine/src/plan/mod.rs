@@ -15,6 +15,7 @@ mod placements;
 mod regions;
 #[cfg(all(test, feature = "files"))]
 mod signature;
+mod symmetric;
 
 use std::sync::{Arc, OnceLock};
 
@@ -32,6 +33,8 @@ pub(crate) use given::Given;
 use group::Group;
 pub use lengths::count_lengths;
 use placements::Placements;
+pub(crate) use symmetric::Symmetric;
+pub use symmetric::SymmetryClass;
 
 /// A puzzle made ready to be counted or listed.
 ///

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quader_search::{Halt, Jobs, Visit, Worker};
+use quader_search::{Halt, Jobs, Visit, Work, Worker};
 
 use super::executor::Executor;
 use super::workers::Workers;
@@ -38,21 +38,33 @@ impl Plan {
         &self,
         workers: &Workers,
         cancel: &Cancel,
-        mut open: impl FnMut() -> Option<T> + Send,
+        open: impl FnMut() -> Option<T> + Send,
         perform: impl Fn(T, Search) + Sync,
     ) -> Result<(), Error> {
         let distinct = self.distinct(cancel);
-        let work = &*distinct.work;
+        self.list_work(&distinct.work, workers, cancel, open, |place, part, search| {
+            let mut picker = Picker::new(self, &distinct, part);
+            perform(place, &mut |show| {
+                search(&mut |rows| picker.pick(rows).into_iter().for_each(&mut *show));
+            });
+        })
+    }
+
+    /// The same for any `work`. Each job comes with its part, and shows all of that part's packings in its own rows.
+    pub(super) fn list_work<T>(
+        &self,
+        work: &Work,
+        workers: &Workers,
+        cancel: &Cancel,
+        mut open: impl FnMut() -> Option<T> + Send,
+        perform: impl Fn(T, usize, Search) + Sync,
+    ) -> Result<(), Error> {
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
         let jobs = Jobs::even(work, &units).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
-            let mut picker = Picker::new(self, &distinct, part);
             let mut listed = Ok(Default::default());
-            perform(place, &mut |show| {
-                let mut visit = |rows: &[_]| picker.pick(rows).into_iter().for_each(&mut *show);
-                listed = worker.list(part, &placed, stop, &mut visit);
-            });
+            perform(place, part, &mut |show| listed = worker.list(part, &placed, stop, show));
             match listed {
                 Ok(_) | Err(Halt::Cancelled) => Ok(()),
                 Err(halt) => Err(halt.into()),

@@ -18,6 +18,7 @@ pub(crate) mod runs;
 #[cfg(feature = "threads")]
 mod solutions;
 pub(crate) mod stages;
+mod symmetric;
 mod workers;
 
 pub use ledger::{Class, Count, Progress};

@@ -8,6 +8,7 @@ mod oracle;
 mod properties;
 mod published;
 mod random;
+mod symmetric;
 
 use std::sync::LazyLock;
 
