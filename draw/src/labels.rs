@@ -72,6 +72,7 @@ pub fn counted<N: Display + From<u8> + PartialEq>(count: N, noun: &str) -> Strin
 pub fn copies(piece: &Piece) -> Option<String> {
     match (piece.min, piece.max) {
         (1, 1) => None,
+        _ if piece.has_any_copies() => Some("any number of copies".into()),
         (min, max) if min == max => Some(format!("{max} copies")),
         (min, max) => Some(format!("{min} to {max} copies")),
     }

@@ -27,7 +27,7 @@ fn each_key_means_what_its_statement_does() {
     let json = r#"{"name": "p", "holes": 1, "colour_fits": [[1, 2]],
         "target": [[0, 0], {"at": [1, 0], "optional": true}, {"at": [2, 0, 0], "colour": 2}],
         "pieces": [{"name": "A", "cells": [[0, 0], {"at": [1, 0], "color": 1}], "copies": [0, 2]},
-                   {"name": "B", "box": "1x3", "freedom": "one-sided", "groups": [1, [2, 3]], "weight": 4},
+                   {"name": "B", "box": "1x3", "freedom": " One-Sided", "groups": [1, [2, 3]], "weight": 4},
                    {"set": "pentominoes:X", "copies": "any"}, "soma:V"]}"#;
     let text = "puzzle p\nholes 1\ncolour 1 on 2\ntarget\n#+2\npiece A copies 0-2\n#1\n\
                 piece B box 1x3 one-sided group 1 group 2:3 weight 4\n\
@@ -41,7 +41,7 @@ fn each_key_means_what_its_statement_does() {
 #[test]
 fn encodings_layouts_and_comments_make_no_difference() {
     let lines = as_json(&parts(TEXT));
-    let list = format!("[\n{}\n]", lines.trim().replace('\n', ",\n"));
+    let list = format!("```json\n[\n{}\n]\n```", lines.trim().replace('\n', ",\n"));
     let pretty = lines.replace(",\"", ",\n  \"");
     let commented = format!("# mine\n\n// more\n{}", lines.replace('\n', "\n#next\n"));
     let mut files = Vec::from_iter([&lines, &list, &pretty, &commented].map(|it| encodings(it)));

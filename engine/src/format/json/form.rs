@@ -3,7 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
-use crate::Colour;
+use crate::format::error::excerpt;
+use crate::{Colour, Freedom};
 
 /// Any key that is not listed is an error, so that a typing slip cannot change a count unseen.
 #[derive(Default, Deserialize, Serialize)]
@@ -139,13 +140,33 @@ pub(super) enum CopiesForm {
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum FreedomForm {
-    Rotate,
-    Mirror,
-    OneSided,
-    NoTurn,
-    Fixed,
+#[serde(try_from = "String", into = "&str")]
+pub(super) struct FreedomForm(pub Freedom);
+
+const FREEDOMS: [Freedom; 5] =
+    [Freedom::Rotate, Freedom::Mirror, Freedom::OneSided, Freedom::NoTurn, Freedom::Fixed];
+
+impl From<FreedomForm> for &str {
+    fn from(FreedomForm(freedom): FreedomForm) -> Self {
+        match freedom {
+            Freedom::Rotate => "rotate",
+            Freedom::Mirror => "mirror",
+            Freedom::OneSided => "one-sided",
+            Freedom::NoTurn => "no-turn",
+            Freedom::Fixed => "fixed",
+        }
+    }
+}
+
+impl TryFrom<String> for FreedomForm {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        let all = FREEDOMS.map(Self);
+        let found = all.into_iter().find(|&it| word.trim().eq_ignore_ascii_case(it.into()));
+        let known = || all.map(<&str>::from).join(", ");
+        found.ok_or_else(|| format!("\"freedom\" is one of {}, not {}", known(), excerpt(&word)))
+    }
 }
 
 #[derive(Deserialize, Serialize)]

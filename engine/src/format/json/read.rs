@@ -67,7 +67,7 @@ impl Reader {
         let mut grid = (has_target || !draft.puzzle.pieces.is_empty()).then_some(draft.puzzle.grid);
         if let Some(name) = form.grid {
             let unknown = |cause| format!("{} is no grid; {cause}", excerpt(&name));
-            agree(&mut grid, name.parse().map_err(unknown)?)?;
+            agree(&mut grid, name.trim().parse().map_err(unknown)?)?;
         }
         if let Some(pieces) = form.pieces {
             if let (Pieces::Set(set), "", None) = (&pieces, &*draft.puzzle.name, &form.target) {
@@ -252,18 +252,11 @@ fn change(
         let copies: Copies = match copies {
             CopiesForm::Exactly(copies) => copies.to_string().parse(),
             CopiesForm::Range(min, max) => format!("{min}-{max}").parse(),
-            CopiesForm::Text(text) => text.parse(),
+            CopiesForm::Text(text) => text.trim().parse(),
         }?;
         *piece = copies.apply(piece.clone());
     }
-    piece.freedom = match freedom {
-        None => piece.freedom,
-        Some(FreedomForm::Rotate) => Freedom::Rotate,
-        Some(FreedomForm::Mirror) => Freedom::Mirror,
-        Some(FreedomForm::OneSided) => Freedom::OneSided,
-        Some(FreedomForm::NoTurn) => Freedom::NoTurn,
-        Some(FreedomForm::Fixed) => Freedom::Fixed,
-    };
+    piece.freedom = freedom.map_or(piece.freedom, |form| form.0);
     Ok(())
 }
 

@@ -11,10 +11,10 @@ use crate::limits::FILE_BYTES;
 /// A record with the line on which it starts.
 pub type Record = (usize, String);
 
-/// Whether a line is more than blank or a comment.
+/// Whether a line is more than blank, a comment, or a fence pasted from Markdown.
 pub fn has_content(line: &str) -> bool {
     let line = trimmed(line);
-    !(line.is_empty() || line.starts_with('#') || line.starts_with("//"))
+    !(line.is_empty() || ["#", "//", "```"].iter().any(|mark| line.starts_with(mark)))
 }
 
 /// Where files were joined, a line may start with a byte order mark.
@@ -37,7 +37,7 @@ pub fn of_text(text: &str) -> Option<Result<Vec<Record>, Fault>> {
     Some(if starts_lines(first) {
         Ok(lines.map(|(number, line)| (number, trimmed(line).into())).collect())
     } else {
-        of_document(&text[offset(trimmed(first), text)..], number)
+        of_document(text[offset(trimmed(first), text)..].trim_end().trim_end_matches('`'), number)
     })
 }
 

@@ -78,13 +78,7 @@ fn entry(piece: &Piece) -> Entry {
             (min, max) if min == max => Some(CopiesForm::Exactly(min)),
             (min, max) => Some(CopiesForm::Range(min, max)),
         },
-        freedom: match piece.freedom {
-            Freedom::Rotate => None,
-            Freedom::Mirror => Some(FreedomForm::Mirror),
-            Freedom::OneSided => Some(FreedomForm::OneSided),
-            Freedom::NoTurn => Some(FreedomForm::NoTurn),
-            Freedom::Fixed => Some(FreedomForm::Fixed),
-        },
+        freedom: (piece.freedom != Freedom::Rotate).then_some(FreedomForm(piece.freedom)),
         groups: piece.groups.iter().map(group).collect(),
         weight: (piece.weight != 1).then_some(piece.weight),
         ..PieceForm::default()

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::result::Stored;
 use crate::apart::Levels;
-use crate::format::decode_text;
 use crate::options::Symmetry;
 use crate::run::ledger::saturated;
 use crate::store::journal::contrast;
@@ -78,7 +77,7 @@ impl Merge {
 
     /// Takes the results in the file called `name`. Its faults are told by [`finish`](Self::finish).
     pub fn add(&mut self, name: &str, bytes: &[u8]) {
-        let text = decode_text(bytes);
+        let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
         let before = self.results.len();
         let (mut offset, mut line) = (0, 1);
