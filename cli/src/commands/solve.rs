@@ -1,6 +1,6 @@
 //! `quader solve`: lists the solutions as they are found.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,14 +9,13 @@ use clap::value_parser;
 use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
 use quader_engine::{Puzzle, Symmetry};
-use serde::Serialize;
 
 use crate::exit::{self, Usage};
 use crate::listing::{ListFlags, Listing, Outcome, Solution};
+use crate::render::solution::JsonLines;
 use crate::render::{self, moves};
 use crate::source::Source;
 
-const JSON_VERSION: u32 = 1;
 const MOST_ON_A_SHEET: u64 = 1000;
 
 /// List the distinct solutions as lettered layers, as JSON, for BurrTools or as a picture
@@ -86,11 +85,17 @@ fn print(args: &Args) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     let labels = labels::of_pieces(&puzzle.pieces);
     let mut key = labels::key(&puzzle.pieces, &labels);
-    let mut terminal = render::terminal();
+    let (mut terminal, mut json) = (render::paced_terminal()?, JsonLines::new(&puzzle));
     let listing = if args.stuck { Listing::stuck } else { Listing::new };
     let outcome = listing(&puzzle, &args.search, args.limit)?.each(|solution| {
         if args.json {
-            write_json(&puzzle, &solution, &mut terminal.out)?;
+            let Solution { number, packing, separation, lock } = solution;
+            terminal.out.write_all(json.line(
+                number,
+                packing,
+                separation.as_ref(),
+                lock.as_ref(),
+            )?)?;
         } else {
             if !key.is_empty() {
                 writeln!(terminal.out, "{}\n", std::mem::take(&mut key).join("\n"))?;
@@ -103,50 +108,12 @@ fn print(args: &Args) -> Result<ExitCode> {
             if let Some(separation) = separation {
                 moves::write(separation, &labels::of_copies(&labels, packing), &mut terminal.out)?;
             }
+            writeln!(terminal.out)?;
         }
-        writeln!(terminal.out)?;
-        // The next solution may be hours away.
-        Ok(terminal.out.flush()?)
+        Ok(())
     })?;
+    terminal.out.flush()?;
     Ok(outcome.report(""))
-}
-
-#[derive(Serialize)]
-struct JsonSolution<'a> {
-    version: u32,
-    solution: u64,
-    pieces: Vec<JsonPiece<'a>>,
-    #[serde(flatten)]
-    moves: Option<moves::JsonMoves<'a>>,
-    #[serde(flatten)]
-    lock: Option<moves::JsonLock<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonPiece<'a> {
-    piece: usize,
-    name: &'a str,
-    cells: Vec<[i32; 3]>,
-}
-
-fn write_json(
-    puzzle: &Puzzle,
-    Solution { number, packing, separation, lock }: &Solution,
-    out: impl Write,
-) -> io::Result<()> {
-    let pieces = packing.placed.iter().map(|placed| JsonPiece {
-        piece: placed.piece,
-        name: &puzzle.pieces[placed.piece].name,
-        cells: placed.cells.iter().map(|cell| cell.axes()).collect(),
-    });
-    let line = JsonSolution {
-        version: JSON_VERSION,
-        solution: *number,
-        pieces: pieces.collect(),
-        moves: separation.as_ref().map(moves::JsonMoves::new),
-        lock: lock.as_ref().map(moves::JsonLock::new),
-    };
-    Ok(serde_json::to_writer(out, &line)?)
 }
 
 fn write_xmpuzzle(

@@ -151,7 +151,9 @@ impl Plan {
 
     /// Rows of the whole puzzle in the user's terms.
     pub(crate) fn packing(&self, rows: &[RowId]) -> Packing {
-        Packing::new(rows.iter().filter_map(|&row| self.placed(row)).collect())
+        let mut placed = Vec::with_capacity(rows.len());
+        placed.extend(rows.iter().filter_map(|&row| self.placed(row)));
+        Packing::new(placed)
     }
 
     /// A row of the whole puzzle in the user's terms; `None` for a hole.

@@ -1,5 +1,7 @@
 //! Every way to lay each piece into the target, as the rows of a cover.
 
+use std::sync::OnceLock;
+
 use quader_search::{CellId, Cover, Quota, RowId};
 use rustc_hash::FxHashMap;
 
@@ -23,6 +25,9 @@ pub(crate) struct Placements {
     /// By position in the fill frame.
     ids: FxHashMap<Cell, CellId>,
     row_orientations: Vec<u8>,
+    /// For each orientation of each piece, once it has been shown: where the piece's own cells lie,
+    /// seen from the first cell of a row.
+    offsets: Vec<Vec<OnceLock<Vec<Cell>>>>,
 }
 
 /// The target as pieces are tried in it.
@@ -48,6 +53,7 @@ impl Placements {
             samples: Vec::new(),
             shapes: Vec::new(),
             row_orientations: Vec::new(),
+            offsets: Vec::new(),
             frame,
             target,
         };
@@ -88,13 +94,16 @@ impl Placements {
     /// A row that is no hole, in the puzzle's own terms.
     pub fn placed(&self, puzzle: &Puzzle, id: RowId) -> Placed {
         let row = self.cover.row(id);
-        let shape = self.shapes[row.piece].iter().map(|cell| cell.0);
-        let turned = puzzle.grid.turned(self.orientation(id).turn, shape);
-        let mut cells = turned.expect("an orientation's turn fits its piece");
-        let first = cells.iter().copied().min_by_key(|&cell| self.frame.position(cell));
-        let shift = self.target[usize::from(row.cells[0])].at - first.unwrap_or_default();
-        cells.iter_mut().for_each(|cell| *cell = *cell + shift);
-        Placed::new(row.piece, cells)
+        let way = usize::from(self.row_orientations[id.index()]);
+        let offsets = self.offsets[row.piece][way].get_or_init(|| {
+            let shape = self.shapes[row.piece].iter().map(|cell| cell.0);
+            let turned = puzzle.grid.turned(self.orientation(id).turn, shape);
+            let cells = turned.expect("an orientation's turn fits its piece");
+            let first = cells.iter().copied().min_by_key(|&cell| self.frame.position(cell));
+            cells.iter().map(|&cell| cell - first.unwrap_or_default()).collect()
+        });
+        let first = self.target[usize::from(row.cells[0])].at;
+        Placed::new(row.piece, offsets.iter().map(|&offset| first + offset).collect())
     }
 
     fn add_piece(
@@ -156,6 +165,7 @@ impl Placements {
         let fitting =
             if self.cover.row_count() > rows_before { self.target.len() as u32 / size } else { 0 };
         self.cover.quotas.push(Quota { min: piece.min, max: piece.max.min(fitting), size });
+        self.offsets.push(vec![OnceLock::new(); orientations.len()]);
         self.orientations.push(orientations);
         self.shapes.push(shape);
         Ok(())

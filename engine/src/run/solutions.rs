@@ -1,8 +1,9 @@
 //! A listing as an iterator, fed by any number of threads.
 
 use std::thread::JoinHandle;
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
 
 use super::workers::Workers;
 use crate::cancel::Cancel;
@@ -12,6 +13,9 @@ use crate::puzzle::Packing;
 
 /// How many solutions a worker may find ahead of the reader.
 const AHEAD: usize = 4096;
+/// A reader that has caught up rests this long before it waits, as waking it for each solution
+/// would cost the worker a system call.
+const REST: Duration = Duration::from_micros(500);
 
 /// The solutions of a plan, one packing for each. Dropping it stops the search.
 pub struct Solutions<T = Packing> {
@@ -65,6 +69,11 @@ impl<T> Iterator for Solutions<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
+        match self.current.as_ref().map(Receiver::try_recv) {
+            Some(Ok(item)) => return (!self.stop.is_cancelled()).then_some(item),
+            Some(Err(TryRecvError::Empty)) => std::thread::sleep(REST),
+            _ => {}
+        }
         while !self.stop.is_cancelled() {
             match self.current.as_ref().and_then(|found| found.recv().ok()) {
                 Some(item) => return Some(item),
