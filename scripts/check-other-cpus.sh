@@ -17,11 +17,11 @@ pentium4() {
     echo "The Pentium 4 build dies on the Athlon, as it should."
 }
 
-# The unit tests, and every kernel against the plain solvers. Published counts take too long here.
+# The unit tests, which hold NEON against the portable code, and every kernel against the plain solvers. Published counts take too long here.
 aarch64() {
     need_debian qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 scripts/cross-cargo.sh aarch64-unknown-linux-gnu \
-        test --package quader-engine --lib --test solver -- --skip published::
+        test --package quader-search --package quader-engine --lib --test solver -- --skip published::
 }
 
 [ $# -gt 0 ] || set -- pentium4 aarch64

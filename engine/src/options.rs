@@ -142,6 +142,8 @@ named_values! {
         Avx2 = "avx2",
         /// AVX-512 F and VL, on top of `Avx2`.
         Avx512 = "avx512",
+        /// NEON, on 64-bit Arm.
+        Neon = "neon",
     }
 }
 
@@ -172,7 +174,8 @@ impl Isa {
 
     /// The fastest set that is available.
     pub fn best() -> Self {
-        let available = [Self::Avx512, Self::Avx2].into_iter().find(|isa| isa.is_available());
+        let available =
+            [Self::Avx512, Self::Avx2, Self::Neon].into_iter().find(|isa| isa.is_available());
         available.unwrap_or(Self::Portable)
     }
 }
@@ -184,6 +187,7 @@ impl From<Isa> for quader_search::Isa {
             Isa::Portable => Self::Portable,
             Isa::Avx2 => Self::Avx2,
             Isa::Avx512 => Self::Avx512,
+            Isa::Neon => Self::Neon,
         }
     }
 }

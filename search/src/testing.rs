@@ -11,7 +11,7 @@ use crate::{Alone, Cancel, Cover, Isa, Method, Position, Quota};
 type Shape = Vec<[i32; 3]>;
 
 pub fn available() -> impl Iterator<Item = Isa> {
-    [Isa::Portable, Isa::Avx2, Isa::Avx512].into_iter().filter(|isa| isa.is_available())
+    [Isa::Portable, Isa::Avx2, Isa::Avx512, Isa::Neon].into_iter().filter(|isa| isa.is_available())
 }
 
 pub fn means(isa: Isa) -> Means<'static> {

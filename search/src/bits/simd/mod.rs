@@ -6,6 +6,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -18,6 +20,7 @@ pub enum Isa {
     Portable,
     Avx2,
     Avx512,
+    Neon,
 }
 
 /// 512 bits in memory, on a cache line of their own.
@@ -53,6 +56,16 @@ pub(crate) trait Selection: Copy {
     fn append(self, out: &mut [u64], len: usize) -> usize {
         len + self.write(out[len..].first_chunk_mut().expect("the caller has made room"))
     }
+}
+
+/// Writes the selections to `out`, which must have room for 32 words, and counts their words.
+#[inline(always)]
+pub(crate) fn append_four(selections: [impl Selection; 4], out: &mut [u64]) -> usize {
+    let (out, mut len) = (&mut out[..32], 0);
+    for selection in selections {
+        len = selection.append(out, len);
+    }
+    len
 }
 
 pub(crate) trait Simd: Copy + 'static {
@@ -109,6 +122,10 @@ pub(crate) fn dispatch<W: WithSimd>(isa: Isa, work: W) -> W::Output {
         (Isa::Avx2, _, Some(simd)) => return work.with(simd),
         _ => {}
     }
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    if isa == Isa::Neon {
+        return work.with(neon::Neon);
+    }
     debug_assert_eq!(isa, Isa::Portable);
     work.with(Portable)
 }
@@ -121,6 +138,11 @@ impl Isa {
             Self::Avx2 => avx2::Avx2::detect().is_some(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => avx512::Avx512::detect().is_some(),
+            Self::Neon => cfg!(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            )),
             _ => self == Self::Portable,
         }
     }
@@ -176,7 +198,9 @@ mod tests {
             };
             let (a, b) = (line(), line());
             let expected = Results(a, b, round % 64).with(Portable);
-            for isa in [Isa::Avx2, Isa::Avx512].into_iter().filter(|isa| isa.is_available()) {
+            for isa in
+                [Isa::Avx2, Isa::Avx512, Isa::Neon].into_iter().filter(|isa| isa.is_available())
+            {
                 assert_eq!(dispatch(isa, Results(a, b, round % 64)), expected, "{isa:?}");
             }
         }
