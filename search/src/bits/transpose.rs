@@ -1,6 +1,6 @@
 //! Turns states into bit planes, and planes back into numbers.
 
-use crate::bits::simd::{Block, Line, Simd, vectorised};
+use crate::bits::simd::{Block, Line, Simd, unrolled, vectorised};
 
 /// Swaps the bits between `a` and `b` that lie `BITS` apart.
 #[inline(always)]
@@ -60,6 +60,14 @@ pub fn open_planes<S: Simd>(simd: S, lines: &[Line; 64], planes: &mut [Line; 64]
             }
         }
     })
+}
+
+/// The plane in which the first `count` states are set.
+#[inline(always)]
+pub fn first_states(count: usize) -> Line {
+    let lanes_in =
+        |word: usize| u64::MAX.checked_shr(64 - (count + 7 - word) as u32 / 8).unwrap_or(0);
+    Line(unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |word| lanes_in(word)))
 }
 
 /// Sixteen planes that spell a number in each lane.

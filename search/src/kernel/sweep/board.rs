@@ -9,8 +9,8 @@
 //! A set bit is a filled cell or a used piece. The cells are filled in order, so the first ones
 //! soon need no bit, and a state fits one word.
 
-use crate::bits::mask::bits;
-use crate::cover::{Cover, Position};
+use crate::bits::contacts::Contacts;
+use crate::cover::{Cover, Position, RowId};
 
 pub const MOST_PIECES: usize = 16;
 
@@ -22,6 +22,7 @@ pub struct Board {
     pieces: Vec<usize>,
     /// For each cell, those beside it. Empty if some row has a cell that touches no other of the row.
     neighbours: Vec<u64>,
+    contacts: Contacts,
     pub skipped: usize,
 }
 
@@ -31,6 +32,7 @@ pub struct Moves {
     pub start: Items,
     pub by_id: Vec<Items>,
     by_first_cell: Vec<Vec<Items>>,
+    ids_by_first_cell: Vec<Vec<RowId>>,
     /// For each cell, the pieces that have no row with a later first cell.
     due: Vec<Items>,
 }
@@ -39,6 +41,11 @@ impl Moves {
     /// The rows whose first cell is `cell`.
     pub fn at(&self, cell: usize) -> &[Items] {
         self.by_first_cell.get(cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// The ids of those rows.
+    pub fn ids_at(&self, cell: usize) -> &[RowId] {
+        self.ids_by_first_cell.get(cell).map_or(&[], Vec::as_slice)
     }
 
     /// The pieces that must have been used once `cell` is filled.
@@ -64,12 +71,14 @@ impl Board {
             };
             (0..).zip(&positions).map(|(cell, &other)| u64::from(touches(other)) << cell).sum()
         };
-        let neighbours = positions.iter().map(beside).collect();
+        let neighbours: Vec<u64> = positions.iter().map(beside).collect();
+        let contacts = Contacts::new(&neighbours, low_bits(neighbours.len()));
         let skipped = (positions.len() + pieces.len().max(1)).saturating_sub(64);
-        let mut board = Self { positions, pieces, neighbours, skipped };
+        let mut board = Self { positions, pieces, neighbours, contacts, skipped };
         let moves: Vec<Moves> = parts.iter().map(|part| board.moves(part)).collect();
         let mut rows = moves.iter().flat_map(|moves| &moves.by_id);
-        if rows.any(|&row| board.leaves_lonely_cell(!row, row)) {
+        if rows.any(|&row| board.leaves_lonely_cell(!row)) {
+            board.contacts = Contacts::default();
             board.neighbours.clear();
         }
         Some((board, moves))
@@ -93,15 +102,19 @@ impl Board {
                 + self.first_piece()
                 + self.pieces.partition_point(|&other| other < piece))
         };
+        let pieces: Vec<Items> = (0..part.quotas.len()).map(piece).collect();
         let items = |id| {
             let row = part.row(id);
-            row.cells.iter().map(|&cell| cells[usize::from(cell)]).sum::<Items>() | piece(row.piece)
+            row.cells.iter().map(|&cell| cells[usize::from(cell)]).sum::<Items>()
+                | pieces[row.piece]
         };
         let by_id: Vec<Items> = part.ids().map(items).collect();
-        let mut by_first_cell = vec![Vec::new(); self.positions.len()];
+        let mut ids_by_first_cell = vec![Vec::new(); self.positions.len()];
         for id in part.ids().filter(|&id| part.quotas[part.row(id).piece].max > 0) {
-            by_first_cell[by_id[id.index()].trailing_zeros() as usize].push(by_id[id.index()]);
+            ids_by_first_cell[by_id[id.index()].trailing_zeros() as usize].push(id);
         }
+        let rows = |ids: &Vec<RowId>| ids.iter().map(|id| by_id[id.index()]).collect();
+        let by_first_cell: Vec<Vec<Items>> = ids_by_first_cell.iter().map(rows).collect();
         let left = (0..part.quotas.len()).filter(|&index| part.quotas[index].max > 0).map(piece);
         let left: Items = left.sum();
         let (mut due, mut unmet) = (vec![0; by_first_cell.len()], left);
@@ -109,7 +122,13 @@ impl Board {
             *due = unmet;
             unmet = rows.iter().fold(unmet, |unmet, row| unmet & !row);
         }
-        Moves { start: !(cells.iter().sum::<Items>() | left), by_id, by_first_cell, due }
+        Moves {
+            start: !(cells.iter().sum::<Items>() | left),
+            by_id,
+            by_first_cell,
+            ids_by_first_cell,
+            due,
+        }
     }
 
     /// Drops the skipped cells.
@@ -126,12 +145,30 @@ impl Board {
         (!self.state(filled) >> self.first_piece()).count_ones() as usize
     }
 
-    /// Whether an open cell `among` some has no open neighbour, so that no row can cover it.
-    pub fn leaves_lonely_cell(&self, filled: Items, among: Items) -> bool {
-        let cells = u64::MAX.checked_shr(64 - self.neighbours.len() as u32).unwrap_or(0);
-        let open = !filled as u64 & cells;
-        bits(open & among as u64).any(|cell| self.neighbours[cell] & open == 0)
+    /// Whether an open cell has no open neighbour, so that no row can cover it.
+    #[inline(always)]
+    pub fn leaves_lonely_cell(&self, filled: Items) -> bool {
+        self.contacts.has_lonely(!filled as u64)
     }
+
+    /// Finds the filled cells of a state that touch no other, which no search of `parts` makes.
+    pub fn gaps(&self, parts: &[Moves]) -> Contacts {
+        let is_watched = |&cell: &usize| {
+            let beside = self.neighbours[cell];
+            let is_alone = |start: u64| start >> cell & 1 == 1 && start & beside == 0;
+            beside & low_bits(self.skipped) == 0
+                && !parts.iter().any(|part| is_alone(part.start as u64))
+        };
+        let watched = (self.skipped..self.neighbours.len()).filter(is_watched);
+        Contacts::new(
+            &self.state_neighbours(),
+            watched.map(|cell| 1 << (cell - self.skipped)).sum(),
+        )
+    }
+}
+
+fn low_bits(count: usize) -> u64 {
+    u64::MAX.checked_shr(64 - count as u32).unwrap_or(0)
 }
 
 fn sorted_set<T: Ord>(things: impl Iterator<Item = T>) -> Vec<T> {

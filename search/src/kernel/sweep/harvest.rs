@@ -1,95 +1,115 @@
 //! Turns the set bits of planes into the children that they stand for, with no branch on a bit.
 //!
-//! A *sheaf* is one word of a plane that is not zero: up to 64 states that one row fits. Sheaves
+//! A *sheaf* is half a word of a plane that is not zero: up to 32 states that one row fits. Sheaves
 //! wait in a queue. Each gives one child, and goes to the back if it has more.
 
-use super::step::{COHORT, Cohort};
-use crate::bits::simd::{Block, Selection, Simd, vectorised};
+use bytemuck::{Pod, Zeroable};
 
-#[derive(Default)]
+use super::buckets::{COHORT, Cohort};
+use super::states::States;
+use crate::bits::simd::{Block, Line, Simd, append_four, unrolled, vectorised};
+
+/// The low half of a sheaf's word.
+const LANES: u64 = u32::MAX as u64;
+/// So many stale sheaves follow the last, so that loops over them need no remainder.
+pub const PADDING: usize = 32;
+
+/// Vectors see it as one word. Reading its fields one by one is faster than shifting them out.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sheaf {
+    /// A bit for every eighth state from `first` on.
+    #[cfg(target_endian = "little")]
+    lanes: u32,
+    #[cfg(target_endian = "little")]
+    first: u16,
+    row: u16,
+    #[cfg(target_endian = "big")]
+    first: u16,
+    #[cfg(target_endian = "big")]
+    lanes: u32,
+}
+
+/// Any `u16` is an index into it, which needs no check. Only the pages in use take up memory.
+type Rows = [u64; 1 << 16];
+
 pub struct Harvest {
-    lanes: Vec<u64>,
-    /// For each sheaf, its row's number times [`COHORT`], plus its word's.
-    places: Vec<u64>,
-    count: usize,
-}
-
-/// A harvest while it is filled. As a local, it keeps its count in a register.
-pub struct Sowing<'a> {
-    lanes: &'a mut [u64],
-    places: &'a mut [u64],
-    count: usize,
-    total: &'a mut usize,
-}
-
-impl Sowing<'_> {
-    #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, row: usize, fits: S::Block) {
-        let places = simd.splat((COHORT * row) as u64) | simd.load_words(&[0, 1, 2, 3, 4, 5, 6, 7]);
-        places.where_set(fits).append(self.places, self.count);
-        self.count = fits.where_set(fits).append(self.lanes, self.count);
-    }
-
-    #[inline(always)]
-    pub fn finish(self) {
-        *self.total = self.count;
-    }
+    sheaves: States,
+    rows: Box<Rows>,
 }
 
 impl Harvest {
-    /// Starts afresh, with room for so many rows.
-    #[inline(always)]
-    pub fn sow(&mut self, rows: usize) -> Sowing<'_> {
-        let (lanes, places) = (grown(&mut self.lanes, 8 * rows), grown(&mut self.places, 8 * rows));
-        Sowing { lanes, places, count: 0, total: &mut self.count }
+    pub fn new() -> Self {
+        Self { sheaves: States::default(), rows: bytemuck::zeroed_box() }
     }
 
-    /// The children of `cohort`, by the `rows` that were sown.
+    /// The children of `cohort`. For each of `rows`, `fits` has the states that take it.
     pub fn reap<'a, S: Simd>(
         &'a mut self,
         simd: S,
         cohort: &'a Cohort,
-        rows: &'a [u64],
+        rows: &[u64],
+        fits: &[Line],
     ) -> Children<'a> {
-        let count = self.thresh(simd);
-        Children {
-            lanes: &self.lanes[..count],
-            places: &self.places[..count],
-            states: bytemuck::cast_ref(cohort),
-            rows,
-        }
+        self.bind(simd, &fits[..rows.len()]);
+        self.thresh(simd);
+        self.rows[..rows.len()].copy_from_slice(rows);
+        let len = self.sheaves.len();
+        let sheaves = bytemuck::cast_slice(self.sheaves.with_room(PADDING));
+        Children { len, sheaves, states: bytemuck::cast_ref(cohort), rows: &self.rows }
     }
 
-    /// Runs the queue to its end, and gives its length.
+    /// Starts the queue.
     #[inline(never)]
-    fn thresh<S: Simd>(&mut self, simd: S) -> usize {
-        /// The last few sheaves are emptied one by one.
-        const LAST: usize = 7 * 64;
+    fn bind<S: Simd>(&mut self, simd: S, fits: &[Line]) {
+        const PLACES: [u64; 8] = unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |word| (word as u64) << 32);
+        self.sheaves.set_len(0);
+        let sheaves = self.sheaves.room(16 * (fits.len() + 2));
+        let count = vectorised!(simd, {
+            let (lanes, mut count) = (simd.splat(LANES), 0);
+            for (pair, planes) in fits.chunks(2).enumerate() {
+                let planes = [&planes[0], planes.get(1).unwrap_or(&Line([0; 8]))];
+                let halves = unrolled!([0, 1, 2, 3], |half| {
+                    let place = (2 * pair + half / 2) << 16 | half % 2 * COHORT / 2;
+                    let places = simd.splat((place as u64) << 32) | simd.load_words(&PLACES);
+                    let fits =
+                        simd.load(planes[half / 2]).shift_down(32 * (half as u32 % 2)) & lanes;
+                    (places | fits).where_set(fits)
+                });
+                count += append_four(halves, &mut sheaves[count..]);
+            }
+            count
+        });
+        self.sheaves.set_len(count);
+    }
+
+    /// Runs the queue to its end.
+    #[inline(never)]
+    fn thresh<S: Simd>(&mut self, simd: S) {
         vectorised!(simd, {
-            let (mut head, mut tail) = (0, std::mem::take(&mut self.count));
-            while head + 8 <= tail {
+            let (lanes, mut head) = (simd.splat(LANES), 0);
+            while head + 32 <= self.sheaves.len() {
                 // A sheaf adds one at most, so this is room for a whole round.
-                let (end, room) = (tail, 2 * tail - head);
-                let (lanes, places) = (grown(&mut self.lanes, room), grown(&mut self.places, room));
-                while head + 8 <= end {
-                    let [front, at] = [&*lanes, &*places].map(|words| words[head..].first_chunk());
-                    let (Some(front), Some(at)) = (front, at) else { break };
-                    let rest = simd.load_words(front).without_lowest();
-                    simd.load_words(at).where_set(rest).append(places, tail);
-                    (head, tail) = (head + 8, rest.where_set(rest).append(lanes, tail));
+                let (end, mut tail) = (self.sheaves.len(), self.sheaves.len());
+                let sheaves = self.sheaves.with_room(end - head + 8);
+                while head + 32 <= end {
+                    let front = sheaves[head..head + 32].as_chunks().0;
+                    let rests = unrolled!([0, 1, 2, 3], |block| {
+                        let rest = simd.load_words(&front[block]).without_lowest();
+                        rest.where_set(rest & lanes)
+                    });
+                    (head, tail) = (head + 32, tail + append_four(rests, &mut sheaves[tail..]));
                 }
+                self.sheaves.set_len(tail);
             }
-            let (lanes, places) =
-                (grown(&mut self.lanes, tail + LAST), grown(&mut self.places, tail + LAST));
-            let last = head..tail;
-            for sheaf in last {
-                let mut rest = lanes[sheaf] & (lanes[sheaf] - 1);
-                while rest != 0 {
-                    (lanes[tail], places[tail]) = (rest, places[sheaf]);
-                    (rest, tail) = (rest & (rest - 1), tail + 1);
-                }
+            let mut tail = self.sheaves.len();
+            let sheaves = self.sheaves.with_room(32 * 32);
+            while head < tail {
+                let rest = sheaves[head] & (sheaves[head] - 1);
+                sheaves[tail] = rest;
+                (head, tail) = (head + 1, tail + usize::from(rest & LANES != 0));
             }
-            tail
+            self.sheaves.set_len(tail);
         })
     }
 }
@@ -97,45 +117,29 @@ impl Harvest {
 /// One child for each sheaf: that of its lowest bit.
 #[derive(Clone, Copy)]
 pub struct Children<'a> {
-    lanes: &'a [u64],
-    places: &'a [u64],
+    pub len: usize,
+    /// With the padding, which gives children that mean nothing.
+    pub sheaves: &'a [Sheaf],
     states: &'a [u64; COHORT],
-    rows: &'a [u64],
+    rows: &'a Rows,
 }
 
 impl Children<'_> {
-    pub fn len(self) -> usize {
-        self.lanes.len()
-    }
-
-    /// Those from `start` up to `end`, as far as there are any.
     #[inline(always)]
-    pub fn between(self, start: usize, end: usize) -> impl ExactSizeIterator<Item = u64> {
-        let range = start.min(self.len())..end.min(self.len());
-        self.lanes[range.clone()].iter().zip(&self.places[range]).map(move |(lanes, &place)| {
-            let state = 8 * lanes.trailing_zeros() as usize + place as usize;
-            self.rows[place as usize / COHORT] | self.states[state % COHORT]
-        })
+    pub fn of(self, sheaf: &Sheaf) -> u64 {
+        let state = 8 * sheaf.lanes.trailing_zeros() as usize + usize::from(sheaf.first);
+        self.rows[usize::from(sheaf.row)] | self.states[state % COHORT]
     }
 
     #[inline(never)]
-    pub fn add_to<S: Simd>(self, simd: S, out: &mut Vec<u64>) {
-        // `extend` would not be inlined, and so would lack the instructions.
-        let len = out.len();
-        out.resize(len + self.len(), 0);
+    pub fn add_to<S: Simd>(self, simd: S, out: &mut States) {
+        let room = out.room(self.len.next_multiple_of(8)).as_chunks_mut::<8>().0;
         vectorised!(simd, {
-            for (place, child) in out[len..].iter_mut().zip(self.between(0, self.len())) {
-                *place = child;
+            let children = self;
+            for (places, sheaves) in room.iter_mut().zip(self.sheaves.as_chunks::<8>().0) {
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| places[i] = children.of(&sheaves[i]));
             }
-        })
+        });
+        out.set_len(out.len() + self.len);
     }
-}
-
-/// The first `len` words, which are added if they are missing.
-#[inline(always)]
-fn grown(words: &mut Vec<u64>, len: usize) -> &mut [u64] {
-    if words.len() < len {
-        words.resize(len, 0);
-    }
-    &mut words[..len]
 }

@@ -4,15 +4,13 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::harvest::Harvest;
+use super::buckets::Cohort;
 use super::weights::{Adder, Weights};
 use crate::bits::mask::bits;
 use crate::bits::planes::{PlaneId, Planes};
 use crate::bits::simd::{Block, Line, Simd, unrolled, vectorised};
 use crate::bits::transpose;
 
-/// The states in a cohort: one for each bit of a plane.
-pub const COHORT: usize = 512;
 /// Planes are read in groups of this size, so that no loop over them is short.
 const GROUP: usize = 4;
 const MOST_GUARDS: usize = 512;
@@ -22,7 +20,6 @@ const ALL: PlaneId = PlaneId::scratch(0);
 /// From here on, a scratch plane for each weight: the states that a row of that weight leaves light.
 const LIGHT_AFTER: usize = 1 + MOST_GUARDS + 8;
 
-pub type Cohort = [Line; COHORT / 8];
 type Group = [PlaneId; GROUP];
 
 /// What holds for every state that a step is given.
@@ -34,19 +31,6 @@ pub struct Known {
     pub open: u64,
     /// The pieces that a child must not have left, since they have no later row.
     pub due: u64,
-}
-
-/// A child is *light* if its open items weigh no more than a bound.
-#[derive(Clone, Copy)]
-pub enum Wanted {
-    /// All children, as heavy ones.
-    All,
-    Apart {
-        bound: i32,
-    },
-    Heavy {
-        bound: i32,
-    },
 }
 
 struct Test {
@@ -133,23 +117,28 @@ impl Guards {
 pub struct Stepper {
     planes: Planes,
     adder: Adder,
-    pub light: Harvest,
-    pub heavy: Harvest,
+    /// For each row, the states that it gives a child whose open items weigh no more than the bound.
+    pub light: Vec<Line>,
+    /// And those that it gives another child.
+    pub heavy: Vec<Line>,
 }
 
 impl Stepper {
     pub fn new() -> Self {
         let mut planes = Planes::new();
         planes.view().scratch::<1>(0)[0] = [!0; 8];
-        Self { planes, adder: Adder::new(), light: Harvest::default(), heavy: Harvest::default() }
+        Self { planes, adder: Adder::new(), light: Vec::new(), heavy: Vec::new() }
     }
 
     /// Finds the children of a cohort, which is padded with states that have no item open.
     #[inline(never)]
-    pub fn take<S: Simd>(&mut self, simd: S, step: &Step, cohort: &Cohort, wanted: Wanted) {
+    pub fn take<S: Simd>(&mut self, simd: S, step: &Step, cohort: &Cohort, bound: Option<i32>) {
         let items = self.planes.items().first_chunk_mut().expect("a word has fewer items");
         transpose::open_planes(simd, cohort, items);
-        if let Wanted::Apart { bound } | Wanted::Heavy { bound } = wanted {
+        for fits in [&mut self.light, &mut self.heavy] {
+            fits.resize(fits.len().max(step.rows.len()), Line::default());
+        }
+        if let Some(bound) = bound {
             self.weigh(simd, step, bound);
         }
         vectorised!(simd, {
@@ -159,27 +148,20 @@ impl Stepper {
                     unrolled!([0, 1, 2, 3], |i| simd.load_words(planes.get(guard[i])));
                 planes.scratch::<1>(number + 1)[0] = (!cell | a | b | c).store().0;
             }
-            let (mut light, mut heavy) =
-                (self.light.sow(step.rows.len()), self.heavy.sow(step.rows.len()));
-            let (mut groups, wanted) = (&step.groups[..], wanted);
-            for (row, test) in step.tests.iter().enumerate() {
+            let (mut groups, has_bound) = (&step.groups[..], bound.is_some());
+            for (test, (light, heavy)) in
+                step.tests.iter().zip(self.light.iter_mut().zip(&mut self.heavy))
+            {
                 let mut fits = simd.splat(!0);
                 for group in groups.split_off(..usize::from(test.groups)).unwrap_or_default() {
                     let [a, b, c, d] =
                         unrolled!([0, 1, 2, 3], |i| simd.load_words(planes.get(group[i])));
                     fits = fits & a & b & c & d;
                 }
-                let is_light = match wanted {
-                    Wanted::All => simd.splat(0),
-                    _ => simd.load_words(planes.get(test.light)),
-                };
-                if let Wanted::Apart { .. } = wanted {
-                    light.add(simd, row, fits & is_light);
-                }
-                heavy.add(simd, row, fits & !is_light);
+                let is_light =
+                    simd.load_words(planes.get(if has_bound { test.light } else { PlaneId::ZERO }));
+                (*light, *heavy) = ((fits & is_light).store(), (fits & !is_light).store());
             }
-            light.finish();
-            heavy.finish();
         })
     }
 

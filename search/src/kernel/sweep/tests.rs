@@ -5,20 +5,24 @@ use rand_pcg::Pcg64;
 
 use super::endgame::Store;
 use super::*;
+use crate::bits::simd::Isa;
 use crate::kernel::REFERENCE;
 use crate::testing::{self, available};
 
 /// The packings and nodes of each part, with filters for about a `share` of the weights.
 fn sweep(parts: &[&Cover], isa: Isa, shares: [f64; 3], bytes: u64) -> Vec<Tally> {
     let (board, moves) = Board::new(parts).unwrap();
-    let mut forecast = Forecast::new(&board, &moves, 0, u128::MAX);
+    let mut forecast = Forecast::new(&board, &moves, 0, u128::MAX, Effort::ROUGH);
+    forecast.heaviest_pair = i32::from(u16::MAX);
     let row = forecast.rows.iter().map(|&row| forecast.weights.of(row)).max().unwrap_or(0);
     for (left, share) in (2..board.pieces()).zip(shares) {
         forecast.bounds[left] =
             (share > 0.0).then_some((share * left as f64 * f64::from(row)) as i32);
     }
     let endgame = Endgame::with(board, forecast, Store::new(bytes));
-    let count = |part| prepare(part, &endgame, isa).count(&[&[]], &Cancel::new()).unwrap();
+    let count = |part| {
+        prepare(part, &endgame, testing::means(isa), false).count(&[&[]], &Cancel::new()).unwrap()
+    };
     parts.iter().copied().map(count).collect()
 }
 
@@ -52,4 +56,24 @@ fn filters_hold_where_the_first_cells_have_no_bit() {
     for isa in available() {
         assert_eq!(sweep(&[&cover], isa, [0.8, 0.5, 0.4], 1 << 24)[0].packings, 1472);
     }
+}
+
+/// The filters leave out the tilings that cut a filled cell off, unless a part starts with it filled.
+#[test]
+fn a_cell_that_is_filled_from_the_start_may_be_cut_off() {
+    let mut shapes = testing::shapes(4, 3);
+    // The straight one would not fit.
+    shapes.retain(|shape| {
+        shape.iter().flatten().filter(|&&at| at != 0).count() != 3
+            || shape.iter().flatten().all(|at| at.abs() < 2)
+    });
+    shapes.truncate(5);
+    shapes.push(vec![[0; 3]]);
+    let cover = testing::cover(&shapes, [3, 3]);
+    let rests: Vec<Cover> = cover.ids_of(5).map(|single| cover.rest(&[single], &[]).0).collect();
+    let parts: Vec<&Cover> = rests.iter().collect();
+    let expected = testing::count(REFERENCE, &cover);
+    let found = sweep(&parts, Isa::Portable, [1.0; 3], 1 << 24);
+    assert_eq!(found.iter().map(|tally| tally.packings).sum::<u128>(), expected);
+    assert!(expected > 0);
 }

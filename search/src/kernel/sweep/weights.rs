@@ -4,6 +4,8 @@ use crate::bits::mask::bits;
 use crate::bits::planes::{PlaneId, View};
 use crate::bits::simd::{Block, Line, Simd};
 
+/// A remainder weighs so much more if it is half as likely to be met.
+pub const PER_DOUBLING: i32 = 4;
 const ITEM_BITS: usize = 5;
 /// Enough for the sum over 64 items.
 const SUM_BITS: usize = ITEM_BITS + 6;
@@ -13,19 +15,15 @@ const SUM_BITS: usize = ITEM_BITS + 6;
 pub struct Weights([u64; ITEM_BITS]);
 
 impl Weights {
-    /// An item weighs two more for each doubling of the odds against its being open in `remainders`.
-    pub fn learn(remainders: &[u64]) -> Self {
-        // Counted in halves, from one half, so that no odds are infinite.
-        let (mut open, all) = ([1_u64; 64], 2 * remainders.len() as u64 + 2);
-        remainders.iter().flat_map(|&items| bits(items)).for_each(|item| open[item] += 2);
-        let weights = open.map(|open| (((all - open) << 16) / open).pow(2).max(1).ilog2());
-        let least = weights.into_iter().min().unwrap_or(0);
-        let weights = weights.map(|weight| u64::from(weight - least).min((1 << ITEM_BITS) - 1));
+    /// A weight beyond the digits is cut to fit.
+    pub fn new(weights: [i32; 64]) -> Self {
+        let weights = weights.map(|weight| weight.clamp(0, (1 << ITEM_BITS) - 1) as u64);
         Self(std::array::from_fn(|digit| {
             (0..64).map(|item| (weights[item] >> digit & 1) << item).sum()
         }))
     }
 
+    #[inline(always)]
     pub fn of(&self, items: u64) -> i32 {
         (0..ITEM_BITS).map(|digit| ((self.0[digit] & items).count_ones() as i32) << digit).sum()
     }

@@ -76,7 +76,7 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::kernel::{SLICED, SPARSE};
+    use crate::kernel::{SLICED, SPARSE, SWEEP};
     use crate::testing::{self, available};
     use crate::{Isa, Method};
 
@@ -106,7 +106,10 @@ mod tests {
         let mut found = 0;
         for cover in covers.chain([dense, copies.rest(&[], &[]).0]) {
             let ordered = listed(SLICED, &cover, Isa::Portable, 1 << 26);
-            for (isa, method) in available().flat_map(|isa| [SLICED].map(|method| (isa, method))) {
+            for (isa, method) in available().flat_map(|isa| [(isa, SLICED), (isa, SWEEP)]) {
+                if method.objection(&cover).is_some() {
+                    continue;
+                }
                 assert_eq!(listed(method, &cover, isa, 1 << 13), ordered);
             }
             let (mut sorted, mut expected) = (ordered, listed(SPARSE, &cover, Isa::Portable, 0));

@@ -2,27 +2,27 @@
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-pub const BYTES_PER_KEY: usize = 1;
+use crate::kernel::sweep::forecast::BITS_PER_KEY;
 
-/// The words of one filter in the [`Store`].
-#[derive(Clone, Copy)]
-pub struct Filter {
-    start: u32,
-    len: u32,
-}
+/// The words of one filter in the [`Store`]: the first in the low half, their number in the high one.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub struct Filter(u64);
 
 impl Filter {
     /// Passes every key.
-    pub const OPEN: Self = Self { start: 0, len: 1 };
+    pub const OPEN: Self = Self(0);
 
-    /// The word that has the bits of `key`, and those bits. In 32-bit steps, which every vector unit has.
+    /// The word that has the bits of `key`, and those bits. Factors have 32 bits, which every vector unit takes.
     #[inline(always)]
-    pub fn place(self, key: u64) -> (u32, u32) {
-        let product = u64::from(key as u32 ^ 0x9e37_79b9) * (key >> 32 ^ 0x85eb_ca6b);
-        let hash = (product ^ product >> 32) as u32;
-        let word = (u64::from(hash.wrapping_mul(0xc2b2_ae35)) * u64::from(self.len)) >> 32;
+    pub fn place(self, key: u64) -> (u64, u64) {
+        const LOW: u64 = u32::MAX as u64;
+        let mixed = key ^ 0x85eb_ca6b_9e37_79b9;
+        let product = (mixed & LOW) * (mixed >> 32);
+        let hash = ((product ^ product >> 32) & LOW) * 0xc2b2_ae35;
+        let word = ((hash & LOW) * (self.0 >> 32)) >> 32;
         let bit = |shift: u32| 1 << (hash >> shift & 31);
-        (self.start + word as u32, bit(0) | bit(5) | bit(10))
+        ((self.0 & LOW) + word, bit(32) | bit(37) | bit(42))
     }
 }
 
@@ -41,16 +41,23 @@ impl Store {
         Self { words, used: AtomicUsize::new(1) }
     }
 
-    /// A filter that passes `keys`, which is [`Filter::OPEN`] if the store is full.
+    /// A filter that passes the states that `tilings` complete. It is [`Filter::OPEN`] if the store is full.
     #[inline(always)]
-    pub fn add(&self, keys: impl ExactSizeIterator<Item = u64>) -> Filter {
-        let len = keys.len() * BYTES_PER_KEY / 4 + 1;
+    pub fn add(&self, tilings: &[u64]) -> Filter {
+        let len = tilings.len() * BITS_PER_KEY / 32 + 1;
         let grow = |used: usize| used.checked_add(len).filter(|&end| end <= self.words.len());
         let Ok(start) = self.used.fetch_update(Relaxed, Relaxed, grow) else { return Filter::OPEN };
-        let filter = Filter { start: start as u32, len: len as u32 };
-        for (word, bits) in keys.map(|key| filter.place(key)) {
-            let word = &self.words[word as usize];
-            word.store(word.load(Relaxed) | bits, Relaxed);
+        let filter = Filter(start as u64 | (len as u64) << 32);
+        // Hashing apart from writing lets vectors do it.
+        let (mut places, mut bits) = ([0; 64], [0; 64]);
+        for chunk in tilings.chunks(64) {
+            for (index, tiling) in (0..64).zip(chunk) {
+                (places[index], bits[index]) = filter.place(!tiling);
+            }
+            for (&place, &bits) in places[..chunk.len()].iter().zip(&bits) {
+                let word = &self.words[place as usize];
+                word.store(word.load(Relaxed) | bits as u32, Relaxed);
+            }
         }
         filter
     }

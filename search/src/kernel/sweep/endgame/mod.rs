@@ -4,38 +4,33 @@ mod filter;
 mod sieve;
 mod tilings;
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::board::Board;
-use super::forecast::Forecast;
-use super::step::Stepper;
+use super::forecast::{Effort, Forecast};
 use crate::bits::mask::bits;
-use crate::bits::simd::Isa;
-use crate::bits::simd::{self, Simd, WithSimd};
+use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
 use crate::cover::Cover;
 use crate::method::Shared;
 use filter::Filter;
-pub(super) use filter::{BYTES_PER_KEY, Store};
+pub(super) use filter::Store;
 pub(super) use sieve::Sieve;
-use tilings::{Layers, Room};
+use tilings::{Joiner, Tilings};
 
 pub(super) struct Endgame {
     pub(super) board: Board,
     pub(super) forecast: Forecast,
-    layers: Layers,
     store: Store,
-    kins: Vec<Kin>,
-    next_kin: AtomicUsize,
-}
-
-/// The filters for a set of pieces with each later piece. They start from the same tilings.
-struct Kin {
-    set: u64,
-    lasts: u64,
-    bound: i32,
-    filters: OnceLock<Vec<Filter>>,
+    /// By piece.
+    rows: Vec<Tilings>,
+    /// By the later and then the earlier piece.
+    pairs: Vec<OnceLock<Tilings>>,
+    /// Each set of pieces that has a filter, the largest first.
+    filters: Vec<(u64, OnceLock<Filter>)>,
+    next_task: AtomicUsize,
 }
 
 impl Endgame {
@@ -43,52 +38,89 @@ impl Endgame {
     pub fn new(parts: &[&Cover], memory: u64, planned: u128) -> Option<Self> {
         let (board, parts) = Board::new(parts)?;
         // Half of the memory is left for the lists that the filters are made from.
-        let forecast = Forecast::new(&board, &parts, memory / 4, planned);
+        let forecast = Forecast::new(&board, &parts, memory / 4, planned, Effort::worth(planned));
         // The forecast may fall short. Sets whose filters find no room are not filtered.
-        let store = Store::new((4 * forecast.bytes).min(memory / 2));
+        let store = Store::new((8 * forecast.bytes).min(memory / 2));
         Some(Self::with(board, forecast, store))
     }
 
     pub(super) fn with(board: Board, forecast: Forecast, store: Store) -> Self {
-        let all = (1_u64 << board.pieces()) - 1;
-        let kin = |set: u64| {
-            let bound = forecast.bounds[set.count_ones() as usize + 1]?;
-            Some(Kin {
-                set,
-                lasts: all & !0 << (64 - set.leading_zeros()),
-                bound,
-                filters: OnceLock::new(),
-            })
+        let pieces = board.pieces();
+        let rows_of = |piece: usize| {
+            let first = |piece| {
+                forecast.rows.partition_point(|row| row >> board.first_piece() < 1_u64 << piece)
+            };
+            Tilings::new(&forecast.rows[first(piece)..first(piece + 1)], &forecast.weights)
         };
-        let kins = (0..=all / 2).filter_map(kin).collect();
-        let layers = Layers::new(&board, &forecast);
-        Self { board, forecast, layers, store, kins, next_kin: AtomicUsize::new(0) }
+        let rows: Vec<_> = (0..pieces).map(rows_of).collect();
+        let has_filter = |set: &u64| forecast.bounds[set.count_ones() as usize].is_some();
+        let mut sets: Vec<u64> = (0..1 << pieces).filter(has_filter).collect();
+        sets.sort_by_cached_key(|&set| {
+            let lightest: i32 = bits(set).map(|piece| rows[piece].lightest()).sum();
+            (Reverse(set.count_ones()), lightest)
+        });
+        let pairs = if sets.is_empty() { 0 } else { pieces * (pieces - 1) / 2 };
+        Self {
+            pairs: (0..pairs).map(|_| OnceLock::new()).collect(),
+            filters: sets.into_iter().map(|set| (set, OnceLock::new())).collect(),
+            next_task: AtomicUsize::new(0),
+            board,
+            forecast,
+            store,
+            rows,
+        }
     }
 
     /// Helps to build the filters, until all are there. `None` if cancelled.
-    pub(super) fn sieve<S: Simd>(
-        &self,
-        simd: S,
-        stepper: &mut Stepper,
-        cancel: &Cancel,
-    ) -> Option<Sieve<'_>> {
-        let mut room = Room::default();
-        let mut by_set = vec![Filter::OPEN; 1 << self.board.pieces()];
-        let all = by_set.len() as u64 - 1;
-        let claim = || self.kins.get(self.next_kin.fetch_add(1, Ordering::Relaxed));
-        // The second pass waits for the other workers, and builds what a cancelled one has left.
-        for kin in std::iter::from_fn(claim).chain(&self.kins) {
+    pub(super) fn sieve<S: Simd>(&self, simd: S, cancel: &Cancel) -> Option<Sieve<'_>> {
+        let joiner = &mut Joiner::new();
+        while !cancel.is_cancelled() {
+            let task = self.next_task.fetch_add(1, Ordering::Relaxed);
+            match task.checked_sub(self.pairs.len()) {
+                None => _ = self.pair(simd, joiner, task),
+                Some(set) if set < self.filters.len() => _ = self.filter(simd, joiner, set),
+                Some(_) => break,
+            }
+        }
+        let mut sieve = Sieve::new(&self.store.words, self.board.first_piece());
+        // This waits for the other workers.
+        for (index, &(set, _)) in self.filters.iter().enumerate() {
             if cancel.is_cancelled() {
                 return None;
             }
-            let filters = kin
-                .filters
-                .get_or_init(|| self.layers.filters(simd, stepper, &mut room, kin, &self.store));
-            for (piece, &filter) in bits(kin.lasts).zip(filters) {
-                by_set[(all ^ kin.set ^ 1 << piece) as usize] = filter;
-            }
+            sieve.add(set, self.filter(simd, joiner, index));
         }
-        Some(Sieve::new(&self.store.words, by_set, self.board.first_piece()))
+        Some(sieve)
+    }
+
+    /// The tilings of two pieces that are light enough to be part of some filter's.
+    fn pair<S: Simd>(&self, simd: S, joiner: &mut Joiner, index: usize) -> &Tilings {
+        self.pairs[index].get_or_init(|| {
+            let later = (1 + 8 * index).isqrt().div_ceil(2);
+            let rows = [later, index - later * (later - 1) / 2].map(|piece| &self.rows[piece]);
+            let Forecast { weights, gaps, heaviest_pair, .. } = &self.forecast;
+            let joined = joiner.join(simd, rows, *heaviest_pair, gaps);
+            vectorised!(simd, { Tilings::new(joined, weights) })
+        })
+    }
+
+    /// The filter of a set. It holds the states that the set's tilings would complete.
+    fn filter<S: Simd>(&self, simd: S, joiner: &mut Joiner, index: usize) -> Filter {
+        let (set, filter) = &self.filters[index];
+        *filter.get_or_init(|| {
+            let pieces: Vec<usize> = bits(*set).collect();
+            let mut pair = |a: usize, b: usize| self.pair(simd, joiner, b * (b - 1) / 2 + a);
+            let mut halves = match *pieces {
+                [a, b] => [&self.rows[a], &self.rows[b]],
+                [a, b, c] => [&self.rows[a], pair(b, c)],
+                [a, b, c, d] => [pair(a, b), pair(c, d)],
+                _ => unreachable!("filters are for two to four pieces"),
+            };
+            halves.sort_by_key(|half| half.len());
+            let bound = self.forecast.bounds[pieces.len()].unwrap_or(0);
+            let joined = joiner.join(simd, halves, bound, &self.forecast.gaps);
+            vectorised!(simd, { self.store.add(joined) })
+        })
     }
 }
 
@@ -98,7 +130,7 @@ impl Shared for Endgame {
         impl WithSimd for Build<'_> {
             type Output = ();
             fn with<S: Simd>(self, simd: S) {
-                self.0.sieve(simd, &mut Stepper::new(), self.1);
+                self.0.sieve(simd, self.1);
             }
         }
         simd::dispatch(isa, Build(self, cancel));

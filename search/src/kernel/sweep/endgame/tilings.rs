@@ -1,90 +1,134 @@
-//! Lists the light remainders that a few pieces fill, by laying one piece after another.
+//! Lists the light remainders that a few pieces fill, by joining the tilings of two halves of them.
 
-use super::Kin;
-use super::filter::{Filter, Store};
-use crate::bits::mask::bits;
-use crate::bits::simd::{Line, Simd, vectorised};
-use crate::kernel::sweep::board::Board;
-use crate::kernel::sweep::forecast::Forecast;
-use crate::kernel::sweep::step::{COHORT, Cohort, Known, Step, Stepper, Wanted};
+use crate::bits::contacts::Contacts;
+use crate::bits::simd::{Block, Line, Simd, vectorised};
+use crate::bits::transpose;
+use crate::kernel::sweep::buckets::{COHORT, Cohort};
+use crate::kernel::sweep::harvest::Harvest;
+use crate::kernel::sweep::states::States;
 use crate::kernel::sweep::weights::Weights;
 
-/// Each piece's rows as a step.
-pub struct Layers {
-    steps: Vec<Step>,
-    /// The weight of each piece's lightest row.
-    lightest: Vec<i32>,
-    weights: Weights,
+/// The tilings that are tried before their children are reaped, which keeps these in the first-level cache.
+const ROWS: usize = 128;
+
+/// The tilings of one set of pieces, the lightest first.
+pub struct Tilings {
+    all: Vec<u64>,
+    /// By a weight, how many weigh less. The last entry counts all.
+    lighter: Vec<u32>,
 }
 
-/// Lists of tilings, kept for their memory.
-#[derive(Default)]
-pub struct Room {
-    tilings: Vec<u64>,
-    next: Vec<u64>,
+impl Tilings {
+    #[inline(always)]
+    pub fn new(tilings: &[u64], weights: &Weights) -> Self {
+        let mut weighed = vec![0_u16; tilings.len()];
+        for (weight, &tiling) in weighed.iter_mut().zip(tilings) {
+            *weight = weights.of(tiling) as u16;
+        }
+        let mut lighter = vec![0; usize::from(weighed.iter().copied().max().unwrap_or(0)) + 2];
+        weighed.iter().for_each(|&weight| lighter[usize::from(weight) + 1] += 1);
+        (1..lighter.len()).for_each(|weight| lighter[weight] += lighter[weight - 1]);
+        let (mut all, mut next) = (vec![0; tilings.len()], lighter.clone());
+        for (&tiling, &weight) in tilings.iter().zip(&weighed) {
+            all[next[usize::from(weight)] as usize] = tiling;
+            next[usize::from(weight)] += 1;
+        }
+        Self { all, lighter }
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// The least weight, or more than any if there is no tiling.
+    pub fn lightest(&self) -> i32 {
+        self.lighter.partition_point(|&count| count == 0) as i32 - 1
+    }
+
+    /// How many weigh no more than `most`.
+    #[inline(always)]
+    fn up_to(&self, most: i32) -> usize {
+        self.lighter[((most + 1).max(0) as usize).min(self.lighter.len() - 1)] as usize
+    }
 }
 
-impl Layers {
-    pub fn new(board: &Board, Forecast { rows, weights, .. }: &Forecast) -> Self {
-        let rows_of = |piece: usize| {
-            rows.iter().copied().filter(move |row| row >> board.first_piece() == 1_u64 << piece)
-        };
-        let step = |piece| Step::new(rows_of(piece), Known::default(), &[], *weights);
-        let lightest = |piece| rows_of(piece).map(|row| weights.of(row)).min().unwrap_or(0);
-        let pieces = 0..board.pieces();
+/// The room that tilings are joined in.
+pub struct Joiner {
+    cohort: Box<Cohort>,
+    planes: Box<[Line; 64]>,
+    fits: Box<[Line; ROWS]>,
+    harvest: Harvest,
+    joined: States,
+}
+
+impl Joiner {
+    pub fn new() -> Self {
         Self {
-            steps: pieces.clone().map(step).collect(),
-            lightest: pieces.map(lightest).collect(),
-            weights: *weights,
+            cohort: bytemuck::zeroed_box(),
+            planes: bytemuck::zeroed_box(),
+            fits: bytemuck::zeroed_box(),
+            harvest: Harvest::new(),
+            joined: States::default(),
         }
     }
 
-    /// A filter for each last piece of `kin`. It holds the states that its tilings would complete.
-    pub(super) fn filters<S: Simd>(
-        &self,
+    /// Each of `rows` with each of `states` that it misses, if they weigh no more than `most` and leave no gap.
+    pub fn join<S: Simd>(
+        &mut self,
         simd: S,
-        stepper: &mut Stepper,
-        Room { tilings, next }: &mut Room,
-        kin: &Kin,
-        store: &Store,
-    ) -> Vec<Filter> {
-        let lightest = |piece: usize| self.lightest[piece];
-        let last = bits(kin.lasts).map(lightest).min().unwrap_or(0);
-        let mut most = kin.bound - last - bits(kin.set).map(lightest).sum::<i32>();
-        tilings.clear();
-        tilings.push(0);
-        for piece in bits(kin.set) {
-            most += lightest(piece);
-            self.add(simd, stepper, tilings, piece, most, next);
-            std::mem::swap(tilings, next);
-        }
-        let filter = |piece| {
-            self.add(simd, stepper, tilings, piece, kin.bound, next);
-            vectorised!(simd, { store.add(next.iter().map(|tiling| !tiling)) })
-        };
-        bits(kin.lasts).map(filter).collect()
-    }
-
-    /// Lists every way to add `piece` to one of `tilings` that weighs no more than `most`.
-    fn add<S: Simd>(
-        &self,
-        simd: S,
-        stepper: &mut Stepper,
-        tilings: &[u64],
-        piece: usize,
+        [rows, states]: [&Tilings; 2],
         most: i32,
-        out: &mut Vec<u64>,
-    ) {
-        // A step weighs the items that are *not* in a tiling, so the light tilings are its heavy children.
-        let wanted = Wanted::Heavy { bound: self.weights.of(!0) - most - 1 };
-        let (step, mut cohort): (_, Cohort) = (&self.steps[piece], [Line::default(); _]);
-        out.clear();
-        for chunk in tilings.chunks(COHORT) {
-            let (states, padding) = bytemuck::cast_slice_mut(&mut cohort).split_at_mut(chunk.len());
-            states.copy_from_slice(chunk);
-            padding.fill(!0);
-            stepper.take(simd, step, &cohort, wanted);
-            stepper.heavy.reap(simd, &cohort, &step.rows).add_to(simd, out);
+        gaps: &Contacts,
+    ) -> &[u64] {
+        self.joined.set_len(0);
+        let useful = &states.all[..states.up_to(most - rows.lightest())];
+        for (start, chunk) in (0..).step_by(COHORT).zip(useful.chunks(COHORT)) {
+            bytemuck::cast_slice_mut(&mut self.cohort[..])[..chunk.len()].copy_from_slice(chunk);
+            transpose::open_planes(simd, &self.cohort, &mut self.planes);
+            // The heavier the row, the fewer of the first states are light enough for it.
+            let (mut first, mut tried) = (0, 0);
+            for weight in rows.lightest()..rows.lighter.len() as i32 - 1 {
+                let light = states.up_to(most - weight).saturating_sub(start).min(chunk.len());
+                if light == 0 {
+                    break;
+                }
+                while first + tried < rows.up_to(weight) {
+                    let end = rows.up_to(weight).min(first + ROWS);
+                    self.test(simd, &rows.all[first + tried..end], light, tried);
+                    tried = end - first;
+                    if tried == ROWS {
+                        self.reap(simd, &rows.all[first..end], gaps);
+                        (first, tried) = (end, 0);
+                    }
+                }
+            }
+            self.reap(simd, &rows.all[first..first + tried], gaps);
         }
+        &self.joined
+    }
+
+    /// Tries `rows`, which have equally many items, in the first `count` states, for `fits` from `place` on.
+    #[inline(never)]
+    fn test<S: Simd>(&mut self, simd: S, rows: &[u64], count: usize, place: usize) {
+        let (planes, fits) = (&*self.planes, &mut self.fits[place..]);
+        vectorised!(simd, {
+            let lanes = simd.load(&transpose::first_states(count));
+            for (&row, fits) in rows.iter().zip(fits) {
+                let (mut items, mut open) = (row, lanes);
+                while items != 0 {
+                    open = open & simd.load(&planes[items.trailing_zeros() as usize]);
+                    items &= items - 1;
+                }
+                *fits = open.store();
+            }
+        })
+    }
+
+    fn reap<S: Simd>(&mut self, simd: S, rows: &[u64], gaps: &Contacts) {
+        let old = self.joined.len();
+        self.harvest.reap(simd, &self.cohort, rows, &*self.fits).add_to(simd, &mut self.joined);
+        let new = self.joined.len() - old;
+        let kept = gaps.sift(simd, &mut self.joined.with_room(Contacts::SLACK)[old..], new);
+        self.joined.set_len(old + kept);
     }
 }

@@ -3,27 +3,50 @@
 //! The planner reads the cost, and plans must come out the same on every machine. So this uses
 //! integers and fixed random sequences.
 
+mod learning;
 mod nodes;
 mod tilings;
 
 use super::board::{Board, Moves};
-use super::endgame::BYTES_PER_KEY;
 use super::weights::Weights;
+use crate::bits::contacts::Contacts;
 
 /// Filters are for remainders of two pieces up to so many. Those of five cost more to list than they save.
 pub const DEEPEST: usize = 4;
-const SAMPLE_WIDTH: usize = 1000;
+pub const BITS_PER_KEY: usize = 7;
 /// The shares of a level that its filters may cover are multiples of one in so many.
 const SHARES: u128 = 256;
 
-// Nanoseconds on the planner's nominal machine.
+// Half nanoseconds on the planner's nominal machine.
 const NODE: u128 = 13;
-const LOOKUP: u128 = 10;
-const TILING: u128 = 36;
+const LOOKUP: u128 = 7;
+/// A look-up takes one more for each so many bytes of filters, up to [`CACHE_MISS`] more.
+const BYTES_A_NANO: u128 = 1 << 20;
+const CACHE_MISS: u128 = 9;
+const TILING: u128 = 25;
 /// For each set of pieces with a filter.
-const FILTER: u128 = 100_000;
+const FILTER: u128 = 60_000;
 /// For the tables and the last, half-empty cohorts of each part.
-const PART: u128 = 4_000_000;
+const PART: u128 = 3_000_000;
+
+/// The sizes of a forecast's samples.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    width: usize,
+    /// The tilings that each round of learning draws.
+    rounds: &'static [usize],
+}
+
+impl Effort {
+    /// Enough to compare plans, and for the filters of a short search.
+    pub const ROUGH: Self = Self { width: 400, rounds: &[128, 256] };
+    /// More does not shrink the c't-Puzzle's filters.
+    const CLOSE: Self = Self { width: 1000, rounds: &[128, 256, 768, 1024] };
+
+    pub fn worth(nanos: u128) -> Self {
+        if nanos < 500_000_000 { Self::ROUGH } else { Self::CLOSE }
+    }
+}
 
 pub struct Forecast {
     pub weights: Weights,
@@ -31,9 +54,14 @@ pub struct Forecast {
     pub bounds: Vec<Option<i32>>,
     /// All rows that a state can take, sorted, and so by piece.
     pub rows: Vec<u64>,
+    /// No filter holds a tiling that leaves one of these.
+    pub gaps: Contacts,
+    /// No filter's tiling has two pieces that weigh more.
+    pub heaviest_pair: i32,
     /// Of the filters.
     pub bytes: u64,
-    pub nanos: u128,
+    /// By part.
+    pub nanos: Vec<u128>,
 }
 
 /// One way to filter a level.
@@ -49,34 +77,57 @@ struct Choice {
 impl Forecast {
     /// The filters will take about `memory` bytes at most. If `planned` is far less than the time of the
     /// whole parts, only a share of them is to be searched, as in a shard.
-    pub fn new(board: &Board, parts: &[Moves], memory: u64, planned: u128) -> Self {
-        let levels = nodes::sample(board, parts, SAMPLE_WIDTH);
-        // The deepest filters are the largest, so the weights are made to suit them.
-        let weights = Weights::learn(&levels[DEEPEST.min(board.pieces())].remainders);
+    pub fn new(board: &Board, parts: &[Moves], memory: u64, planned: u128, effort: Effort) -> Self {
+        let levels = nodes::sample(board, parts, effort.width);
         let late = parts.iter().flat_map(|part| (board.skipped..64).flat_map(|cell| part.at(cell)));
         let rows: rustc_hash::FxHashSet<u64> = late.map(|&row| board.state(row)).collect();
         let mut rows = Vec::from_iter(rows);
         rows.sort_unstable();
-        let tilings = tilings::estimate(&rows, &weights);
+        let left = DEEPEST.min(board.pieces());
+        // The deepest filters are the largest, so the weights are made to suit them.
+        let weights = learning::learn(
+            &levels[left].remainders,
+            left,
+            &rows,
+            board.first_piece(),
+            effort.rounds,
+        );
+        let gaps = board.gaps(parts);
+        let tilings = tilings::estimate(&rows, &weights, &gaps, DEEPEST, effort.width);
+        let lightest = rows.iter().map(|&row| weights.of(row)).min().unwrap_or(0);
+        let heaviest_pair = |left: usize, bound: i32| bound - (left as i32 - 2) * lightest;
         let choices = |left: usize| {
-            choices(&levels[left].remainders, &weights, &tilings[left], sets(board.pieces(), left))
+            let mut choices = choices(
+                &levels[left].remainders,
+                &weights,
+                &tilings[left],
+                sets(board.pieces(), left),
+            );
+            // The lists of pairs that the filters are made from must fit the memory too.
+            let pairs = |bound| tilings[2][heaviest_pair(left, bound).max(0) as usize];
+            choices
+                .retain(|it| it.bound.is_none_or(|bound| pairs(bound) <= u128::from(memory / 8)));
+            choices
         };
         let deepest = DEEPEST.min(board.pieces() - 1);
         let choices: Vec<_> = (2..=deepest).map(|left| (left, choices(left))).collect();
 
         let mut nodes: Vec<u128> = levels.iter().map(|level| level.nodes.min(1 << 80)).collect();
         let mut best = cheapest(&choices, &nodes, memory);
-        let nanos = nanos(&nodes, &best) + PART * parts.len() as u128;
+        let nanos = (time(&nodes, &best) + PART * parts.len() as u128) / 2;
         if let shares @ 2.. = nanos / planned.max(1) {
             nodes.iter_mut().for_each(|nodes| *nodes /= shares);
             best = cheapest(&choices, &nodes, memory);
         }
+        let pair = |(left, choice): (usize, &Choice)| Some(heaviest_pair(left, choice.bound?));
         Self {
+            heaviest_pair: best.iter().enumerate().filter_map(pair).max().unwrap_or(0),
             weights,
             bounds: best.iter().map(|choice| choice.bound).collect(),
             rows,
+            gaps,
             bytes: bytes(&best),
-            nanos,
+            nanos: levels[(DEEPEST + 1).min(board.pieces())].share_out(nanos, parts.len()),
         }
     }
 }
@@ -88,7 +139,7 @@ fn cheapest(choices: &[(usize, Vec<Choice>)], nodes: &[u128], memory: u64) -> Ve
         let cost = |&choice: &Choice| {
             let mut all = best.clone();
             all[*left] = choice;
-            (bytes(&all) > memory, nanos(nodes, &all))
+            (bytes(&all) > memory, time(nodes, &all))
         };
         best[*left] = choices.iter().copied().min_by_key(cost).unwrap_or_default();
     }
@@ -96,7 +147,7 @@ fn cheapest(choices: &[(usize, Vec<Choice>)], nodes: &[u128], memory: u64) -> Ve
 }
 
 fn bytes(choices: &[Choice]) -> u64 {
-    let bytes = |choice: &Choice| choice.tilings * BYTES_PER_KEY as u128 + 4 * choice.filters;
+    let bytes = |choice: &Choice| choice.tilings * BITS_PER_KEY as u128 / 8 + 4 * choice.filters;
     choices.iter().map(bytes).sum::<u128>().min(1 << 40) as u64
 }
 
@@ -112,20 +163,26 @@ fn choices(remainders: &[u64], weights: &Weights, tilings: &[u128], filters: u12
         let tilings = *tilings[..tilings::HEAVIEST].get(bound as usize)?;
         Some(Choice { bound: Some(bound), covered, tilings: tilings.min(1 << 80), filters })
     };
-    [Choice::default()].into_iter().chain((1..SHARES).filter_map(covering)).collect()
+    [Choice::default()]
+        .into_iter()
+        .chain(
+            (4..SHARES).filter(|share| share % 4 == 0 || share + 16 > SHARES).filter_map(covering),
+        )
+        .collect()
 }
 
-fn nanos(nodes: &[u128], choices: &[Choice]) -> u128 {
+fn time(nodes: &[u128], choices: &[Choice]) -> u128 {
     const WHOLE: u128 = 1 << 20;
-    let (mut nanos, mut reached) = (0, WHOLE);
+    let (mut time, mut reached) = (0, WHOLE);
+    let misses = (u128::from(bytes(choices)) * WHOLE / BYTES_A_NANO).min(CACHE_MISS * WHOLE);
     for (&nodes, choice) in nodes.iter().zip(choices).rev() {
         // Heavy nodes come from heavy parents, so no earlier filter has stopped them.
         let heavy = reached.min(WHOLE - WHOLE * choice.covered / SHARES);
         let looked_up = reached - heavy;
         // About one in twelve passes a filter.
         reached = heavy + looked_up / 12;
-        nanos += nodes * (looked_up * LOOKUP + reached * NODE) / WHOLE;
-        nanos += choice.tilings * TILING + choice.filters * FILTER;
+        time += nodes * (looked_up * LOOKUP + looked_up * misses / WHOLE + reached * NODE) / WHOLE;
+        time += choice.tilings * TILING + choice.filters * FILTER;
     }
-    nanos
+    time
 }
