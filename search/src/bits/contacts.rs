@@ -1,7 +1,7 @@
-//! Finds the cells of a set that are cut off, alone or with a few others, with a few shifts of one word.
+//! Finds the cells of a set that touch no other, with a few shifts of one word.
 
 use super::mask::bits;
-use super::simd::{Block, Selection, Simd, append_four, unrolled, vectorised};
+use super::simd::{Block, Simd, append_four, unrolled, vectorised};
 
 /// Which bits of a word stand for cells that touch.
 #[derive(Clone, Default)]
@@ -51,61 +51,6 @@ impl Contacts {
             }
         })
     }
-
-    /// After [`sift`](Self::sift), does the same for *pockets*: two or three clear cells that touch no other.
-    #[inline(never)]
-    pub fn sift_pockets<S: Simd>(&self, simd: S, words: &mut [u64], count: usize) -> usize {
-        if self.watched == 0 {
-            return count;
-        }
-        words[count..count + 8].fill(!(1 << self.watched.trailing_zeros()));
-        vectorised!(simd, {
-            match *self.steps {
-                [a, b] => sift_pockets(simd, &[a, b], self.watched, words, count),
-                [a, b, c] => sift_pockets(simd, &[a, b, c], self.watched, words, count),
-                _ => sift_pockets(simd, &self.steps, self.watched, words, count),
-            }
-        })
-    }
-}
-
-/// Among four or more joined cells, each is or touches one that has three neighbours, or two of
-/// which one has two as well.
-#[inline(always)]
-fn sift_pockets<S: Simd>(
-    simd: S,
-    steps: &[(u32, u64)],
-    watched: u64,
-    words: &mut [u64],
-    count: usize,
-) -> usize {
-    let mut kept = 0;
-    for first in (0..count).step_by(8) {
-        let filled = simd.load_words(words[first..].first_chunk().expect("the slack follows"));
-        let open = !filled;
-        let [mut one, mut two, mut three] = [simd.splat(0); 3];
-        for &(step, lower) in steps {
-            let below = open & open.shift_down(step) & simd.splat(lower);
-            for more in [below, below.shift_up(step)] {
-                (one, two, three) = (one | more, two | (one & more), three | (two & more));
-            }
-        }
-        let inner = three | (two & beside(simd, steps, two));
-        let pocket = open & simd.splat(watched) & !(inner | beside(simd, steps, inner));
-        kept = filled.where_zero(pocket).append(words, kept);
-    }
-    kept
-}
-
-/// The cells that touch one of `cells`.
-#[inline(always)]
-fn beside<S: Simd>(simd: S, steps: &[(u32, u64)], cells: S::Block) -> S::Block {
-    let mut all = simd.splat(0);
-    for &(step, lower) in steps {
-        let lower = simd.splat(lower);
-        all = all | (cells.shift_down(step) & lower) | (cells & lower).shift_up(step);
-    }
-    all
 }
 
 #[inline(always)]
@@ -139,7 +84,7 @@ mod tests {
     use crate::bits::simd::Portable;
 
     #[test]
-    fn the_sieves_agree_with_a_flood_fill_on_every_set_in_a_small_box() {
+    fn the_sieve_agrees_with_a_flood_fill_on_every_set_in_a_small_box() {
         let at = |cell: usize| [cell % 3, cell / 3 % 2, cell / 6];
         let touch = |a, b| (0..3).map(|i| at(a)[i].abs_diff(at(b)[i])).sum::<usize>() == 1;
         let beside = |cell| (0..12).map(|other| u64::from(touch(cell, other)) << other).sum();
@@ -154,7 +99,5 @@ mod tests {
         let mut words: Vec<u64> = filled(1).chain([0; Contacts::SLACK]).collect();
         let joined = contacts.sift(Portable, &mut words, 1 << 12);
         assert!(filled(2).eq(words[..joined].iter().copied()));
-        let roomy = contacts.sift_pockets(Portable, &mut words, joined);
-        assert!(filled(4).eq(words[..roomy].iter().copied()));
     }
 }

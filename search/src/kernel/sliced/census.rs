@@ -3,12 +3,15 @@
 //! A *plane* holds one bit of each state. A row fits where the planes of all its items are open, so
 //! one AND of five planes tries a pentomino in 512 states.
 
-use super::program::{Chunk, FAMILY, Program};
+use super::program::{Chunk, FAMILY, ItemTally, Program};
 use crate::bits::planes::Item;
 use crate::bits::planes::{PlaneId, Planes, View};
 use crate::bits::simd::{Block, Line, Simd, unrolled, vectorised};
+use crate::bits::transpose::Numbers;
 
 pub const MOST_BITS: usize = 6;
+/// The pieces that [`Census::movers`] tells apart.
+pub const MOVERS: usize = 16;
 
 /// The planes of one cohort.
 pub struct Census {
@@ -17,6 +20,9 @@ pub struct Census {
     pub chosen: Vec<Line>,
     /// For each item the `BITS` bits of its count, of which the last sticks. Zero between cohorts.
     counts: Vec<Line>,
+    /// For each tally of the pieces added so far, the states in which it counted a row.
+    covered: Vec<Line>,
+    tallies: usize,
 }
 
 /// The states that have no item to branch on.
@@ -28,14 +34,27 @@ pub struct Verdict<B> {
 }
 
 impl Census {
-    pub fn new(items: usize) -> Self {
+    pub fn new(items: usize, programs: &[Program]) -> Self {
         let zeros = |lines| vec![Line::default(); lines];
-        Self { planes: Planes::new(), chosen: zeros(items), counts: zeros(items * MOST_BITS) }
+        Self {
+            planes: Planes::new(),
+            chosen: zeros(items),
+            counts: zeros(items * MOST_BITS),
+            covered: zeros(
+                programs.iter().flat_map(|it| &it.0).map(|chunk| chunk.tallies.len()).sum(),
+            ),
+            tallies: 0,
+        }
     }
 
     /// Adds the rows of a piece to the counts, and gives the states in which any of them fits.
+    /// `NOTES` prepares for [`Self::movers`].
     #[inline(never)]
-    pub fn add<S: Simd, const BITS: usize>(&mut self, simd: S, program: &Program) -> S::Block {
+    pub fn add<S: Simd, const BITS: usize, const NOTES: bool>(
+        &mut self,
+        simd: S,
+        program: &Program,
+    ) -> S::Block {
         vectorised!(simd, {
             let (mut planes, mut any) = (self.planes.view(), simd.splat(0));
             for chunk in &program.0 {
@@ -47,9 +66,39 @@ impl Census {
                         4 => fit(simd, &mut planes, &chunk.families, 4),
                         size => fit(simd, &mut planes, &chunk.families, size),
                     };
-                tally::<S, BITS>(simd, &planes, chunk, self.counts.as_chunks_mut().0);
+                let (counts, covered) =
+                    (self.counts.as_chunks_mut().0, &mut self.covered[self.tallies..]);
+                tally::<S, BITS, NOTES>(simd, &planes, chunk, counts, covered);
+                self.tallies += if NOTES { chunk.tallies.len() } else { 0 };
             }
             any
+        })
+    }
+
+    /// For each of the `programs` that were added, the states in which it has a row on the tightest
+    /// item. From the last plane on, they share it.
+    #[inline(never)]
+    pub fn movers<'a, S: Simd>(
+        &mut self,
+        simd: S,
+        programs: impl Iterator<Item = &'a Program>,
+    ) -> Numbers {
+        let mut covered = &self.covered[..std::mem::take(&mut self.tallies)];
+        vectorised!(simd, {
+            let mut planes = [Line::default(); MOVERS];
+            for (index, program) in programs.enumerate() {
+                let plane = &mut planes[index.min(MOVERS - 1)];
+                let mut moves = simd.load(plane);
+                for chunk in &program.0 {
+                    let lines = covered.split_off(..chunk.tallies.len()).unwrap_or_default();
+                    for (tally, line) in chunk.tallies.iter().zip(lines) {
+                        moves = moves
+                            | (simd.load(line) & simd.load(&self.chosen[usize::from(tally.rank)]));
+                    }
+                }
+                *plane = moves.store();
+            }
+            Numbers::new(simd, &planes)
         })
     }
 
@@ -120,17 +169,18 @@ fn fit<S: Simd>(simd: S, planes: &mut View, families: &[PlaneId], core_size: usi
 }
 
 #[inline(always)]
-fn tally<S: Simd, const BITS: usize>(
+fn tally<S: Simd, const BITS: usize, const NOTES: bool>(
     simd: S,
     planes: &View,
     chunk: &Chunk,
     counts: &mut [[Line; BITS]],
+    covered: &mut [Line],
 ) {
     let mut rest = &chunk.lumps[..];
-    for &(item, length) in &chunk.tallies {
+    for (&ItemTally { item, lumps: length, .. }, covered) in chunk.tallies.iter().zip(covered) {
         let (stored, lumps) = (&mut counts[usize::from(item)], &rest[..length.into()]);
         rest = &rest[length.into()..];
-        let mut count = [simd.splat(0); BITS];
+        let (mut count, mut any) = ([simd.splat(0); BITS], simd.splat(0));
         for bit in 0..BITS {
             count[bit] = simd.load(&stored[bit]);
         }
@@ -139,6 +189,7 @@ fn tally<S: Simd, const BITS: usize>(
             for &plane in lump {
                 carry = carry | simd.load_words(planes.get(plane));
             }
+            any = any | carry;
             for plane in &mut count[..BITS - 1] {
                 (*plane, carry) = (*plane ^ carry, *plane & carry);
             }
@@ -146,6 +197,9 @@ fn tally<S: Simd, const BITS: usize>(
         }
         for bit in 0..BITS {
             stored[bit] = count[bit].store();
+        }
+        if NOTES {
+            *covered = any.store();
         }
     }
 }

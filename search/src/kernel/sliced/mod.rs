@@ -14,6 +14,7 @@ mod program;
 mod sieve;
 
 use super::trail::{Traced, Tracer, Trail};
+use crate::bits::contacts::Contacts;
 use crate::bits::mask::{Cells, bits};
 use crate::bits::simd::{self, Block, Line, Simd, WithSimd, vectorised};
 use crate::bits::transpose;
@@ -28,7 +29,6 @@ use layout::{Layout, MOST_BUCKETS};
 use lists::Lists;
 use moves::Brood;
 use program::Program;
-use sieve::Sieve;
 
 /// The states in a cohort: one for each bit of a plane.
 const COHORT: usize = 512;
@@ -125,7 +125,7 @@ struct Sliced<'a, S, const W: usize> {
     /// By piece.
     programs: Vec<Program>,
     lists: Lists,
-    sieve: Option<Sieve>,
+    sieve: Option<Contacts>,
     /// The bits of a state that are no item.
     outside: Cells<W>,
     buckets: Buckets<W>,
@@ -145,15 +145,15 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             .min(u128::from(means.memory) / (16 * W as u128) / entries);
         let width = (affordable.max(1).ilog2() as usize).min(lists::widest_key(cover, &layout));
         let keys = Keys::new(cover, &layout, width);
+        let programs: Vec<_> =
+            (0..cover.quotas.len()).map(|piece| Program::new::<W>(cover, &layout, piece)).collect();
         Self {
-            programs: (0..cover.quotas.len())
-                .map(|piece| Program::new::<W>(cover, &layout, piece))
-                .collect(),
             lists: Lists::new::<S, W>(cover, &layout, &keys),
-            sieve: Sieve::new(cover, &layout),
+            sieve: sieve::contacts(cover, &layout),
             outside: !Cells::of(layout.all_items()),
             buckets: Buckets::new(layout.buckets),
-            census: Census::new(layout.items),
+            census: Census::new(layout.items, &programs),
+            programs,
             brood: Brood::new(),
             left: Vec::new(),
             tally: Tally::default(),
@@ -219,9 +219,12 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             4 => self.judge::<4>(cohort),
             _ => self.judge::<MOST_BITS>(cohort),
         };
-        self.brood.adopt(simd, &alive, &self.keys.of(simd, &mut self.census), &self.lists);
-        for &(piece, _) in &self.left {
-            let (children, mut count) = self.brood.breed(simd, &self.lists, piece, cohort);
+        let programs = self.left.iter().map(|&(piece, _)| &self.programs[piece]);
+        let movers = self.tells_movers().then(|| self.census.movers(simd, programs));
+        let keys = self.keys.of(simd, &mut self.census);
+        self.brood.adopt(simd, &alive, &keys, movers.as_ref(), &self.lists);
+        for (mover, &(piece, _)) in self.left.iter().enumerate() {
+            let (children, mut count) = self.brood.breed(simd, &self.lists, piece, mover, cohort);
             if let Some(sieve) = &self.sieve {
                 count = sieve.sift(simd, children.as_flattened_mut(), count);
             }
@@ -231,15 +234,22 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
         }
     }
 
+    /// Whether it pays to find out which pieces have a row on a state's tightest item. With few
+    /// pieces left, nearly all have, or the state is dead.
+    fn tells_movers(&self) -> bool {
+        self.left.len() > 3
+    }
+
     /// Counts the packings in a cohort, and gives the states that are neither packings nor dead ends.
     #[inline(always)]
     fn judge<const BITS: usize>(&mut self, cohort: &Cohort<W>) -> Line {
-        let (simd, len) = (self.simd, cohort.len);
-        let lanes_in =
-            |word: usize| u64::MAX.checked_shr(64 - (len + 7 - word) as u32 / 8).unwrap_or(0);
-        let mut alive = simd.load(&Line(std::array::from_fn(lanes_in)));
+        let (simd, notes) = (self.simd, self.tells_movers());
+        let mut alive = simd.load(&transpose::first_states(cohort.len));
         for &(piece, must_come) in &self.left {
-            let fits = self.census.add::<S, BITS>(simd, &self.programs[piece]);
+            let fits = match notes {
+                true => self.census.add::<S, BITS, true>(simd, &self.programs[piece]),
+                false => self.census.add::<S, BITS, false>(simd, &self.programs[piece]),
+            };
             if must_come {
                 alive = alive & fits;
             }

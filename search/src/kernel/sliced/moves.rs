@@ -7,10 +7,11 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::COHORT;
 use super::buckets::Cohort;
+use super::census::MOVERS;
 use super::lists::{Cursor, EMPTY, Lists};
-use super::sieve::Sieve;
+use crate::bits::contacts::Contacts;
 use crate::bits::mask::Cells;
-use crate::bits::simd::{Block, Line, Selection, Simd, unrolled, vectorised};
+use crate::bits::simd::{Block, Line, Selection, Simd, append_four, unrolled, vectorised};
 use crate::bits::transpose::Numbers;
 
 /// One slot to try in one state.
@@ -25,8 +26,8 @@ const IDLE: Task = Task { cursor: EMPTY, state: 0 };
 
 /// The states of a cohort that have children, the children, and the room to make them in.
 pub struct Brood<const W: usize> {
-    /// Each with its place in the cohort, and the place of its key's lists.
-    parents: Vec<(u32, u32)>,
+    /// From the top: the place of each one's lists in 32 bits, its place in the cohort in 16, and its movers.
+    parents: Vec<u64>,
     tasks: Box<[Task; COHORT + 8]>,
     children: Vec<[u64; W]>,
 }
@@ -38,9 +39,19 @@ impl<const W: usize> Brood<W> {
 
     /// Takes the lanes set in `alive` as the parents.
     #[inline(never)]
-    pub fn adopt<S: Simd>(&mut self, simd: S, alive: &Line, keys: &Numbers, lists: &Lists) {
-        self.parents.resize(Cells(alive.0).len() as usize, (0, 0));
-        let (mut parents, pieces) = (&mut self.parents[..], lists.slots.len() as u32);
+    pub fn adopt<S: Simd>(
+        &mut self,
+        simd: S,
+        alive: &Line,
+        keys: &Numbers,
+        movers: Option<&Numbers>,
+        lists: &Lists,
+    ) {
+        // Those beyond the last have no mover.
+        let count = Cells(alive.0).len() as usize;
+        self.parents.resize(count.next_multiple_of(32), 0);
+        self.parents[count..].fill(0);
+        let (mut parents, pieces) = (&mut self.parents[..], lists.slots.len() as u64);
         vectorised!(simd, {
             for (word, mut lanes) in alive.0.into_iter().enumerate() {
                 for parent in
@@ -48,29 +59,52 @@ impl<const W: usize> Brood<W> {
                 {
                     let bit = lanes.trailing_zeros() as usize % 64;
                     lanes &= lanes - 1;
-                    *parent = ((8 * bit + word) as u32, u32::from(keys.get(word, bit)) * pieces);
+                    let movers = movers.map_or(!0, |movers| movers.get(word, bit));
+                    let lists = u64::from(keys.get(word, bit)) * pieces;
+                    *parent = lists << 32 | ((8 * bit + word) as u64) << 16 | u64::from(movers);
                 }
             }
         })
     }
 
-    /// The children that one piece gives the parents, and how many there are. The sieve's slack follows them.
+    /// Makes a task for each parent that has this `mover`, and counts them.
+    #[inline(never)]
+    fn assign<S: Simd>(&mut self, simd: S, lists: &Lists, piece: usize, mover: usize) -> usize {
+        // A cover with no cells has no lists, and no parents.
+        let (starts, slots) =
+            (lists.starts.get(piece..).unwrap_or_default(), &lists.slots[piece][..]);
+        vectorised!(simd, {
+            let (words, mut count): (&mut [u64], _) = (cast_slice_mut(&mut self.tasks[..]), 0);
+            let bit = simd.splat(1 << mover.min(MOVERS - 1));
+            for parents in self.parents.as_chunks::<8>().0.as_chunks::<4>().0 {
+                let moving = unrolled!([0, 1, 2, 3], |block| {
+                    let parents = simd.load_words(&parents[block]);
+                    parents.where_set(parents & bit)
+                });
+                count += append_four(moving, &mut words[count..]);
+            }
+            for word in &mut words[..count] {
+                let cursor = starts[(*word >> 32) as usize];
+                simd.prefetch(slots, usize::from(cursor.slot) * S::SLOT * W / 8);
+                *word = cast(Task { cursor, state: *word as u32 >> 16 });
+            }
+            count
+        })
+    }
+
+    /// The children that one piece, which is this `mover`, gives the parents, and how many there are. The sieve's slack follows them.
     #[inline(never)]
     pub fn breed<S: Simd>(
         &mut self,
         simd: S,
         lists: &Lists,
         piece: usize,
+        mover: usize,
         cohort: &Cohort<W>,
     ) -> (&mut [[u64; W]], usize) {
-        // A cover with no cells has no lists, and no parents.
-        let starts = lists.starts.get(piece..).unwrap_or_default();
-        for (task, &(state, key)) in self.tasks.iter_mut().zip(&self.parents) {
-            *task = Task { cursor: starts[key as usize], state };
-        }
-        let (mut born, mut tasks) = (0, self.parents.len());
+        let (mut born, mut tasks) = (0, self.assign(simd, lists, piece, mover));
         loop {
-            let room = born + (tasks + 16) * S::SLOT + Sieve::SLACK;
+            let room = born + (tasks + 16) * S::SLOT + Contacts::SLACK;
             if self.children.len() < room {
                 self.children.resize(room, [0; W]);
             }

@@ -22,9 +22,16 @@ pub struct Chunk {
     pub core_size: usize,
     /// For each family its core, then the two other items of each row.
     pub families: Vec<PlaneId>,
-    /// Each required item that the rows cover, with the number of its lumps.
-    pub tallies: Vec<(Item, u8)>,
+    pub tallies: Vec<ItemTally>,
     pub lumps: Vec<[PlaneId; LUMP]>,
+}
+
+/// A required item that a chunk's rows cover.
+pub struct ItemTally {
+    pub item: Item,
+    /// Its place among the required items.
+    pub rank: u8,
+    pub lumps: u8,
 }
 
 pub struct Program(pub Vec<Chunk>);
@@ -114,14 +121,11 @@ fn chunk(families: &[Family], required: &[Item]) -> Chunk {
     }
 
     let lumps_of = |item: Item| on_item[usize::from(item)].len().div_ceil(LUMP);
-    chunk.tallies = required
-        .iter()
-        .map(|&item| (item, lumps_of(item) as u8))
-        .filter(|tally| tally.1 > 0)
-        .collect();
+    let tally = |(rank, &item)| ItemTally { item, rank, lumps: lumps_of(item) as u8 };
+    chunk.tallies = (0..=u8::MAX).zip(required).map(tally).filter(|it| it.lumps > 0).collect();
     // Loops of like length in a row are easier to predict.
-    chunk.tallies.sort_by_key(|tally| tally.1);
-    for &(item, lumps) in &chunk.tallies {
+    chunk.tallies.sort_by_key(|tally| tally.lumps);
+    for &ItemTally { item, lumps, .. } in &chunk.tallies {
         // Planes are dealt out like cards: neighbours in the list share cells, and tend to fit together.
         let (planes, lumps) = (&on_item[usize::from(item)], usize::from(lumps));
         let dealt = |lump: usize| {
