@@ -204,7 +204,7 @@ pub fn point_to_one_sided_set(name: &Path) {
 }
 
 /// The box of a size such as `3x4x5` or `6x10`. A bad size is a [`Usage`] error.
-fn parse_box(size: &str) -> Result<Target> {
+pub fn parse_box(size: &str) -> Result<Target> {
     let hint = if size.contains("..") { "; `quader batch` takes ranges" } else { "" };
     format::parse_box(size).map_err(|error| Usage(format!("--box: {error}{hint}")).into())
 }

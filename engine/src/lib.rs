@@ -38,6 +38,7 @@ pub mod apart;
 mod batch;
 pub mod builtin;
 mod cancel;
+pub mod design;
 mod error;
 #[cfg(feature = "threads")]
 mod estimate;

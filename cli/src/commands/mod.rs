@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod count;
 mod cryptarithm;
+mod design;
 mod estimate;
 mod hourglass;
 mod man;
@@ -24,6 +25,7 @@ pub enum Command {
     Solve(solve::Args),
     View(view::Args),
     Show(show::Args),
+    Design(design::Args),
     Batch(batch::Args),
     Estimate(estimate::Args),
     Merge(merge::Args),
@@ -44,6 +46,7 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::View(args) => view::run(args),
             Self::Show(args) => show::run(args),
+            Self::Design(args) => design::run(args),
             Self::Batch(args) => batch::run(args),
             Self::Estimate(args) => estimate::run(args),
             Self::Merge(args) => merge::run(args),

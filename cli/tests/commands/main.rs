@@ -2,7 +2,10 @@
 
 mod apart;
 mod count;
+mod design;
 mod help;
+#[cfg(target_os = "linux")]
+mod memory;
 
 use std::io;
 use std::process::{Command, Stdio};

@@ -113,14 +113,6 @@ impl Judge {
         search.shortest_way(&mut self.shapes, &self.cancel)
     }
 
-    /// How far an assembly is from being interlocked: 0 just if nothing slides straight out. It
-    /// tells assemblies of level 1 apart.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a score for searches among dissections"))]
-    pub fn looseness(&mut self, bodies: &[Body]) -> u32 {
-        let all = links::first(bodies.len());
-        self.searches.start(&mut self.shapes, bodies, all, self.memory).looseness()
-    }
-
     /// Separates the whole assembly once and leaves its parts in `parts`. Returns the level if the
     /// way is known to be a shortest one.
     fn separate(&mut self, bodies: &[Body], shortest: bool) -> Result<Option<u32>, Failure> {
@@ -171,25 +163,5 @@ impl Judge {
             search.split(&mut self.parts);
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Cell, Grid};
-
-    #[test]
-    fn each_wall_around_a_cube_makes_it_less_loose() {
-        let walls =
-            [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]].map(Cell::from);
-        let mut judge = Judge::new(Axis::of(Grid::Cubes).unwrap(), Groups::default());
-        for count in 1..=6 {
-            judge.shapes.clear();
-            let bodies = [&[Cell::default()], &walls[..count]]
-                .map(|cells| Body { shape: judge.shapes.add(cells), ..Body::default() });
-            assert_eq!(judge.looseness(&bodies), 6 - count as u32);
-            assert_eq!(judge.level(&bodies), if count < 6 { Ok(1) } else { Err(Failure::Stuck) });
-        }
     }
 }

@@ -20,17 +20,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod axis;
+mod axis;
 mod brick;
-pub(crate) mod groups;
-pub(crate) mod judge;
+mod groups;
+mod judge;
 mod levels;
 mod links;
 mod lock;
 mod order;
-pub(crate) mod search;
+mod rating;
+mod search;
 mod separation;
-pub(crate) mod shapes;
+mod shapes;
 mod states;
 mod take_apart;
 
@@ -38,6 +39,7 @@ pub use judge::Verdict;
 pub use levels::Levels;
 pub use lock::Lock;
 pub use order::{Insertion, build_order};
+pub(crate) use rating::{Rater, Rating};
 pub use separation::{Move, Separation};
 pub use take_apart::TakeApart;
 pub(crate) use take_apart::check_puzzle;

@@ -1,0 +1,193 @@
+//! `quader design`: invents puzzles.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::value_parser;
+use quader_draw::labels::{counted, grouped};
+use quader_engine::design::{Design, Goal, Invention};
+use quader_engine::{Error, Puzzle, format};
+
+use crate::exit::{self, Usage};
+use crate::search::WorkerFlags;
+use crate::source::{self, Source};
+use crate::{duration, interrupt, output};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Invent puzzles with one solution, or interlocking ones that take many moves
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  quader design --box 3x3x3 --parts 5 --limit 10 -o cubes.quader
+  quader design --box 4x4x4 --parts 4 --holes 1 --goal level --time 1m -o lock.xmpuzzle
+  quader design --box 5x6 --parts 6 --pieces pentominoes
+  quader design --from lock.xmpuzzle --keep A --goal level -o better.xmpuzzle")]
+pub struct Args {
+    /// A built-in name or a file whose target is to be cut
+    #[arg(value_name = "TARGET", required_unless_present_any = ["cuboid", "from"])]
+    target: Option<PathBuf>,
+    /// Use a box as the target, such as 4x4x4
+    #[arg(long = "box", value_name = "SIZE", conflicts_with = "target")]
+    cuboid: Option<String>,
+    /// Improve this puzzle, keeping its outer shape and its numbers of pieces and holes
+    #[arg(long, value_name = "PUZZLE", conflicts_with_all = ["target", "cuboid", "parts", "holes", "pieces"])]
+    from: Option<PathBuf>,
+    /// Use this problem of the file: its number, from 0, or its name
+    #[arg(long, value_name = "N|NAME")]
+    problem: Option<String>,
+    /// Leave these pieces of --from as they are
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "from")]
+    keep: Vec<String>,
+    /// What makes a design good
+    #[arg(long, default_value = "unique", ignore_case = true)]
+    goal: GoalName,
+    /// The number of pieces
+    #[arg(long, value_name = "K", required_unless_present = "from")]
+    parts: Option<usize>,
+    /// The cells that stay empty, among the target's optional or inner ones
+    #[arg(long, value_name = "H")]
+    holes: Option<usize>,
+    /// The cells of each piece, such as 5 or 4-7 [default: at least half the mean]
+    #[arg(long, alias = "size", value_name = "N|A-B", value_parser = parse_sizes)]
+    sizes: Option<RangeInclusive<usize>>,
+    /// Draw the pieces from this set or file
+    #[arg(long, value_name = "SET|FILE")]
+    pieces: Option<PathBuf>,
+    /// How long to look, such as 30s or 2m [default: 10s, unless --steps is given]
+    #[arg(long, value_name = "TIME", value_parser = duration::parse)]
+    time: Option<Duration>,
+    /// How many designs to try; the same seed then gives the same result on any machine
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Another seed gives other designs
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Give the best N, no two alike
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100_000))]
+    limit: u32,
+    /// Write a .quader or .xmpuzzle file with a problem for each [default: text on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    workers: WorkerFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GoalName {
+    /// Exactly one solution, which comes apart; the largest search tree wins
+    Unique,
+    /// Exactly one solution that comes apart; the highest level wins
+    Level,
+}
+
+fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (least, most) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    let range = least.trim().parse().ok().zip(most.trim().parse().ok());
+    let range = range.filter(|(least, most)| 0 < *least && least <= most);
+    range
+        .map(|(least, most)| least..=most)
+        .ok_or("expected a size such as 5, or a range such as 4-7")
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let puzzle = args.from.clone().or(args.target.clone());
+    let source = Source { puzzle, problem: args.problem.clone(), ..Source::default() };
+    let for_burrtools = args.output.as_deref().map(is_xmpuzzle).transpose()?;
+    let inputs = Source { pieces: args.pieces.clone(), ..source.clone() };
+    args.output.iter().try_for_each(|path| inputs.refuse_as_output(path))?;
+    let design = args.design(&source)?;
+    let (workers, cancel, start) = (args.workers.start()?, interrupt::watch(), Instant::now());
+
+    let invent = || -> Result<_> {
+        let better = |found: &Invention| {
+            exit::note(format_args!("{:6.1} s: {}", start.elapsed().as_secs_f64(), merits(found)));
+        };
+        let found = design.run(&workers, &cancel, better).map_err(|error| match error {
+            Error::Unsupported(reason) => Usage(reason).into(),
+            error => anyhow::Error::new(error),
+        })?;
+        if found.is_empty() && cancel.is_cancelled() {
+            interrupt::abandon();
+        } else if found.is_empty() {
+            bail!("no design was found; try more --time, or other --parts, --holes or --sizes");
+        }
+        Ok((cancel.is_cancelled().then(|| interrupt::finish("the search")), found))
+    };
+    let write = |out: &mut dyn Write| -> Result<_> {
+        let (interrupted, found) = invent()?;
+        let puzzles: Vec<Puzzle> = found.iter().map(|found| found.puzzle.clone()).collect();
+        match for_burrtools {
+            Some(true) => format::write_xmpuzzle(&mut *out, &puzzles)?,
+            _ => format::write_text(&mut *out, &puzzles)?,
+        }
+        out.flush()?;
+        Ok((interrupted, found))
+    };
+    // The file is opened first, so that no search is lost to a bad path.
+    let (interrupted, found) = match &args.output {
+        Some(path) => output::write_file(path, write)?,
+        None => write(&mut BufWriter::new(io::stdout()))?,
+    };
+    for found in &found {
+        exit::note(format_args!("{}: {}", found.puzzle.name, merits(found)));
+    }
+    if let Some(path) = &args.output {
+        exit::note(format_args!(
+            "wrote {} with {}",
+            path.display(),
+            counted(found.len(), "design")
+        ));
+    }
+    Ok(interrupted.unwrap_or(ExitCode::SUCCESS))
+}
+
+impl Args {
+    fn design(&self, source: &Source) -> Result<Design> {
+        let set = self.pieces.as_deref().map(source::read_pieces).transpose()?;
+        let base = match (&self.cuboid, &self.from) {
+            (Some(size), _) => {
+                let grid = set.as_ref().map(|set| set.grid).unwrap_or_default();
+                let name = size.replace(char::is_whitespace, "");
+                Puzzle::new(name, source::parse_box(size)?.on(grid), Vec::new()).on(grid)
+            }
+            (None, Some(_)) => source.load_one()?,
+            (None, None) => match source.load_parts()? {
+                mut one if one.len() == 1 => one.remove(0).puzzle?,
+                _ => {
+                    bail!(Usage("the file has several problems; choose one with --problem".into()))
+                }
+            },
+        };
+        if set.as_ref().is_some_and(|set| !base.grid.includes(set.grid)) {
+            bail!(Usage("the pieces are of another grid than the target".into()));
+        }
+        let goal = match self.goal {
+            GoalName::Unique => Goal::Unique,
+            GoalName::Level => Goal::Level,
+        };
+        let mut design = Design::new(base, goal, self.parts.unwrap_or(0));
+        design.holes = self.holes.unwrap_or(0);
+        design.sizes = self.sizes.clone().or(set.as_ref().map(|_| 1..=usize::MAX));
+        design.set = set.map(|set| set.pieces);
+        design.improve = self.from.as_ref().map(|_| self.keep.clone());
+        (design.limit, design.seed, design.steps) = (self.limit as usize, self.seed, self.steps);
+        design.time = self.time.or(self.steps.is_none().then_some(DEFAULT_TIME));
+        Ok(design)
+    }
+}
+
+fn is_xmpuzzle(path: &Path) -> Result<bool, Usage> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("xmpuzzle") => Ok(true),
+        Some("quader" | "txt") => Ok(false),
+        _ => Err(Usage(format!("--output {} must end in .quader or .xmpuzzle", path.display()))),
+    }
+}
+
+fn merits(found: &Invention) -> String {
+    format!("level {}, hardness {}", found.level, grouped(found.hardness))
+}

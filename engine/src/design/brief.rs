@@ -1,0 +1,151 @@
+//! What every design has to meet, and the reasons why none can.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use crate::apart::TakeApart;
+use crate::{Cell, Error, Freedom, Packing, Piece, Puzzle, limits};
+
+/// The owner of a cell that stays empty.
+pub const HOLE: u8 = u8::MAX;
+
+/// What makes a design good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Exactly one solution, which comes apart. The larger the search tree, the better.
+    Unique,
+    /// Exactly one solution that comes apart. The higher its level, the better.
+    Level,
+}
+
+pub struct Brief {
+    pub goal: Goal,
+    /// The target, where the cells that can be holes are optional, and no pieces.
+    pub blank: Puzzle,
+    /// For each cell of the target, those beside it.
+    pub neighbours: Vec<Vec<u16>>,
+    pub parts: usize,
+    pub holes: usize,
+    pub sizes: RangeInclusive<usize>,
+    /// The owner of each cell in the puzzle to improve.
+    pub start: Option<Vec<u8>>,
+    /// By part, the piece that it has to stay.
+    pub kept: Vec<Option<Piece>>,
+}
+
+fn refuse<T>(reason: String) -> Result<T, Error> {
+    Err(Error::Unsupported(format!("no such design: {reason}")))
+}
+
+impl Brief {
+    pub fn new(
+        base: &Puzzle,
+        goal: Goal,
+        parts: usize,
+        holes: usize,
+        sizes: Option<RangeInclusive<usize>>,
+    ) -> Result<Self, Error> {
+        if !(2..=limits::APART_PIECES).contains(&parts) {
+            return refuse(format!(
+                "it can have 2 to {} pieces, not {parts}",
+                limits::APART_PIECES
+            ));
+        }
+        let mut blank = Puzzle { pieces: Vec::new(), max_holes: None, ..base.clone() };
+        let one_cell = blank.target.cells.first().map(|cell| Piece::new("A", [cell.at]));
+        Puzzle { pieces: one_cell.into_iter().collect(), ..blank.clone() }.validate()?;
+        TakeApart::new(&blank)?;
+        let (numbers, grid) = (numbers(&blank), blank.grid);
+        let cells = &mut blank.target.cells;
+        let beside =
+            |at| grid.neighbours(at).iter().filter_map(|it| numbers.get(it).copied()).collect();
+        let neighbours: Vec<Vec<u16>> = cells.iter().map(|cell| beside(cell.at)).collect();
+        if holes > 0 && cells.iter().all(|cell| !cell.optional) {
+            let most = neighbours.iter().map(Vec::len).max().unwrap_or(0);
+            cells
+                .iter_mut()
+                .zip(&neighbours)
+                .for_each(|(cell, it)| cell.optional = it.len() == most);
+        }
+        let filled = cells.len().saturating_sub(holes);
+        let sizes = sizes.unwrap_or(filled.div_ceil(2 * parts)..=filled);
+        let sizes = (*sizes.start()).max(1)..=(*sizes.end()).min(filled);
+        Ok(Self {
+            goal,
+            blank,
+            neighbours,
+            parts,
+            holes,
+            sizes,
+            start: None,
+            kept: vec![None; parts],
+        })
+    }
+
+    pub fn improving(
+        base: &Puzzle,
+        goal: Goal,
+        start: &Packing,
+        names: &[String],
+        sizes: Option<RangeInclusive<usize>>,
+    ) -> Result<Self, Error> {
+        if let Some(name) = names.iter().find(|&name| base.pieces.iter().all(|it| it.name != *name))
+        {
+            return refuse(format!("there is no piece {name} to keep"));
+        }
+        let (numbers, mut owners) = (numbers(base), vec![HOLE; base.target.cells.len()]);
+        let filled: usize = start.placed.iter().map(|placed| placed.cells.len()).sum();
+        let mut brief = Self::new(base, goal, start.placed.len(), owners.len() - filled, sizes)?;
+        for (part, placed) in start.placed.iter().enumerate() {
+            placed.cells.iter().for_each(|cell| owners[usize::from(numbers[cell])] = part as u8);
+            let piece = &base.pieces[placed.piece];
+            let stays = piece.freedom == Freedom::Fixed || names.contains(&piece.name);
+            brief.kept[part] = stays.then(|| piece.clone().copies(1, 1));
+        }
+        if brief.kept.iter().filter(|piece| piece.is_none()).count() < 2 {
+            return refuse("at least two pieces must be free to change".into());
+        }
+        Ok(Self { start: Some(owners), ..brief })
+    }
+
+    pub fn cell(&self, number: usize) -> Cell {
+        self.blank.target.cells[number].at
+    }
+
+    pub fn can_be_hole(&self, number: usize) -> bool {
+        self.blank.target.cells[number].optional
+    }
+
+    pub fn filled(&self) -> usize {
+        self.neighbours.len().saturating_sub(self.holes)
+    }
+
+    pub fn check(&self, has_set: bool) -> Result<(), Error> {
+        let (parts, holes, filled) = (self.parts, self.holes, self.filled());
+        let (least, most) = (*self.sizes.start(), *self.sizes.end());
+        let room = (0..self.neighbours.len()).filter(|&cell| self.can_be_hole(cell)).count();
+        let is_flat = self.blank.target.cells.iter().all(|cell| cell.at.z == self.cell(0).z);
+        if holes > room {
+            refuse(format!(
+                "the target has room for {room} holes, in optional or inner cells, not {holes}"
+            ))
+        } else if filled < parts {
+            refuse(format!("{parts} pieces need more than the {filled} cells to be filled"))
+        } else if self.start.is_none()
+            && !has_set
+            && !(parts.saturating_mul(least)..=parts * most).contains(&filled)
+        {
+            refuse(format!("{parts} pieces of {least} to {most} cells cannot fill {filled}"))
+        } else if self.goal == Goal::Level && is_flat {
+            refuse("the pieces of a flat target lift straight out, so its level is 1".into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn numbers(puzzle: &Puzzle) -> FxHashMap<Cell, u16> {
+    puzzle.target.cells.iter().map(|cell| cell.at).zip(0..).collect()
+}
