@@ -135,8 +135,9 @@ impl Crew for Alone {
 
 /// Tables that the workers fill together, each before its first search.
 pub trait Shared: Any + Send + Sync {
-    /// Fills them on this thread alone.
-    fn build(&self, isa: Isa, cancel: &Cancel);
+    /// Fills them on this thread alone. After each task that one worker would take, `done` gets
+    /// its stage. A stage needs the results of the one before.
+    fn build(&self, isa: Isa, cancel: &Cancel, done: &mut dyn FnMut(usize));
 }
 
 /// What a search found.

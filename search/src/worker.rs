@@ -39,9 +39,9 @@ impl<'a> Tables<'a> {
     }
 
     /// Fills the shared tables on this thread, which the workers otherwise do together.
-    pub fn build(&self, cancel: &Cancel) {
+    pub fn build(&self, cancel: &Cancel, done: &mut dyn FnMut(usize)) {
         let shared = self.shared.iter().filter_map(|shared| shared.get()?.as_ref());
-        shared.for_each(|shared| shared.build(self.means.isa, cancel));
+        shared.for_each(|shared| shared.build(self.means.isa, cancel, done));
     }
 
     fn shared(&self, part: usize) -> Option<&dyn Shared> {

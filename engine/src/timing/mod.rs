@@ -196,13 +196,23 @@ fn time_jobs(tables: &Tables, jobs: &[&[u32]], cancel: &Cancel) -> Result<Vec<Du
     jobs.iter().map(time).collect()
 }
 
-/// How long `workers` take to make the tables that they share.
+/// How long `workers` take to make the tables that they share. All wait for the last task of each stage.
 fn shared_time(tables: &Tables, workers: usize, cancel: &Cancel) -> Duration {
     let start = Instant::now();
     tables.lay_out();
     let serial = start.elapsed();
-    tables.build(cancel);
-    serial + (start.elapsed() - serial).div_f64(workers as f64)
+    let (mut tasks, mut last) = (Vec::new(), serial);
+    tables.build(cancel, &mut |stage| {
+        let now = start.elapsed();
+        tasks.push((stage, now - std::mem::replace(&mut last, now)));
+    });
+    serial + replay_stages(&tasks, workers)
+}
+
+/// Tasks are given as their stage and their time.
+fn replay_stages(tasks: &[(usize, Duration)], workers: usize) -> Duration {
+    let stages = tasks.chunk_by(|a, b| a.0 == b.0);
+    stages.map(|tasks| replay(tasks.iter().map(|it| (0, it.1)), &[Duration::ZERO], workers)).sum()
 }
 
 /// By part, the time to build a worker's own tables.
@@ -256,6 +266,12 @@ mod tests {
     fn a_long_job_at_the_end_leaves_the_others_idle() {
         assert_eq!(replayed(&[(0, 4), (0, 1), (0, 1), (0, 1), (0, 1)], [0, 0], 2), 4);
         assert_eq!(replayed(&[(0, 1), (0, 1), (0, 1), (0, 1), (0, 4)], [0, 0], 2), 6);
+    }
+
+    #[test]
+    fn a_stage_of_shared_tables_ends_with_its_last_task() {
+        let tasks = [(0, 5), (0, 1), (1, 2), (1, 2)].map(|it| (it.0, Duration::from_secs(it.1)));
+        assert_eq!([1, 2].map(|workers| replay_stages(&tasks, workers).as_secs()), [10, 7]);
     }
 
     #[test]

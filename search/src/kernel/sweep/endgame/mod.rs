@@ -74,14 +74,7 @@ impl Endgame {
     /// Helps to build the filters, until all are there. `None` if cancelled.
     pub(super) fn sieve<S: Simd>(&self, simd: S, cancel: &Cancel) -> Option<Sieve<'_>> {
         let joiner = &mut Joiner::new();
-        while !cancel.is_cancelled() {
-            let task = self.next_task.fetch_add(1, Ordering::Relaxed);
-            match task.checked_sub(self.pairs.len()) {
-                None => _ = self.pair(simd, joiner, task),
-                Some(set) if set < self.filters.len() => _ = self.filter(simd, joiner, set),
-                Some(_) => break,
-            }
-        }
+        self.take_tasks(simd, joiner, cancel, &mut |_| {});
         let mut sieve = Sieve::new(&self.store.words, self.board.first_piece());
         // This waits for the other workers.
         for (index, &(set, _)) in self.filters.iter().enumerate() {
@@ -91,6 +84,25 @@ impl Endgame {
             sieve.add(set, self.filter(simd, joiner, index));
         }
         Some(sieve)
+    }
+
+    /// Does the tasks that no other worker has taken, and tells `done` the stage of each.
+    fn take_tasks<S: Simd>(
+        &self,
+        simd: S,
+        joiner: &mut Joiner,
+        cancel: &Cancel,
+        done: &mut dyn FnMut(usize),
+    ) {
+        while !cancel.is_cancelled() {
+            let task = self.next_task.fetch_add(1, Ordering::Relaxed);
+            match task.checked_sub(self.pairs.len()) {
+                None => _ = self.pair(simd, joiner, task),
+                Some(set) if set < self.filters.len() => _ = self.filter(simd, joiner, set),
+                Some(_) => break,
+            }
+            done(usize::from(task >= self.pairs.len()));
+        }
     }
 
     /// The tilings of two pieces that are light enough to be part of some filter's.
@@ -125,14 +137,14 @@ impl Endgame {
 }
 
 impl Shared for Endgame {
-    fn build(&self, isa: Isa, cancel: &Cancel) {
-        struct Build<'a>(&'a Endgame, &'a Cancel);
+    fn build(&self, isa: Isa, cancel: &Cancel, done: &mut dyn FnMut(usize)) {
+        struct Build<'a>(&'a Endgame, &'a Cancel, &'a mut dyn FnMut(usize));
         impl WithSimd for Build<'_> {
             type Output = ();
             fn with<S: Simd>(self, simd: S) {
-                self.0.sieve(simd, self.1);
+                self.0.take_tasks(simd, &mut Joiner::new(), self.1, self.2);
             }
         }
-        simd::dispatch(isa, Build(self, cancel));
+        simd::dispatch(isa, Build(self, cancel, done));
     }
 }
