@@ -25,7 +25,7 @@ const WORK_PER_WRITE: u32 = 20;
 /// What a disk is taken to write in a second.
 const BYTES_PER_SECOND: f64 = 500e6;
 /// A cancelled job is to end at once, so a larger stage is not written then.
-const MOST_PARTING_BYTES: u64 = 100 << 20;
+const MOST_PARTING_BYTES: u64 = 32 << 20;
 
 pub(crate) struct StageFile {
     path: PathBuf,
