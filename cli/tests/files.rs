@@ -120,6 +120,7 @@ fn lost_decoration_is_a_warning() {
 fn puzzles_lists_what_is_built_in() {
     let folder = Folder::new();
     assert!(folder.out("puzzles").contains("\nct               12     60  3x4x5  the c't"));
+    assert!(folder.out("puzzles").contains("\nball-pyramid     12     55  -      twelve"));
     let json = folder.out("puzzles --json");
     assert_eq!(json.lines().count(), 14);
     assert!(json.contains(r#"{"name":"hexominoes","pieces":35,"cells":210,"box":null,"#));

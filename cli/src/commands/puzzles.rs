@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use quader_engine::{Target, builtin};
+use quader_engine::{Target, builtin, format};
 use serde::Serialize;
 
 /// List the built-in puzzles and piece sets
@@ -23,7 +23,7 @@ struct Row {
     name: &'static str,
     pieces: usize,
     cells: usize,
-    /// `None` for a piece set.
+    /// `None` for a piece set, or a target of another shape.
     #[serde(rename = "box")]
     size: Option<String>,
     description: &'static str,
@@ -48,14 +48,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         } else {
             let Row { name, pieces, cells, size, description } = row;
             let size = size.as_deref().unwrap_or("-");
-            writeln!(out, "{name:<11}  {pieces:>6}  {cells:>5}  {size:<5}  {description}")?;
+            writeln!(out, "{name:<12} {pieces:>6}  {cells:>5}  {size:<5}  {description}")?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// Every built-in target is a box at the origin.
 fn box_size(target: &Target) -> Option<String> {
     let far = target.cells.iter().map(|cell| cell.at).max()?;
-    Some(format!("{}x{}x{}", far.x + 1, far.y + 1, far.z + 1))
+    let size = format!("{}x{}x{}", far.x + 1, far.y + 1, far.z + 1);
+    (format::parse_box(&size).ok()? == *target).then_some(size)
 }
