@@ -33,7 +33,11 @@ impl LevelReport {
     /// The lines under the headline of a count that found `solutions`.
     pub fn write_text(&self, solutions: &Number, out: &mut dyn Write) -> io::Result<()> {
         let apart = come_apart(self.apart, self.min_level.unwrap_or(1));
-        let number = if self.apart == 0 { "none".into() } else { grouped(self.apart) };
+        let number = match (self.apart, self.undecided) {
+            (0, 0) => "none".into(),
+            (0, _) => "none that was decided".into(),
+            (apart, _) => grouped(apart),
+        };
         writeln!(out, "  {number} {apart} ({ONLY_SLIDES})")?;
         for (level, &solutions) in &self.levels {
             writeln!(out, "    level {level}: {}", grouped(solutions))?;

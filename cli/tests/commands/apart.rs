@@ -86,7 +86,7 @@ fn counts_shards_and_batches_gain_the_levels() {
     let [csv, _] = folder.run("batch box.quader --take-apart --csv", 0);
     assert!(
         csv.starts_with(
-            "name,status,solutions,total,apart,level,seconds,error\nbox,complete,4,4,3,2,"
+            "name,status,solutions,total,apart,level,seconds,error\nbox.quader,complete,4,4,3,2,"
         ),
         "{csv}"
     );
