@@ -8,17 +8,16 @@ slices, the upper half of all and the lower half of the inner two may be cut awa
 """
 
 import argparse
-import functools
 import itertools
 import json
 import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -101,8 +100,7 @@ def target(length: int, *, holes: bool) -> str:
     return "target\n" + cells_line(outer) + cells_line(inner, ":+" if holes else "")
 
 
-@functools.cache
-def images(cells: tuple[Cell, ...]) -> list[int]:
+def images(cells: set[Cell]) -> list[int]:
     """A placed stick as bits, under the 12 rotations of a burr and its 12 mirrors."""
     flips = sorted(itertools.product((0, 1), repeat=3), key=lambda flip: sum(flip) % 2)
     bits = []
@@ -111,6 +109,46 @@ def images(cells: tuple[Cell, ...]) -> list[int]:
         moved = ([2 - v if f else 3 + v for v, f in zip(cell, flip)] for cell in turned)
         bits.append(sum(1 << 36 * x + 6 * y + z for x, y, z in moved))
     return bits
+
+
+class Stick(NamedTuple):
+    """A stick in its place."""
+
+    notches: Notches
+    images: list[int]
+    text: str
+
+
+Burr = tuple[Stick, ...]
+
+
+def solid_burrs(cuts: list[Notches], sides: tuple[int, ...]) -> list[Burr]:
+    """The solid burrs that might split along x, with their places on these `sides`.
+
+    With no hole, the first move parts the two sticks along its axis: were they on one
+    side, a stick of the other would be cut in two or hit the uncut cells of a third.
+    Each of the two takes its whole outline along, so the other side has no cell in it.
+    """
+    outlines = [laid(stick(6), place) for place in PLACES]
+    burrs: list[tuple[int, Burr]] = [(0, ())]
+    for index in reversed(range(len(PLACES))):
+        # The cells that no stick after this one can fill.
+        last = images(outlines[index].difference(*outlines[:index]))[0]
+        barred = outlines[sides.index(-sides[index])]
+        fitting = defaultdict(list)
+        for notches in cuts:
+            cells = laid(stick(6, notches), PLACES[index])
+            if not cells & barred:
+                text = f"piece P{index} fixed\n{cells_line(cells)}"
+                part = Stick(notches, images(cells), text)
+                fitting[part.images[0] & last].append(part)
+        burrs = [
+            (filled | part.images[0], (*burr, part))
+            for filled, burr in burrs
+            for part in fitting[last & ~filled]
+            if not filled & part.images[0]
+        ]
+    return [burr for _, burr in burrs]
 
 
 def used(solution: dict[str, Any]) -> Counter[int]:
@@ -184,42 +222,32 @@ class Study:
         self.check("solid notchable burrs that come apart", len(burrs), 314)
         self.check("pieces that they use", len(set().union(*burrs)), 25)
 
-    def solid_split(
-        self, sides: tuple[int, ...]
-    ) -> Iterator[tuple[Notches, set[Cell]]]:
-        """The placed sticks of solid burrs that can split along x into these `sides`.
-
-        With no hole, the first move parts the two sticks along its axis: were they on one
-        side, a stick of the other would be cut in two or hit the uncut cells of a third.
-        Each of the two takes its whole outline along, so the other side has no cell in it.
-        """
-        outlines = {side: laid(stick(6), (0, side)) for side in (-1, 1)}
-        for place, side in zip(PLACES, sides, strict=True):
-            mates = (p for p, s in zip(PLACES, sides) if s == side and p != place)
-            shared = set().union(*(laid(stick(6), mate) for mate in mates))
-            needed = outlines[side] - shared
-            for notches in self.notchings:
-                cells = laid(stick(6, notches), place)
-                if not cells & outlines[-side] and (place[0] > 0 or needed <= cells):
-                    yield notches, cells
-
     def all_solid(self) -> None:
-        burrs: set[tuple[int, ...]] = set()
-        pieces: set[Notches] = set()
+        """Of about 25 million solid burrs, quader judges those that may have a move."""
+        candidates: dict[tuple[int, ...], tuple[Burr, int]] = {}
         # The sides of the other four sticks, up to symmetry.
         for others in ("++++", "+++-", "++--", "+-++", "+-+-"):
             sides = (-1, 1, *(1 if sign == "+" else -1 for sign in others))
-            sticks = list(self.solid_split(sides))
-            text = target(6, holes=False) + "".join(
-                f"piece P{number} copies 0-1 no-turn\n" + cells_line(cells)
-                for number, (_, cells) in enumerate(sticks)
+            for burr in solid_burrs(self.notchings, sides):
+                forms = [sorted(it) for it in zip(*(part.images for part in burr))]
+                hands = {tuple(min(forms[:12])), tuple(min(forms[12:]))}
+                candidates[min(hands)] = burr, len(hands)
+        head, rest = target(6, holes=False), iter(candidates.values())
+        merged, burrs, pieces = 0, 0, set[Notches]()
+        while chunk := list(itertools.islice(rest, 2000)):
+            text = "".join(
+                f"puzzle burr{number}\n{head}" + "".join(it.text for it in burr)
+                for number, (burr, _) in enumerate(chunk)
             )
-            for solution in self.ask(text, "solve", "--symmetry", "none"):
-                placed = (tuple(map(tuple, it["cells"])) for it in solution["pieces"])
-                forms = [tuple(sorted(form)) for form in zip(*map(images, placed))]
-                burrs |= {min(forms[:12]), min(forms[12:])}
-                pieces |= {sticks[it["piece"]][0] for it in solution["pieces"]}
-        self.check("solid burrs that come apart", len(burrs), 119_979)
+            rows = self.ask(text, "batch", "--symmetry", "none")
+            for (burr, both), row in zip(chunk, rows, strict=True):
+                if row["apart"]:
+                    merged, burrs = merged + 1, burrs + both
+                    pieces |= {part.notches for part in burr}
+        print(
+            f"{len(candidates):,} judged; {merged:,} come apart, mirror images merged"
+        )
+        self.check("solid burrs that come apart", burrs, 119_979)
         pieces |= set(map(mirrored, pieces))
         self.check("pieces that they use", len(set(map(canonical, pieces))), 369)
 
