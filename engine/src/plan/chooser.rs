@@ -132,7 +132,8 @@ impl Chooser<'_> {
         let may_merge = copies > holes.saturating_sub(1)
             || !(NARROW * layers + 1..=64).contains(&cover.cell_count());
         let mut merging = LazyCell::new(|| {
-            (may_merge && !self.lists).then(|| self.trial(&[MERGING], pivot, ROUGH))
+            (may_merge && !self.lists && takes(MERGING))
+                .then(|| self.trial(&[MERGING], pivot, ROUGH))
         });
         // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
         let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
