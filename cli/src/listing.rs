@@ -10,7 +10,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use quader_draw::labels::{self, counted};
 use quader_engine::apart::{Lock, Separation};
-use quader_engine::{Cancel, Judged, Options, Packing, Plan, Puzzle, Seen};
+use quader_engine::{Cancel, Judged, Options, Packing, Plan, Puzzle, Seen, Symmetry};
 
 use crate::render::{levels, moves};
 use crate::search::{self, ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag};
@@ -62,6 +62,8 @@ pub struct Solution {
 enum Wanted {
     All,
     Symmetric,
+    /// Every packing, turned or not.
+    Packings,
     /// Those that come apart, from this level on.
     Apart(u32),
     Stuck,
@@ -81,7 +83,7 @@ pub struct Listing {
 
 /// How a search ended.
 pub struct Outcome {
-    found: u64,
+    pub found: u64,
     wanted: Wanted,
     /// With those that were not wanted; zero unless they were taken apart.
     pub seen: Seen,
@@ -90,7 +92,7 @@ pub struct Outcome {
     /// Whether the solutions found are known to be all.
     pub complete: bool,
     /// The exit code, if Ctrl-C ended it.
-    interrupted: Option<ExitCode>,
+    pub interrupted: Option<ExitCode>,
     impossible: Option<String>,
 }
 
@@ -126,10 +128,18 @@ impl Listing {
         Self::of(Wanted::Stuck, puzzle, flags, limit)
     }
 
+    /// Lists every packing, the first ones soon.
+    pub fn packings(puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
+        Self::of(Wanted::Packings, puzzle, flags, limit.or(Some(u64::MAX)))
+    }
+
     fn of(wanted: Wanted, puzzle: &Puzzle, flags: &ListFlags, limit: Option<u64>) -> Result<Self> {
         let cancel = interrupt::watch();
         let mut options = flags.memory.apply(flags.apart.apply(flags.symmetry.options()));
         options.take_apart = matches!(wanted, Wanted::Apart(_) | Wanted::Stuck);
+        if wanted == Wanted::Packings {
+            options.symmetry = Symmetry::None;
+        }
         let (plan, threads) = (search::plan(puzzle, &options)?, flags.threads.get());
         Ok(Self {
             puzzle: puzzle.clone(),
@@ -234,7 +244,7 @@ impl Outcome {
             (found, true, _) => counted(found, "solution"),
         };
         let kind = match self.wanted {
-            Wanted::All => return words,
+            Wanted::All | Wanted::Packings => return words,
             Wanted::Symmetric => return words.replace("solution", "symmetric solution"),
             Wanted::Apart(min_level) => levels::come_apart(self.found, min_level),
             Wanted::Stuck => if self.found > 1 { "are stuck" } else { "is stuck" }.into(),

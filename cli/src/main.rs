@@ -6,6 +6,7 @@ mod commands;
 mod duration;
 mod exit;
 mod freedom;
+mod given;
 mod input;
 mod interrupt;
 mod listing;

@@ -5,6 +5,7 @@ pub mod hourglass;
 mod instructions;
 pub mod labels;
 pub mod layers;
+pub mod lettered;
 mod palette;
 mod pose;
 mod script;

@@ -49,6 +49,7 @@ pub mod format;
 pub mod grid;
 mod memory;
 mod options;
+mod partial;
 mod plan;
 mod puzzle;
 mod run;
@@ -69,6 +70,7 @@ pub use error::Error;
 pub use grid::{Cell, Grid, UnknownGrid};
 pub use num_bigint::BigUint;
 pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
+pub use partial::{Misplaced, PartialPacking};
 // For quader's own crates only. It may change in any release.
 #[doc(hidden)]
 pub use plan::count_lengths;

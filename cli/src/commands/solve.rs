@@ -4,18 +4,21 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
+use quader_draw::layers::Terminal;
 use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
-use quader_engine::{Puzzle, Symmetry};
+use quader_engine::{PartialPacking, Puzzle, Symmetry};
 
 use crate::exit::{self, Usage};
 use crate::listing::{ListFlags, Listing, Outcome, Solution};
 use crate::render::solution::JsonLines;
 use crate::render::{self, moves};
 use crate::source::Source;
+use crate::{given, input};
 
+const DEAD_END: &str = "this position cannot be finished";
 const MOST_ON_A_SHEET: u64 = 1000;
 
 /// List the distinct solutions as lettered layers, as JSON, for BurrTools or as a picture
@@ -23,6 +26,7 @@ const MOST_ON_A_SHEET: u64 = 1000;
 #[command(after_help = "Examples:
   quader solve soma --limit 1
   quader solve --pieces pentominoes --box 3x20 --json
+  quader solve soma --given part.txt --hint
   quader solve soma --output soma.xmpuzzle
   quader solve burr.xmpuzzle --take-apart --min-level 5
   quader solve ct --output ct.svg")]
@@ -41,6 +45,12 @@ pub struct Args {
     /// List the solutions that do not come apart, each with a smallest set of pieces that locks
     #[arg(long, conflicts_with_all = ["output", "symmetric", "min_level", "random", "seed"])]
     stuck: bool,
+    /// List the ways to finish this drawing: a solution as printed, with dots for some pieces
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "stuck", "symmetric", "symmetry", "take_apart", "min_level"])]
+    given: Option<PathBuf>,
+    /// Print the --given drawing with one more piece
+    #[arg(long, requires = "given", conflicts_with_all = ["json", "limit", "output", "stuck"])]
+    hint: bool,
     #[command(flatten)]
     search: ListFlags,
 }
@@ -82,38 +92,121 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn print(args: &Args) -> Result<ExitCode> {
+    let inputs = [&args.given, &args.source.puzzle, &args.source.pieces].into_iter().flatten();
+    if args.given.is_some() && inputs.filter(|path| input::is_stdin(path)).count() > 1 {
+        bail!(Usage("standard input can be only one of PUZZLE, --pieces and --given".into()));
+    }
     let puzzle = args.source.load_one()?;
-    let labels = labels::of_pieces(&puzzle.pieces);
-    let mut key = labels::key(&puzzle.pieces, &labels);
-    let (mut terminal, mut json) = (render::paced_terminal()?, JsonLines::new(&puzzle));
+    let mut printer = Printer::new(&puzzle, args.json)?;
+    if let Some(path) = &args.given {
+        let finish = if args.hint { print_hint } else { print_finishes };
+        return finish(args, &given::read(path, &puzzle)?, printer);
+    }
     let listing = if args.stuck { Listing::stuck } else { Listing::new };
-    let outcome = listing(&puzzle, &args.search, args.limit)?.each(|solution| {
-        if args.json {
-            let Solution { number, packing, separation, lock } = solution;
-            terminal.out.write_all(json.line(
-                number,
-                packing,
-                separation.as_ref(),
-                lock.as_ref(),
-            )?)?;
-        } else {
-            if !key.is_empty() {
-                writeln!(terminal.out, "{}\n", std::mem::take(&mut key).join("\n"))?;
-            }
-            let Solution { number, packing, separation, .. } = &solution;
-            let verdict = separation.as_ref().map(moves::level).or(solution.lock_in_words(&puzzle));
-            let verdict = verdict.map(|words| format!(": {words}")).unwrap_or_default();
-            writeln!(terminal.out, "solution {number}{verdict}")?;
-            terminal.packing(&puzzle, &labels, packing)?;
-            if let Some(separation) = separation {
-                moves::write(separation, &labels::of_copies(&labels, packing), &mut terminal.out)?;
-            }
-            writeln!(terminal.out)?;
+    let outcome = listing(&puzzle, &args.search, args.limit)?.each(|it| printer.solution(it))?;
+    printer.flush()?;
+    Ok(outcome.report(""))
+}
+
+fn print_finishes(args: &Args, given: &PartialPacking, mut printer: Printer) -> Result<ExitCode> {
+    let mut print = |number, more| {
+        printer.solution(Solution {
+            number,
+            packing: given.with(more),
+            separation: None,
+            lock: None,
+        })
+    };
+    let (found, complete, interrupted) = match given.rest() {
+        Some(rest) => {
+            let listing = Listing::packings(&rest, &args.search, args.limit)?;
+            let outcome = listing.each(|it| print(it.number, it.packing.placed))?;
+            (outcome.found, outcome.complete, outcome.interrupted)
+        }
+        None if given.is_finished() => print(1, Vec::new()).map(|()| (1, true, None))?,
+        None => (0, true, None),
+    };
+    printer.flush()?;
+    let ways = labels::counted(found, "way");
+    match (found, complete) {
+        (0, true) => exit::note(DEAD_END),
+        (0, false) => exit::note("no finish so far"),
+        (_, true) => exit::note(format_args!("this position can be finished in {ways}")),
+        (_, false) => exit::note(format_args!("this position can be finished in at least {ways}")),
+    }
+    Ok(interrupted.unwrap_or(ExitCode::SUCCESS))
+}
+
+fn print_hint(args: &Args, given: &PartialPacking, mut printer: Printer) -> Result<ExitCode> {
+    let mut hint = None;
+    if !given.is_finished() {
+        let Some(rest) = given.rest() else { bail!(DEAD_END) };
+        let outcome = Listing::packings(&rest, &args.search, Some(1))?.each(|first| {
+            hint = PartialPacking::hint(first.packing);
+            Ok(())
+        })?;
+        if let Some(code) = outcome.interrupted {
+            return Ok(code);
+        }
+        ensure!(hint.is_some(), DEAD_END);
+    }
+    let note = hint.as_ref().map_or("this position is already finished".into(), |placed| {
+        format!("this position can be finished; added {}", printer.labels[placed.piece])
+    });
+    printer.key()?;
+    printer.terminal.packing(printer.puzzle, &printer.labels, &given.with(hint))?;
+    printer.flush()?;
+    exit::note(note);
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes solutions to standard output.
+struct Printer<'a> {
+    puzzle: &'a Puzzle,
+    labels: Vec<String>,
+    /// Empty once it is printed.
+    key: Vec<String>,
+    terminal: Terminal,
+    json: Option<JsonLines<'a>>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(puzzle: &'a Puzzle, json: bool) -> Result<Self> {
+        let labels = labels::of_pieces(&puzzle.pieces);
+        let (key, json) =
+            (labels::key(&puzzle.pieces, &labels), json.then(|| JsonLines::new(puzzle)));
+        Ok(Self { puzzle, labels, key, terminal: render::paced_terminal()?, json })
+    }
+
+    fn key(&mut self) -> Result<()> {
+        if !self.key.is_empty() {
+            writeln!(self.terminal.out, "{}\n", std::mem::take(&mut self.key).join("\n"))?;
         }
         Ok(())
-    })?;
-    terminal.out.flush()?;
-    Ok(outcome.report(""))
+    }
+
+    fn solution(&mut self, solution: Solution) -> Result<()> {
+        if let Some(json) = &mut self.json {
+            let Solution { number, packing, separation, lock } = solution;
+            let line = json.line(number, packing, separation.as_ref(), lock.as_ref())?;
+            return Ok(self.terminal.out.write_all(line)?);
+        }
+        self.key()?;
+        let Self { puzzle, labels, terminal, .. } = self;
+        let Solution { number, packing, separation, .. } = &solution;
+        let verdict = separation.as_ref().map(moves::level).or(solution.lock_in_words(puzzle));
+        let verdict = verdict.map(|words| format!(": {words}")).unwrap_or_default();
+        writeln!(terminal.out, "solution {number}{verdict}")?;
+        terminal.packing(puzzle, labels, packing)?;
+        if let Some(separation) = separation {
+            moves::write(separation, &labels::of_copies(labels, packing), &mut terminal.out)?;
+        }
+        Ok(writeln!(terminal.out)?)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        Ok(self.terminal.out.flush()?)
+    }
 }
 
 fn write_xmpuzzle(

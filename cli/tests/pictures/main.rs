@@ -1,6 +1,7 @@
 //! `solve`, `show`, `view` and STL output. The viewer's script is tested in `draw/browser-tests/`.
 
 mod files;
+mod given;
 mod grids;
 mod stl;
 mod text;
