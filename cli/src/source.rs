@@ -16,7 +16,7 @@ use crate::output;
 // The arguments that choose puzzles. A doc comment here would replace each command's own help.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Source {
-    /// A built-in name (see `quader puzzles`), a text, JSON or .xmpuzzle file, or - for standard input
+    /// A built-in name (see `quader puzzles`), a text, JSON, .xmpuzzle or .dlx file, or - for standard input
     #[arg(value_name = "PUZZLE")]
     pub puzzle: Option<PathBuf>,
     /// Use only this problem of the file: its number, from 0, or its name
@@ -97,6 +97,13 @@ impl Source {
         let pieces = other_pieces.map(read_pieces).transpose()?;
         for loaded in &mut all {
             let Ok(puzzle) = &mut loaded.puzzle else { continue };
+            let is_changed =
+                pieces.is_some() || target.is_some() || self.freedom.change_something();
+            if is_changed && puzzle.exact_cover.is_some() {
+                bail!(Usage(
+                    "an exact cover has no pieces or cells for the flags to change".into()
+                ));
+            }
             if let Some((pieces, path)) = pieces.as_ref().zip(other_pieces) {
                 if let Err(error) = replace_pieces(puzzle, pieces, target.is_some()) {
                     loaded.puzzle = Err(error.context(loaded.name.clone()));
@@ -110,7 +117,7 @@ impl Source {
                 puzzle.name = format!("{} {}", puzzle.name, size.replace(char::is_whitespace, ""));
             }
             self.freedom.apply(puzzle);
-            if pieces.is_some() || target.is_some() || self.freedom.change_something() {
+            if is_changed {
                 loaded.stored_count = None;
             }
             loaded.name.clone_from(&puzzle.name);
@@ -143,6 +150,9 @@ impl Source {
             (label, name) if label.contains(name) || name.starts_with(&label) => label,
             (label, name) => format!("{label}, problem {name:?}"),
         };
+        if puzzle.exact_cover.is_some() {
+            return Ok(puzzle);
+        }
         if puzzle.target.cells.is_empty() {
             let message =
                 format!("{} has no target; give one with --box, as in --box 3x4x5", place());

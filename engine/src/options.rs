@@ -117,6 +117,7 @@ named_values! {
     /// A search method. All give the same counts.
     Kernel {
         /// Whichever of `Sweep`, `Sliced`, `Sparse` and `Merging` is estimated to be fastest.
+        /// For an exact cover, `Bitset` is one of them.
         Auto = "auto",
         /// The 2003 contest algorithm, for up to 16 single pieces within a 3x4x5 box.
         Classic = "classic",
@@ -130,6 +131,8 @@ named_values! {
         Sparse = "sparse",
         /// Moves a front across the target and merges equal fronts, for many copies of few shapes.
         Merging = "merging",
+        /// One bit for each placement that still fits, for exact covers of any form.
+        Bitset = "bitset",
     }
 }
 
@@ -158,6 +161,7 @@ impl Kernel {
             Self::Sliced => kernel::SLICED,
             Self::Sparse => kernel::SPARSE,
             Self::Merging => kernel::MERGING,
+            Self::Bitset => kernel::BITSET,
         })
     }
 

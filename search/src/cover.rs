@@ -53,6 +53,18 @@ pub struct CoverRow<'a> {
     pub cells: &'a [CellId],
 }
 
+/// The colour that a row gives to a spot, which is no cell. Rows may share a spot if they agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Paint {
+    pub spot: u16,
+    pub colour: u32,
+}
+
+impl Paint {
+    /// The colour that agrees with none, not even with itself.
+    pub const SOLE: u32 = 0;
+}
+
 #[derive(Clone, Copy, Debug)]
 struct StoredRow {
     piece: u16,
@@ -73,6 +85,9 @@ pub struct Cover {
     /// Sorted by piece.
     rows: Vec<StoredRow>,
     row_cells: Vec<CellId>,
+    /// Where the paints of each row end, up to the last row that has any.
+    paint_ends: Vec<u32>,
+    paints: Vec<Paint>,
 }
 
 impl Cover {
@@ -85,6 +100,40 @@ impl Cover {
         self.row_cells.extend(cells);
         let end = self.row_cells.len() as u32;
         self.rows.push(StoredRow { piece: piece as u16, copies: copies as u16, start, end });
+    }
+
+    /// Gives the latest row its paints. Only the bitset kernel heeds them.
+    pub fn paint(&mut self, paints: impl IntoIterator<Item = Paint>) {
+        let start = self.paints.len();
+        self.paints.extend(paints);
+        if self.paints.len() > start {
+            self.paint_ends.resize(self.rows.len() - 1, start as u32);
+            self.paint_ends.push(self.paints.len() as u32);
+        }
+    }
+
+    pub fn paints(&self, id: RowId) -> &[Paint] {
+        let Some(&end) = self.paint_ends.get(id.index()) else { return &[] };
+        let start = id.index().checked_sub(1).map_or(0, |before| self.paint_ends[before]);
+        &self.paints[start as usize..end as usize]
+    }
+
+    /// The paints of all rows together.
+    pub fn paint_count(&self) -> usize {
+        self.paints.len()
+    }
+
+    /// Keeps the rows whose paints agree with those of the `placed` ones.
+    pub fn retain_agreeing(&self, rows: &mut Vec<RowId>, placed: &[RowId]) {
+        let painted = || placed.iter().flat_map(|&id| self.paints(id));
+        let Some(last) = painted().map(|paint| usize::from(paint.spot)).max() else { return };
+        let mut colours = vec![None; last + 1];
+        painted().for_each(|paint| colours[usize::from(paint.spot)] = Some(paint.colour));
+        let agrees = |paint: &Paint| {
+            let given = colours.get(usize::from(paint.spot)).copied().flatten();
+            given.is_none_or(|colour| colour == paint.colour && colour != Paint::SOLE)
+        };
+        rows.retain(|&id| self.paints(id).iter().all(agrees));
     }
 
     pub fn cell_count(&self) -> usize {
@@ -142,6 +191,51 @@ impl Cover {
         quota.min > 0 || (quota.max as usize) < self.cell_count() / quota.size as usize
     }
 
+    /// Whether `piece` is no hole and comes at most once, so that it can be treated like a cell.
+    pub fn is_item(&self, piece: usize) -> bool {
+        self.quotas[piece].max <= 1 && Some(piece) != self.hole
+    }
+
+    /// For each cell, whether it may stay empty.
+    pub fn optional_cells(&self) -> Vec<bool> {
+        let mut optional = vec![false; self.cell_count()];
+        let holes = self.hole.into_iter().flat_map(|hole| self.ids_of(hole));
+        holes
+            .flat_map(|id| self.row(id).cells)
+            .for_each(|&cell| optional[usize::from(cell)] = true);
+        optional
+    }
+
+    /// The first piece that is no [item](Self::is_item), and whose quota the volumes do not imply.
+    pub fn counted_piece(&self) -> Option<usize> {
+        let (cells, pieces) = (self.cell_count() as u64, 0..self.quotas.len());
+        let size = |piece: usize| u64::from(self.quotas[piece].size);
+        let most = |piece: usize| match piece {
+            _ if self.is_item(piece) => u64::from(self.quotas[piece].max) * size(piece),
+            _ if Some(piece) == self.hole => self.ids_of(piece).len() as u64,
+            _ => cells / size(piece) * size(piece),
+        };
+        let least = |piece: usize| u64::from(self.quotas[piece].min) * size(piece);
+        let taken: u64 = pieces.clone().filter(|&piece| self.is_item(piece)).map(least).sum();
+        let all: u64 = pieces.clone().map(most).sum();
+        pieces.filter(|&piece| !self.is_item(piece)).find(|&piece| {
+            let Quota { min, max, .. } = self.quotas[piece];
+            u64::from(min) > cells.saturating_sub(all - most(piece)).div_ceil(size(piece))
+                || u64::from(max) < cells.saturating_sub(taken).min(most(piece)) / size(piece)
+        })
+    }
+
+    /// The first piece that may be left out and has a row on optional cells alone.
+    pub fn floating_piece(&self) -> Option<usize> {
+        let optional = self.optional_cells();
+        let floats = |row: &CoverRow| {
+            Some(row.piece) != self.hole
+                && !(self.is_item(row.piece) && self.quotas[row.piece].min > 0)
+                && row.cells.iter().all(|&cell| optional[usize::from(cell)])
+        };
+        self.ids().map(|id| self.row(id)).find(floats).map(|row| row.piece)
+    }
+
     /// The size of the smallest box around the cells, and each cell's place in it.
     pub fn boxed(&self) -> (Position, impl Iterator<Item = Position>) {
         let along = |axis: usize| self.positions.iter().map(move |at| at.axes()[axis]);
@@ -172,7 +266,9 @@ impl Cover {
         let mut origins = Vec::with_capacity(self.rows.len());
         rest.rows.reserve(self.rows.len());
         rest.row_cells.reserve(self.row_cells.len());
-        for id in self.ids() {
+        let mut ids = self.ids().collect();
+        self.retain_agreeing(&mut ids, placed);
+        for id in ids {
             let row = self.row(id);
             let cells = row.cells.iter().map(|&cell| renumbered[usize::from(cell)]);
             if row.copies <= rest.quotas[row.piece].max
@@ -180,6 +276,7 @@ impl Cover {
                 && banned.binary_search(&id).is_err()
             {
                 rest.push(row.piece, row.copies, cells);
+                rest.paint(self.paints(id).iter().copied());
                 origins.push(id);
             }
         }

@@ -26,7 +26,7 @@ mod worker;
 
 pub use bits::simd::Isa;
 pub use cancel::Cancel;
-pub use cover::{CellId, Cover, CoverRow, Position, Quota, RowId};
+pub use cover::{CellId, Cover, CoverRow, Paint, Position, Quota, RowId};
 pub use jobs::Jobs;
 pub use method::{Alone, Cost, Crew, Halt, Means, Method, Opening, Stage, Tally, Visit, Watcher};
 pub use sums::Sums;

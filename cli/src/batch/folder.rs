@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::input::label;
 
-pub(super) const EXTENSIONS: [&str; 5] = ["quader", "xmpuzzle", "txt", "xml", "gz"];
+pub(super) const EXTENSIONS: [&str; 6] = ["quader", "xmpuzzle", "dlx", "txt", "xml", "gz"];
 /// A large folder is walked several times, each for the next so many files, to keep memory flat.
 const PAGE: usize = 10_000;
 /// In a huge one the pages grow, to keep the time in proportion.

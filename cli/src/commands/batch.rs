@@ -201,7 +201,12 @@ impl Args {
                 return Err(Row::failed(puzzle.name, error.to_string()));
             }
             freedom.apply(&mut puzzle);
-            let cause = if puzzle.pieces.is_empty() {
+            let cause = if puzzle.exact_cover.is_some() {
+                if !freedom.change_something() {
+                    return Ok(puzzle);
+                }
+                "an exact cover has no pieces or cells for the flags to change"
+            } else if puzzle.pieces.is_empty() {
                 "it has no pieces; give some with --pieces"
             } else if puzzle.target.cells.is_empty() && !has_boxes {
                 "it has no target; give one with --box, as in --box 3x4x5 or --box all"

@@ -29,6 +29,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             writeln!(terminal.out)?;
         }
         let fault = match loaded.puzzle {
+            Ok(Puzzle { name, exact_cover: Some(cover), .. }) => {
+                render::exact_cover::write_summary(&name, &cover, &mut terminal.out)?;
+                None
+            }
             Ok(puzzle) => {
                 // A puzzle that cannot be planned is drawn all the same: the fault may show.
                 let whole = !puzzle.target.cells.is_empty() && !puzzle.pieces.is_empty();

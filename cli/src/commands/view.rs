@@ -53,6 +53,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ))),
     };
     let puzzle = args.source.load_one()?;
+    puzzle.require_shapes()?;
     let mut page = Page::new(&puzzle, args.challenge);
     if !args.challenge {
         return Listing::new(&puzzle, &args.search, Some(args.limit))?.into_file(

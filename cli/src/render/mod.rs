@@ -5,6 +5,7 @@ pub mod bench;
 pub mod count;
 pub mod cryptarithm;
 pub mod estimate;
+pub mod exact_cover;
 mod heading;
 pub mod hourglass;
 pub mod levels;

@@ -109,7 +109,8 @@ impl Drop for Closing<'_> {
 
 fn load(puzzle: &Puzzle) -> usize {
     let pieces: usize = puzzle.pieces.iter().map(|piece| piece.cells.len()).sum();
-    (puzzle.target.cells.len() + pieces).max(LEAST_LOAD)
+    let entries = puzzle.exact_cover.as_ref().map_or(0, |problem| problem.entries().len());
+    (puzzle.target.cells.len() + pieces + entries).max(LEAST_LOAD)
 }
 
 fn wait<'b>(condition: &Condvar, state: MutexGuard<'b, State>) -> MutexGuard<'b, State> {

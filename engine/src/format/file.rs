@@ -5,10 +5,11 @@ use super::error::{Fault, ReadError};
 use super::json::{self, Open, records};
 use super::markup::text_or_xml;
 use super::problem::{Draft, Problem};
-use super::{decode, library, sets};
+use super::{decode, dlx, library, sets};
 
 /// Reads a puzzle file of any format, gzipped or not, and returns its problems: at least one.
 /// `name` is the file's name, which appears in errors and names the problems that have no name.
+/// An exact cover is told by a name that ends in `.dlx`, or by a first line that starts with `|`.
 ///
 /// JSON may name built-in puzzles and sets here, but no files; [`source`](crate::source) allows those.
 ///
@@ -23,7 +24,7 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Problem>, ReadError> {
 }
 
 pub(crate) fn read_with(bytes: &[u8], name: &str, open: Open) -> Result<Vec<Problem>, ReadError> {
-    let drafts = content(bytes).and_then(|content| match content {
+    let drafts = content(bytes, name).and_then(|content| match content {
         Content::Drafts(drafts) => Ok(drafts),
         Content::Records(records) => {
             let (mut reader, mut budget) = (json::Reader::new(open), Budget::default());
@@ -54,12 +55,15 @@ pub(super) enum Content {
     Records(Vec<records::Record>),
 }
 
-pub(super) fn content(bytes: &[u8]) -> Result<Content, Fault> {
+pub(super) fn content(bytes: &[u8], name: &str) -> Result<Content, Fault> {
     let bytes = decode::unpack(bytes)?;
     let text = decode::decode(&bytes);
     if let Some((before, _)) = text.split_once('\0') {
         let cause = "a NUL byte: this is a binary file, or UTF-16 without a byte order mark";
         return Err(Fault::at(1 + before.matches('\n').count(), cause));
+    }
+    if dlx::is_meant(&text, name) {
+        return Ok(Content::Drafts(vec![dlx::read(&text)?]));
     }
     match records::of_text(&text) {
         Some(records) => records.map(Content::Records),

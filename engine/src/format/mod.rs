@@ -1,4 +1,4 @@
-//! Puzzle files, in and out: quader's text format, JSON, and BurrTools' `.xmpuzzle`.
+//! Puzzle files, in and out: quader's text format, JSON, BurrTools' `.xmpuzzle` and Knuth's `.dlx`.
 //!
 //! ```
 //! let file = "box 2x3\npiece D copies 3\n##\n";
@@ -11,6 +11,7 @@
 mod budget;
 pub(crate) mod choose;
 mod decode;
+mod dlx;
 mod equal;
 mod error;
 pub(crate) mod file;
@@ -24,7 +25,9 @@ pub(crate) mod stream;
 mod text;
 mod xmpuzzle;
 
+pub use crate::puzzle::ExactCover;
 pub use decode::decode_text;
+pub use dlx::write_dlx;
 pub use error::{ReadError, Warning, WriteError};
 pub use file::read;
 pub use json::write_json;

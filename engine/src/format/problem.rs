@@ -71,7 +71,8 @@ impl Draft {
         names::fill_in(&mut puzzle.pieces);
         let name = puzzle.name.clone();
         let invalid = |error: InvalidPuzzle| Fault { line, cause: error.to_string() };
-        let fault = self.fault.take().or_else(|| validate_parts(puzzle).err().map(invalid));
+        let check = if puzzle.exact_cover.is_some() { Puzzle::validate } else { validate_parts };
+        let fault = self.fault.take().or_else(|| check(puzzle).err().map(invalid));
         if fault.is_none() && self.note_equal {
             equal::notes(puzzle.grid, &puzzle.pieces)
                 .into_iter()
@@ -91,6 +92,7 @@ impl Draft {
 
 fn missing_part(puzzle: &Puzzle) -> Option<&'static str> {
     match (puzzle.target.cells.is_empty(), puzzle.pieces.is_empty()) {
+        _ if puzzle.exact_cover.is_some() => None,
         (true, true) => Some("the problem has no target and no pieces"),
         (true, false) => Some("the problem has pieces but no target"),
         (false, true) => Some("the problem has a target but no pieces"),
@@ -98,8 +100,9 @@ fn missing_part(puzzle: &Puzzle) -> Option<&'static str> {
     }
 }
 
-/// Checks a puzzle that may lack its target or its pieces.
+/// Checks a puzzle of shapes that may lack its target or its pieces.
 pub(super) fn validate_parts(puzzle: &Puzzle) -> Result<(), InvalidPuzzle> {
+    puzzle.require_shapes()?;
     if missing_part(puzzle).is_none() {
         return puzzle.validate();
     }

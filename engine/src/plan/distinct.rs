@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use quader_search::kernel::BITSET;
 use quader_search::{Part, RowId, Work, split};
 
 use super::least::{Least, Scratch};
@@ -31,7 +32,11 @@ impl Distinct {
         let symmetries = plan.symmetry_count();
         let mirrors_used = group.mirrorable(&whole.quotas).as_ref() == Some(&whole.quotas);
         let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
-        let (asked, used) = (plan.options.kernel.method(), &group.elements[..used.min(symmetries)]);
+        let asked = plan.options.kernel.method();
+        let (asked, used) = match plan.puzzle.exact_cover {
+            Some(_) => (asked.or(Some(BITSET)), &[][..]),
+            None => (asked, &group.elements[..used.min(symmetries)]),
+        };
         let (mut parts, regions) = match plan.obstacle {
             None => choice::for_listing((&plan.placements, group), used, asked, cancel),
             Some(_) => Default::default(),

@@ -39,6 +39,15 @@ impl Group {
         Ok(group)
     }
 
+    /// The identity alone.
+    pub fn trivial(placements: &Placements) -> Self {
+        let cells = (0..placements.cover.cell_count()).map(|cell| cell as CellId).collect();
+        Self {
+            elements: vec![Element { turn: Turn::IDENTITY, cells, mirrors: false }],
+            twins: (0..placements.cover.quotas.len()).map(Some).collect(),
+        }
+    }
+
     /// Makes the elements of the grid's `usable` turns.
     fn gather(&mut self, puzzle: &Puzzle, placements: &Placements, usable: fn(Turn) -> bool) {
         // One-sided pieces make turning the target over a mirror; that is the flip within its layer.

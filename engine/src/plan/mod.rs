@@ -5,6 +5,7 @@ mod choice;
 mod chooser;
 mod distinct;
 mod equal;
+mod exact;
 mod facts;
 mod given;
 mod group;
@@ -28,6 +29,7 @@ use crate::options::{Isa, Kernel, Options};
 use crate::puzzle::{Packing, Placed, Puzzle};
 pub(crate) use choice::Choice;
 pub(crate) use distinct::{Distinct, Picker};
+pub(crate) use exact::to_exact_cover;
 pub use facts::{PieceSymmetry, TargetSymmetry};
 pub(crate) use given::Given;
 use group::Group;
@@ -71,9 +73,15 @@ impl Plan {
     pub fn cancellable(puzzle: &Puzzle, options: &Options, cancel: &Cancel) -> Result<Self, Error> {
         puzzle.validate()?;
         let isa = options.usable_isa()?;
-        let placements = Placements::new(puzzle, cancel)?;
-        let group = Group::new(puzzle, &placements, cancel)?;
-        let obstacle = obstacle::find(puzzle, &placements, cancel);
+        let (group, obstacle, placements) = if let Some(problem) = &puzzle.exact_cover {
+            let placements = exact::placements(problem);
+            exact::check(&placements.cover, options)?;
+            (Group::trivial(&placements), exact::obstacle(problem), placements)
+        } else {
+            let placements = Placements::new(puzzle, cancel)?;
+            let group = Group::new(puzzle, &placements, cancel)?;
+            (group, obstacle::find(puzzle, &placements, cancel), placements)
+        };
         Error::if_thrown(cancel)?;
         let asked = options.kernel.method().filter(|_| obstacle.is_none());
         if let Some(need) = asked.and_then(|method| method.objection(&placements.cover)) {
@@ -128,6 +136,9 @@ impl Plan {
     /// The parts to search. Once `cancel` is thrown they are still right, but chosen in haste.
     pub(crate) fn choice(&self, cancel: &Cancel) -> Arc<Choice> {
         unless_hasty(&self.choice, cancel, || match self.obstacle {
+            None if self.puzzle.exact_cover.is_some() => {
+                exact::choice(&self.placements, &self.group, &self.options, cancel)
+            }
             None => Choice::for_counting(&self.placements, &self.group, &self.options, cancel),
             Some(_) => Choice::NOTHING,
         })
@@ -153,6 +164,9 @@ impl Plan {
     pub(crate) fn packing(&self, rows: &[RowId]) -> Packing {
         let mut placed = Vec::with_capacity(rows.len());
         placed.extend(rows.iter().filter_map(|&row| self.placed(row)));
+        if self.puzzle.exact_cover.is_some() {
+            placed.sort_unstable();
+        }
         Packing::new(placed)
     }
 

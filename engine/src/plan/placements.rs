@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::grid::{Bounds, Cell, Colour, Frame, Orientation, Turn};
+use crate::grid::{Bounds, Cell, Colour, Frame, Grid, Orientation, Turn};
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
 
 /// A puzzle's placements.
@@ -28,6 +28,8 @@ pub(crate) struct Placements {
     /// For each orientation of each piece, once it has been shown: where the piece's own cells lie,
     /// seen from the first cell of a row.
     offsets: Vec<Vec<OnceLock<Vec<Cell>>>>,
+    /// Of an exact cover, which has no orientations: the option that each row is.
+    options: Vec<u32>,
 }
 
 /// The target as pieces are tried in it.
@@ -39,14 +41,38 @@ struct Room {
 
 impl Placements {
     pub fn new(puzzle: &Puzzle, cancel: &Cancel) -> Result<Self, Error> {
-        let cells: Vec<Cell> = puzzle.target.cells.iter().map(|cell| cell.at).collect();
-        let frame = Frame::filling(puzzle.grid, &cells);
-        let mut target = puzzle.target.cells.clone();
-        target.sort_by_cached_key(|cell| frame.position(cell.at));
-        let positions = || target.iter().map(|cell| frame.position(cell.at));
+        let mut placements = Self::without_rows(puzzle.grid, puzzle.target.cells.clone());
+        let frame = &placements.frame;
+        let positions = || placements.target.iter().map(|cell| frame.position(cell.at));
         let anchors = positions().map(|at| (at, frame.home(at))).collect();
         let room = Room { anchors, bounds: Bounds::of(positions()) };
-        let mut placements = Self {
+        for piece in &puzzle.pieces {
+            placements.add_piece(puzzle, piece, &room, cancel)?;
+        }
+        placements.add_holes(puzzle.max_holes);
+        Ok(placements)
+    }
+
+    /// Cells in a line, some of them `optional`. `fill` adds the quotas, and a row for each of `options`.
+    pub fn of_options(
+        optional: impl Iterator<Item = bool>,
+        options: Vec<u32>,
+        fill: impl FnOnce(&mut Cover),
+    ) -> Self {
+        let cell = |(z, optional)| TargetCell { at: [0, 0, z].into(), optional, colour: 0 };
+        let line = (0..).zip(optional).map(cell).collect();
+        let mut placements = Self { options, ..Self::without_rows(Grid::Cubes, line) };
+        fill(&mut placements.cover);
+        placements.add_holes(None);
+        placements
+    }
+
+    fn without_rows(grid: Grid, mut target: Vec<TargetCell>) -> Self {
+        let cells: Vec<Cell> = target.iter().map(|cell| cell.at).collect();
+        let frame = Frame::filling(grid, &cells);
+        target.sort_by_cached_key(|cell| frame.position(cell.at));
+        let positions = || target.iter().map(|cell| frame.position(cell.at));
+        Self {
             ids: positions().zip(0..).collect(),
             cover: Cover::new(positions().map(|at| at.axes().into()).collect(), Vec::new(), None),
             orientations: Vec::new(),
@@ -54,14 +80,10 @@ impl Placements {
             shapes: Vec::new(),
             row_orientations: Vec::new(),
             offsets: Vec::new(),
+            options: Vec::new(),
             frame,
             target,
-        };
-        for piece in &puzzle.pieces {
-            placements.add_piece(puzzle, piece, &room, cancel)?;
         }
-        placements.add_holes(puzzle.max_holes);
-        Ok(placements)
     }
 
     /// The number of the target's `cell`.
@@ -93,6 +115,9 @@ impl Placements {
 
     /// A row that is no hole, in the puzzle's own terms.
     pub fn placed(&self, puzzle: &Puzzle, id: RowId) -> Placed {
+        if let Some(&option) = self.options.get(id.index()) {
+            return Placed::new(option as usize, Vec::new());
+        }
         let row = self.cover.row(id);
         let way = usize::from(self.row_orientations[id.index()]);
         let offsets = self.offsets[row.piece][way].get_or_init(|| {
@@ -195,7 +220,7 @@ impl Placements {
     }
 }
 
-fn within_limits(cover: &Cover) -> Result<(), InvalidPuzzle> {
+pub(super) fn within_limits(cover: &Cover) -> Result<(), InvalidPuzzle> {
     let most = limits::PLACEMENTS
         .min((limits::TABLE_BITS / cover.cell_count() as u64).min(1 << 30) as usize);
     let excess = if cover.row_count() > most {

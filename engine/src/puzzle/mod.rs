@@ -1,14 +1,17 @@
 //! The puzzle as users describe it.
 
+mod exact_cover;
 pub mod limits;
 mod notes;
 mod packing;
 mod validate;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 pub use crate::grid::Colour;
 use crate::grid::{Cell, Grid, Turn};
+pub use exact_cover::ExactCover;
 pub use notes::Notes;
 pub use packing::{Packing, Placed};
 pub use validate::InvalidPuzzle;
@@ -32,13 +35,15 @@ pub struct Puzzle {
     pub colour_fits: BTreeSet<(Colour, Colour)>,
     /// The designer's comment and the look of the colours.
     pub notes: Notes,
+    /// What a `.dlx` file has in place of a target and pieces. It has no symmetry.
+    pub exact_cover: Option<Arc<ExactCover>>,
 }
 
 impl Puzzle {
     /// A puzzle of cubes with no limit on holes and no colour rules.
     pub fn new(name: impl Into<String>, target: Target, pieces: Vec<Piece>) -> Self {
-        let (grid, colour_fits, notes) = Default::default();
-        Self { name: name.into(), grid, target, pieces, max_holes: None, colour_fits, notes }
+        let (grid, max_holes, colour_fits, notes, exact_cover) = Default::default();
+        Self { name: name.into(), grid, target, pieces, max_holes, colour_fits, notes, exact_cover }
     }
 
     /// The same puzzle, with its cells taken as those of `grid`.

@@ -21,7 +21,8 @@ impl Packing {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Placed {
-    /// The index of the piece in [`Puzzle::pieces`](super::Puzzle::pieces).
+    /// The index of the piece in [`Puzzle::pieces`](super::Puzzle::pieces), or that of an
+    /// [option](super::ExactCover::option), which has no cells.
     pub piece: usize,
     /// The target cells that it covers: the piece's cell `i` lies on `cells[i]`.
     pub cells: Vec<Cell>,

@@ -18,11 +18,28 @@ macro_rules! require {
 }
 
 impl Puzzle {
+    /// Checks that it is no exact cover, for whatever has to draw it or to move its pieces.
+    ///
+    /// # Errors
+    /// If it is one.
+    pub fn require_shapes(&self) -> Result<(), InvalidPuzzle> {
+        require!(self.exact_cover.is_none(), "this needs shapes, and an exact cover has none");
+        Ok(())
+    }
+
     /// Checks the description. A puzzle that passes may still have no solution.
     ///
     /// # Errors
     /// Names the first fault found.
     pub fn validate(&self) -> Result<(), InvalidPuzzle> {
+        if self.exact_cover.is_some() {
+            let is_bare = self.target.cells.is_empty() && self.pieces.is_empty();
+            require!(
+                is_bare && self.max_holes.is_none(),
+                "an exact cover takes no target, pieces or holes"
+            );
+            return Ok(());
+        }
         target_size(self.target.cells.len() as u128)?;
         shape(self.grid, self.target.cells.iter().map(|cell| (cell.at, cell.colour)))
             .map_err(|fault| InvalidPuzzle(format!("the target {fault}")))?;

@@ -24,6 +24,7 @@ impl Plan {
         workers: &Workers,
         cancel: &Cancel,
     ) -> Result<Vec<SymmetryClass>, Error> {
+        self.puzzle.require_shapes()?;
         let unsuited = || Error::Unsupported("only a whole, plain count splits by symmetry".into());
         if !count.complete || self.options.take_apart {
             return Err(unsuited());
@@ -56,6 +57,7 @@ impl Plan {
         threads: usize,
         cancel: &Cancel,
     ) -> Result<super::Solutions, Error> {
+        self.puzzle.require_shapes()?;
         if self.options.take_apart {
             return Err(Error::Unsupported("symmetric solutions are not taken apart".into()));
         }

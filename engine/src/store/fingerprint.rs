@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::grid::Cell;
 use crate::options::Options;
 use crate::puzzle::{Freedom, Piece, Puzzle};
-use quader_search::{Cover, Part, Work};
+use quader_search::{Cover, Paint, Part, Work};
 
 #[derive(Default)]
 struct Digest(Xxh3Default);
@@ -42,6 +42,14 @@ impl Digest {
             digest.number(row.copies);
             digest.list(row.cells.iter().copied(), Self::number);
         });
+        if cover.paint_count() > 0 {
+            self.list(cover.ids(), |digest, id| digest.list(cover.paints(id), Self::paint));
+        }
+    }
+
+    fn paint(&mut self, paint: &Paint) {
+        self.number(paint.spot);
+        self.number(paint.colour);
     }
 
     fn part(&mut self, part: &Part) {
@@ -54,7 +62,8 @@ impl Digest {
 
 /// Of all that decides the count. Names, notes, groups, weights and the order of cells do not.
 pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
-    let Puzzle { name: _, grid, target, pieces, max_holes, colour_fits, notes: _ } = puzzle;
+    let Puzzle { name: _, grid, target, pieces, max_holes, colour_fits, notes: _, exact_cover } =
+        puzzle;
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
     digest.list(pieces, |digest, piece| {
@@ -78,6 +87,12 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
     // Version 1 knew only cubes, and their digests stay as they were.
     if *grid != crate::Grid::Cubes {
         digest.list(grid.name().bytes(), Digest::number);
+    }
+    if let Some(problem) = exact_cover {
+        digest.number(problem.primary as i64);
+        digest.list(0..problem.option_count(), |digest, option| {
+            digest.list(problem.entries_of(option), Digest::paint);
+        });
     }
     format!("{:032x}", digest.0.digest128())
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use quader_search::kernel::SPARSE;
-use quader_search::{CellId, Cover, Part, Quota, RowId, Unit, Work};
+use quader_search::{CellId, Cover, Paint, Part, Quota, RowId, Unit, Work};
 
 use crate::options::Kernel;
 use crate::run::runs::Runs;
@@ -35,6 +35,9 @@ struct StoredPart {
     hole: Option<usize>,
     cells: Runs,
     rows: Runs,
+    /// For each row, if any has paints: spots and their colours.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    paints: Vec<Vec<(u16, u32)>>,
     /// Each is how many rows it keeps of the unit before, and then its other rows.
     units: Vec<Vec<u32>>,
 }
@@ -78,7 +81,9 @@ impl Outline {
                 stored_row.extend(row.cells.iter().map(|&cell| own[usize::from(cell)]));
                 rows.of(&stored_row)
             };
+            let paints = |id| cover.paints(id).iter().map(|it| (it.spot, it.colour)).collect();
             StoredPart {
+                paints: cover.ids().filter(|_| cover.paint_count() > 0).map(paints).collect(),
                 kernel: Kernel::of(part.method),
                 nanos: part.nanos,
                 total_weight: match &part.swaps[..] {
@@ -110,6 +115,9 @@ impl Outline {
             let cover = self.cover(stored)?;
             units.extend(expand(&stored.units, index, &cover)?);
             let able = stored.kernel.method().filter(|method| method.objection(&cover).is_none());
+            if cover.paint_count() > 0 && (able.is_none() || stored.kernel != Kernel::Bitset) {
+                return None;
+            }
             let (total_weight, swaps) = match &stored.total_weight {
                 Weight::Plain(weight) => (*weight, Vec::new()),
                 Weight::Swapped(weight, swaps) => (*weight, swaps.clone()),
@@ -135,11 +143,13 @@ impl Outline {
         }
         let quotas = part.quotas.iter().map(|&[min, max, size]| Quota { min, max, size });
         let mut cover = Cover::new(positions, quotas.collect(), part.hole);
-        for row in part.rows.iter() {
+        for (index, row) in part.rows.iter().enumerate() {
             let (&[piece, copies], cells) = self.rows.get(row as usize)?.split_first_chunk()?;
             let cells = cells.iter().map(|&cell| *own.get(cell as usize)?);
             part.quotas.get(piece as usize)?;
             cover.push(piece as usize, copies, cells.collect::<Option<Vec<_>>>()?);
+            let paints = part.paints.get(index).into_iter().flatten();
+            cover.paint(paints.map(|&(spot, colour)| Paint { spot, colour }));
         }
         Some(cover)
     }

@@ -1,6 +1,7 @@
 //! The planner and the kernels, against plain solvers and published counts.
 
 mod apart;
+mod exact_cover;
 mod first;
 mod geometry;
 mod lengths;

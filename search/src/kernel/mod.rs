@@ -1,5 +1,6 @@
 //! The kernels. Each is a [`Method`](crate::Method), and keeps all that is particular to it in its folder.
 
+mod bitset;
 mod classic;
 mod frontier;
 mod reference;
@@ -8,6 +9,7 @@ mod sparse;
 mod sweep;
 mod trail;
 
+pub use bitset::BITSET;
 pub use classic::CLASSIC;
 pub use frontier::{MERGING, count_layers, merging_nanos};
 pub use reference::REFERENCE;

@@ -94,6 +94,7 @@ impl Node {
             );
         }
         live.truncate(kept);
+        cover.retain_agreeing(&mut live, rows);
         Self { placed: [&self.placed, rows].concat(), live, filled, used }
     }
 

@@ -88,7 +88,7 @@ impl<'a> Sample<'a> {
         self.packings.clear();
         sampler.draw(&mut children, |(from, row)| {
             let cover = self.trees[from.tree].0;
-            let row_length = cover.entry_count() / cover.row_count();
+            let row_length = (cover.entry_count() + cover.paint_count()) / cover.row_count();
             self.work += from.node.live.len() as u64 * row_length as u64;
             self.work += cover.cell_count() as u64 + NODE_WORK;
             self.add(from.tree, from.node.after(cover, &[row]));

@@ -14,7 +14,7 @@ use crate::exit::{self, Usage};
 use crate::output;
 use crate::source::Source;
 
-/// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to STL
+/// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to .dlx or STL
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader convert soma                      show a built-in puzzle as text
@@ -45,6 +45,8 @@ enum Format {
     Json,
     /// BurrTools' gzipped XML (.xmpuzzle)
     Xmpuzzle,
+    /// Knuth's exact-cover format (.dlx)
+    Dlx,
     /// The pieces as meshes for 3D printing (.stl)
     Stl,
 }
@@ -55,9 +57,10 @@ impl Format {
             Some("quader" | "txt") => Ok(Self::Text),
             Some("json" | "jsonl") => Ok(Self::Json),
             Some("xmpuzzle") => Ok(Self::Xmpuzzle),
+            Some("dlx") => Ok(Self::Dlx),
             Some("stl") => Ok(Self::Stl),
             _ => Err(Usage(format!(
-                "cannot tell the format of {}; end it in .quader, .txt, .json, .xmpuzzle or .stl, or give --to",
+                "cannot tell the format of {}; end it in .quader, .txt, .json, .xmpuzzle, .dlx or .stl, or give --to",
                 path.display()
             ))),
         }
@@ -66,6 +69,7 @@ impl Format {
     /// Whether it is worth saying that this one of a problem's `skipped` parts is not written.
     fn loses(self, part: &str) -> bool {
         match part {
+            _ if self == Self::Dlx => true,
             "piece groups" => false,
             "the comment" | "the colours' RGB values" => self == Self::Text,
             _ => self != Self::Stl,
@@ -77,6 +81,10 @@ impl Format {
             Self::Text => format::write_text(out, puzzles)?,
             Self::Json => format::write_json(out, puzzles)?,
             Self::Xmpuzzle => format::write_xmpuzzle(out, puzzles)?,
+            Self::Dlx => match puzzles {
+                [puzzle] => format::write_dlx(out, puzzle)?,
+                _ => bail!(Usage("a .dlx file holds one problem; choose it with --problem".into())),
+            },
             Self::Stl => print.write(puzzles, out)?,
         }
         Ok(())

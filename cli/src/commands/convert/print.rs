@@ -95,6 +95,7 @@ impl Print {
                 "an STL file holds the pieces of one problem; choose with --problem".into()
             ));
         };
+        puzzle.require_shapes()?;
         ensure!(!puzzle.pieces.is_empty(), "{} has no pieces", puzzle.name);
         if puzzle.grid == Grid::Spheres && self.sizes().bevel > 0.0 {
             bail!(Usage("--bevel does not apply to balls, which have no edges".into()));

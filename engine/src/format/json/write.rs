@@ -27,7 +27,7 @@ pub fn write_json(mut out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 }
 
 fn form(puzzle: &Puzzle) -> PuzzleForm {
-    let Puzzle { name, grid, target, pieces, max_holes, colour_fits: _, notes } = puzzle;
+    let Puzzle { name, grid, target, pieces, max_holes, notes, .. } = puzzle;
     let sides = box_sides(target).filter(|_| *grid == Grid::Cubes);
     let cells = target.cells.iter().map(|it| cell(it.at, it.optional, it.colour));
     PuzzleForm {

@@ -64,6 +64,7 @@ impl<W: Write> SolutionWriter<W> {
     /// # Errors
     /// If the puzzle is malformed or too large for the format, or no temporary file can be made.
     pub fn new(out: W, puzzle: &Puzzle) -> Result<Self, WriteError> {
+        puzzle.require_shapes()?;
         puzzle.validate()?;
         let mut stored = Puzzle { pieces: Vec::new(), ..puzzle.clone() };
         let (grid, mut pieces) = (puzzle.grid, Vec::new());

@@ -46,7 +46,9 @@ impl Scout {
         let pieces = (0..cover.quotas.len()).filter(|&piece| Some(piece) != cover.hole);
         let copies: u64 = pieces.map(|piece| u64::from(cover.quotas[piece].max)).sum();
         let is_tiny = copies <= FEW_PIECES && cover.row_count() <= FEW_ROWS;
-        let hunt = (!has_all && (seed.is_some() || !is_tiny)).then(|| Hunt::new(cover, seed));
+        // The hunt goes by where cells lie, and knows no colours.
+        let hunts = !has_all && plan.puzzle.exact_cover.is_none();
+        let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| Hunt::new(cover, seed));
         Self { rival, hunt, allowance: None, given: Given::default(), found: 0, has_all }
     }
 

@@ -63,7 +63,7 @@ impl Plan {
         cancel: &Cancel,
     ) -> Rest {
         let was_given = scout.given.into_test(&self);
-        let group = SHUFFLED_CELLS / self.puzzle.target.cells.len();
+        let group = SHUFFLED_CELLS / self.cover().cell_count();
         let mut rest = match self.solutions(threads, cancel) {
             Ok(all) => all.filter(move |packing| !was_given(packing)),
             Err(error) => return Box::new(std::iter::once(Err(error))),
