@@ -24,6 +24,10 @@ const CLOSE: u64 = 700_000;
 
 /// Single pieces seldom leave equal fronts in a target with more cells in its mean layer.
 const NARROW: usize = 10;
+/// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
+/// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
+const MANY_COPIES: u32 = 16;
+const STRIP: usize = 5;
 /// The widths of a second trial of the merging kernel: worth making, and wide enough for any memory.
 const WIDTHS: (u128, u128) = (400, 16_000);
 /// The pieces that are tried as the pivot of the merging kernel.
@@ -138,8 +142,16 @@ impl Chooser<'_> {
         // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
         let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
         let probing = 4 * cover.entry_count() as u128 * (cover.cell_count() / largest) as u128;
-        if probing > BRIEF
-            && let Some(quick) = merging.take_if(|it| it.nanos() < probing)
+        let unrivalled = if copies >= MANY_COPIES + holes {
+            3 * LONG
+        } else if cover.cell_count() <= STRIP * layers {
+            5 * QUICK
+        } else {
+            0
+        };
+        let limit = probing.max(unrivalled);
+        if limit > BRIEF
+            && let Some(quick) = merging.take_if(|it| it.nanos() < limit)
         {
             return quick;
         }
