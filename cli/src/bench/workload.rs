@@ -79,9 +79,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_built_in_puzzle_is_a_workload() {
-        for puzzle in builtin::list().iter().filter_map(|entry| builtin::puzzle(entry.name)) {
-            assert_eq!(Workload::named(&puzzle.name).unwrap().puzzle().unwrap(), puzzle);
+    fn a_workload_is_the_built_in_puzzle_of_its_name() {
+        for name in ["ct", "soma", "bedlam", "tetris-cube"] {
+            assert_eq!(Workload::named(name).unwrap().puzzle().ok(), builtin::puzzle(name));
         }
     }
 

@@ -19,10 +19,10 @@ fn a_command_finishes_under_any_limit_that_has_room_for_it() {
 
 #[test]
 fn a_command_that_runs_out_names_the_limit() {
-    for args in ["count soma --threads 500", "show --pieces pentacubes --box 15x15x15"] {
-        let output = limited(81_920, args);
+    for args in ["count soma --threads 500", "show --pieces 6-cubes --box 10x10x10"] {
+        let output = limited(61_440, args);
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{output:?}");
-        assert!(message.contains("the limit of 80 MiB on address space (ulimit -v)"), "{message}");
+        assert!(message.contains("the limit of 60 MiB on address space (ulimit -v)"), "{message}");
     }
 }

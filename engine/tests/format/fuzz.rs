@@ -54,7 +54,10 @@ fn is_accepted(file: &[u8]) -> bool {
         let one = std::slice::from_ref(&puzzle);
         let again = parts(as_text(one)).remove(0);
         assert_same_shapes(&puzzle, &again);
-        assert_eq!((&puzzle.target, puzzle.max_holes), (&again.target, again.max_holes));
+        // JSON keeps the order of cells, and a drawing has only one.
+        let mut target = puzzle.target.clone();
+        target.cells.sort_unstable();
+        assert_eq!((&target, puzzle.max_holes), (&again.target, again.max_holes));
         assert_eq!(puzzle.colour_fits, again.colour_fits);
         assert_eq!(parts(as_json(one)), one);
         if let Ok(file) = as_xmpuzzle(one) {

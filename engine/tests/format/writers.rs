@@ -208,14 +208,15 @@ fn stored_moves_follow_the_slots_and_axes_of_the_file() {
     writer.skip_to(7);
     writer.finish(true).unwrap();
     let state = |x, y, z| format!("<state><dx>{x}</dx><dy>{y}</dy><dz>{z}</dz></state>");
+    // Both cubes go one step and the first leaves; then the second follows.
     let expected = [
         r#"<solution asmNum="4" solNum="0"><assembly>x 1 2 1 0 1 1 1 0 0 0 0 0</assembly>"#,
         r#"<separation><pieces count="3">1 2 3</pieces>"#,
         &state("1 1 0", "2 1 0", "1 1 0"),
-        &state("1 1 0", "3 1 0", "1 1 0"),
-        &state("1 1 0", "3 1 0", "20001 1 0"),
+        &state("1 1 0", "3 2 0", "1 1 0"),
+        &state("1 1 0", "3 2 0", "20001 1 0"),
         r#"<separation type="left"><pieces count="2">2 3</pieces>"#,
-        &state("1 0", "1 0", "1 0"),
+        &state("1 0", "2 0", "1 0"),
         &state("1 0", "3 0", "1 0"),
         &state("1 0", "3 0", "20001 0"),
         "</separation></separation></solution>",
