@@ -162,6 +162,7 @@ impl Args {
                 }
             },
         };
+        base.require_shapes()?;
         if set.as_ref().is_some_and(|set| !base.grid.includes(set.grid)) {
             bail!(Usage("the pieces are of another grid than the target".into()));
         }

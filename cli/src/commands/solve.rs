@@ -14,7 +14,7 @@ use quader_engine::{PartialPacking, Puzzle, Symmetry};
 use crate::exit::{self, Usage};
 use crate::listing::{ListFlags, Listing, Outcome, Solution};
 use crate::render::solution::JsonLines;
-use crate::render::{self, moves};
+use crate::render::{self, exact_cover, moves};
 use crate::source::Source;
 use crate::{given, input};
 
@@ -85,6 +85,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (_, limit) => limit,
     };
     let puzzle = args.source.load_one()?;
+    puzzle.require_shapes()?;
     Listing::new(&puzzle, &args.search, limit)?.into_file(path, |listing, out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),
         FileKind::Svg => write_sheet(&args.source, &puzzle, listing, out),
@@ -99,6 +100,7 @@ fn print(args: &Args) -> Result<ExitCode> {
     let puzzle = args.source.load_one()?;
     let mut printer = Printer::new(&puzzle, args.json)?;
     if let Some(path) = &args.given {
+        puzzle.require_shapes()?;
         let finish = if args.hint { print_hint } else { print_finishes };
         return finish(args, &given::read(path, &puzzle)?, printer);
     }
@@ -186,6 +188,10 @@ impl<'a> Printer<'a> {
     }
 
     fn solution(&mut self, solution: Solution) -> Result<()> {
+        if let Some(cover) = &self.puzzle.exact_cover {
+            let (solution, out) = ((solution.number, &solution.packing), &mut self.terminal.out);
+            return Ok(exact_cover::write_solution(cover, solution, self.json.is_some(), out)?);
+        }
         if let Some(json) = &mut self.json {
             let Solution { number, packing, separation, lock } = solution;
             let line = json.line(number, packing, separation.as_ref(), lock.as_ref())?;
