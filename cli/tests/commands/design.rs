@@ -87,3 +87,10 @@ fn an_impossible_request_is_refused_with_the_reason() {
         assert!(out.is_empty() && err.contains(reason), "{args}: {err}");
     }
 }
+
+#[test]
+fn the_built_in_designs_have_the_levels_that_burrtools_finds() {
+    for known in [34, 30, 27] {
+        assert_eq!(level(&counts(Path::new("."), &format!("lock-{known}"))[0]), known);
+    }
+}
