@@ -35,7 +35,7 @@ pub fn is_built_in(path: impl AsRef<Path>) -> bool {
 /// # Errors
 /// If there is no such thing, or as [`format::read`].
 pub fn open(path: impl AsRef<Path>) -> Result<Vec<Problem>, ReadError> {
-    open_with(path.as_ref(), |file, name| read(file, name))
+    open_with(path.as_ref(), read)
 }
 
 /// The problems of the input called `name`. JSON may name files, from the working directory.

@@ -140,7 +140,8 @@ fn large_coloured_covers_have_the_plain_solutions() {
         let words = Vec::from_iter((0..words).map(word));
         let option = |slot: usize, (number, word): (usize, &[u8; 3])| {
             // Slots go across and down in turn.
-            let cell = |at| if slot % 2 == 0 { 3 * (slot / 2) + at } else { 3 * at + slot / 2 };
+            let cell =
+                |at| if slot.is_multiple_of(2) { 3 * (slot / 2) + at } else { 3 * at + slot / 2 };
             let cells = (0..3).map(|at| (6 + cell(at), Some(word[at])));
             cells.chain([(slot, None), (15 + number, None)]).collect()
         };

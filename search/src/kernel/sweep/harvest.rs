@@ -70,7 +70,7 @@ impl Harvest {
             for (pair, planes) in fits.chunks(2).enumerate() {
                 let planes = [&planes[0], planes.get(1).unwrap_or(&Line([0; 8]))];
                 let halves = unrolled!([0, 1, 2, 3], |half| {
-                    let place = (2 * pair + half / 2) << 16 | half % 2 * COHORT / 2;
+                    let place = ((2 * pair + half / 2) << 16) | (half % 2 * COHORT / 2);
                     let places = simd.splat((place as u64) << 32) | simd.load_words(&PLACES);
                     let fits =
                         simd.load(planes[half / 2]).shift_down(32 * (half as u32 % 2)) & lanes;

@@ -48,8 +48,8 @@ impl<'a> Sieve<'a> {
         vectorised!(simd, {
             let (words, filters, shift) = (self.words, &*self.filters, self.first_piece);
             let [mut listed, mut fetched, mut awaited, mut judged] = self.chunks.each_mut();
-            let children = children;
-            let rounds = if all == 0 { 0 } else { all.div_ceil(CHUNK) + 3 };
+            // A copy of its own stays in registers.
+            let (children, rounds) = (children, if all == 0 { 0 } else { all.div_ceil(CHUNK) + 3 });
             for round in 0..rounds {
                 if CHUNK * round < all {
                     let sheaves = children.sheaves[CHUNK * round..][..CHUNK].as_chunks::<8>().0;
