@@ -4,12 +4,15 @@ use crossbeam_channel::Sender;
 use quader_search::RowId;
 
 use super::examine::Examiners;
-use super::solutions::Solutions;
+use super::solutions::Stream;
 use crate::apart::{Lock, Separation, TakeApart, Verdict};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::plan::Plan;
 use crate::puzzle::Packing;
+
+/// How many messages a worker may be ahead of the reader.
+const AHEAD: usize = 4096;
 
 /// A solution, with how it comes apart or why it does not.
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ type Message = (Seen, Option<Judged>);
 
 /// Solutions with their verdicts, in a fixed order. Dropping it stops the search.
 pub struct JudgedSolutions {
-    messages: Solutions<Message>,
+    messages: Stream<Message>,
     seen: Seen,
 }
 
@@ -83,7 +86,7 @@ impl Plan {
         if !self.options.take_apart {
             return Err(Error::Unsupported("the plan was made without `take_apart`".into()));
         }
-        let messages = Solutions::start(threads, cancel, move |workers, stop, open| {
+        let messages = Stream::start(threads, cancel, Some(AHEAD), move |workers, stop, open| {
             let examiners = Examiners::new(&self, workers.threads());
             self.list(workers, stop, open, |sender: Sender<Message>, search| {
                 let mut seen = Seen::default();

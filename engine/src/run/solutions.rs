@@ -1,9 +1,11 @@
 //! A listing as an iterator, fed by any number of threads.
 
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
+use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded, unbounded};
+use quader_search::RowId;
 
 use super::workers::Workers;
 use crate::cancel::Cancel;
@@ -11,15 +13,22 @@ use crate::error::Error;
 use crate::plan::Plan;
 use crate::puzzle::Packing;
 
-/// How many solutions a worker may find ahead of the reader.
-const AHEAD: usize = 4096;
+/// How far a job may be ahead of the reader. Some kernels give thousands of solutions at once.
+const ROWS_AHEAD: usize = 1 << 20;
 /// A reader that has caught up rests this long before it waits, as waking it for each solution
 /// would cost the worker a system call.
 const REST: Duration = Duration::from_micros(500);
 
 /// The solutions of a plan, one packing for each. Dropping it stops the search.
-pub struct Solutions<T = Packing> {
-    /// One channel for each job, in the jobs' order.
+pub struct Solutions {
+    /// The reader makes the packings: memory that one thread takes and another frees is slow.
+    rows: Stream<Box<[RowId]>>,
+    plan: Arc<Plan>,
+}
+
+/// What the jobs of a listing send, in the jobs' order.
+pub(super) struct Stream<T> {
+    /// One channel for each job.
     jobs: Receiver<Receiver<T>>,
     current: Option<Receiver<T>>,
     stop: Cancel,
@@ -33,29 +42,66 @@ impl Plan {
     /// # Errors
     /// If the system refuses the threads.
     pub fn solutions(self, threads: usize, cancel: &Cancel) -> Result<Solutions, Error> {
-        Solutions::start(threads, cancel, move |workers, stop, open| {
-            self.list(workers, stop, open, |sender: Sender<Packing>, search| {
-                search(&mut |rows| _ = sender.send(self.packing(rows)));
+        Solutions::start(self, threads, cancel, |plan, workers, stop, open| {
+            plan.list(workers, stop, open, |sender, search| {
+                search(&mut |rows| send(&sender, rows, stop));
             })
         })
     }
+}
+
+impl Solutions {
+    /// Runs `list`, which passes each solution to [`send`].
+    pub(super) fn start(
+        plan: Plan,
+        threads: usize,
+        cancel: &Cancel,
+        list: impl FnOnce(&Plan, &Workers, &Cancel, Open<Box<[RowId]>>) -> Result<(), Error>
+        + Send
+        + 'static,
+    ) -> Result<Self, Error> {
+        let plan = Arc::new(plan);
+        let shared = Arc::clone(&plan);
+        let rows = Stream::start(threads, cancel, None, move |workers, stop, open| {
+            list(&shared, workers, stop, open)
+        })?;
+        Ok(Self { rows, plan })
+    }
+}
+
+impl Iterator for Solutions {
+    type Item = Packing;
+
+    fn next(&mut self) -> Option<Packing> {
+        self.rows.next().map(|rows| self.plan.packing(&rows))
+    }
+}
+
+/// Waits while the job is too far ahead of the reader, which thus never has to wake it.
+pub(super) fn send(sender: &Sender<Box<[RowId]>>, rows: &[RowId], stop: &Cancel) {
+    // A solution's place in the channel and on the heap is as large as 8 rows.
+    while sender.len() * (rows.len() + 8) > ROWS_AHEAD && !stop.is_cancelled() {
+        std::thread::sleep(4 * REST);
+    }
+    _ = sender.send(rows.into());
 }
 
 /// Opens the channel of the next job. Sending fails only once the reader has gone, and then the
 /// listing is cancelled too.
 type Open<'a, T> = &'a mut (dyn FnMut() -> Option<Sender<T>> + Send);
 
-impl<T: Send + 'static> Solutions<T> {
-    /// Runs `list` on a thread of its own.
+impl<T: Send + 'static> Stream<T> {
+    /// Runs `list` on a thread of its own. The channel of a job holds `ahead` items, or any number.
     pub(super) fn start(
         threads: usize,
         cancel: &Cancel,
+        ahead: Option<usize>,
         list: impl FnOnce(&Workers, &Cancel, Open<T>) -> Result<(), Error> + Send + 'static,
     ) -> Result<Self, Error> {
         let workers = Workers::unpinned(threads.clamp(1, Workers::LIMIT))?;
         let ((order, jobs), stop) = (bounded(2 * workers.threads()), cancel.child());
         let mut open = move || {
-            let (sender, found) = bounded(AHEAD);
+            let (sender, found) = ahead.map_or_else(unbounded, bounded);
             order.send(found).ok().map(|()| sender)
         };
         let watched = stop.clone();
@@ -65,7 +111,7 @@ impl<T: Send + 'static> Solutions<T> {
     }
 }
 
-impl<T> Iterator for Solutions<T> {
+impl<T> Iterator for Stream<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
@@ -84,7 +130,7 @@ impl<T> Iterator for Solutions<T> {
     }
 }
 
-impl<T> Drop for Solutions<T> {
+impl<T> Drop for Stream<T> {
     fn drop(&mut self) {
         self.stop.cancel();
         self.current = None;

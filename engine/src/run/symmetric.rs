@@ -61,21 +61,15 @@ impl Plan {
         if self.options.take_apart {
             return Err(Error::Unsupported("symmetric solutions are not taken apart".into()));
         }
-        super::Solutions::start(threads, cancel, move |workers, stop, open| {
-            let symmetric = Symmetric::new(&self);
+        super::Solutions::start(self, threads, cancel, |plan, workers, stop, open| {
+            let symmetric = Symmetric::new(plan);
             let lists = symmetric.lists(stop);
-            self.list_work(
-                &lists.work,
-                workers,
-                stop,
-                open,
-                |sender: crossbeam_channel::Sender<_>, part, search| {
-                    search(&mut |rows| {
-                        let picked = symmetric.pick(&lists, part, rows);
-                        picked.inspect(|rows| _ = sender.send(self.packing(rows)));
-                    });
-                },
-            )
+            plan.list_work(&lists.work, workers, stop, open, |sender, part, search| {
+                search(&mut |rows| {
+                    let picked = symmetric.pick(&lists, part, rows);
+                    picked.inspect(|rows| super::solutions::send(&sender, rows, stop));
+                });
+            })
         })
     }
 }
