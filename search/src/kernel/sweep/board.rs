@@ -88,6 +88,10 @@ impl Board {
         self.pieces.len().max(1)
     }
 
+    pub fn widest_layer(&self) -> usize {
+        self.positions.chunk_by(|a, b| a.z == b.z).map(<[_]>::len).max().unwrap_or(0)
+    }
+
     /// The bit of a state at which the pieces begin.
     pub fn first_piece(&self) -> usize {
         64 - self.pieces()

@@ -68,12 +68,15 @@ impl Method for SweepMethod {
 
     /// The filters depend on all parts together, and on the memory, which is a nominal machine's too.
     fn nanos(&self, covers: &[&Cover], _: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
-        match Board::new(covers) {
-            Some((board, moves)) => {
-                Forecast::new(&board, &moves, 64 << 20, u128::MAX, Effort::ROUGH).nanos
-            }
-            None => vec![u128::MAX / covers.len() as u128; covers.len()],
-        }
+        let nanos = Board::new(covers).map_or(u128::MAX, |(board, moves)| {
+            Forecast::new(&board, &moves, 64 << 20, u128::MAX, Effort::ROUGH).nanos
+        });
+        vec![nanos / covers.len().max(1) as u128; covers.len()]
+    }
+
+    /// Its units differ widely in size, and the largest bounds the gain from many workers.
+    fn least_units(&self) -> usize {
+        256
     }
 
     fn is_vectorised(&self) -> bool {

@@ -29,6 +29,11 @@ const FILTER: u128 = 60_000;
 /// For the tables and the last, half-empty cohorts of each part.
 const PART: u128 = 3_000_000;
 
+/// With more cells than this in a layer, the time is taken so many times. On Bedlam and the Tetris
+/// cube the forecast is three to four times too low, next to that of the sliced kernel.
+const NARROW: usize = 12;
+const WIDE: u128 = 4;
+
 /// The sizes of a forecast's samples.
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -60,8 +65,7 @@ pub struct Forecast {
     pub heaviest_pair: i32,
     /// Of the filters.
     pub bytes: u64,
-    /// By part.
-    pub nanos: Vec<u128>,
+    pub nanos: u128,
 }
 
 /// One way to filter a level.
@@ -115,6 +119,7 @@ impl Forecast {
         let mut nodes: Vec<u128> = levels.iter().map(|level| level.nodes.min(1 << 80)).collect();
         let mut best = cheapest(&choices, &nodes, memory);
         let nanos = (time(&nodes, &best) + PART * parts.len() as u128) / 2;
+        let nanos = if board.widest_layer() > NARROW { WIDE * nanos } else { nanos };
         if let shares @ 2.. = nanos / planned.max(1) {
             nodes.iter_mut().for_each(|nodes| *nodes /= shares);
             best = cheapest(&choices, &nodes, memory);
@@ -127,7 +132,7 @@ impl Forecast {
             rows,
             gaps,
             bytes: bytes(&best),
-            nanos: levels[(DEEPEST + 1).min(board.pieces())].share_out(nanos, parts.len()),
+            nanos,
         }
     }
 }
