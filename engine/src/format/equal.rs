@@ -10,7 +10,12 @@ pub(super) fn notes(grid: Grid, pieces: &[Piece]) -> Vec<String> {
     // The spread is cheap, and leaves few pieces to be turned every way.
     let alike =
         repeated(movable, |piece| (piece.cells.len(), spread(grid, piece), piece.freedom as u8));
-    let equal = alike.flat_map(|pieces| repeated(pieces, |piece| form(grid, piece)));
+    let equal = alike.flat_map(|pieces| {
+        repeated(pieces, |piece| {
+            let groups: Vec<_> = piece.groups.iter().map(|group| group.id).collect();
+            (form(grid, piece), groups)
+        })
+    });
     equal.map(|pieces| note(&pieces)).collect()
 }
 

@@ -17,10 +17,13 @@ fn assert_warning(file: &str, place: &str, cause: &str) {
 
 #[test]
 fn a_row_with_a_letter_is_no_comment() {
-    for row in ["# o #", "# oo #", "# O .", "# a b #", "#\to #", "#o#", "## top", "# o | # #"] {
+    for row in
+        ["# o #", "# oo #", "# O .", "# a b #", "#\to #", "#o#", "#RGB#", "## top", "# o | # #"]
+    {
         assert_error(format!("piece\n###\n{row}\n###"), "test, line 3: ", "");
     }
     assert_warning("piece\n###\n# o o\n###", "test, line 3: ", "read as a comment");
+    assert_warning("piece\n###\n# ab #\n###", "test, line 3: ", "read as a comment");
 }
 
 #[test]

@@ -21,9 +21,9 @@ pub(super) fn classify(line: &str, in_shape: bool) -> Line {
     }
     let mut words = text.split_whitespace();
     if !text.starts_with(char::is_whitespace) {
-        // `#comment` is one, but `#o#` and `## top` are rows with a fault.
+        // `#comment` is one, but `#o#`, `#RGB#` and `## top` are rows with a fault.
         let is_word = text.starts_with(char::is_alphabetic) && words.next().map(letters) > Some(2);
-        return if is_word { Line::Comment } else { Line::Other };
+        return if is_word && !text.contains(['#', '|']) { Line::Comment } else { Line::Other };
     }
     match words.clone().map(letters).max() {
         None | Some(0) => Line::Other,
@@ -32,6 +32,8 @@ pub(super) fn classify(line: &str, in_shape: bool) -> Line {
             let has_cell = text.contains(['#', '|']) || words.any(|word| ".+_".contains(word));
             if has_cell { Line::Other } else { Line::Doubtful }
         }
+        // `# ab #` and `# rg | gb` may be drawn too, but version 1 reads them as comments.
+        Some(..=3) if text.contains(['#', '|']) => Line::Doubtful,
         _ => Line::Comment,
     }
 }
