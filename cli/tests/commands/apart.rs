@@ -135,3 +135,18 @@ fn too_little_memory_leaves_a_solution_undecided() {
     let [out, err] = folder.run(&format!("solve {cramped} --stuck"), 0);
     assert!(out.is_empty() && err.contains("1 undecided"), "{out}{err}");
 }
+
+#[test]
+fn mirror_twins_in_different_groups_are_not_judged_as_one() {
+    let twins = "box 2x2x4 optional\npiece L\ncells 0,0,0 1,0,0 1,1,0 1,1,1\n\
+                 piece R group 1\ncells 1,0,0 0,0,0 0,1,0 0,1,1\n";
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("twins.quader"), twins).unwrap();
+    let run = |args, code| crate::finish(crate::quader(args).current_dir(&folder), code);
+    assert!(
+        run("count twins.quader --take-apart", 2)[1].contains("L and R differ in their groups")
+    );
+    assert!(
+        run("count twins.quader --take-apart --symmetry rotation", 0)[0].contains("come apart")
+    );
+}

@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::groups::Groups;
 use super::links::{self, BodySet};
-use super::search::{Failure, PartSearch, Search};
+use super::search::{Explorer, Failure, PartSearch};
 use super::shapes::{Body, Shapes};
 use crate::Cancel;
 
@@ -47,7 +47,7 @@ const FEW_BODIES: usize = 8;
 
 /// One search for each width of set.
 #[derive(Default)]
-pub(super) struct Searches(Search<u16>, Search<u32>, Search<u64>);
+pub(super) struct Searches(Explorer<u16>, Explorer<u32>, Explorer<u64>);
 
 impl Searches {
     /// The narrowest search that holds `part`, started on it.

@@ -42,4 +42,4 @@ pub use order::{Insertion, build_order};
 pub(crate) use rating::{Rater, Rating};
 pub use separation::{Move, Separation};
 pub use take_apart::TakeApart;
-pub(crate) use take_apart::check_puzzle;
+pub(crate) use take_apart::{check_puzzle, check_twins};

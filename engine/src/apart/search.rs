@@ -71,7 +71,7 @@ pub(super) trait PartSearch {
 
 /// Reusable memory for searching parts of as many bodies as `W` has bits.
 #[derive(Default)]
-pub(super) struct Search<W> {
+pub(super) struct Explorer<W> {
     part: BodySet,
     states: States<W>,
     found: StateId,
@@ -80,7 +80,7 @@ pub(super) struct Search<W> {
     branches: Vec<(BodySet, BodySet)>,
 }
 
-impl<W: Word> PartSearch for Search<W> {
+impl<W: Word> PartSearch for Explorer<W> {
     fn start(&mut self, shapes: &mut Shapes, bodies: &[Body], part: BodySet, bytes: usize) {
         (self.part, self.found) = (part, 0);
         self.states.start(shapes, bodies, part, bytes);
@@ -210,7 +210,7 @@ impl<W: Word> PartSearch for Search<W> {
     }
 }
 
-impl<W: Word> Search<W> {
+impl<W: Word> Explorer<W> {
     /// The next set that can step forward and holds no smaller one that can.
     #[inline]
     fn next_smallest(&self, state: StateId, axis: usize, untried: &mut BodySet) -> Option<BodySet> {

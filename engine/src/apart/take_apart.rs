@@ -178,6 +178,19 @@ pub(crate) fn check_puzzle(puzzle: &Puzzle, mut copies: Vec<[u32; 3]>) -> Result
     check_size(most.sum(), Bounds::of(puzzle.target.cells.iter().map(|cell| cell.at)))
 }
 
+/// Refuses to judge one packing for its mirror image too, if that has its pieces in other groups.
+pub(crate) fn check_twins(puzzle: &Puzzle, twins: &[Option<usize>]) -> Result<(), Error> {
+    let pairs = puzzle.pieces.iter().zip(twins);
+    let mut pairs = pairs.filter_map(|(piece, &twin)| Some((piece, puzzle.pieces.get(twin?)?)));
+    pairs.find(|(piece, twin)| piece.groups != twin.groups).map_or(Ok(()), |(piece, twin)| {
+        Err(Error::Unsupported(format!(
+            "the mirror twins {} and {} differ in their groups, so a solution may come apart while \
+             its mirror image does not; use --symmetry rotation",
+            piece.name, twin.name
+        )))
+    })
+}
+
 /// Refuses assemblies that the sets and shifts of the search cannot hold.
 fn check_size(pieces: usize, bounds: Bounds) -> Result<(), Error> {
     let side = bounds.size().axes().into_iter().max().unwrap_or(0);

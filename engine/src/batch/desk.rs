@@ -7,13 +7,12 @@ use std::mem;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::saved::{Key, SavedRow};
+use super::saved::{SavedRow, Task};
 use super::{Outcome, Row};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::plan::Plan;
 use crate::puzzle::Puzzle;
-use crate::store::entries::Entry;
 
 /// The most rows from the first unreported one to the last one read.
 const WINDOW: usize = 8192;
@@ -22,17 +21,6 @@ const MOST_LOAD: usize = 256 * LEAST_LOAD;
 const LEAST_LOAD: usize = 1024;
 /// How often rows are reported while others are at work.
 const TICK: Duration = Duration::from_millis(50);
-
-/// A puzzle to count.
-pub(super) struct Task {
-    /// The number of its row.
-    pub index: u64,
-    pub puzzle: Puzzle,
-    /// What it is known by in the checkpoint, if there is one.
-    pub key: Option<Key>,
-    /// The work of earlier runs.
-    pub earlier: Vec<Entry>,
-}
 
 /// A task for all workers together.
 pub(super) struct Big {

@@ -24,9 +24,9 @@ use crate::options::Options;
 use crate::puzzle::Puzzle;
 use crate::run::Workers;
 use crate::run::alarm::Alarms;
-use desk::{Desk, Order, Task};
+use desk::{Desk, Order};
 use rules::{Attempt, Rules};
-use saved::{Book, Recall};
+use saved::{Book, Recall, Task};
 
 /// How to count a list of puzzles.
 ///

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use quader_search::{Part, Work, split};
 
-use super::desk::Task;
+use super::saved::Task;
 use super::{Batch, Outcome};
 use crate::cancel::Cancel;
 use crate::error::Error;

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::Task;
 use super::{Batch, Outcome, Row};
 use crate::apart::Levels;
 use crate::error::Error;
@@ -23,6 +22,17 @@ use crate::store::journal::{self, Journal};
 
 /// A stored plan takes some 100 KB, too much for each of many puzzles that take a second.
 const BETWEEN_PLANS: Duration = Duration::from_secs(5);
+
+/// A puzzle to count.
+pub(super) struct Task {
+    /// The number of its row.
+    pub index: u64,
+    pub puzzle: Puzzle,
+    /// What it is known by in the checkpoint, if there is one.
+    pub key: Option<Key>,
+    /// The work of earlier runs.
+    pub earlier: Vec<Entry>,
+}
 
 /// The start of a puzzle's fingerprint, which is plenty to tell it from the one other puzzle that
 /// could be in its row.

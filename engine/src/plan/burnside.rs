@@ -10,7 +10,7 @@
 //!
 //! In most puzzles some piece rules out every `g` but the identity, and one term is left.
 
-use super::group::{Element, Group};
+use super::group::{Element, TargetGroup};
 use super::placements::Placements;
 use crate::options::Symmetry;
 use quader_search::{Cover, Quota, RowId};
@@ -29,7 +29,7 @@ pub(crate) struct Term<'a> {
 /// The terms, of which the first counts all packings, and the number to divide their sum by.
 pub(crate) fn terms<'a>(
     placements: &Placements,
-    group: &'a Group,
+    group: &'a TargetGroup,
     symmetry: Symmetry,
 ) -> (Vec<Term<'a>>, u64) {
     let quotas = &placements.cover.quotas;
@@ -95,7 +95,7 @@ fn conjugacy_classes(elements: &[Element]) -> Vec<(&Element, i64)> {
 /// which is an [`orbit`]. Twins occur in equal numbers there, so the first of them stands for the pair.
 pub(super) fn fixed_by(
     placements: &Placements,
-    group: &Group,
+    group: &TargetGroup,
     elements: &[&Element],
     quotas: &[Quota],
 ) -> Option<(Cover, Vec<RowId>)> {
@@ -145,7 +145,7 @@ pub(super) fn fixed_by(
 /// The placements that `elements` turn `first` into, in any number of steps.
 pub(super) fn orbit(
     placements: &Placements,
-    group: &Group,
+    group: &TargetGroup,
     elements: &[&Element],
     first: RowId,
 ) -> Vec<RowId> {

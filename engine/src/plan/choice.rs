@@ -5,7 +5,7 @@ use quader_search::{Method, Part, Work, split};
 use super::burnside::{self, Term};
 use super::chooser::{Chooser, Trial};
 use super::equal;
-use super::group::{Element, Group};
+use super::group::{Element, TargetGroup};
 use super::placements::Placements;
 use super::regions::Region;
 use crate::cancel::Cancel;
@@ -21,7 +21,7 @@ impl Choice {
 
     pub(super) fn for_counting(
         placements: &Placements,
-        group: &Group,
+        group: &TargetGroup,
         options: &Options,
         cancel: &Cancel,
     ) -> Self {
@@ -62,7 +62,7 @@ impl Choice {
 
 /// Parts that hold an image of each packing under `symmetries`, and what each is left of.
 pub(super) fn for_listing(
-    (placements, group): (&Placements, &Group),
+    (placements, group): (&Placements, &TargetGroup),
     symmetries: &[Element],
     asked: Option<&'static dyn Method>,
     cancel: &Cancel,

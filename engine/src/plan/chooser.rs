@@ -6,7 +6,7 @@ use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, 
 use quader_search::{Method, Opening, Part, cost};
 
 use super::burnside::Term;
-use super::group::Group;
+use super::group::TargetGroup;
 use super::placements::Placements;
 use super::regions::{Cutter, Pivot, Region};
 use crate::cancel::Cancel;
@@ -37,7 +37,7 @@ type Rivals<'a> = &'a [&'static dyn Method];
 
 pub(super) struct Chooser<'a> {
     pub placements: &'a Placements,
-    pub group: &'a Group,
+    pub group: &'a TargetGroup,
     pub term: &'a Term<'a>,
     /// Whether each packing has to be found, so that no kernel may merge them.
     pub lists: bool,

@@ -4,11 +4,11 @@ use quader_search::{Cover, Quota};
 use rustc_hash::FxHashMap;
 
 use super::burnside::Term;
-use super::group::Group;
+use super::group::TargetGroup;
 
 /// `term` with the first of each set of equal single pieces standing for all, and the sizes of
 /// those sets. `None` if there is no such set.
-pub(super) fn merged<'a>(term: &Term<'a>, group: &Group) -> Option<(Term<'a>, Vec<u32>)> {
+pub(super) fn merged<'a>(term: &Term<'a>, group: &TargetGroup) -> Option<(Term<'a>, Vec<u32>)> {
     let cover = &term.cover;
     let is_single = |&piece: &usize| {
         (cover.quotas[piece].min, cover.quotas[piece].max) == (1, 1) && Some(piece) != cover.hole

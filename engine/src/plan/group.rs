@@ -20,13 +20,13 @@ pub(crate) struct Element {
 }
 
 /// The symmetries of a puzzle, the identity first. No two move the cells alike.
-pub(crate) struct Group {
+pub(crate) struct TargetGroup {
     pub elements: Vec<Element>,
     /// For each piece the one that builds its mirror image: itself, another or none.
     pub twins: Vec<Option<usize>>,
 }
 
-impl Group {
+impl TargetGroup {
     pub fn new(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Result<Self, Error> {
         let mut group = Self { elements: Vec::new(), twins: twins(puzzle, placements, cancel)? };
         group.gather(puzzle, placements, |_| true);

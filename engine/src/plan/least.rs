@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use quader_search::{Cover, RowId};
 
-use super::group::Group;
+use super::group::TargetGroup;
 use super::placements::Placements;
 use super::regions::Region;
 
@@ -56,7 +56,7 @@ impl Least {
     /// `packing` is sorted, and has no holes.
     pub fn holds(
         &self,
-        (placements, group): (&Placements, &Group),
+        (placements, group): (&Placements, &TargetGroup),
         regions: &[Region],
         packing: &[RowId],
         Scratch { lowest, homes, image }: &mut Scratch,
@@ -91,7 +91,7 @@ impl Least {
     }
 
     /// A row without an image has no home.
-    fn images_of(&self, placements: &Placements, group: &Group, row: RowId) -> Box<[u32]> {
+    fn images_of(&self, placements: &Placements, group: &TargetGroup, row: RowId) -> Box<[u32]> {
         let elements = &group.elements[1..=self.symmetries];
         let images: Vec<_> = elements.iter().map(|it| group.image(placements, it, row)).collect();
         let homes = images.iter().map(|image| image.map_or(0, |image| self.homes[image.index()]));

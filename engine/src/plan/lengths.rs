@@ -10,7 +10,7 @@ use quader_search::kernel::count_layers;
 use quader_search::{Crew, Means};
 
 use super::burnside;
-use super::group::Group;
+use super::group::TargetGroup;
 use super::placements::Placements;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -53,7 +53,7 @@ pub fn count_lengths(
         if let Some(hole) = placements.cover.hole {
             placements.cover.quotas[hole].min = 0;
         }
-        let group = Group::new(&puzzle, &placements, cancel)?;
+        let group = TargetGroup::new(&puzzle, &placements, cancel)?;
         let terms;
         (terms, divisor) = burnside::terms(&placements, &group, options.symmetry);
         for (index, term) in terms.iter().enumerate() {

@@ -25,14 +25,14 @@ use quader_search::{Part, RowId, Work, split};
 use crate::apart;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::options::{Isa, Kernel, Options};
+use crate::options::{Isa, Kernel, Options, Symmetry};
 use crate::puzzle::{Packing, Placed, Puzzle};
 pub(crate) use choice::Choice;
 pub(crate) use distinct::{Distinct, Picker};
 pub(crate) use exact::to_exact_cover;
 pub use facts::{PieceSymmetry, TargetSymmetry};
 pub(crate) use given::Given;
-use group::Group;
+use group::TargetGroup;
 pub use lengths::count_lengths;
 use placements::Placements;
 pub(crate) use symmetric::Symmetric;
@@ -47,7 +47,7 @@ pub struct Plan {
     pub(crate) options: Options,
     pub(crate) isa: Isa,
     placements: Placements,
-    group: Group,
+    group: TargetGroup,
     obstacle: Option<String>,
     cancel: Cancel,
     /// Made on first use, as is the work: showing a puzzle or finding one packing needs neither.
@@ -76,10 +76,10 @@ impl Plan {
         let (group, obstacle, placements) = if let Some(problem) = &puzzle.exact_cover {
             let placements = exact::placements(problem);
             exact::check(&placements.cover, options)?;
-            (Group::trivial(&placements), exact::obstacle(problem), placements)
+            (TargetGroup::trivial(&placements), exact::obstacle(problem), placements)
         } else {
             let placements = Placements::new(puzzle, cancel)?;
-            let group = Group::new(puzzle, &placements, cancel)?;
+            let group = TargetGroup::new(puzzle, &placements, cancel)?;
             (group, obstacle::find(puzzle, &placements, cancel), placements)
         };
         Error::if_thrown(cancel)?;
@@ -90,6 +90,11 @@ impl Plan {
         if options.take_apart {
             let quotas = placements.cover.quotas.iter().take(puzzle.pieces.len());
             apart::check_puzzle(puzzle, quotas.map(|it| [it.min, it.max, it.size]).collect())?;
+            let merges_mirrors = options.symmetry == Symmetry::Full
+                && group.mirrorable(&placements.cover.quotas).is_some();
+            if merges_mirrors {
+                apart::check_twins(puzzle, &group.twins)?;
+            }
         }
         let (puzzle, options, cancel) = (puzzle.clone(), options.clone(), cancel.clone());
         let (choice, work, distinct) = Default::default();

@@ -4,7 +4,7 @@
 //! orbit of those rows one is kept and weighed by the orbit's size. Symmetries that fix the kept
 //! row are carried down to another pivot.
 
-use super::group::{Element, Group};
+use super::group::{Element, TargetGroup};
 use super::placements::Placements;
 use quader_search::{CellId, Cover, Opening, RowId};
 
@@ -65,7 +65,7 @@ pub(crate) enum Pivot {
 #[derive(Clone, Copy)]
 pub(crate) struct Cutter<'a> {
     pub placements: &'a Placements,
-    pub group: &'a Group,
+    pub group: &'a TargetGroup,
     pub cover: &'a Cover,
     pub opening: Opening,
 }

@@ -12,7 +12,7 @@ use crate::plan::{Picker, Plan};
 use crate::puzzle::Packing;
 
 /// Shows each solution of a job, as rows of the whole puzzle.
-pub(crate) type Search<'s> = &'s mut dyn FnMut(Visit);
+pub(crate) type Showing<'s> = &'s mut dyn FnMut(Visit);
 
 impl Plan {
     /// Shows one packing of each solution to `visit`, on this thread and in the order of
@@ -29,7 +29,7 @@ impl Plan {
                 stop.cancel();
             }
         };
-        let job = |(), search: Search| search(&mut |rows| show(self.packing(rows)));
+        let job = |(), search: Showing| search(&mut |rows| show(self.packing(rows)));
         self.list(&Workers::inline(), &stop, || Some(()), job).is_ok() && !stop.is_cancelled()
     }
 
@@ -39,7 +39,7 @@ impl Plan {
         workers: &Workers,
         cancel: &Cancel,
         open: impl FnMut() -> Option<T> + Send,
-        perform: impl Fn(T, Search) + Sync,
+        perform: impl Fn(T, Showing) + Sync,
     ) -> Result<(), Error> {
         let distinct = self.distinct(cancel);
         self.list_work(&distinct.work, workers, cancel, open, |place, part, search| {
@@ -57,7 +57,7 @@ impl Plan {
         workers: &Workers,
         cancel: &Cancel,
         mut open: impl FnMut() -> Option<T> + Send,
-        perform: impl Fn(T, usize, Search) + Sync,
+        perform: impl Fn(T, usize, Showing) + Sync,
     ) -> Result<(), Error> {
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
         let jobs = Jobs::even(work, &units).map_while(|job| Some((job, open()?)));

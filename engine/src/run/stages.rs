@@ -2,7 +2,6 @@
 
 use quader_search::{Stage, Watcher};
 
-use super::executor::Outbox;
 use super::resume::Record;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -21,7 +20,7 @@ pub(super) struct Follower<'a> {
     pub part: usize,
     pub units: &'a [u32],
     pub shelf: Option<&'a dyn Shelf>,
-    pub send: Outbox<'a, Record>,
+    pub send: &'a (dyn Fn(Record) + Sync),
     /// Is thrown on a failure.
     pub stop: &'a Cancel,
     pub reported: f64,

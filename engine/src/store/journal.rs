@@ -27,7 +27,7 @@ const RECORD_BYTES: u64 = 1 << 30;
 const HEADER_BYTES: u64 = 1 << 12;
 
 /// What a journal belongs to, as names and values. A refusal names the first that differs.
-pub(crate) type Job = [(&'static str, String)];
+pub(crate) type Purpose = [(&'static str, String)];
 
 /// An open journal, which no other process can open.
 pub(crate) struct Journal<R> {
@@ -45,7 +45,7 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
     ///
     /// Damaged records are left out, so each must make sense without the others. A file that is
     /// refused stays as it was.
-    pub fn open(path: &Path, job: &Job, replay: impl FnMut(R)) -> Result<Self, Error> {
+    pub fn open(path: &Path, job: &Purpose, replay: impl FnMut(R)) -> Result<Self, Error> {
         let file = open_locked(path).map_err(|cause| failure(path, cause))?;
         let (path, synced) = (path.to_owned(), Instant::now());
         let mut journal = Self { file, path, job_crc: 0, length: 0, synced, records: PhantomData };
@@ -78,7 +78,7 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
         Ok(())
     }
 
-    fn read(&mut self, job: &Job, mut replay: impl FnMut(R)) -> Result<(), Error> {
+    fn read(&mut self, job: &Purpose, mut replay: impl FnMut(R)) -> Result<(), Error> {
         let refuse = |cause: String| failure(&self.path, format!("{cause}; it is left as it was"));
         let (mut reader, mut position) = (BufReader::new(&self.file), 0);
         let mut next_line = |most| {
@@ -164,7 +164,7 @@ fn check_version(line: &[u8]) -> Result<(), String> {
     }
 }
 
-fn check_job(job: &Job, facts: &BTreeMap<String, String>) -> Result<(), String> {
+fn check_job(job: &Purpose, facts: &BTreeMap<String, String>) -> Result<(), String> {
     match job.iter().find(|(name, value)| facts.get(*name) != Some(value)) {
         Some((name, ours)) => {
             Err(format!("made {}", contrast(name, facts.get(*name).map_or("none", |it| it), ours)))

@@ -83,7 +83,7 @@ impl Beam {
         } else {
             handy *= 1.4 * effort.random.random::<f32>().max(effort.random.random());
         }
-        let sweep = Sweep {
+        let sweep = Pass {
             cover,
             scales: &mut self.scales,
             worth: self.handiness.iter().map(|handiness| handy * handiness).collect(),
@@ -114,7 +114,7 @@ struct Candidate {
     row: Option<RowId>,
 }
 
-struct Sweep<'a> {
+struct Pass<'a> {
     cover: &'a Cover,
     scales: &'a mut Scales,
     worth: Vec<f32>,
@@ -127,7 +127,7 @@ struct Sweep<'a> {
     trail: Vec<(RowId, Option<usize>)>,
 }
 
-impl Sweep<'_> {
+impl Pass<'_> {
     /// Each level gets the same steps, so the beam is widest at the end, where states are cheap.
     fn run(mut self, state: State, level_steps: u64, effort: &mut Effort) -> End {
         let parent = Rc::new(Node { state, key: 0, spent: 0.0, entry: None });

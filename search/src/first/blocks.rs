@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::descent::Descent;
 use super::patch::{Patch, RowsByCell, quotas_after};
-use super::{Effort, Turn};
+use super::{Effort, Report};
 use crate::cover::{CellId, Cover, Quota, RowId};
 
 /// With fewer copies of any one piece, the whole target is no harder than a block.
@@ -68,16 +68,16 @@ impl Blocks {
             let rows_by_cell = RowsByCell::new(&patch.cover);
             let mut descent = Descent::new(&patch.cover, &rows_by_cell, true);
             match descent.advance(&patch.cover, &rows_by_cell, steps, effort) {
-                Turn::Found(rows) => {
+                Report::Found(rows) => {
                     let rows = patch.joined(&rows);
                     left = quotas_after(cover, left, &rows);
                     packing.extend(rows);
                 }
-                Turn::Paused => {
+                Report::Paused => {
                     self.sizes.push_back((size, steps.saturating_mul(4)));
                     return None;
                 }
-                Turn::Exhausted => return None,
+                Report::Exhausted => return None,
             }
         }
         self.sizes.push_back((size, steps));

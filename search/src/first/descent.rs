@@ -9,7 +9,7 @@ use std::ops::Range;
 use rand::seq::SliceRandom;
 
 use super::patch::RowsByCell;
-use super::{Effort, Turn};
+use super::{Effort, Report};
 use crate::cover::{Cover, RowId};
 
 /// Added to the count of a filled cell, so that it is never the tightest.
@@ -106,12 +106,12 @@ impl Descent {
         rows_by_cell: &RowsByCell,
         steps: u64,
         effort: &mut Effort,
-    ) -> Turn {
+    ) -> Report {
         let end = effort.steps + steps;
         while effort.steps < end && !effort.cancel.is_cancelled() {
             if std::mem::replace(&mut self.has_started, true) {
                 self.lift(cover);
-                let Some(fork) = self.forks.last_mut() else { return Turn::Exhausted };
+                let Some(fork) = self.forks.last_mut() else { return Report::Exhausted };
                 let Some(choice) = fork.untried.next() else {
                     self.forks.pop();
                     self.has_turned_back = true;
@@ -123,10 +123,10 @@ impl Descent {
             let is_packing = self.fork(cover, rows_by_cell, effort);
             self.charge(effort);
             if is_packing {
-                return Turn::Found(self.path());
+                return Report::Found(self.path());
             }
         }
-        Turn::Paused
+        Report::Paused
     }
 
     fn charge(&mut self, effort: &mut Effort) {

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::descent::Descent;
 use super::patch::{Patch, RowsByCell};
-use super::{Effort, TURN, Turn};
+use super::{Effort, Report, TURN};
 use crate::cover::{Cover, RowId};
 
 /// The most packings that are kept, and the most rows in all of them.
@@ -48,7 +48,7 @@ impl Family {
         // The search may take a few times as long as the patch did.
         let (mut packings, end) = (Vec::new(), 4 * effort.steps + 3 * TURN);
         while effort.steps < end
-            && let Turn::Found(rows) =
+            && let Report::Found(rows) =
                 descent.advance(&patch.cover, &rows_by_cell, end - effort.steps, effort)
         {
             let mut variant = patch.joined(&rows);

@@ -35,7 +35,7 @@ const MANY_ROWS: usize = 48;
 
 /// What a turn of a search gave.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum Report {
     /// The rows of a packing, holes among them.
     Found(Vec<RowId>),
     /// Nothing yet.
@@ -53,7 +53,7 @@ struct Effort<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Method {
+enum Tactic {
     /// Backtracks: for tight puzzles, and for loose ones that any order solves.
     Descend,
     /// Fills small boxes one by one: for many copies of few shapes.
@@ -66,7 +66,7 @@ enum Method {
     Vary,
 }
 
-impl Method {
+impl Tactic {
     const ALL: [Self; 5] = [Self::Descend, Self::Divide, Self::Beam, Self::Mend, Self::Vary];
 
     /// In parts of the steps.
@@ -90,7 +90,7 @@ pub struct Hunt {
     random: Pcg32,
     steps: u64,
     /// When each method has its next turn, in steps for each part of its share.
-    due: [u64; Method::ALL.len()],
+    due: [u64; Tactic::ALL.len()],
     rows_by_cell: RowsByCell,
     descent: Descent,
     blocks: Blocks,
@@ -112,10 +112,10 @@ impl Hunt {
     /// With a `seed` the packings are unlike each other, and unlike those of another seed.
     pub fn new(cover: &Cover, seed: Option<u64>) -> Self {
         let rows_by_cell = RowsByCell::new(cover);
-        let mut due = [0; Method::ALL.len()];
+        let mut due = [0; Tactic::ALL.len()];
         let sweep_steps = cover.row_count() as u64 * depth(cover);
         // A sweep cannot pause, so the other methods have their share of it beforehand.
-        due[Method::Beam as usize] = sweep_steps / 16;
+        due[Tactic::Beam as usize] = sweep_steps / 16;
         Self {
             is_varied: seed.is_some(),
             random: Pcg32::seed_from_u64(seed.unwrap_or(0)),
@@ -147,41 +147,41 @@ impl Hunt {
     }
 
     /// Searches on for a while. No packing is given twice.
-    pub fn turn(&mut self, cover: &Cover, cancel: &Cancel) -> Turn {
+    pub fn turn(&mut self, cover: &Cover, cancel: &Cancel) -> Report {
         if self.waiting.is_empty() {
             if self.descent.is_exhausted() {
-                return Turn::Exhausted;
+                return Report::Exhausted;
             }
-            let applicable = Method::ALL.into_iter().filter(|&method| self.can(method, cover));
+            let applicable = Tactic::ALL.into_iter().filter(|&method| self.can(method, cover));
             let method = applicable.min_by_key(|&method| self.due[method as usize]);
-            self.apply(method.unwrap_or(Method::Descend), cover, cancel);
+            self.apply(method.unwrap_or(Tactic::Descend), cover, cancel);
         }
-        self.waiting.pop_front().map_or(Turn::Paused, Turn::Found)
+        self.waiting.pop_front().map_or(Report::Paused, Report::Found)
     }
 
-    fn can(&self, method: Method, cover: &Cover) -> bool {
+    fn can(&self, method: Tactic, cover: &Cover) -> bool {
         match method {
-            Method::Descend | Method::Beam => true,
-            Method::Divide => self.blocks.has_more(),
-            Method::Mend => {
+            Tactic::Descend | Tactic::Beam => true,
+            Tactic::Divide => self.blocks.has_more(),
+            Tactic::Mend => {
                 self.fullest.len() >= MANY_ROWS
                     && 4 * volume(cover, &self.fullest) >= 3 * cover.cell_count()
             }
-            Method::Vary => !self.is_varied && !self.family.is_empty(),
+            Tactic::Vary => !self.is_varied && !self.family.is_empty(),
         }
     }
 
-    fn apply(&mut self, method: Method, cover: &Cover, cancel: &Cancel) {
+    fn apply(&mut self, method: Tactic, cover: &Cover, cancel: &Cancel) {
         let mut random = self.random.clone();
         let effort = &mut Effort { steps: 0, random: &mut random, cancel };
         let mut packings = match method {
-            Method::Descend => self.descend(cover, effort),
-            Method::Divide => {
+            Tactic::Descend => self.descend(cover, effort),
+            Tactic::Divide => {
                 self.blocks.try_next(cover, &self.rows_by_cell, effort).into_iter().collect()
             }
-            Method::Beam => self.sweep_beam(cover, effort),
-            Method::Mend => self.mend(cover, effort),
-            Method::Vary => self.family.vary(cover, &self.rows_by_cell, effort),
+            Tactic::Beam => self.sweep_beam(cover, effort),
+            Tactic::Mend => self.mend(cover, effort),
+            Tactic::Vary => self.family.vary(cover, &self.rows_by_cell, effort),
         };
         self.steps += effort.steps;
         // A method that had to wait gets no turns to make up for it.
@@ -207,13 +207,13 @@ impl Hunt {
 
     fn descend(&mut self, cover: &Cover, effort: &mut Effort) -> Vec<Vec<RowId>> {
         match self.descent.advance(cover, &self.rows_by_cell, TURN, effort) {
-            Turn::Found(packing) => {
+            Report::Found(packing) => {
                 if self.is_varied {
                     self.descent.restart(cover, effort);
                 }
                 return vec![packing];
             }
-            Turn::Paused if self.descent.has_turned_back() => {
+            Report::Paused if self.descent.has_turned_back() => {
                 let path = self.descent.path();
                 effort.steps += path.len() as u64;
                 if volume(cover, &path) > volume(cover, &self.fullest) {

@@ -23,14 +23,14 @@ fn hunt(cover: &Cover, seed: Option<u64>, limit: usize, steps: u64) -> (Vec<Vec<
     let (mut hunt, mut found) = (Hunt::new(cover, seed), Vec::new());
     while found.len() < limit && hunt.steps() < steps {
         match hunt.turn(cover, &Cancel::new()) {
-            Turn::Found(rows) => found.push(rows),
-            Turn::Paused => {}
-            Turn::Exhausted => break,
+            Report::Found(rows) => found.push(rows),
+            Report::Paused => {}
+            Report::Exhausted => break,
         }
     }
     found.iter().for_each(|rows| assert_is_packing(cover, rows));
     assert_eq!(found.iter().collect::<BTreeSet<_>>().len(), found.len());
-    (found, hunt.turn(cover, &Cancel::new()) == Turn::Exhausted)
+    (found, hunt.turn(cover, &Cancel::new()) == Report::Exhausted)
 }
 
 /// Pieces that may come more often or not at all, and for odd seeds some holes.
@@ -106,6 +106,6 @@ fn mending_completes_a_state_with_gaps() {
     let cover = tiling(&[[0, 0, 0], [1, 0, 0], [0, 1, 0]], [15, 1, 15]);
     let mut mender = Hunt::new(&cover, None);
     mender.fullest = hunt(&cover, None, 1, u64::MAX).0.remove(0).split_off(3);
-    mender.apply(Method::Mend, &cover, &Cancel::new());
+    mender.apply(Tactic::Mend, &cover, &Cancel::new());
     assert_is_packing(&cover, &mender.waiting[0]);
 }

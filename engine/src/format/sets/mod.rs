@@ -15,7 +15,7 @@ const ONE_SIDED: &str = "one-sided-";
 const MOST_TERMS: usize = 16;
 
 /// One part of a sum.
-struct Term<'a> {
+struct Summand<'a> {
     one_sided: bool,
     /// In lower case.
     name: String,
@@ -37,12 +37,12 @@ impl Origin {
     }
 }
 
-fn terms(expression: &str) -> impl Iterator<Item = Term<'_>> {
+fn terms(expression: &str) -> impl Iterator<Item = Summand<'_>> {
     expression.split('+').map(|term| {
         let (name, wanted) = term.split_once(':').map_or((term, None), |it| (it.0, Some(it.1)));
         let name = name.trim().to_ascii_lowercase();
         let plain = name.strip_prefix(ONE_SIDED);
-        Term { one_sided: plain.is_some(), name: plain.unwrap_or(&name).into(), wanted }
+        Summand { one_sided: plain.is_some(), name: plain.unwrap_or(&name).into(), wanted }
     })
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn evaluate(expression: &str) -> Result<Puzzle, String> {
         return Err(format!("the sum has too many sets; the limit is {MOST_TERMS}"));
     }
     // All names are checked before the first set is made.
-    let check = |term| Ok((Term::origin(&term)?, term));
+    let check = |term| Ok((Summand::origin(&term)?, term));
     let terms: Vec<_> = terms(expression).map(check).collect::<Result<_, String>>()?;
     let grid = terms[0].0.grid();
     if let Some(other) = terms.iter().map(|term| term.0.grid()).find(|&other| other != grid) {
@@ -82,7 +82,7 @@ pub(crate) fn evaluate(expression: &str) -> Result<Puzzle, String> {
     Ok(Puzzle::new(name, Target::new([[0; 3]; 0]), all).on(grid))
 }
 
-impl Term<'_> {
+impl Summand<'_> {
     fn origin(&self) -> Result<Origin, String> {
         if let Some(Ok(puzzle)) = library::problem(&self.name).map(|it| it.into_parts()) {
             return Ok(Origin::Library(puzzle));

@@ -53,11 +53,11 @@ struct Shape {
 /// A problem whose shapes are still numbers.
 struct StoredProblem {
     draft: Draft,
-    parts: Vec<Part>,
+    parts: Vec<Usage>,
     target: Option<usize>,
 }
 
-struct Part {
+struct Usage {
     shape: usize,
     min: u32,
     max: u32,
@@ -142,7 +142,7 @@ impl File {
         let is_solid = |cells: &Vec<TargetCell>| cells.iter().any(|cell| !cell.optional);
         let parts: Vec<_> = (self.shapes.iter().enumerate())
             .filter(|(_, shape)| shape.cells.as_ref().is_none_or(is_solid))
-            .map(|(id, shape)| Part {
+            .map(|(id, shape)| Usage {
                 shape: id,
                 min: 1,
                 max: 1,
@@ -159,14 +159,14 @@ impl File {
     fn fill(
         &mut self,
         draft: &mut Draft,
-        parts: Vec<Part>,
+        parts: Vec<Usage>,
         id: Option<usize>,
     ) -> Result<(), Fault> {
         // A target that is out of range means that none was chosen.
         if let Some(shape) = id.and_then(|id| self.shapes.get_mut(id)) {
             draft.puzzle.target.cells = shape.use_cells()?.to_vec();
         }
-        for Part { shape: id, min, max, groups, line } in parts {
+        for Usage { shape: id, min, max, groups, line } in parts {
             let missing =
                 || Fault::at(line, format!("the problem uses shape {id}, which is missing"));
             let shape = self.shapes.get_mut(id).ok_or_else(missing)?;
@@ -290,7 +290,7 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
     Ok(StoredProblem { draft, parts, target })
 }
 
-fn read_part(xml: &mut Xml, element: &Element) -> Result<Part, Fault> {
+fn read_part(xml: &mut Xml, element: &Element) -> Result<Usage, Fault> {
     let (min, max) = match element.number("count")? {
         Some(count) => (count, count),
         None => element.number("min")?.zip(element.number("max")?).unwrap_or((1, 1)),
@@ -300,5 +300,5 @@ fn read_part(xml: &mut Xml, element: &Element) -> Result<Part, Fault> {
         groups.push(Group::new(group.number("group")?.unwrap_or(0), group.number("count")?));
     }
     groups.retain(|group| group.id > 0);
-    Ok(Part { shape: element.required("id")?, min, max, groups, line: element.line })
+    Ok(Usage { shape: element.required("id")?, min, max, groups, line: element.line })
 }

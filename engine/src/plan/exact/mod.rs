@@ -10,7 +10,7 @@ use super::burnside::Term;
 use super::choice::Choice;
 use super::chooser::Chooser;
 use super::equal;
-use super::group::Group;
+use super::group::TargetGroup;
 use super::placements::{Placements, within_limits};
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -37,7 +37,7 @@ pub(super) fn check(cover: &Cover, options: &Options) -> Result<(), Error> {
 /// The bitset kernel, unless the problem is like a packing and one of the kernels for those is faster.
 pub(super) fn choice(
     placements: &Placements,
-    group: &Group,
+    group: &TargetGroup,
     options: &Options,
     cancel: &Cancel,
 ) -> Choice {

@@ -1,6 +1,6 @@
 //! Hunts for solutions as long as that is cheap beside a listing of them all.
 
-use quader_search::first::{Hunt, Turn};
+use quader_search::first::{Hunt, Report};
 use quader_search::kernel::SPARSE;
 use quader_search::tree::probe;
 
@@ -61,15 +61,15 @@ impl Scout {
                 if self.found < PLENTY { steps } else { steps / 8 }
             };
             match hunt.turn(plan.cover(), cancel) {
-                Turn::Found(rows) if self.found < MOST_SOLUTIONS => {
+                Report::Found(rows) if self.found < MOST_SOLUTIONS => {
                     if let Some(packing) = self.given.admit(plan, rows) {
                         self.found += 1;
                         return Some(packing);
                     }
                 }
                 // Planning takes longer than most hunts, so it is put off.
-                Turn::Paused if hunt.is_young() || hunt.steps() < allowed() => {}
-                end => (self.hunt, self.has_all) = (None, end == Turn::Exhausted),
+                Report::Paused if hunt.is_young() || hunt.steps() < allowed() => {}
+                end => (self.hunt, self.has_all) = (None, end == Report::Exhausted),
             }
         }
         None

@@ -9,7 +9,7 @@ use super::halves::{Half, Sample};
 use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::sweep::{Stop, Sweep};
+use super::sweep::{Front, Stop};
 use super::trial;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
@@ -36,7 +36,7 @@ pub struct Job<'a> {
     units: Vec<Placed>,
     /// The sweeps to do, each as the halves that it lies in. The last is under way.
     open: Vec<Vec<Half>>,
-    sweep: Option<Sweep>,
+    sweep: Option<Front>,
     /// From the last cells of the sweep.
     samples: VecDeque<Sample>,
     /// Of the finished sweeps.
@@ -104,7 +104,7 @@ impl<'a> Job<'a> {
     }
 
     /// Starting anew takes at most twice the time of going on, and needs no memory for the other half.
-    fn halve(&mut self, full: Sweep) {
+    fn halve(&mut self, full: Front) {
         let halves =
             Half::choose(&full.layout, &full.format, &self.cover.quotas, self.samples.back());
         drop(full);
@@ -120,14 +120,14 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn new_sweep(&self, with_units: bool) -> Sweep {
+    fn new_sweep(&self, with_units: bool) -> Front {
         let halves = self.open.last().map_or(&[][..], Vec::as_slice);
         let layout = Layout::new(self.cover, &self.order, |id, piece, cells| {
             halves.iter().all(|half| half.allows_row(id, piece, cells))
         });
         let span = self.units.iter().map(Placed::span).fold(layout.span(), usize::max);
         let format = KeyFormat::for_whole(span, self.cover);
-        let mut sweep = Sweep::new(layout, format, self.means.isa);
+        let mut sweep = Front::new(layout, format, self.means.isa);
         let is_within = |unit: &&Placed| with_units && halves.iter().all(|half| half.allows(unit));
         self.units.iter().filter(is_within).for_each(|unit| sweep.start(unit));
         // No halving would make the units themselves take less.
@@ -185,7 +185,7 @@ impl Stage for Job<'_> {
     }
 
     fn bytes(&self) -> u64 {
-        self.sweep.as_ref().map_or(0, Sweep::bytes)
+        self.sweep.as_ref().map_or(0, Front::bytes)
     }
 
     fn save(&self, out: &mut dyn FnMut(&[u64])) {

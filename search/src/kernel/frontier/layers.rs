@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::order::Folded;
-use super::sweep::{Stop, Sweep};
+use super::sweep::{Front, Stop};
 use crate::cancel::Cancel;
 use crate::cover::Cover;
 use crate::method::{Halt, Means};
@@ -24,7 +24,7 @@ pub fn count_layers(
     let order = Folded::new(cover).sorted_by(|cell| layers[cell]);
     let layout = Layout::new(cover, &order, |_, _, _| true);
     let format = KeyFormat::new(layout.span(), &cover.quotas, cover.cell_count());
-    let mut sweep = Sweep::new(layout, format, means.isa);
+    let mut sweep = Front::new(layout, format, means.isa);
     // A dead end of the whole target may be a packing of its start.
     sweep.prunes = false;
     sweep.start(&Placed::new(cover, &order, &[]));

@@ -46,7 +46,7 @@ struct Hand {
     nodes: u64,
 }
 
-pub struct Sweep {
+pub struct Front {
     pub layout: Layout,
     pub format: KeyFormat,
     /// Every waiting state has this first open cell, or a later one.
@@ -65,7 +65,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Sweep {
+impl Front {
     /// A sweep with no state yet, and no limit on them.
     pub fn new(layout: Layout, format: KeyFormat, isa: Isa) -> Self {
         let most_bytes = MOST_BYTES;

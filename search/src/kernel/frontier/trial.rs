@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::key::{self, KeyFormat};
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::sweep::Sweep;
+use super::sweep::Front;
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::Cover;
@@ -41,7 +41,7 @@ const ENTRY_NANOS: f64 = 60.0;
 const BUCKET_WORDS: f64 = 24e6;
 
 struct Thin {
-    sweep: Sweep,
+    sweep: Front,
     /// The records that one stands for.
     scale: f64,
 }
@@ -99,7 +99,7 @@ pub fn forecast(cover: &Cover, order: &Order, width: usize, cancel: &Cancel) -> 
     let format = KeyFormat::for_whole(layout.span(), cover);
     let (length, size) = (layout.length(), format.words() + 1);
     let mut thin = [layout.clone(), layout].map(|layout| {
-        let mut sweep = Sweep::new(layout, format.clone(), Isa::Portable);
+        let mut sweep = Front::new(layout, format.clone(), Isa::Portable);
         sweep.start(&Placed::new(cover, order, &[]));
         Thin { sweep, scale: 1.0 }
     });
