@@ -33,7 +33,7 @@ pub(super) fn classify(line: &str, in_shape: bool) -> Line {
             if has_cell { Line::Other } else { Line::Doubtful }
         }
         // `# ab #` and `# rg | gb` may be drawn too, but version 1 reads them as comments.
-        Some(..=3) if text.contains(['#', '|']) => Line::Doubtful,
+        Some(2) if text.contains(['#', '|']) => Line::Doubtful,
         _ => Line::Comment,
     }
 }
