@@ -4,17 +4,21 @@ use std::time::Duration;
 
 /// Reads a time above zero, such as `90`, `0.5s`, `1m30s` or `2 hours`. A bare number is seconds.
 pub fn parse(text: &str) -> Result<Duration, &'static str> {
+    let time = read(text).filter(|time| !time.is_zero());
+    time.ok_or("expected a time above 0, such as 30, 0.5s, 1m30s or 2h")
+}
+
+/// Like [`parse`], but zero is a time too.
+pub fn read(text: &str) -> Option<Duration> {
     let text = text.trim().to_ascii_lowercase();
-    let time = match text.parse() {
+    match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         // The zero lets `.5s` through.
         Err(_) if text.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
             humantime::parse_duration(&format!("0{text}")).ok()
         }
         Err(_) => None,
-    };
-    time.filter(|time| !time.is_zero())
-        .ok_or("expected a time above 0, such as 30, 0.5s, 1m30s or 2h")
+    }
 }
 
 #[cfg(test)]
@@ -40,7 +44,7 @@ mod tests {
             assert_eq!(parse(text), Ok(Duration::from_secs(90)), "{text}");
         }
         for text in ["", "s", "0", "-1", "1x", "nan", "inf", "1e30", "1,5", "1:30"] {
-            assert!(parse(text).is_err(), "{text}");
+            assert!(parse(text).unwrap_err().contains("1m30s"), "{text}");
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use quader_engine::format;
+use quader_solvers_small::{cryptarithm, hourglass};
 use same_file::Handle;
 
 use crate::exit::Usage;
@@ -44,7 +45,8 @@ pub fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>
         new.as_file().set_permissions(old.permissions()).with_context(failed)?;
     }
     let value = fill_file(new.as_file(), fill, failed)?;
-    if old.is_some_and(|old| old.len() > 0) && holds_puzzle(path) && !holds_puzzle(new.path()) {
+    let loses = |holds: fn(&Path) -> bool| holds(path) && !holds(new.path());
+    if old.is_some_and(|old| old.len() > 0) && (loses(holds_puzzle) || loses(holds_riddle)) {
         bail!(Usage(format!("{}: it holds a puzzle, which would be lost", failed())));
     }
     new.as_file().sync_all().with_context(failed)?;
@@ -98,6 +100,35 @@ fn holds_puzzle(path: &Path) -> bool {
         || problems.into_iter().any(|problem| problem.into_parts().is_ok())
 }
 
+/// Whether one of the first lines is a riddle such as `4 7 -> 9` or `TO+GO=OUT`.
+fn holds_riddle(path: &Path) -> bool {
+    const START: usize = 16 << 10;
+    const LINES: usize = 8;
+    let start = File::open(path).and_then(|it| input::read_past(it, START)).unwrap_or_default();
+    let text = format::decode_text(&start);
+    let lines = text.split(['\n', '\r']).filter_map(|line| line.split('#').next());
+    let lines = lines.map(|line| line.trim().trim_matches(['"', ',', ';']));
+    // A page's script has lines that read as equations.
+    !text.trim_start().starts_with('<')
+        && lines.filter(|line| !line.is_empty()).take(LINES).any(is_riddle)
+}
+
+fn is_riddle(line: &str) -> bool {
+    let is_time =
+        |word: Option<&str>| word.is_some_and(|it| it.parse::<hourglass::Minutes>().is_ok());
+    let mut arrows = ["->", "→", "--target"].into_iter().filter_map(|arrow| line.split_once(arrow));
+    let is_equation = |text: &str| {
+        text.contains('=')
+            && text.contains(['+', '-', '*', '×', '/'])
+            && cryptarithm::Puzzle::parse(text, &cryptarithm::Options::default()).is_ok()
+    };
+    arrows.any(|(glasses, target)| {
+        is_time(glasses.rsplit([' ', '\t', ',']).find(|word| !word.is_empty()))
+            && is_time(target.split_whitespace().next())
+    }) || is_equation(line)
+        || line.split_once([' ', '\t']).is_some_and(|(_label, rest)| is_equation(rest))
+}
+
 fn fill_file<T>(
     file: &File,
     fill: impl FnOnce(&mut dyn Write) -> Result<T>,
@@ -114,6 +145,18 @@ fn fill_file<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_of_riddles_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("list.txt");
+        for list in ["4 7 -> 9\n", "# easy\r\nTO+GO=OUT\r\n", "1. TO+GO=OUT"] {
+            fs::write(&path, list).unwrap();
+            let refused = write_file(&path, |out| Ok(out.write_all(b"<html>")?)).unwrap_err();
+            assert!(refused.to_string().contains("holds a puzzle"), "{list}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), list);
+        }
+    }
 
     #[test]
     fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {

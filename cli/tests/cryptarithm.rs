@@ -209,3 +209,31 @@ fn a_worksheet_spares_its_list_and_refuses_too_many_riddles() {
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_start_that_may_be_a_label_gets_a_note() {
+    for start in ["Easy - ", "Easy – ", "1 - ", "-", "#1 "] {
+        let notes = run(&["--file", "-"], format!("{start}TO+GO=OUT").as_bytes()).stderr;
+        assert!(notes.contains("line 1: ") && notes.contains("label"), "{start}: {notes}");
+    }
+    assert_eq!(run(&["--file", "-"], b"# A+B=C\nA - B + C = D\n-A+B=C").stderr, "");
+}
+
+#[test]
+fn a_worksheet_does_not_replace_standard_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, sum) = (folder.path().join("sum.txt"), " TO\n+GO\n---\nOUT\n");
+    std::fs::write(&path, sum).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_quader"));
+    command.args(["cryptarithm", "--worksheet"]).arg(&path);
+    let output = command.stdin(std::fs::File::open(&path).unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), sum);
+}
+
+#[test]
+fn a_time_limit_may_have_units() {
+    for limit in ["1m30s", "90", "0", "0s"] {
+        assert_eq!(record(&["TO+GO=OUT", "--time-limit", limit])["count"], 1, "{limit}");
+    }
+}

@@ -189,3 +189,11 @@ fn generated_riddles_take_the_chosen_number_of_waits() {
     let rows = solve_list(&text("--generate --steps 5 --prep --count 8"), "", 0);
     assert_eq!(rows.iter().map(|row| &row["steps"]).collect::<Vec<_>>(), [5; 8]);
 }
+
+#[test]
+fn a_memory_limit_may_have_a_unit() {
+    assert_eq!(text("4 7 --target 9 --memory-limit 64M"), text("4 7 --target 9"));
+    let undecided = finish(&mut command("997 1009 --target 50001 --memory-limit 1M"), 1).0;
+    assert!(undecided.contains("limit of 1 MB"), "{undecided}");
+    finish(&mut command("4 7 --target 9 --memory-limit 64k"), 2);
+}

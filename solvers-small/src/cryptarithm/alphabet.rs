@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -17,19 +17,36 @@ const STYLE_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
 #[derive(Clone, Debug, Default)]
 pub struct Alphabet {
     /// The text has `ı` or `İ`, so `i` is the small `İ`, and not the small `I`.
-    pub turkish: bool,
+    turkish: bool,
+    /// The characters of its words, as typed.
+    typed: FxHashSet<char>,
     /// The letters that take several characters to write, by those without a style.
     by_plain_name: FxHashMap<String, char>,
     names: FxHashMap<char, String>,
 }
 
 impl Alphabet {
+    /// Takes note of a word, since a letter's capital can depend on the other letters.
+    pub fn meet(&mut self, word: &str) {
+        self.turkish |= word.contains(['ı', 'İ']);
+        self.typed.extend(word.chars());
+    }
+
     /// The capital of `letter`. One whose capital takes several letters, as `ß` does, stays as it is.
+    /// So does one that borrows the capital of another letter of the text, as `ſ` does beside `s`.
     pub fn capital(&self, letter: char) -> char {
         match letter {
             'ẞ' => 'ß',
             'i' if self.turkish => 'İ',
-            _ => only(letter.to_uppercase()).unwrap_or(letter),
+            'ı' => 'I',
+            'ς' => 'Σ',
+            _ => {
+                let capital = only(letter.to_uppercase()).unwrap_or(letter);
+                let owner = only(capital.to_lowercase()).unwrap_or(letter);
+                let is_taken =
+                    owner != letter && [owner, capital].iter().any(|c| self.typed.contains(c));
+                if is_taken { letter } else { capital }
+            }
         }
     }
 

@@ -157,3 +157,12 @@ fn doubtful_readings_are_named() {
         assert_eq!(parse(text).unwrap().doubts(), [""; 0], "{text}");
     }
 }
+
+#[test]
+fn letters_that_only_share_a_capital_stay_apart() {
+    for (text, letters) in [("ſ+s=ab", 4), ("ſ+S=AB", 4), ("\u{b5}+\u{3bc}=ab", 4), ("ς+σ=ab", 3)]
+    {
+        assert_eq!(parse(text).unwrap().letters().len(), letters, "{text}");
+    }
+    assert_eq!(parse("ſ+ſ=ab").unwrap().letters(), ['S', 'A', 'B']);
+}

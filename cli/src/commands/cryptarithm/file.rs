@@ -19,15 +19,19 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     let puzzles = || {
         list::lines(&text).map(|mut line| {
             let dropped = drop_label(&mut line);
-            (line.number, dropped, args.parse_puzzle(&line.in_place()))
+            (line.number, dropped, line.text, args.parse_puzzle(&line.in_place()))
         })
     };
+    for (line, _) in (1..).zip(text.split(['\n', '\r'])).filter(|line| may_be_numbered(line.1)) {
+        let doubt = "'#' was read as the start of a comment; write a label as '1.'";
+        note(format_args!("note: {}, line {line}: {doubt}", label(path)));
+    }
     let total = list::lines(&text).count();
     ensure!(total > 0, "{} holds no puzzle", label(path));
     args.selection.check_room(total)?;
     // The worksheet comes first, so that a closed pipe cannot lose it.
     args.selection.write_sheet(|| {
-        let solved = puzzles().map(|(line, _, puzzle)| {
+        let solved = puzzles().map(|(line, .., puzzle)| {
             let solved = puzzle.and_then(|puzzle| args.solve(puzzle));
             solved.map_err(|error| anyhow!("{}, line {line}: {}", label(path), describe(&error)))
         });
@@ -35,12 +39,18 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     })?;
     let width = render::row_width(puzzles().filter_map(|(.., puzzle)| puzzle.ok()));
     let mut failures = 0;
-    for (line, dropped, puzzle) in puzzles() {
+    for (line, dropped, typed, puzzle) in puzzles() {
         let dropped = dropped.map(|dropped| format!("'{dropped}' was dropped as a label"));
         for doubt in dropped.iter().chain(puzzle.iter().flat_map(Puzzle::doubts)) {
             note(format_args!("note: {}, line {line}: {doubt}", label(path)));
         }
-        match puzzle.and_then(|puzzle| args.solve(puzzle)) {
+        let solved = puzzle.and_then(|puzzle| args.solve(puzzle));
+        let has_solution = solved.as_ref().is_ok_and(|solved| solved.answer.count > 0);
+        if let Some(start) = doubtful_start(typed, has_solution) {
+            let doubt = "was read as arithmetic; leave out a label or bullet";
+            note(format_args!("note: {}, line {line}: '{start}' {doubt}", label(path)));
+        }
+        match solved {
             Ok(solved) if args.json => render::json(out, &solved, Some(line))?,
             Ok(solved) => render::row(out, &solved, width)?,
             Err(error) => {
@@ -56,14 +66,37 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
+/// As in `#1 TO+GO=OUT`, which is a comment.
+fn may_be_numbered(line: &str) -> bool {
+    let comment = line.trim_start_matches(list::is_padding).strip_prefix('#');
+    comment.is_some_and(|it| it.trim_start().starts_with(char::is_numeric) && it.contains('='))
+}
+
+/// A start such as `Easy -` or `-`, if it may be a label or a bullet and not a subtraction.
+fn doubtful_start(text: &str, has_solution: bool) -> Option<&str> {
+    let (label, rest) = text.split_once(['-', '–', '—', '−'])?;
+    let is_apart = label.is_empty() || label.ends_with(char::is_whitespace);
+    let is_prose = label.contains(char::is_lowercase) && !rest.contains(char::is_lowercase);
+    let is_doubtful = is_prose || is_apart && !has_solution;
+    (is_doubtful && is_words(label) && is_whole(rest)).then(|| &text[..text.len() - rest.len()])
+}
+
+fn is_words(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphanumeric() || c == ' ')
+}
+
+/// Whether it could be a puzzle by itself.
+fn is_whole(text: &str) -> bool {
+    text.contains('=') && text.contains(|c| "+-−*×·/÷^".contains(c))
+}
+
 /// Drops a label such as `1.` or `Easy:`. Returns it if it could also have been arithmetic.
 fn drop_label<'a>(line: &mut ListLine<'a>) -> Option<&'a str> {
     let minus = line.drop_marker().filter(|marker| matches!(*marker, "-" | "–" | "—"));
     let text = line.text;
     let Some((label, rest)) = text.split_once([':', '\t', ',', ';']) else { return minus };
-    let is_words = label.chars().all(|c| c.is_alphanumeric() || c == ' ') && !label.ends_with(' ');
-    let is_whole = |rest: &str| rest.contains('=') && rest.contains(|c| "+-−*×·/÷^".contains(c));
-    if !is_words || !is_whole(rest) || rest.trim_start().starts_with(|c| "+-−*×·/÷^=".contains(c))
+    let is_name = is_words(label) && !label.ends_with(' ');
+    if !is_name || !is_whole(rest) || rest.trim_start().starts_with(|c| "+-−*×·/÷^=".contains(c))
     {
         return minus;
     }

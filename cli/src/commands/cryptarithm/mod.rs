@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle, Step, StepKind};
 
+use crate::duration;
 use crate::exit::{Usage, note};
 use crate::render::cryptarithm::{self as render, Solved, sheet};
 use crate::riddles::list;
@@ -71,9 +72,9 @@ pub struct Args {
     /// Fix a letter, as in M=1; repeat the flag or separate with commas
     #[arg(long, value_name = "LETTER=DIGIT", value_delimiter = ',', value_parser = parse_given)]
     given: Vec<(String, u8)>,
-    /// Give up on a puzzle after this many seconds; 0 never does
-    #[arg(long, value_name = "SECONDS", default_value = "30", allow_negative_numbers = true)]
-    #[arg(value_parser = parse_seconds)]
+    /// Give up on a puzzle after this time, such as 30 (seconds) or 1m30s; 0 never does
+    #[arg(long, value_name = "TIME", default_value = "30", allow_negative_numbers = true)]
+    #[arg(value_parser = parse_time_limit)]
     time_limit: Duration,
     /// Print one JSON object for each puzzle
     #[arg(long)]
@@ -90,9 +91,8 @@ fn parse_given(text: &str) -> Result<(String, u8), &'static str> {
     text.split_once('=').and_then(parse).ok_or("write one letter and its digit, as in M=1")
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("write a number of seconds, 0 or more")
+fn parse_time_limit(text: &str) -> Result<Duration, &'static str> {
+    duration::read(text).ok_or("write a number of seconds, 0 or more, or a time such as 1m30s")
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -135,6 +135,7 @@ impl Args {
         if self.puzzle.is_empty() && io::stdin().is_terminal() {
             bail!(Usage("name a puzzle, as in: quader cryptarithm SEND+MORE=MONEY".into()));
         }
+        self.selection.spare(from_stdin.then(|| PathBuf::from("-")).as_ref())?;
         let text = if from_stdin { list::read(Path::new("-"))? } else { self.puzzle.join(" ") };
         let fail = |error: Error| {
             let message = describe(&error) + &render::pointer(&text, &error);

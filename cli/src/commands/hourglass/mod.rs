@@ -59,8 +59,9 @@ pub struct Args {
     /// Which plan is best
     #[arg(long, value_enum, default_value_t = Goal::Steps, ignore_case = true)]
     minimize: Goal,
-    /// The most memory that the search may use
+    /// The most memory that the search may use: megabytes, or a size such as 64M or 1.5G
     #[arg(long, value_name = "MB", default_value_t = Options::DEFAULT_MEMORY_LIMIT / MEGABYTE)]
+    #[arg(value_parser = parse_megabytes)]
     memory_limit: usize,
     /// Print the answer as JSON
     #[arg(long)]
@@ -76,6 +77,17 @@ enum Goal {
     Steps,
     /// The shortest preparation, then the fewest waits
     Prep,
+}
+
+fn parse_megabytes(text: &str) -> Result<usize, &'static str> {
+    let text = text.trim();
+    let with_unit = || {
+        let bytes = parse_size::Config::new().with_binary().parse_size(text).ok()?;
+        let megabytes = usize::try_from(bytes / MEGABYTE as u64).ok()?;
+        (text.ends_with(char::is_alphabetic) && (megabytes > 0 || bytes == 0)).then_some(megabytes)
+    };
+    let megabytes = text.parse().ok().or_else(with_unit);
+    megabytes.ok_or("expected whole megabytes, or a size of 1M or more such as 64M or 1.5G")
 }
 
 impl Args {

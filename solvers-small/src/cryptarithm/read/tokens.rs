@@ -66,7 +66,7 @@ pub fn split(text: &str, base: u8, alphabet: &mut Alphabet) -> Result<Vec<TokenR
             }
             None => split_row(row, line, base, alphabet)?,
         };
-        alphabet.turkish |= tokens.iter().filter_map(Token::word).any(|w| w.contains(['ı', 'İ']));
+        tokens.iter().filter_map(Token::word).for_each(|word| alphabet.meet(word));
         rows.extend((!tokens.is_empty()).then_some(tokens));
     }
     Ok(rows)
