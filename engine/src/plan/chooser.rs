@@ -22,8 +22,11 @@ const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
 const CLOSE: u64 = 700_000;
 
-/// Single pieces seldom leave equal fronts in a target with more cells in its mean layer.
-const NARROW: usize = 10;
+/// Large pieces in a solid with more cells in its mean layer die out late, where no thin trial of
+/// the merging kernel gets: it was nine times too low on 25 Y pentacubes.
+const THICK: usize = 12;
+/// There the merging kernel is only tried against a rival that takes this long.
+const VERY_LONG: u128 = 20 * LONG;
 /// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
 /// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
 const MANY_COPIES: u32 = 16;
@@ -133,14 +136,16 @@ impl Chooser<'_> {
         let dense = holes <= 8 && takes(SLICED);
         let copies: u32 = cover.quotas.iter().map(|quota| quota.max.saturating_sub(1)).sum();
         let layers = cover.positions.chunk_by(|a, b| a.z == b.z).count();
+        let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
+        let (size, _) = cover.boxed();
+        let is_thick = largest > 4 && size.x.min(size.y) > 1 && cover.cell_count() > THICK * layers;
         let may_merge = copies > holes.saturating_sub(1)
-            || !(NARROW * layers + 1..=64).contains(&cover.cell_count());
+            || !(STRIP * layers + 1..=64).contains(&cover.cell_count());
         let mut merging = LazyCell::new(|| {
             (may_merge && !self.lists && takes(MERGING))
                 .then(|| self.trial(&[MERGING], pivot, ROUGH))
         });
         // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
-        let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
         let probing = 4 * cover.entry_count() as u128 * (cover.cell_count() / largest) as u128;
         let unrivalled = if copies >= MANY_COPIES + holes {
             3 * LONG
@@ -151,14 +156,16 @@ impl Chooser<'_> {
         };
         let limit = probing.max(unrivalled);
         if limit > BRIEF
+            && !is_thick
             && let Some(quick) = merging.take_if(|it| it.nanos() < limit)
         {
             return quick;
         }
         let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
-        let merged = || merging.as_ref().map_or(u128::MAX, Trial::nanos);
+        let merged =
+            || if is_thick { u128::MAX } else { merging.as_ref().map_or(u128::MAX, Trial::nanos) };
         best.refine(merged, self.cancel);
-        if best.nanos() > BRIEF
+        if best.nanos() > if is_thick { VERY_LONG } else { BRIEF }
             && let Some(mut merging) = merging.take()
         {
             if merging.nanos() < best.nanos() / 1000 {

@@ -26,8 +26,13 @@ pub fn as_xmpuzzle(puzzles: &[Puzzle]) -> Result<Vec<u8>, WriteError> {
 pub fn assert_same_shapes(a: &Puzzle, b: &Puzzle) {
     let shapes = |puzzle: &Puzzle| {
         let target = target_cells(puzzle).into_iter().map(|(at, a, b)| (at, (a, b)));
-        let pieces = puzzle.pieces.iter().filter(|piece| piece.max > 0);
-        let pieces = pieces.map(|p| (p.name.clone(), p.min, p.max, normalised(&piece_cells(p))));
+        // BurrTools has no word for any number of copies, and gets as many as fit.
+        let most = |piece: &quader_engine::Piece| match piece.has_any_copies() {
+            true => (puzzle.target.cells.len() / piece.cells.len()) as u32,
+            false => piece.max,
+        };
+        let pieces = puzzle.pieces.iter().filter(|piece| most(piece) > 0);
+        let pieces = pieces.map(|p| (p.name.clone(), p.min, most(p), normalised(&piece_cells(p))));
         (puzzle.name.clone(), normalised(&Vec::from_iter(target)), Vec::from_iter(pieces))
     };
     assert_eq!(shapes(a), shapes(b));
