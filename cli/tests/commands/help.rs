@@ -27,8 +27,7 @@ fn every_subcommand_has_an_example_that_uses_its_own_flags() {
         let words =
             calls.iter().flat_map(|(_, rest)| rest.split(' ').take_while(|&word| word != "|"));
         for flag in words.filter(|word| word.starts_with("--")) {
-            let mut words = options.split(|c: char| c.is_whitespace() || c == '[');
-            assert!(words.any(|word| word == flag), "{name} has no {flag}");
+            assert!(options.split_whitespace().any(|word| word == flag), "{name} has no {flag}");
         }
     }
 }

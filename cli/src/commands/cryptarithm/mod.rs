@@ -44,7 +44,7 @@ pub struct Args {
     /// Derive the solutions of a sum or product step by step
     #[arg(long)]
     explain: bool,
-    /// Give only the next step, from the digits in --given; --hint=2 gives the one after
+    /// With the digits in --given, --hint gives only the next step, and --hint=2 the one after
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "1", value_parser = clap::value_parser!(u16).range(1..))]
     #[arg(conflicts_with_all = ["file", "explain", "all"])]
