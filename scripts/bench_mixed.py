@@ -92,7 +92,9 @@ def report(results: list[Result]) -> None:
         worst = max(rows, key=lambda r: r.loss)
         mean = statistics.geometric_mean(r.loss for r in rows)
         gains = [r.gain for r in rows if r.gain]
-        gain = f"{statistics.geometric_mean(gains):.2f} {min(gains):.2f}" if gains else ""
+        gain = (
+            f"{statistics.geometric_mean(gains):.2f} {min(gains):.2f}" if gains else ""
+        )
         print(
             f"{kind:8} {len(rows):7}  {mean:.2f} {worst.loss:5.2f} {worst.name:11}"
             f" {max(r.first for r in rows):13.3f} s  {gain}"

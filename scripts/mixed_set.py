@@ -62,7 +62,12 @@ def tiling(rng: random.Random) -> str:
 
 
 def copies(rng: random.Random) -> str:
-    sizes = [((6, 8, 1), 4, 4), ((6, 10, 1), 5, 3), ((3, 3, 4), 4, 3), ((2, 4, 5), 5, 2)]
+    sizes = [
+        ((6, 8, 1), 4, 4),
+        ((6, 10, 1), 5, 3),
+        ((3, 3, 4), 4, 3),
+        ((2, 4, 5), 5, 2),
+    ]
     size, cells, each = rng.choice(sizes)
     kinds = size[0] * size[1] * size[2] // (cells * each)
     shapes = [grow(rng, cells, size[2] == 1) for _ in range(kinds)]
@@ -85,7 +90,9 @@ def spares(rng: random.Random) -> str:
 
 KINDS: dict[str, Callable[[random.Random], str]] = {
     "flat": singles([((6, 8, 1), 10), ((7, 8, 1), 11), ((8, 8, 1), 11)]),
-    "solid": singles([((3, 3, 4), 8), ((3, 4, 4), 9), ((4, 4, 4), 10), ((2, 5, 5), 10)]),
+    "solid": singles(
+        [((3, 3, 4), 8), ((3, 4, 4), 9), ((4, 4, 4), 10), ((2, 5, 5), 10)]
+    ),
     "narrow": singles([((3, 20, 1), 12), ((4, 17, 1), 13), ((2, 3, 9), 10)]),
     "wide": singles([((9, 10, 1), 12), ((10, 12, 1), 12), ((4, 5, 5), 10)]),
     "burrs": singles([((5, 5, 5), 8), ((6, 6, 6), 9), ((7, 7, 6), 8)]),
@@ -100,4 +107,8 @@ def puzzles(seed: int, each: int) -> Iterator[tuple[str, str, str]]:
     """The kind, name and text of `each` puzzles of every kind."""
     for kind, make in KINDS.items():
         for number in range(each):
-            yield kind, f"{kind}-{number}", make(random.Random(f"{seed} {kind} {number}"))
+            yield (
+                kind,
+                f"{kind}-{number}",
+                make(random.Random(f"{seed} {kind} {number}")),
+            )

@@ -5,10 +5,12 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launch, open, quader, scratch } from "./browser.mjs";
+import { isFirefox, launch, open, quader, scratch } from "./browser.mjs";
 
 const browser = await launch();
 after(() => browser.close());
+
+const prints = { skip: isFirefox && "driven from here, Firefox does not print on paper of the size asked for" };
 
 /** Runs `check` on the worksheet of a command, whose `list.txt` holds `lines`. */
 async function withSheet(commandLine, lines, check, options) {
@@ -36,7 +38,7 @@ function overflowing(page) {
   );
 }
 
-test("riddles print on one page, and their answers with the reasoning on the next", () =>
+test("riddles print on one page, and their answers with the reasoning on the next", prints, () =>
   withSheet("cryptarithm --file list.txt", ["SEND+MORE=MONEY", "TO+GO=OUT", "ABCD*4=DCBA"], async (page) => {
     for (const format of ["A4", "Letter"]) {
       const [riddles, answers, ...more] = await printed(page, format);
@@ -62,7 +64,7 @@ for (const [command, lines] of [
   ["cryptarithm --file list.txt", ["THREE+THREE+TWO+TWO+ONE=ELEVEN", ...Array(11).fill("COUNT-COIN=SNUB")]],
   ["hourglass --generate --steps 5 --prep --count 12", []],
 ]) {
-  test(`twelve riddles of ${command} fit the first page`, () =>
+  test(`twelve riddles of ${command} fit the first page`, prints, () =>
     withSheet(command, lines, async (page) => {
       await page.emulateMedia({ media: "print" });
       assert.equal(await page.locator("#riddles li").count(), 12);
@@ -76,6 +78,6 @@ test("an hourglass sheet reasons each turn, and fits a phone", () =>
     const answers = await page.textContent("#answers");
     assert.match(answers, /At 8, .* has 6 left: turn the 7-glass. The 7-glass now runs for 1\./);
     assert.match(answers, /cannot be done.*multiple of 2 minutes/s);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0);
     assert.equal(await overflowing(page), 0);
   }, { viewport: { width: 360, height: 740 } }));

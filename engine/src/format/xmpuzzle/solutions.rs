@@ -205,7 +205,7 @@ impl<W: Write> SolutionWriter<W> {
         );
         Ok(self.document.write(self.out, &state, |out| {
             writeln!(out, "   <solutions>")?;
-            io::copy(&mut DeflateDecoder::new(&waiting), out)?;
+            io::copy(&mut DeflateDecoder::new(&mut waiting), out)?;
             writeln!(out, "   </solutions>")
         })?)
     }
