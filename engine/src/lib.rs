@@ -63,6 +63,7 @@ mod timing;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::memory::MemoryLimit;
+    pub use crate::run::alarm::Alarms;
 }
 
 pub use cancel::Cancel;

@@ -24,12 +24,14 @@ struct Shared {
     changed: Condvar,
 }
 
-pub(crate) struct Alarms {
+/// The thread that keeps the deadlines.
+pub struct Alarms {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Alarms {
+    /// Starts the thread, unless the system refuses it.
     pub fn start() -> Result<Self, Error> {
         let shared = Arc::<Shared>::default();
         let watched = Arc::clone(&shared);
