@@ -30,4 +30,6 @@ pub use options::{Minimize, Options};
 pub use plan::{Moment, Plan, Repeat};
 pub use puzzle::{Puzzle, PuzzleError};
 pub use replay::ReplayError;
+#[doc(hidden)]
+pub use solve::solve_until;
 pub use solve::{Answer, Obstacle, solve};

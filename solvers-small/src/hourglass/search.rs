@@ -23,6 +23,7 @@ pub(super) fn search(
     options: &Options,
     to_beat: Option<Rank>,
     budget: &mut Budget,
+    is_stopped: &dyn Fn() -> bool,
 ) -> Result<Option<Draft>, OutOfMemory> {
     let capacities = &puzzle.capacities[..];
     let largest = capacities.iter().copied().fold(1, u64::max);
@@ -37,7 +38,7 @@ pub(super) fn search(
         best: None,
         to_beat,
     };
-    search.run()?;
+    search.run(is_stopped)?;
     search.best.map(|goal| search.draft(&goal)).transpose()
 }
 
@@ -66,7 +67,7 @@ struct PlanSearch<'a> {
 }
 
 impl PlanSearch<'_> {
-    fn run(&mut self) -> Result<(), OutOfMemory> {
+    fn run(&mut self, is_stopped: &dyn Fn() -> bool) -> Result<(), OutOfMemory> {
         let node = Node { phase: Phase::Preparing, measured: 0, parent: ROOT, turned: 0 };
         let root = Candidate { rank: self.rank(0, 0, 0), waits: 0, turns: 0, node };
         let sand = &mut [0; MAX_GLASSES][..self.capacities.len()];
@@ -76,6 +77,8 @@ impl PlanSearch<'_> {
         while let Some(Reverse(candidate)) = self.open.pop() {
             if !self.could_improve(candidate.rank) {
                 break;
+            } else if is_stopped() {
+                return Err(OutOfMemory);
             }
             self.turn_and_wait(candidate.node.parent, candidate.node.turned, sand);
             // Candidates come best first, so whatever covers this one ranks at least as well.

@@ -47,6 +47,15 @@ impl Obstacle {
 ///
 /// Only if the plan found fails its replay by an independent simulator, which would be a bug.
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer, ReplayError> {
+    solve_until(puzzle, options, &|| false)
+}
+
+/// The same, but once `is_stopped` the search ends as at its memory limit. For quader's own crates only.
+pub fn solve_until(
+    puzzle: &Puzzle,
+    options: &Options,
+    is_stopped: &dyn Fn() -> bool,
+) -> Result<Answer, ReplayError> {
     let replayed = |draft| replay::replay(puzzle, options.prep, &draft).map(Answer::Plan);
     if puzzle.target == 0 {
         return replayed(Draft { shortest: true, ..Draft::default() });
@@ -57,9 +66,9 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer, ReplayError> 
     let rank = |draft: &Draft| draft.rank(options.minimize);
     // No plan is easier to follow than one glass after another, so it wins ties.
     let mut best = bezout::sums(puzzle).min_by_key(rank);
-    if !search_few_glasses(puzzle, options, &mut best) {
+    if !search_few_glasses(puzzle, options, &mut best, is_stopped) {
         let budget = &mut Budget(options.memory_limit);
-        match search::search(puzzle, options, best.as_ref().map(rank), budget) {
+        match search::search(puzzle, options, best.as_ref().map(rank), budget, is_stopped) {
             Ok(better) => best = better.or(best),
             Err(OutOfMemory) => {
                 let prepared = bezout::differences(puzzle).filter(|_| options.prep);
@@ -77,7 +86,12 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer, ReplayError> 
 ///
 /// Each wait needs only the glass that ends it. So a plan of few waits has few glasses, and to
 /// try each such choice is far less work than to turn all glasses in every way.
-fn search_few_glasses(puzzle: &Puzzle, options: &Options, best: &mut Option<Draft>) -> bool {
+fn search_few_glasses(
+    puzzle: &Puzzle,
+    options: &Options,
+    best: &mut Option<Draft>,
+    is_stopped: &dyn Fn() -> bool,
+) -> bool {
     let glasses = puzzle.capacities.len();
     if glasses <= FEW_GLASSES {
         return false;
@@ -92,7 +106,7 @@ fn search_few_glasses(puzzle: &Puzzle, options: &Options, best: &mut Option<Draf
                 continue;
             }
             let to_beat = best.as_ref().map(|best| best.rank(options.minimize));
-            match search::search(&part, options, to_beat, budget) {
+            match search::search(&part, options, to_beat, budget, is_stopped) {
                 Ok(Some(better)) => *best = Some(better.renumbered(&chosen)),
                 Ok(None) => {}
                 Err(OutOfMemory) => return false,

@@ -213,4 +213,6 @@ fn a_search_out_of_time_gives_no_count() {
     (limits.keep, limits.time) = (Some(0), Some(Duration::ZERO));
     let puzzle = Puzzle::parse("ABCDEFGH+IJKLMNOP=QRSTUVWX", &options(36, false, &[])).unwrap();
     assert!(matches!(puzzle.solve(limits), Err(Error::TimeLimit(_))));
+    limits.time = None;
+    assert!(matches!(puzzle.solve_until(limits, &|| true), Err(Error::TimeLimit(_))));
 }

@@ -4,7 +4,7 @@ mod input;
 mod plain;
 
 use quader_solvers_small::hourglass::{
-    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, riddles, solve,
+    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, riddles, solve, solve_until,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -79,6 +79,13 @@ fn best_plans_equal_those_of_brute_force() {
             }
         }
     }
+}
+
+#[test]
+fn a_stopped_search_decides_nothing() {
+    let puzzle = Puzzle::new(&[4.into(), 7.into()], 9.into()).unwrap();
+    let answer = solve_until(&puzzle, &ample(false, Minimize::Steps), &|| true);
+    assert!(matches!(answer, Ok(Answer::Undecided)));
 }
 
 #[test]

@@ -99,11 +99,11 @@ pub struct Evaluator<'a> {
     radix: u8,
     digits: &'a [u8],
     max_bits: u64,
-    clock: Clock,
+    clock: Clock<'a>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(puzzle: &Puzzle, digits: &'a [u8], clock: Clock) -> Self {
+    pub fn new(puzzle: &Puzzle, digits: &'a [u8], clock: Clock<'a>) -> Self {
         // A digit takes under 6 bits, so only powers can come near the limit.
         let max_bits = MAX_POWER_BITS.max(8 * puzzle.text.len() as u64);
         Self { radix: puzzle.base, digits, max_bits, clock }

@@ -48,7 +48,17 @@ impl Answer {
 impl Puzzle {
     /// Finds every solution.
     pub fn solve(&self, limits: Limits) -> Result<Answer, Error> {
-        let clock = Clock::start(limits.time);
+        self.solve_until(limits, &|| false)
+    }
+
+    /// The same, but time is up once `is_stopped`. For quader's own crates only.
+    #[doc(hidden)]
+    pub fn solve_until(
+        &self,
+        limits: Limits,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Result<Answer, Error> {
+        let clock = Clock::start(limits.time, is_stopped);
         let allowed = self.allowed_digits();
         if let Some(obstacle) = obstacle::find(self, &allowed, clock)? {
             return Ok(Answer { obstacle: Some(obstacle), ..Answer::default() });

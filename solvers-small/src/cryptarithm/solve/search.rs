@@ -17,7 +17,7 @@ struct DigitSearch<'a> {
     puzzle: &'a Puzzle,
     digits: Vec<u8>,
     keep: usize,
-    clock: Clock,
+    clock: Clock<'a>,
     work: usize,
     answer: Answer,
 }
