@@ -32,12 +32,12 @@ pub enum Colours {
     Exact,
 }
 
-pub struct Terminal {
-    pub out: Box<dyn Write>,
+pub struct Terminal<W = Box<dyn Write>> {
+    pub out: W,
     pub colours: Colours,
 }
 
-impl Terminal {
+impl<W: Write> Terminal<W> {
     /// Draws a packing. Cells that stay empty show as dots.
     pub fn packing(
         &mut self,
