@@ -1,5 +1,9 @@
 //! The pool of worker threads.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
 use super::cpus::Claim;
 use crate::error::Error;
 use crate::memory::MemoryLimit;
@@ -9,9 +13,15 @@ const STACK_BYTES: usize = if usize::BITS == 32 { 16 << 20 } else { 256 << 20 };
 
 const LEAST_STACK_BYTES: usize = 1 << 20;
 
+/// A kernel may call on its crew thousands of times a second. Waking a worker takes up to 0.1 ms
+/// in a virtual machine, so one that has helped stays awake this long.
+const AWAKE: Duration = Duration::from_micros(500);
+
 pub(crate) struct Pool {
     pub threads: rayon::ThreadPool,
     pub(super) claims: Vec<Claim>,
+    /// The calls of [`each`](Self::each) so far.
+    rounds: Arc<AtomicUsize>,
 }
 
 impl Pool {
@@ -34,6 +44,36 @@ impl Pool {
         let stack = share.clamp(LEAST_STACK_BYTES as u64, STACK_BYTES as u64) as usize;
         let threads =
             build(stack).or_else(|_| build(stack.min(4 << 20))).map_err(Error::threads)?;
-        Ok(Self { threads, claims })
+        Ok(Self { threads, claims, rounds: Arc::default() })
+    }
+
+    /// Calls `task` with each number below `count`, on one worker and on those that are idle.
+    pub(super) fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = || {
+            let numbers = std::iter::repeat_with(|| taken.fetch_add(1, Relaxed));
+            let own = numbers.take_while(|&number| number < count).map(task).count();
+            done.fetch_add(own, Relaxed);
+            own > 0
+        };
+        let help = |_: &rayon::Scope| {
+            let (rounds, round) = (Arc::clone(&self.rounds), self.rounds.load(Relaxed));
+            if work() {
+                rayon::spawn(move || stay_awake(|| rounds.load(Relaxed) == round));
+            }
+        };
+        self.threads.scope(|scope| {
+            self.rounds.fetch_add(1, Relaxed);
+            (1..count.min(self.threads.current_num_threads())).for_each(|_| scope.spawn(help));
+            work();
+            stay_awake(|| done.load(Relaxed) < count);
+        });
+    }
+}
+
+fn stay_awake(is_waiting: impl Fn() -> bool) {
+    let start = Instant::now();
+    while is_waiting() && start.elapsed() < AWAKE {
+        std::thread::yield_now();
     }
 }

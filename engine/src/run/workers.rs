@@ -88,6 +88,10 @@ impl Crew for Workers {
     }
 
     fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
-        self.map((0..count).collect(), task);
+        #[cfg(feature = "threads")]
+        if let Some(pool) = &self.pool {
+            return pool.each(count, task);
+        }
+        (0..count).for_each(task);
     }
 }

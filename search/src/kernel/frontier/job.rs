@@ -77,8 +77,9 @@ impl<'a> Job<'a> {
             return Err(Halt::Cancelled);
         }
         if self.shares.is_empty() && self.nodes >= LONG_NODES {
-            self.shares =
-                shares(&trial::forecast(self.cover, &self.order, FORECAST_WIDTH, cancel).records);
+            self.shares = shares(
+                &trial::forecast(self.cover, &self.order, FORECAST_WIDTH, None, cancel).records,
+            );
         }
         let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
         if sweep.is_over() {

@@ -4,8 +4,9 @@
 use super::key;
 use crate::bits::simd::{Portable, Simd};
 
-/// Words in the first chunk of a pile. Four more chunks double it.
+/// Words in the first chunk of a pile. Each of the next ones doubles it, up to so many sizes.
 const FIRST_CHUNK: usize = 64;
+const CHUNK_SIZES: usize = 5;
 /// What a chunk costs besides its words: its header, and the allocator's.
 const CHUNK_OVERHEAD: usize = 64;
 
@@ -68,6 +69,8 @@ pub struct Store {
     /// Those of new records.
     limbs: usize,
     pile_bits: u32,
+    /// Empty chunks of each size. Those just read are still in this worker's cache.
+    spare: [Vec<Vec<u64>>; CHUNK_SIZES],
     /// The bytes allocated since the owner last cleared this, less those freed.
     pub growth: isize,
 }
@@ -75,7 +78,7 @@ pub struct Store {
 impl Store {
     pub fn new(buckets: usize, key_words: usize, limbs: usize, pile_bits: u32) -> Self {
         let buckets = std::iter::repeat_with(Vec::new).take(buckets).collect();
-        Self { buckets, key_words, limbs, pile_bits, growth: 0 }
+        Self { buckets, key_words, limbs, pile_bits, spare: Default::default(), growth: 0 }
     }
 
     #[inline(always)]
@@ -97,13 +100,28 @@ impl Store {
 
     #[cold]
     fn open_chunk(&mut self, bucket: usize, pile: usize) -> &mut Vec<u64> {
-        let (limbs, size, index) = (self.limbs, self.key_words + self.limbs, pile);
-        let pile = self.pile(bucket, pile);
-        pile.close(limbs);
-        let records = (FIRST_CHUNK << pile.closed.len().min(4)).div_ceil(size).max(4);
-        pile.open = Vec::with_capacity(records * size);
-        self.growth += (8 * records * size + CHUNK_OVERHEAD) as isize;
-        &mut self.buckets[bucket][index].open
+        let (limbs, least) = (self.limbs, 4 * (self.key_words + self.limbs));
+        self.pile(bucket, pile).close(limbs);
+        let Pile { open, closed } = &mut self.buckets[bucket][pile];
+        let size = closed.len().min(CHUNK_SIZES - 1);
+        let spare = self.spare[size].pop().filter(|words| words.capacity() >= least);
+        *open = spare.unwrap_or_else(|| Vec::with_capacity((FIRST_CHUNK << size).max(least)));
+        self.growth += (8 * open.capacity() + CHUNK_OVERHEAD) as isize;
+        open
+    }
+
+    /// Frees the chunks of a pile, but keeps for new records up to a few times their number.
+    pub fn recycle(&mut self, pile: Vec<Chunk>) {
+        let most = 4 * pile.len();
+        for mut chunk in pile {
+            self.growth -= chunk.bytes();
+            let size = (0..CHUNK_SIZES).find(|size| FIRST_CHUNK << size == chunk.words.capacity());
+            if let Some(spare) = size.map(|size| &mut self.spare[size]).filter(|it| it.len() < most)
+            {
+                chunk.words.clear();
+                spare.push(chunk.words);
+            }
+        }
     }
 
     fn pile(&mut self, bucket: usize, pile: usize) -> &mut Pile {
