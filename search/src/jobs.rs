@@ -5,27 +5,28 @@ use crate::work::Work;
 /// A job of many units is planned to take no longer, so that progress is still seen.
 const LONGEST_NANOS: u128 = 3_000_000_000;
 
-/// Even jobs are this many times the shortest. With the shortest, listing Bedlam took three times its count.
-const EVEN: u128 = 6;
+/// A listing's jobs grow to this many times the shortest. The notes of longer ones fit no cache.
+const LISTED: u128 = 8;
 
 pub struct Jobs<'a> {
     work: &'a Work,
     rest: &'a [u32],
-    /// `None` for jobs of one length.
-    threads: Option<usize>,
+    threads: usize,
     unit_nanos: u128,
+    /// In a listing, how many times the shortest job the next may be.
+    growth: Option<u128>,
 }
 
 impl<'a> Jobs<'a> {
     /// `todo` are numbers of units, in rising order.
     pub fn new(work: &'a Work, todo: &'a [u32], threads: usize) -> Self {
         let unit_nanos = (work.nanos() / work.units().len().max(1) as u128).max(1);
-        Self { work, rest: todo, threads: Some(threads), unit_nanos }
+        Self { work, rest: todo, threads, unit_nanos, growth: None }
     }
 
-    /// Short jobs of one length, for a reader that takes their results in order.
-    pub fn even(work: &'a Work, todo: &'a [u32]) -> Self {
-        Self { threads: None, ..Self::new(work, todo, 1) }
+    /// Jobs that start short, for a reader that takes their results in order.
+    pub fn listed(work: &'a Work, todo: &'a [u32], threads: usize) -> Self {
+        Self { growth: Some(2), ..Self::new(work, todo, threads) }
     }
 }
 
@@ -40,13 +41,12 @@ impl<'a> Iterator for Jobs<'a> {
         let mut length = if method.shares_states() { in_part } else { 1 };
         if let Some(shortest) = method.shortest_job_nanos() {
             // Jobs shrink as the end nears, so that all workers finish together.
-            let share = match self.threads {
-                None => (EVEN * shortest / self.unit_nanos) as usize,
-                Some(1) => rest.len(),
-                Some(threads) => rest.len() / (2 * threads),
-            };
+            let share =
+                if self.threads == 1 { rest.len() } else { rest.len() / (2 * self.threads) };
+            let longest = self.growth.map_or(LONGEST_NANOS, |times| times * shortest);
+            self.growth = self.growth.map(|times| (4 * times).min(LISTED));
             let wanted =
-                (share as u128).clamp(shortest / self.unit_nanos, LONGEST_NANOS / self.unit_nanos);
+                (share as u128).clamp(shortest / self.unit_nanos, longest / self.unit_nanos);
             length = in_part.div_ceil((in_part / (wanted as usize).max(1)).max(1));
         }
         self.rest.split_off(..length)

@@ -60,7 +60,8 @@ impl Plan {
         perform: impl Fn(T, usize, Showing) + Sync,
     ) -> Result<(), Error> {
         let units: Vec<u32> = (0..work.units().len() as u32).collect();
-        let jobs = Jobs::even(work, &units).map_while(|job| Some((job, open()?)));
+        let jobs =
+            Jobs::listed(work, &units, workers.threads()).map_while(|job| Some((job, open()?)));
         let list = |worker: &mut Worker, job, place: T, stop: &Cancel| {
             let (part, placed) = work.job(job);
             let mut listed = Ok(Default::default());

@@ -1,5 +1,6 @@
 //! Turns states into bit planes, and planes back into numbers.
 
+use crate::bits::mask::bits;
 use crate::bits::simd::{Block, Line, Simd, unrolled, vectorised};
 
 /// Swaps the bits between `a` and `b` that lie `BITS` apart.
@@ -68,6 +69,12 @@ pub fn first_states(count: usize) -> Line {
     let lanes_in =
         |word: usize| u64::MAX.checked_shr(64 - (count + 7 - word) as u32 / 8).unwrap_or(0);
     Line(unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |word| lanes_in(word)))
+}
+
+/// The states that are set in `plane`.
+#[inline(always)]
+pub fn lanes(plane: Line) -> impl Iterator<Item = usize> {
+    (0..8).flat_map(move |word| bits(plane.0[word]).map(move |bit| 8 * bit + word))
 }
 
 /// Sixteen planes that spell a number in each lane.

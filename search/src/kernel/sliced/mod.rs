@@ -15,7 +15,7 @@ mod sieve;
 
 use super::trail::{Traced, Tracer, Trail};
 use crate::bits::contacts::Contacts;
-use crate::bits::mask::{Cells, bits};
+use crate::bits::mask::Cells;
 use crate::bits::simd::{self, Block, Line, Simd, WithSimd, vectorised};
 use crate::bits::transpose;
 use crate::cancel::Cancel;
@@ -65,7 +65,10 @@ impl Method for SlicedMethod {
     fn cost(&self, cover: &Cover) -> Cost {
         let (words, entries) =
             (cover.cell_count().div_ceil(64) as u128, cover.entry_count() as u128);
-        Cost { node: 20 * words + entries / 1200, row: 0, tables: 300 * entries }
+        // Its counters saturate early, so with many large rows left it branches badly.
+        let row_words = words * entries / cover.row_count().max(1) as u128;
+        let row_picos = (45 * row_words.saturating_sub(6)).min(1000);
+        Cost { node: 20 * words + entries / 1200, row_picos, tables: 300 * entries }
     }
 
     fn is_vectorised(&self) -> bool {
@@ -194,11 +197,8 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
     fn search(&mut self, cohort: &Cohort<W>) {
         let simd = self.simd;
         self.tally.nodes += cohort.len as u64;
-        if let Some(trail) = &mut self.trail {
-            if trail.is_full() {
-                return;
-            }
-            trail.parents(cohort.bucket, (0..cohort.len).map(|lane| cohort.state(lane)));
+        if self.trail.as_ref().is_some_and(Trail::is_full) {
+            return;
         }
         self.left.clear();
         let mut copies_left = 0;
@@ -219,6 +219,9 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             4 => self.judge::<4>(cohort),
             _ => self.judge::<MOST_BITS>(cohort),
         };
+        if let Some(trail) = &mut self.trail {
+            trail.parents(cohort.bucket, transpose::lanes(alive).map(|lane| cohort.state(lane)));
+        }
         let programs = self.left.iter().map(|&(piece, _)| &self.programs[piece]);
         let movers = self.tells_movers().then(|| self.census.movers(simd, programs));
         let keys = self.keys.of(simd, &mut self.census);
@@ -255,11 +258,11 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             }
         }
         let verdict = self.census.conclude::<S, BITS>(simd, &self.layout.required);
-        let packings = (alive & verdict.full).store().0;
-        self.tally.packings += u128::from(Cells(packings).len());
+        let packings = (alive & verdict.full).store();
+        self.tally.packings += u128::from(Cells(packings.0).len());
         if let Some(trail) = &mut self.trail {
-            let lanes = (0..8).flat_map(|word| bits(packings[word]).map(move |bit| 8 * bit + word));
-            lanes.for_each(|lane| trail.packing(cohort.bucket, cohort.state(lane)));
+            let states = transpose::lanes(packings).map(|lane| cohort.state(lane));
+            states.for_each(|state| trail.packing(cohort.bucket, state));
         }
         (alive & !verdict.full & !verdict.stuck).store()
     }

@@ -10,7 +10,7 @@ use crate::cover::{Cover, RowId};
 pub type State<const W: usize> = (u32, [u64; W]);
 
 /// The marks fit the first-level cache.
-const MARK_BITS: u32 = 18;
+const MARK_WORDS: usize = 1 << 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Edge {
@@ -21,8 +21,8 @@ struct Edge {
 
 pub struct Graph<const W: usize> {
     numbers: FxHashMap<State<W>, u32>,
-    /// A bit for each state, which answers for nearly all others that they are missing.
-    marks: Box<[u64; 1 << (MARK_BITS - 6)]>,
+    /// Two bits for each state, which answer for nearly all others that they are missing.
+    marks: Box<[u64; MARK_WORDS]>,
     edges: Vec<Edge>,
     /// By state, once settled: its edges, and its paths to a packing.
     ways: Vec<(Range<usize>, u64)>,
@@ -41,21 +41,23 @@ impl<const W: usize> Graph<W> {
     }
 
     #[inline(always)]
-    fn mark((bucket, items): &State<W>) -> usize {
+    fn mark((bucket, items): &State<W>) -> (usize, u64) {
         let mix = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (items.iter().fold(u64::from(*bucket) << 20, mix) >> (64 - MARK_BITS)) as usize
+        let hash = items.iter().fold(u64::from(*bucket) << 20, mix);
+        let word = hash >> (64 - MARK_WORDS.ilog2());
+        (word as usize, 1 << (hash >> 46 & 63) | 1 << (hash >> 40 & 63))
     }
 
     pub fn add(&mut self, state: State<W>) -> u32 {
-        let (mark, next) = (Self::mark(&state), self.numbers.len() as u32);
-        self.marks[mark / 64] |= 1 << (mark % 64);
+        let ((word, bits), next) = (Self::mark(&state), self.numbers.len() as u32);
+        self.marks[word] |= bits;
         *self.numbers.entry(state).or_insert(next)
     }
 
     #[inline(always)]
     pub fn find(&self, state: &State<W>) -> Option<u32> {
-        let mark = Self::mark(state);
-        (self.marks[mark / 64] >> (mark % 64) & 1 != 0).then(|| self.numbers.get(state).copied())?
+        let (word, bits) = Self::mark(state);
+        (!self.marks[word] & bits == 0).then(|| self.numbers.get(state).copied())?
     }
 
     pub fn link(&mut self, parent: State<W>, row: RowId, to: u32) {

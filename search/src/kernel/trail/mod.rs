@@ -20,13 +20,13 @@ pub trait Traced<const W: usize>: Search {
 pub struct Tracer<'a, K, const W: usize> {
     kernel: K,
     cover: &'a Cover,
-    /// How many units one trail is expected to hold.
-    stride: usize,
+    /// The length that a unit is expected to add to the trail. It rises at once, and falls slowly.
+    unit_len: usize,
 }
 
 impl<'a, K: Traced<W>, const W: usize> Tracer<'a, K, W> {
     pub fn new(kernel: K, cover: &'a Cover) -> Self {
-        Self { kernel, cover, stride: 256 }
+        Self { kernel, cover, unit_len: 0 }
     }
 }
 
@@ -43,22 +43,23 @@ impl<K: Traced<W>, const W: usize> Lister for Tracer<'_, K, W> {
         let mut todo: Vec<Vec<RowId>> = units.iter().rev().map(|unit| unit.to_vec()).collect();
         let (cover, mut all) = (self.cover, Tally::default());
         while !todo.is_empty() {
-            let taken = self.stride.min(todo.len());
+            let fitting = self.kernel.trail().usual_len().checked_div(self.unit_len);
+            let taken = todo.len().div_ceil(todo.len().div_ceil(fitting.unwrap_or(256).max(1)));
             let units: Vec<&[RowId]> = todo.iter().rev().take(taken).map(|it| &it[..]).collect();
             self.kernel.trail().clear();
             let tally = self.kernel.count(&units, cancel)?;
             let trail = self.kernel.trail();
             all.nodes += tally.nodes;
+            let unit_len = trail.len().div_ceil(taken);
+            self.unit_len = unit_len.max((2 * self.unit_len + unit_len) / 3);
             if !trail.is_full() {
                 let listed = trail.read(cover, &units, cancel, visit)?;
                 assert_eq!(tally.packings, listed, "the trail shows each packing once");
                 all.packings += listed;
-                self.stride = (taken.saturating_mul(trail.room()) / 3).clamp(1, 4 * self.stride);
-                self.stride = self.stride.min(1 << 20);
                 todo.truncate(todo.len() - taken);
-            } else if taken > 1 {
-                self.stride = taken.div_ceil(4);
-            } else if let Some(unit) = todo.pop() {
+            } else if taken == 1
+                && let Some(unit) = todo.pop()
+            {
                 match Node::root(cover).after(cover, &unit).fork(cover, Branching::FirstCell) {
                     Fork::Packing => unreachable!("a trail has room for a packing"),
                     Fork::Choose(rows) => {

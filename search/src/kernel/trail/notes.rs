@@ -3,13 +3,22 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, State};
-use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
+use crate::bits::mask::bits;
+use crate::bits::simd::{self, Block, Isa, Line, Simd, WithSimd, vectorised};
+use crate::bits::transpose;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Halt, Means, Visit};
 
-/// More notes than this no longer fit any cache, and spare no more half-empty cohorts.
-const MOST_BYTES: u64 = 96 << 20;
+/// More notes than this no longer fit any cache, and spare few half-empty cohorts.
+const USUAL_BYTES: u64 = 32 << 20;
+/// Units differ widely, and notes that run full are lost. So there is room for this many times more.
+const RESERVE: usize = 8;
+/// The graph and the rows of a packing take the room of up to so many notes.
+const PACKING_NOTES: usize = 32;
+
+/// The walk back fetches the notes so many states before it needs them.
+const AHEAD: usize = 1024;
 
 /// A stretch of [`Trail::states`] that ends where the next begins.
 #[derive(Clone, Copy)]
@@ -37,6 +46,7 @@ pub struct Trail<const W: usize> {
     stretches: Vec<Stretch>,
     roots: Vec<Root<W>>,
     root_rows: Vec<RowId>,
+    packings: usize,
     graph: Graph<W>,
 }
 
@@ -45,11 +55,11 @@ impl<const W: usize> Trail<W> {
     pub fn new(rows: impl Iterator<Item = (RowId, u32, [u64; W])>, means: Means) -> Self {
         let mut by_items = FxHashMap::<_, Vec<_>>::default();
         rows.for_each(|(id, kind, items)| by_items.entry((kind, items)).or_default().push(id));
-        // The graph and the packings of a unit can take a few times the room of the notes.
-        let capacity = ((means.memory / 8).min(MOST_BYTES) as usize / (8 * W)).max(64);
-        let (states, stretches, roots, root_rows) = Default::default();
+        let bytes = (means.memory / 3).min(USUAL_BYTES * RESERVE as u64);
+        let capacity = (bytes as usize / (8 * W)).max(PACKING_NOTES * RESERVE);
+        let (states, stretches, roots, root_rows, packings) = Default::default();
         let (isa, graph) = (means.isa, Graph::new());
-        Self { isa, rows: by_items, capacity, states, stretches, roots, root_rows, graph }
+        Self { isa, rows: by_items, capacity, states, stretches, roots, root_rows, packings, graph }
     }
 
     pub fn root(&mut self, unit: usize, more: &[RowId], bucket: usize, items: [u64; W]) {
@@ -59,7 +69,7 @@ impl<const W: usize> Trail<W> {
         self.roots.push(Root { unit, more, state });
     }
 
-    /// A cohort that is searched now.
+    /// Up to 512 states that are searched now. Those with no child may be left out.
     pub fn parents(&mut self, bucket: usize, states: impl Iterator<Item = [u64; W]>) {
         self.stretches.push(Stretch {
             start: self.states.len(),
@@ -71,27 +81,32 @@ impl<const W: usize> Trail<W> {
 
     /// Children of the last parents, by rows of one kind.
     pub fn children(&mut self, kind: usize, bucket: usize, states: &[[u64; W]]) {
-        let (bucket, kind) = (bucket as u32, Some(kind as u32));
-        self.stretches.push(Stretch { start: self.states.len(), bucket, kind });
-        self.states.extend_from_slice(states);
+        if !states.is_empty() {
+            let (bucket, kind) = (bucket as u32, Some(kind as u32));
+            self.stretches.push(Stretch { start: self.states.len(), bucket, kind });
+            self.states.extend_from_slice(states);
+        }
     }
 
     /// A state that is a packing.
     pub fn packing(&mut self, bucket: usize, items: [u64; W]) {
         self.graph.add((bucket as u32, items));
+        self.packings += 1;
     }
 
-    fn len(&self) -> usize {
-        self.states.len() + 2 * self.stretches.len() + 5 * self.roots.len()
+    /// The room that is taken, in states.
+    pub(super) fn len(&self) -> usize {
+        let packings = PACKING_NOTES * self.packings;
+        self.states.len() + 2 * self.stretches.len() + 5 * self.roots.len() + packings
     }
 
     pub fn is_full(&self) -> bool {
         self.len() > self.capacity
     }
 
-    /// How many times these notes would fit.
-    pub(super) fn room(&self) -> usize {
-        self.capacity / self.len().max(1)
+    /// The length to aim at.
+    pub(super) fn usual_len(&self) -> usize {
+        (self.capacity / 3).min(USUAL_BYTES as usize / (8 * W))
     }
 
     pub(super) fn clear(&mut self) {
@@ -99,6 +114,7 @@ impl<const W: usize> Trail<W> {
         self.stretches.clear();
         self.roots.clear();
         self.root_rows.clear();
+        self.packings = 0;
         self.graph.clear();
     }
 
@@ -145,32 +161,47 @@ impl<const W: usize> WithSimd for &mut Trail<W> {
 
     fn with<S: Simd>(self, simd: S) {
         let (mut end, mut good) = (self.states.len(), Vec::new());
+        let (mut lines, mut planes) = ([Line::default(); 64], [[Line::default(); 64]; W]);
         for &Stretch { start, bucket, kind } in self.stretches.iter().rev() {
             let states = &self.states[start..std::mem::replace(&mut end, start)];
+            // No CPU foresees a walk that goes back by stretches and forward in each.
+            let ahead = start.saturating_sub(AHEAD);
+            (ahead..ahead + states.len())
+                .step_by(8 / W)
+                .for_each(|at| simd.prefetch(&self.states, at));
             if let Some(kind) = kind {
                 let known = |&items| Some((self.graph.find(&(bucket, items))?, kind, items));
                 good.extend(states.iter().filter_map(known));
                 continue;
             }
+            if good.is_empty() {
+                continue;
+            }
             good.sort_unstable_by_key(|&(child, kind, _)| (child, kind));
             good.dedup_by_key(|&mut (child, kind, _)| (child, kind));
+            for (word, planes) in planes.iter_mut().enumerate() {
+                let words: &mut [u64] = bytemuck::cast_slice_mut(&mut lines);
+                words.iter_mut().zip(states).for_each(|(to, state)| *to = state[word]);
+                transpose::open_planes(simd, &lines, planes);
+            }
+            let present = transpose::first_states(states.len());
             for (child, kind, items) in good.drain(..) {
-                let outside =
-                    |parent: &[u64; W]| (0..W).fold(0, |any, i| any | parent[i] & !items[i]);
-                vectorised!(simd, {
-                    for chunk in states.chunks(64) {
-                        let within = chunk
-                            .iter()
-                            .enumerate()
-                            .map(|(lane, parent)| u64::from(outside(parent) == 0) << lane);
-                        for lane in crate::bits::mask::bits(within.fold(0, |all, bit| all | bit)) {
-                            let row = (kind, std::array::from_fn(|i| items[i] ^ chunk[lane][i]));
-                            for &id in self.rows.get(&row).into_iter().flatten() {
-                                self.graph.link((bucket, chunk[lane]), id, child);
-                            }
+                // What is open in a child is open in its parent.
+                let within = vectorised!(simd, {
+                    let mut within = simd.load(&present);
+                    for (planes, filled) in planes.iter().zip(items) {
+                        for item in bits(!filled) {
+                            within = within & simd.load(&planes[item % 64]);
                         }
                     }
+                    within.store()
                 });
+                for parent in transpose::lanes(within).map(|lane| states[lane]) {
+                    let row = (kind, std::array::from_fn(|word| items[word] ^ parent[word]));
+                    for &id in self.rows.get(&row).into_iter().flatten() {
+                        self.graph.link((bucket, parent), id, child);
+                    }
+                }
             }
         }
     }
