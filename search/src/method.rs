@@ -89,15 +89,15 @@ pub enum Opening {
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub node: u128,
-    /// At each node, for each row that fitted its parent.
-    pub row: u128,
+    /// At each node, for each row that fitted its parent. It alone is in picoseconds.
+    pub row_picos: u128,
     pub tables: u128,
 }
 
 impl Cost {
     pub fn of(self, size: TreeSize) -> u128 {
         let (nodes, rows) =
-            (size.nodes.saturating_mul(self.node), size.rows.saturating_mul(self.row));
+            (size.nodes.saturating_mul(self.node), size.rows.saturating_mul(self.row_picos) / 1000);
         nodes.saturating_add(rows).saturating_add(self.tables)
     }
 }

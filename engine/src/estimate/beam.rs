@@ -51,11 +51,11 @@ pub(super) fn walk(
             walk.above.scaled += weight * part.solution_weight as f64;
         }
         let mut children = Vec::new();
-        for Parent { tree, node, rows } in &sample.parents {
+        for Parent { tree, placed, live, rows } in &sample.parents {
             let cost = parts[*tree].method.cost(&parts[*tree].cover);
-            let child = cost.node + cost.row * node.live.len() as u128;
+            let child = cost.node + cost.row_picos * u128::from(*live) / 1000;
             walk.above.nanos += weight * rows.len() as f64 * child as f64;
-            children.extend(rows.iter().map(|&row| (*tree, &node.placed[..], row)));
+            children.extend(rows.iter().map(|&row| (*tree, &placed[..], row)));
         }
         walk.effort = 4.0 * sample.work as f64;
         let is_rare = rarity.is_finite() && weight * children.len() as f64 >= rarity * width as f64;
@@ -70,7 +70,7 @@ pub(super) fn walk(
             walk.subtrees = (0..).map_while(subtree).collect();
             return (!cancel.is_cancelled()).then_some(walk);
         }
-        let (drawn, all) = sample.descend(|_, drawn| drawn < width && !cancel.is_cancelled());
+        let (drawn, all) = sample.descend(width, cancel);
         weight *= all as f64 / drawn as f64;
     }
 }

@@ -19,6 +19,8 @@ use crate::plan::{Choice, Plan};
 use crate::run::Workers;
 use crate::run::executor::{Executor, Outbox};
 
+/// The width of the walk that tells what the others cost.
+const NARROW: usize = 16;
 /// Wider walks gain little, as the kernels' subtrees then decide the error.
 const WIDEST: f64 = 512.0;
 /// In nanoseconds for one walk, whatever the budget: a narrow walk dies out before the bulk of the tree.
@@ -51,8 +53,9 @@ pub(super) fn take(
 ) -> Option<Samples> {
     let share = budget.as_nanos() as f64 / SAMPLES as f64;
     let mut random = Pcg64::seed_from_u64(seed);
-    let narrow = beam::walk(&choice.parts, 2, f64::INFINITY, random.random(), cancel)?;
-    let width = ((share / 4.0).max(LEAST_EFFORT) / narrow.effort).clamp(1.0, WIDEST) as usize;
+    let narrow = beam::walk(&choice.parts, NARROW, f64::INFINITY, random.random(), cancel)?;
+    let walks = (share / 4.0).max(LEAST_EFFORT) / narrow.effort;
+    let width = (walks * NARROW as f64 / 2.0).clamp(1.0, WIDEST) as usize;
     let mut walks = |rarity: f64| -> Option<Vec<Walk>> {
         let seeds: [u64; SAMPLES] = random.random();
         let walk = |seed| beam::walk(&choice.parts, width, rarity, seed, cancel);

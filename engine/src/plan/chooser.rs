@@ -13,26 +13,34 @@ use crate::cancel::Cancel;
 
 /// Below this many nanoseconds, a trial of the merging kernel takes longer than it can save.
 const BRIEF: u128 = 8_000_000;
-/// Below this many nanoseconds, no better plan repays the search for it.
-const QUICK: u128 = 20_000_000;
 /// From this many nanoseconds on, filters and tables for each place of the first pivot repay their cost.
 const LONG: u128 = 400_000_000;
-/// The work of the first estimate, for each level: about 0.1 ms.
+/// The work of the first estimate, for each level: about 0.1 ms. It is good to a factor of two.
 const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
-const CLOSE: u64 = 700_000;
+const CLOSE: u64 = 200_000;
+/// A probe may take 2% of a search whose kernel is in doubt, and else 0.05%; each with its most work.
+const DOUBTFUL: (u128, u64) = (1_200, 2 * CLOSE);
+const SETTLED: (u128, u64) = (50_000, 10 * CLOSE);
 
 /// Large pieces in a solid with more cells in its mean layer die out late, where no thin trial of
 /// the merging kernel gets: it was nine times too low on 25 Y pentacubes.
 const THICK: usize = 12;
-/// There the merging kernel is only tried against a rival that takes this long.
+/// There the merging kernel is only tried against a rival that takes this long, and must seem so
+/// many times faster.
 const VERY_LONG: u128 = 20 * LONG;
+const THICK_DOUBT: u128 = 8;
+/// A rough trial of the merging kernel is seldom this many times too low.
+const SURE: u128 = 2;
+/// It knows no guards. They gain more the longer a sweep is: in 40 puzzles, its time was never
+/// much below the geometric mean of the rough trial's and half of this.
+const GUARDED: u128 = 16_000_000;
 /// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
 /// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
 const MANY_COPIES: u32 = 16;
 const STRIP: usize = 5;
-/// The widths of a second trial of the merging kernel: worth making, and wide enough for any memory.
-const WIDTHS: (u128, u128) = (400, 16_000);
+/// Single pieces in a solid of up to 64 cells never merged fastest with more in the mean layer.
+const SLIM: usize = 8;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
 
@@ -66,23 +74,21 @@ impl Trial {
         methods.iter().any(|method| method.name() == self.rivals[0].name())
     }
 
+    /// Whether one estimate takes seconds.
+    fn is_huge(&self) -> bool {
+        self.parts.iter().any(|part| part.cover.entry_count() > 1_000_000)
+    }
+
     fn estimate(&mut self, effort: u64, cancel: &Cancel) -> u128 {
         self.effort = effort;
         cost::estimate(&mut self.parts, &self.rivals, effort, cancel)
     }
 
-    /// Thin samples mostly fall short, so the estimate is refined until it stops growing, or is
-    /// far past `rival`.
-    fn refine(&mut self, rival: impl Fn() -> u128, cancel: &Cancel) {
-        // The classic kernel has no plans to choose from, and its probe would keep many workers waiting.
-        let most = if self.is_for(&[CLASSIC]) { 10 * ROUGH } else { 8_000_000 };
-        // A probe may take about a four-hundredth of the time that it is meant to shorten.
-        let effort_for = |time: u128| (time / 20_000).min(most.into()) as u64;
-        while self.nanos() > QUICK
-            && (self.effort == ROUGH || effort_for(self.nanos()) > 3 * self.effort)
-            && self.nanos() / 8 < rival()
-        {
-            self.estimate(effort_for(self.nanos()).max(3 * ROUGH), cancel);
+    /// Estimates a long search more closely, with one step of effort for so many of its nanoseconds.
+    fn refine(&mut self, (nanos, most): (u128, u64), cancel: &Cancel) {
+        let effort = (self.nanos() / nanos).min(most.into()) as u64;
+        if effort > 3 * self.effort && !self.is_for(&[CLASSIC, MERGING, SWEEP]) && !self.is_huge() {
+            self.estimate(effort, cancel);
         }
     }
 }
@@ -102,9 +108,7 @@ impl Chooser<'_> {
             None => self.fastest_kernel(first),
             Some(method) => {
                 let mut trial = self.trial(&[method], first, ROUGH);
-                if !trial.is_for(&[MERGING, SWEEP]) {
-                    trial.refine(|| u128::MAX, self.cancel);
-                }
+                trial.refine(SETTLED, self.cancel);
                 trial
             }
         };
@@ -138,9 +142,11 @@ impl Chooser<'_> {
         let layers = cover.positions.chunk_by(|a, b| a.z == b.z).count();
         let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
         let (size, _) = cover.boxed();
-        let is_thick = largest > 4 && size.x.min(size.y) > 1 && cover.cell_count() > THICK * layers;
+        let is_flat = size.x.min(size.y) == 1;
+        let is_thick = largest > 4 && !is_flat && cover.cell_count() > THICK * layers;
         let may_merge = copies > holes.saturating_sub(1)
-            || !(STRIP * layers + 1..=64).contains(&cover.cell_count());
+            || is_flat
+            || !(SLIM * layers + 1..=64).contains(&cover.cell_count());
         let mut merging = LazyCell::new(|| {
             (may_merge && !self.lists && takes(MERGING))
                 .then(|| self.trial(&[MERGING], pivot, ROUGH))
@@ -150,39 +156,43 @@ impl Chooser<'_> {
         let unrivalled = if copies >= MANY_COPIES + holes {
             3 * LONG
         } else if cover.cell_count() <= STRIP * layers {
-            5 * QUICK
+            LONG / 4
         } else {
             0
         };
         let limit = probing.max(unrivalled);
         if limit > BRIEF
             && !is_thick
-            && let Some(quick) = merging.take_if(|it| it.nanos() < limit)
+            && let Some(quick) = merging.take_if(|it| it.nanos() < limit || self.beats(it, limit))
         {
             return quick;
         }
         let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
-        let merged =
-            || if is_thick { u128::MAX } else { merging.as_ref().map_or(u128::MAX, Trial::nanos) };
-        best.refine(merged, self.cancel);
-        if best.nanos() > if is_thick { VERY_LONG } else { BRIEF }
-            && let Some(mut merging) = merging.take()
-        {
-            if merging.nanos() < best.nanos() / 1000 {
-                return merging;
-            }
-            best = self.or_sweep(best);
-            self.look_closer(&mut merging, best.nanos());
-            return if merging.nanos() < best.nanos() { merging } else { best };
+        let bar = |best: &Trial| best.nanos() / if is_thick { THICK_DOUBT } else { 1 };
+        let is_long = best.nanos() > if is_thick { VERY_LONG } else { BRIEF };
+        if is_long && let Some(sure) = merging.take_if(|it| it.nanos() < bar(&best) / SURE) {
+            return sure;
         }
-        self.or_sweep(best)
+        best = self.or_sweep(best);
+        if is_long && merging.is_some() {
+            best.refine(DOUBTFUL, self.cancel);
+        }
+        if is_long && let Some(faster) = merging.take_if(|it| self.beats(it, bar(&best))) {
+            return faster;
+        }
+        best.refine(SETTLED, self.cancel);
+        best
     }
 
-    /// Repeats the trial of the merging kernel, as wide as a hundredth of its `rival`'s time allows.
-    fn look_closer(&self, merging: &mut Trial, rival: u128) {
-        let width = (rival / (10_000 * self.term.cover.cell_count() as u128)).min(WIDTHS.1);
-        for part in merging.parts.iter_mut().filter(|_| width >= WIDTHS.0) {
-            part.nanos = merging_nanos(&part.cover, width as usize, self.cancel);
+    /// Whether `merging` takes less than `rival`: by a closer trial, if it may win clearly.
+    fn beats(&self, merging: &mut Trial, rival: u128) -> bool {
+        let has_hope = rival >= 3 * LONG || merging.nanos().saturating_mul(GUARDED).isqrt() < rival;
+        match &mut merging.parts[..] {
+            [part] if has_hope => {
+                let nanos = merging_nanos(&part.cover, rival, self.cancel);
+                nanos.inspect(|&nanos| part.nanos = nanos).is_some()
+            }
+            _ => merging.nanos() / 3 * 2 < rival,
         }
     }
 
@@ -193,8 +203,7 @@ impl Chooser<'_> {
             return best;
         }
         let (sweep, time) = (self.trial(&[SWEEP], pivot, ROUGH), best.nanos());
-        // A thin sample may fall short eightfold, but seldom overshoots as far.
-        if best.effort < CLOSE && (time / 3..time.saturating_mul(8)).contains(&sweep.nanos()) {
+        if (time / 2..time.saturating_mul(2)).contains(&sweep.nanos()) {
             cost::estimate(&mut best.parts, &best.rivals, CLOSE, self.cancel);
         }
         if sweep.nanos() < best.nanos() { sweep } else { best }
@@ -203,12 +212,23 @@ impl Chooser<'_> {
     /// Tries the next likeliest pivots, more of them the longer the search is.
     fn fastest_pivot(&self, mut best: Trial, pivots: &[Pivot]) -> Trial {
         let (effort, mut hopeless) = (best.effort, 0);
-        for &pivot in pivots.iter().skip(1).take((best.nanos() / LONG).min(8) as usize) {
+        // A sweep gains so much from a pivot with few places that another seldom wins.
+        let is_opened =
+            best.is_for(&[SWEEP]) && best.regions.iter().all(|it| !it.placed.is_empty());
+        let tries = best.nanos() / if is_opened { VERY_LONG } else { LONG };
+        for &pivot in
+            pivots.iter().skip(1).take(if best.is_huge() { 0 } else { tries.min(8) as usize })
+        {
             let mut rival = self.trial(&best.rivals, Some(pivot), effort);
-            // Estimates are noisy and the likeliest pivot is seldom bad: a rival must win clearly, and twice.
-            let (bar, first_try) = (best.nanos() / 4 * 3, rival.nanos());
-            if first_try < bar && rival.estimate(3 * effort, self.cancel) < bar {
-                best = rival;
+            // Estimates are noisy and the likeliest pivot is seldom bad: a rival must win twice.
+            let first_try = rival.nanos();
+            if first_try < best.nanos() / 4 * 3 {
+                if best.effort == effort {
+                    best.estimate(4 * effort, self.cancel);
+                }
+                if rival.estimate(4 * effort, self.cancel) < best.nanos() / 8 * 7 {
+                    best = rival;
+                }
             }
             hopeless = if first_try / 2 > best.nanos() { hopeless + 1 } else { 0 };
             if hopeless == 2 || first_try / 4 > best.nanos() || self.cancel.is_cancelled() {

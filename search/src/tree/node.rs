@@ -26,6 +26,7 @@ pub struct Node {
 }
 
 /// What lies below a node.
+#[derive(Debug, PartialEq, Eq)]
 pub enum Fork {
     /// Nothing to choose: the node is a packing.
     Packing,

@@ -5,7 +5,8 @@
 use rand::RngCore;
 use rand_pcg::Pcg32;
 
-use super::node::{Branching, Fork, Node};
+use super::crowd::{CROWD, Crowd};
+use super::node::{Branching, Fork};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 
@@ -13,8 +14,10 @@ use crate::cover::{Cover, RowId};
 const ONE: u128 = 1 << 8;
 /// A probe gives up after this much work.
 const MOST_WORK: u64 = 200_000_000;
-/// What a node costs besides its rows.
-const NODE_WORK: u64 = 200;
+/// What a node costs besides its rows and items.
+const NODE_WORK: u64 = 100;
+/// With fewer nodes a level, a sample soon has only dead ends.
+const FEWEST_NODES: u64 = 8;
 
 /// Draws some nodes of each level, all with the same chance.
 pub struct Sampler {
@@ -53,13 +56,17 @@ impl Sampler {
 /// A sampled node that has children.
 pub struct Parent {
     pub tree: usize,
-    pub node: Node,
+    pub placed: Vec<RowId>,
+    /// How many rows fit it.
+    pub live: u32,
     pub rows: Vec<RowId>,
 }
 
 /// One level of several trees that are sampled together.
 pub struct Sample<'a> {
-    trees: Vec<(&'a Cover, Branching)>,
+    trees: Vec<Crowd<'a>>,
+    /// What a node costs besides the rows, which its crowd shares.
+    node_work: u64,
     sampler: Sampler,
     pub parents: Vec<Parent>,
     /// The tree of each sampled node that is a packing.
@@ -71,40 +78,52 @@ pub struct Sample<'a> {
 impl<'a> Sample<'a> {
     /// The roots.
     pub fn new(trees: Vec<(&'a Cover, Branching)>, seed: u64) -> Self {
+        let items = trees.iter().map(|(cover, _)| cover.cell_count() + cover.quotas.len()).max();
+        let node_work = NODE_WORK + items.unwrap_or(0) as u64;
+        let trees = trees.into_iter().map(|(cover, rule)| Crowd::new(cover, rule)).collect();
         let (parents, packings, sampler) = (Vec::new(), Vec::new(), Sampler::new(seed));
-        let mut sample = Self { trees, sampler, parents, packings, work: 0 };
-        (0..sample.trees.len()).for_each(|tree| sample.add(tree, Node::root(sample.trees[tree].0)));
+        let mut sample = Self { trees, node_work, sampler, parents, packings, work: 0 };
+        (0..sample.trees.len()).for_each(|tree| sample.add(tree, vec![Vec::new()]));
         sample
     }
 
-    /// Goes to the next level, and draws its nodes for as long as `goes_on` with so many drawn.
-    /// Gives the share that was drawn, as a fraction.
-    pub fn descend(&mut self, goes_on: impl Fn(&Self, usize) -> bool) -> (usize, usize) {
+    /// Goes to the next level, and draws up to `width` of its nodes. Gives the share that was
+    /// drawn, as a fraction. If cancelled, it leaves nodes out.
+    pub fn descend(&mut self, width: usize, cancel: &Cancel) -> (usize, usize) {
         let parents = std::mem::take(&mut self.parents);
         let children = parents.iter().flat_map(|it| it.rows.iter().map(move |&row| (it, row)));
         let mut children: Vec<_> = children.collect();
-        let (all, mut drawn) = (children.len(), 0);
-        let mut sampler = std::mem::replace(&mut self.sampler, Sampler::new(0));
-        self.packings.clear();
-        sampler.draw(&mut children, |(from, row)| {
-            let cover = self.trees[from.tree].0;
-            let row_length = (cover.entry_count() + cover.paint_count()) / cover.row_count();
-            self.work += from.node.live.len() as u64 * row_length as u64;
-            self.work += cover.cell_count() as u64 + NODE_WORK;
-            self.add(from.tree, from.node.after(cover, &[row]));
-            drawn += 1;
-            goes_on(self, drawn)
+        let (all, mut drawn) = (children.len(), Vec::new());
+        self.sampler.draw(&mut children, |child| {
+            drawn.push(child);
+            drawn.len() < width
         });
-        self.sampler = sampler;
-        (drawn, all)
+        drawn.sort_by_key(|(parent, _)| parent.tree);
+        self.packings.clear();
+        self.trees.iter_mut().for_each(Crowd::descend);
+        let crowds = drawn.chunk_by(|a, b| a.0.tree == b.0.tree).flat_map(|it| it.chunks(CROWD));
+        for crowd in crowds.take_while(|_| !cancel.is_cancelled()) {
+            let nodes = crowd.iter().map(|&(parent, row)| [&parent.placed[..], &[row]].concat());
+            self.add(crowd[0].0.tree, nodes.collect());
+        }
+        (drawn.len(), all)
     }
 
-    fn add(&mut self, tree: usize, node: Node) {
-        let (cover, branching) = self.trees[tree];
-        match node.fork(cover, branching) {
-            Fork::Packing => self.packings.push(tree),
-            Fork::Choose(rows) if rows.is_empty() => {}
-            Fork::Choose(rows) => self.parents.push(Parent { tree, node, rows }),
+    /// The nodes that `effort` pays for at the next level. One crowd costs little more than one node.
+    fn width_for(&self, effort: u64) -> usize {
+        let entries = self.parents.first().map_or(0, |parent| self.trees[parent.tree].entries());
+        let crowds = (effort / (entries + CROWD as u64 * self.node_work)).max(1);
+        (effort / self.node_work).clamp(FEWEST_NODES, crowds * CROWD as u64) as usize
+    }
+
+    fn add(&mut self, tree: usize, nodes: Vec<Vec<RowId>>) {
+        self.work += self.trees[tree].entries() + nodes.len() as u64 * self.node_work;
+        for ((fork, live), placed) in self.trees[tree].forks(&nodes).into_iter().zip(nodes) {
+            match fork {
+                Fork::Packing => self.packings.push(tree),
+                Fork::Choose(rows) if rows.is_empty() => {}
+                Fork::Choose(rows) => self.parents.push(Parent { tree, placed, live, rows }),
+            }
         }
     }
 }
@@ -131,18 +150,15 @@ pub fn probe(
     let (mut sizes, mut depth) = (vec![TreeSize::default(); covers.len()], 0);
     while !sample.parents.is_empty() && sample.work < MOST_WORK && !cancel.is_cancelled() {
         depth += 1;
-        for Parent { tree, node, rows } in &sample.parents {
+        for Parent { tree, live, rows, .. } in &sample.parents {
             let (size, count) = (&mut sizes[*tree], sample.sampler.scaled(rows.len()));
             size.nodes = size.nodes.saturating_add(count);
-            size.rows = size.rows.saturating_add(count.saturating_mul(node.live.len() as u128));
+            size.rows = size.rows.saturating_add(count.saturating_mul((*live).into()));
             size.depth = depth;
         }
         // Deep trees get a thinner sample once half of the work is spent, so that it reaches their end.
-        let enough = sample.work + if sample.work < MOST_WORK / 2 { effort } else { 0 };
-        sample.descend(|sample, drawn| {
-            (sample.work < enough || (sample.parents.len() < 2 && drawn < 32))
-                && !cancel.is_cancelled()
-        });
+        let effort = if sample.work < MOST_WORK / 2 { effort } else { 0 };
+        sample.descend(sample.width_for(effort), cancel);
     }
     sizes
 }

@@ -50,7 +50,7 @@ impl Method for BitsetMethod {
         let entries = cover.entry_count() + cover.paint_count();
         Cost {
             node: (20 + (cover.cell_count() - holes) + entries / 150) as u128,
-            row: 0,
+            row_picos: 0,
             tables: 30 * entries as u128,
         }
     }

@@ -59,7 +59,7 @@ impl Method for FrontierMethod {
     }
 
     fn nanos(&self, covers: &[&Cover], _size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
-        covers.iter().map(|cover| merging_nanos(cover, trial::THINNEST, &Cancel::new())).collect()
+        covers.iter().map(|cover| trial::rough_nanos(cover, &Cancel::new())).collect()
     }
 
     fn shares_states(&self) -> bool {

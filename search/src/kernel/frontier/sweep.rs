@@ -24,7 +24,7 @@ const MOST_PILE_BITS: u32 = 10;
 const SHARED_WORDS: usize = 16 << 10;
 
 /// Building guards may look at this many cells of rows for each record that they judge.
-const GUARD_WORK: usize = 2;
+pub const GUARD_WORK: usize = 2;
 
 /// Leaves room above for [`Sweep::work`] to mark a loss.
 const MOST_BYTES: isize = isize::MAX / 2;
@@ -46,6 +46,38 @@ struct Hand {
     nodes: u64,
 }
 
+/// The program for one cell, before any state has tried its guards.
+pub struct Draft {
+    step: Step,
+    /// The cells of rows that were looked at for the guards.
+    pub guard_work: usize,
+    /// From so many records on, it would have had guards.
+    guarded_from: usize,
+}
+
+impl Draft {
+    /// With guards if so many `records` repay them.
+    pub fn new(sweep: &Front, cell: usize, records: usize) -> Self {
+        let mut builder = Builder::new(&sweep.layout, &sweep.format, cell);
+        let (mut guard_work, mut guarded_from) = (0, usize::MAX);
+        if sweep.prunes {
+            builder.demand_due_pieces();
+            let work = builder.guard_work().max(1);
+            if work.div_ceil(GUARD_WORK) <= records {
+                builder.add_guards();
+                guard_work = work;
+            } else {
+                guarded_from = work.div_ceil(GUARD_WORK);
+            }
+        }
+        Self { step: builder.finish(), guard_work, guarded_from }
+    }
+
+    fn suits(&self, cell: usize, records: usize) -> bool {
+        self.step.cell == cell && records < self.guarded_from
+    }
+}
+
 pub struct Front {
     pub layout: Layout,
     pub format: KeyFormat,
@@ -54,6 +86,8 @@ pub struct Front {
     /// Whether to drop the states that cannot reach the end of the target.
     pub prunes: bool,
     hands: Vec<Mutex<Hand>>,
+    /// Made by one worker while the others step.
+    next: Mutex<Option<Draft>>,
     isa: Isa,
     limbs: usize,
     pile_bits: u32,
@@ -69,13 +103,14 @@ impl Front {
     /// A sweep with no state yet, and no limit on them.
     pub fn new(layout: Layout, format: KeyFormat, isa: Isa) -> Self {
         let most_bytes = MOST_BYTES;
-        let (hands, bytes) = Default::default();
+        let (hands, next, bytes) = Default::default();
         let mut sweep = Self {
             layout,
             format,
             cell: 0,
             prunes: true,
             hands,
+            next,
             isa,
             limbs: 1,
             pile_bits: 0,
@@ -238,30 +273,40 @@ impl Front {
 
     /// Replaces the states at the front by their children.
     pub fn advance(&mut self, crew: &dyn Crew, cancel: &Cancel) -> Result<(), Stop> {
+        let (cell, records) = (self.cell, self.records(self.cell));
+        let drafted = lock(&self.next).take().filter(|draft| draft.suits(cell, records));
+        let step = match records {
+            0 => Step::default(),
+            _ => self.tuned(drafted.unwrap_or_else(|| Draft::new(self, cell, records))),
+        };
+        self.advance_by(&step, crew, cancel)
+    }
+
+    /// The same with the program for this cell of an equal sweep.
+    pub fn advance_by(
+        &mut self,
+        step: &Step,
+        crew: &dyn Crew,
+        cancel: &Cancel,
+    ) -> Result<(), Stop> {
         let records = self.records(self.cell);
         if records > 0 {
             let words = records * (self.format.words() + self.limbs);
             let workers = if words < SHARED_WORDS { 1 } else { crew.size() };
             self.hire(workers);
             self.add_piles(words, workers, crew);
-            let step = self.program(records);
-            self.expand(&step, workers, crew, cancel)?;
+            self.expand(step, records, workers, crew, cancel)?;
         }
         self.cell += 1;
         Ok(())
     }
 
-    fn program(&self, records: usize) -> Step {
-        let mut builder = Builder::new(&self.layout, &self.format, self.cell);
-        if self.prunes {
-            builder.demand_due_pieces();
+    /// The program for the front's cell, with the guards that pay on a sample of its states.
+    pub fn tuned(&self, Draft { mut step, guard_work, .. }: Draft) -> Step {
+        if guard_work > 0 {
+            let sample = self.sample(self.records(self.cell));
+            lock(&self.hands[0]).batch.tune(&self.format, &mut step, &sample);
         }
-        if !self.prunes || builder.guard_work() > GUARD_WORK * records {
-            return builder.finish();
-        }
-        builder.add_guards();
-        let (mut step, sample) = (builder.finish(), self.sample(records));
-        lock(&self.hands[0]).batch.tune(&self.format, &mut step, &sample);
         step
     }
 
@@ -283,6 +328,7 @@ impl Front {
     fn expand(
         &mut self,
         step: &Step,
+        records: usize,
         workers: usize,
         crew: &dyn Crew,
         cancel: &Cancel,
@@ -291,6 +337,9 @@ impl Front {
         self.hands.iter().for_each(|hand| lock(hand).store.take(self.cell, &mut piles));
         let piles = Mutex::new(piles.into_iter().enumerate());
         let work = |worker: usize| {
+            if workers > 1 && worker == 0 && self.cell + 1 < self.layout.length() {
+                *lock(&self.next) = Some(Draft::new(self, self.cell + 1, records));
+            }
             let next = || if cancel.is_cancelled() { None } else { lock(&piles).next() };
             self.work(
                 &mut lock(&self.hands[worker]),
@@ -328,7 +377,7 @@ impl Front {
                 && let Some(pile) = piles.next()
             {
                 *nodes += merged.add(&pile, sizes, self.pile_bits) as u64;
-                store.growth -= pile.iter().map(Chunk::bytes).sum::<isize>();
+                store.recycle(pile);
             }
             if merged.len() == 0 {
                 return;

@@ -280,9 +280,20 @@ fn the_trial_foretells_the_nodes_of_a_sweep() {
     for cover in [dominoes([16, 16, 1]), dominoes([10, 200, 1]), dominoes([4, 4, 6]), tetrominoes] {
         let search = &mut *MERGING.search(&cover, best());
         let nodes = search.count_watched(&[&[]], &Cancel::new(), &mut ()).unwrap().1;
-        let ratio = trial::merging_nanos(&cover, trial::THINNEST, &Cancel::new()) as f64
-            / trial::RECORD_NANOS
-            / nodes as f64;
+        let ratio =
+            trial::rough_nanos(&cover, &Cancel::new()) as f64 / trial::RECORD_NANOS / nodes as f64;
         assert!((0.25..4.0).contains(&ratio), "{ratio}");
     }
+}
+
+#[test]
+fn a_closer_trial_knows_the_guards_and_when_it_has_lost() {
+    let t = vec![[0, 0, 0], [1, 0, 0], [2, 0, 0], [1, 1, 0]];
+    let (cover, cancel) = (tiling(&[t], box_of([24, 24, 1])), &Cancel::new());
+    let search = &mut *MERGING.search(&cover, best());
+    let nanos = search.count_watched(&[&[]], cancel, &mut ()).unwrap().1 as u128 * 32;
+    assert!(trial::rough_nanos(&cover, cancel) > 30 * nanos);
+    let closer = trial::merging_nanos(&cover, 30 * nanos, cancel).unwrap();
+    assert!((nanos / 5..5 * nanos).contains(&closer), "{closer} against {nanos}");
+    assert_eq!(trial::merging_nanos(&cover, nanos / 10, cancel), None);
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::key::{self, KeyFormat};
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::sweep::Front;
+use super::sweep::{Draft, Front, GUARD_WORK};
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::Cover;
@@ -18,6 +18,8 @@ use crate::method::Alone;
 
 /// The records that each sweep of the thinnest trial keeps at its front. It takes up to 3 ms.
 pub const THINNEST: usize = 160;
+/// Wide enough for any memory.
+const WIDEST: u128 = 16_000;
 /// A trial ends after so many steps for each of those records. A step is the time of one record.
 const BUDGET: usize = 1000;
 /// The steps that a cell costs, and each row that starts there.
@@ -28,15 +30,14 @@ const UNEVENNESS: f64 = 4.0;
 /// The time of a record of two words.
 pub const RECORD_NANOS: f64 = 32.0;
 /// With so many counters, the sets of pieces make most of the states. Those may go on growing
-/// with the tree, and most of them are dead ends.
+/// with the tree.
 const MANY_COUNTERS: usize = 5;
-/// From so many records at a cell on, guards then drop most; a trial has none.
-const GUARDED_RECORDS: f64 = 5e4;
-const GUARDED_NANOS: f64 = 12.0;
-/// If such sweeps die out early, the bulk of the tree is taken to be so many times what they saw.
-const UNSEEN: f64 = 30.0;
 /// Ordering and laying out, for each cell of a row.
 const ENTRY_NANOS: f64 = 60.0;
+/// Building guards, for each cell of a row that they look at.
+const GUARD_NANOS: f64 = 3.0;
+/// A trial builds no more guards than this, whatever its rival takes.
+const MOST_GUARD_WORK: usize = 100_000_000;
 /// A plan must not depend on the memory at hand, so this much is assumed for one bucket.
 const BUCKET_WORDS: f64 = 24e6;
 
@@ -47,14 +48,12 @@ struct Thin {
 }
 
 impl Thin {
-    fn advance(&mut self, records: usize, width: usize, random: &mut Pcg64) {
+    fn narrow(&mut self, records: usize, width: usize, random: &mut Pcg64) {
         if records > width {
             let every = (records / width + 1) as u32;
             self.scale *= f64::from(every);
             self.sweep.thin(|| random.random_ratio(1, every));
         }
-        // With no limit and no switch, nothing stops it.
-        _ = self.sweep.advance(&Alone, &Cancel::new());
     }
 }
 
@@ -69,35 +68,48 @@ fn meetings([first, second]: &[Thin; 2], seen: &mut FxHashMap<u64, u32>) -> u32 
     meetings
 }
 
-/// The time of a sweep over all of `cover`, from a trial of this `width`.
-pub fn merging_nanos(cover: &Cover, width: usize, cancel: &Cancel) -> u128 {
+/// The time of a sweep over all of `cover` if it had no guards, which may spare most of it.
+pub fn rough_nanos(cover: &Cover, cancel: &Cancel) -> u128 {
+    forecast(cover, &Folded::new(cover).best(), THINNEST, None, cancel).nanos()
+}
+
+/// The time with guards, if it is less than that of a `rival`. The trial takes a few percent of that.
+pub fn merging_nanos(cover: &Cover, rival: u128, cancel: &Cancel) -> Option<u128> {
+    let width = (rival / (5_000 * cover.cell_count().max(1) as u128)).min(WIDEST) as usize;
     let order = Folded::new(cover).best();
-    let Forecast { records, record_words, has_many_counters } =
-        forecast(cover, &order, width, cancel);
-    let (length, rows, size) = (records.len(), cover.row_count(), record_words as f64);
-    let worth = |&records: &f64| {
-        let guarded = if has_many_counters { (records - GUARDED_RECORDS).max(0.0) } else { 0.0 };
-        records - guarded * (1.0 - GUARDED_NANOS / RECORD_NANOS)
-    };
-    let excess = records.iter().map(worth).fold(0.0, f64::max) * size / BUCKET_WORDS;
-    let halving = excess.clamp(1.0, 4.0);
-    let record = RECORD_NANOS * size / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
-    let fixed = (CELL_STEPS * length + ROW_STEPS * rows) as f64 * RECORD_NANOS
-        + cover.entry_count() as f64 * ENTRY_NANOS;
-    (records.iter().map(worth).sum::<f64>() * record * halving + fixed) as u128
+    let nanos = forecast(cover, &order, width.max(THINNEST), Some(rival as f64), cancel).nanos();
+    (nanos < rival).then_some(nanos)
 }
 
 pub struct Forecast {
     /// At each cell.
     pub records: Vec<f64>,
-    record_words: usize,
-    has_many_counters: bool,
+    record_words: f64,
+    record_nanos: f64,
+    other_nanos: f64,
 }
 
-pub fn forecast(cover: &Cover, order: &Order, width: usize, cancel: &Cancel) -> Forecast {
+impl Forecast {
+    fn nanos(&self) -> u128 {
+        let widest = self.records.iter().copied().fold(0.0, f64::max) * self.record_words;
+        let halving = (widest / BUCKET_WORDS).clamp(1.0, 4.0);
+        (self.records.iter().sum::<f64>() * self.record_nanos * halving + self.other_nanos) as u128
+    }
+}
+
+/// With a `rival`'s nanoseconds, the sweeps have the guards that the real one would, and end once
+/// that has lost.
+pub fn forecast(
+    cover: &Cover,
+    order: &Order,
+    width: usize,
+    rival: Option<f64>,
+    cancel: &Cancel,
+) -> Forecast {
     let layout = Layout::new(cover, order, |_, _, _| true);
     let format = KeyFormat::for_whole(layout.span(), cover);
-    let (length, size) = (layout.length(), format.words() + 1);
+    let (length, rows, size) = (layout.length(), cover.row_count(), format.words() + 1);
+    let record_nanos = RECORD_NANOS * size as f64 / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
     let mut thin = [layout.clone(), layout].map(|layout| {
         let mut sweep = Front::new(layout, format.clone(), Isa::Portable);
         sweep.start(&Placed::new(cover, order, &[]));
@@ -107,8 +119,9 @@ pub fn forecast(cover: &Cover, order: &Order, width: usize, cancel: &Cancel) -> 
     let (mut random, mut seen) = (Pcg64::seed_from_u64(0), FxHashMap::default());
     let has_many_counters = format.counters.iter().flatten().count() >= MANY_COUNTERS;
     let (mut steps, mut pairs, mut met, mut scale_when_met) = (0, 0.0, 0.0, 1.0);
-    let mut counts: Vec<f64> = Vec::new();
-    while counts.len() < length && steps < BUDGET * width && !cancel.is_cancelled() {
+    let (mut counts, mut guard_work) = (Vec::<f64>::new(), 0);
+    let mut time_left = rival.unwrap_or(f64::INFINITY);
+    while counts.len() < length && steps < BUDGET * width && time_left > 0.0 {
         let cell = counts.len();
         let records = [0, 1].map(|side| thin[side].sweep.records(cell));
         let mut count =
@@ -125,18 +138,22 @@ pub fn forecast(cover: &Cover, order: &Order, width: usize, cancel: &Cancel) -> 
             count = count.min(UNEVENNESS * pairs / met.max(1e-9) * thin[0].scale / scale_when_met);
         }
         counts.push(count);
+        time_left = if cancel.is_cancelled() { 0.0 } else { time_left - count * record_nanos };
         let moves = thin[0].sweep.layout.starting_at(cell).len();
         steps += (records[0] + records[1]) * size / 2 + 2 * (CELL_STEPS + ROW_STEPS * moves);
-        thin.iter_mut()
-            .zip(records)
-            .for_each(|(thin, records)| thin.advance(records, width, &mut random));
+
+        let spare = rival.map_or(0, |_| MOST_GUARD_WORK - guard_work);
+        let draft = Draft::new(&thin[0].sweep, cell, (count as usize).min(spare / GUARD_WORK));
+        guard_work += draft.guard_work;
+        let step = thin[usize::from(records[1] > records[0])].sweep.tuned(draft);
+        for (thin, records) in thin.iter_mut().zip(records) {
+            thin.narrow(records, width, &mut random);
+            // With no limit and no switch, nothing stops it.
+            _ = thin.sweep.advance_by(&step, &Alone, &Cancel::new());
+        }
     }
 
-    let reach = counts.iter().rposition(|&count| count > 0.0).unwrap_or(0);
-    if has_many_counters && thin[0].scale > 1.0 && 4 * reach < 3 * length {
-        counts.iter_mut().for_each(|count| *count *= UNSEEN);
-    }
-    if counts.len() < length {
+    if counts.len() < length && time_left > 0.0 {
         // The rest goes by the profile, which is scaled to the last cells that were seen.
         let profile = Folded::new(cover).profile(order);
         let last = counts.len().saturating_sub(format.span)..counts.len();
@@ -144,5 +161,8 @@ pub fn forecast(cover: &Cover, order: &Order, width: usize, cancel: &Cancel) -> 
         let scale = counts[last].iter().sum::<f64>() / seen.max(1.0);
         counts.extend(profile[counts.len()..].iter().map(|states| states * scale));
     }
-    Forecast { records: counts, record_words: size, has_many_counters }
+    let other_nanos = (CELL_STEPS * length + ROW_STEPS * rows) as f64 * RECORD_NANOS
+        + cover.entry_count() as f64 * ENTRY_NANOS
+        + guard_work as f64 * GUARD_NANOS;
+    Forecast { records: counts, record_words: size as f64, record_nanos, other_nanos }
 }

@@ -29,7 +29,8 @@ impl Method for SparseMethod {
     }
 
     fn cost(&self, cover: &Cover) -> Cost {
-        Cost { node: 120, row: 2 + cover.cell_count().div_ceil(64) as u128 / 4, tables: 0 }
+        let row_picos = 1000 * (2 + cover.cell_count().div_ceil(64) as u128 / 4);
+        Cost { node: 120, row_picos, tables: 0 }
     }
 
     fn is_vectorised(&self) -> bool {
