@@ -19,7 +19,8 @@ pub fn estimate(
     let covers: Vec<&Cover> = parts.iter().map(|part| &*part.cover).collect();
     let sizes =
         LazyCell::new(|| probe(&covers, rivals[rivals.len() - 1].branching(), effort, cancel));
-    let timed = rivals.iter().map(|&method| (method, method.nanos(&covers, &|part| sizes[part])));
+    let timed =
+        rivals.iter().map(|&method| (method, method.nanos(&covers, &|part| sizes[part], cancel)));
     let sum = |times: &[u128]| times.iter().fold(0_u128, |sum, &time| sum.saturating_add(time));
     let fastest = timed.min_by_key(|(_, times)| sum(times));
     drop(sizes);

@@ -31,7 +31,7 @@ pub trait Method: Sync + RefUnwindSafe {
     fn cost(&self, cover: &Cover) -> Cost;
 
     /// The time for each of `covers`. `size` samples the trees when it is first asked for one.
-    fn nanos(&self, covers: &[&Cover], size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
+    fn nanos(&self, covers: &[&Cover], size: &dyn Fn(usize) -> TreeSize, _: &Cancel) -> Vec<u128> {
         let time = |(index, cover): (usize, &&Cover)| self.cost(cover).of(size(index));
         covers.iter().enumerate().map(time).collect()
     }

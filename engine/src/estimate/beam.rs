@@ -40,7 +40,7 @@ pub(super) fn walk(
     cancel: &Cancel,
 ) -> Option<Walk> {
     let trees = parts.iter().map(|part| (&*part.cover, part.method.branching()));
-    let mut sample = Sample::new(trees.collect(), seed);
+    let mut sample = Sample::new(trees.collect(), seed, cancel);
     // Each node of the level stands for this many.
     let (mut weight, mut walk) = (1.0, Walk::default());
     loop {

@@ -15,6 +15,8 @@ use crate::cancel::Cancel;
 const BRIEF: u128 = 8_000_000;
 /// From this many nanoseconds on, filters and tables for each place of the first pivot repay their cost.
 const LONG: u128 = 400_000_000;
+/// With more cells in all rows, one estimate takes seconds.
+const HUGE: usize = 1_000_000;
 /// The work of the first estimate, for each level: about 0.1 ms. It is good to a factor of two.
 const ROUGH: u64 = 60_000;
 /// The work for an estimate that is good to about a third, to decide between two kernels.
@@ -74,9 +76,8 @@ impl Trial {
         methods.iter().any(|method| method.name() == self.rivals[0].name())
     }
 
-    /// Whether one estimate takes seconds.
     fn is_huge(&self) -> bool {
-        self.parts.iter().any(|part| part.cover.entry_count() > 1_000_000)
+        self.parts.iter().any(|part| part.cover.entry_count() > HUGE)
     }
 
     fn estimate(&mut self, effort: u64, cancel: &Cancel) -> u128 {
@@ -112,7 +113,8 @@ impl Chooser<'_> {
                 trial
             }
         };
-        if trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG {
+        let is_settled = trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG;
+        if is_settled || self.cancel.is_cancelled() {
             return trial;
         }
         self.opened(self.fastest_pivot(trial, &pivots))
@@ -144,9 +146,9 @@ impl Chooser<'_> {
         let (size, _) = cover.boxed();
         let is_flat = size.x.min(size.y) == 1;
         let is_thick = largest > 4 && !is_flat && cover.cell_count() > THICK * layers;
-        let may_merge = copies > holes.saturating_sub(1)
-            || is_flat
-            || !(SLIM * layers + 1..=64).contains(&cover.cell_count());
+        let is_bulky = (SLIM * layers + 1..=64).contains(&cover.cell_count())
+            || is_thick && cover.entry_count() > HUGE;
+        let may_merge = copies > holes.saturating_sub(1) || is_flat || !is_bulky;
         let mut merging = LazyCell::new(|| {
             (may_merge && !self.lists && takes(MERGING))
                 .then(|| self.trial(&[MERGING], pivot, ROUGH))

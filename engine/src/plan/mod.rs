@@ -9,6 +9,7 @@ mod exact;
 mod facts;
 mod given;
 mod group;
+mod kept;
 mod least;
 mod lengths;
 mod obstacle;
@@ -18,7 +19,7 @@ mod regions;
 mod signature;
 mod symmetric;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use quader_search::{Part, RowId, Work, split};
 
@@ -33,6 +34,7 @@ pub(crate) use exact::to_exact_cover;
 pub use facts::{PieceSymmetry, TargetSymmetry};
 pub(crate) use given::Given;
 use group::TargetGroup;
+use kept::Kept;
 pub use lengths::count_lengths;
 use placements::Placements;
 pub(crate) use symmetric::Symmetric;
@@ -51,9 +53,9 @@ pub struct Plan {
     obstacle: Option<String>,
     cancel: Cancel,
     /// Made on first use, as is the work: showing a puzzle or finding one packing needs neither.
-    pub(crate) choice: OnceLock<Arc<Choice>>,
-    work: OnceLock<Arc<Work>>,
-    pub(crate) distinct: OnceLock<Arc<Distinct>>,
+    pub(crate) choice: Kept<Choice>,
+    work: Kept<Work>,
+    pub(crate) distinct: Kept<Distinct>,
 }
 
 impl Plan {
@@ -140,7 +142,7 @@ impl Plan {
 
     /// The parts to search. Once `cancel` is thrown they are still right, but chosen in haste.
     pub(crate) fn choice(&self, cancel: &Cancel) -> Arc<Choice> {
-        unless_hasty(&self.choice, cancel, || match self.obstacle {
+        self.choice.get_or_make(cancel, || match self.obstacle {
             None if self.puzzle.exact_cover.is_some() => {
                 exact::choice(&self.placements, &self.group, &self.options, cancel)
             }
@@ -154,7 +156,7 @@ impl Plan {
         if self.options.take_apart {
             return Arc::clone(&self.distinct(cancel).work);
         }
-        unless_hasty(&self.work, cancel, || {
+        self.work.get_or_make(cancel, || {
             let choice = self.choice(cancel);
             choice.split(split::wanted(&choice.parts), cancel)
         })
@@ -162,7 +164,7 @@ impl Plan {
 
     /// The work of a listing.
     pub(crate) fn distinct(&self, cancel: &Cancel) -> Arc<Distinct> {
-        unless_hasty(&self.distinct, cancel, || Distinct::new(self, cancel))
+        self.distinct.get_or_make(cancel, || Distinct::new(self, cancel))
     }
 
     /// Rows of the whole puzzle in the user's terms.
@@ -181,12 +183,4 @@ impl Plan {
         (Some(cover.row(row).piece) != cover.hole)
             .then(|| self.placements.placed(&self.puzzle, row))
     }
-}
-
-/// What is `kept`, or else what `make` gives, which is kept unless it was cancelled.
-fn unless_hasty<T>(kept: &OnceLock<Arc<T>>, cancel: &Cancel, make: impl FnOnce() -> T) -> Arc<T> {
-    kept.get().cloned().unwrap_or_else(|| {
-        let made = Arc::new(make());
-        if cancel.is_cancelled() { made } else { Arc::clone(kept.get_or_init(|| made)) }
-    })
 }

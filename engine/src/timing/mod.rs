@@ -93,7 +93,7 @@ impl Timing {
     ) -> Result<Self, Error> {
         let start = Instant::now();
         let plan = Plan::new(&whole.puzzle, &whole.options)?;
-        _ = plan.choice.set(whole.choice(cancel));
+        plan.choice.set(whole.choice(cancel));
         Self::count(
             start,
             share::work(whole, every, cancel)?.into(),

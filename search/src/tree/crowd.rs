@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::node::{Branching, Fork};
 use super::tally::{Lanes, Tallies, lanes_of};
+use crate::cancel::Cancel;
 use crate::cover::{Cover, Paint, RowId};
 
 pub const CROWD: usize = Lanes::BITS as usize;
@@ -79,14 +80,21 @@ impl<'a> Crowd<'a> {
     }
 
     /// For each of 1 to [`CROWD`] nodes, known by their rows: its fork, and how many rows fit it.
-    pub fn forks(&mut self, nodes: &[Vec<RowId>]) -> Vec<(Fork, u32)> {
+    /// If cancelled, it gives none.
+    pub fn forks(&mut self, nodes: &[Vec<RowId>], cancel: &Cancel) -> Vec<(Fork, u32)> {
         let (cover, states) = (self.cover, States::new(self.cover, nodes));
         let fitting = self.fitting(&states);
+        if cancel.is_cancelled() {
+            return Vec::new();
+        }
         let mut live = Tallies::new(1, fitting.len());
         fitting.iter().for_each(|&(_, fits)| live.add(0, fits));
         live.settle();
 
         let chosen = self.chosen(&states, &fitting);
+        if cancel.is_cancelled() {
+            return Vec::new();
+        }
         let mut children = vec![Vec::new(); nodes.len()];
         for &(id, fits) in &fitting {
             let row = cover.row(id);
@@ -241,7 +249,9 @@ mod tests {
             let (mut crowd, mut level) = (Crowd::new(cover, branching), vec![Vec::new()]);
             while !level.is_empty() {
                 let mut next = Vec::new();
-                let forks: Vec<_> = level.chunks(CROWD).flat_map(|it| crowd.forks(it)).collect();
+                let forks = level.chunks(CROWD).flat_map(|it| crowd.forks(it, &Cancel::new()));
+                let forks: Vec<_> = forks.collect();
+                assert_eq!(forks.len(), level.len());
                 for (placed, (fork, live)) in level.iter().zip(forks) {
                     let node = Node::root(cover).after(cover, placed);
                     assert_eq!(live as usize, node.live.len());

@@ -77,13 +77,15 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     /// The roots.
-    pub fn new(trees: Vec<(&'a Cover, Branching)>, seed: u64) -> Self {
+    pub fn new(trees: Vec<(&'a Cover, Branching)>, seed: u64, cancel: &Cancel) -> Self {
         let items = trees.iter().map(|(cover, _)| cover.cell_count() + cover.quotas.len()).max();
         let node_work = NODE_WORK + items.unwrap_or(0) as u64;
         let trees = trees.into_iter().map(|(cover, rule)| Crowd::new(cover, rule)).collect();
         let (parents, packings, sampler) = (Vec::new(), Vec::new(), Sampler::new(seed));
         let mut sample = Self { trees, node_work, sampler, parents, packings, work: 0 };
-        (0..sample.trees.len()).for_each(|tree| sample.add(tree, vec![Vec::new()]));
+        for tree in (0..sample.trees.len()).take_while(|_| !cancel.is_cancelled()) {
+            sample.add(tree, vec![Vec::new()], cancel);
+        }
         sample
     }
 
@@ -104,7 +106,7 @@ impl<'a> Sample<'a> {
         let crowds = drawn.chunk_by(|a, b| a.0.tree == b.0.tree).flat_map(|it| it.chunks(CROWD));
         for crowd in crowds.take_while(|_| !cancel.is_cancelled()) {
             let nodes = crowd.iter().map(|&(parent, row)| [&parent.placed[..], &[row]].concat());
-            self.add(crowd[0].0.tree, nodes.collect());
+            self.add(crowd[0].0.tree, nodes.collect(), cancel);
         }
         (drawn.len(), all)
     }
@@ -116,9 +118,10 @@ impl<'a> Sample<'a> {
         (effort / self.node_work).clamp(FEWEST_NODES, crowds * CROWD as u64) as usize
     }
 
-    fn add(&mut self, tree: usize, nodes: Vec<Vec<RowId>>) {
+    fn add(&mut self, tree: usize, nodes: Vec<Vec<RowId>>, cancel: &Cancel) {
         self.work += self.trees[tree].entries() + nodes.len() as u64 * self.node_work;
-        for ((fork, live), placed) in self.trees[tree].forks(&nodes).into_iter().zip(nodes) {
+        for ((fork, live), placed) in self.trees[tree].forks(&nodes, cancel).into_iter().zip(nodes)
+        {
             match fork {
                 Fork::Packing => self.packings.push(tree),
                 Fork::Choose(rows) if rows.is_empty() => {}
@@ -146,7 +149,7 @@ pub fn probe(
     cancel: &Cancel,
 ) -> Vec<TreeSize> {
     let trees = covers.iter().map(|&cover| (cover, branching));
-    let mut sample = Sample::new(trees.collect(), Sampler::FIXED);
+    let mut sample = Sample::new(trees.collect(), Sampler::FIXED, cancel);
     let (mut sizes, mut depth) = (vec![TreeSize::default(); covers.len()], 0);
     while !sample.parents.is_empty() && sample.work < MOST_WORK && !cancel.is_cancelled() {
         depth += 1;

@@ -58,8 +58,13 @@ impl Method for FrontierMethod {
         Cost { node: trial::RECORD_NANOS as u128, ..Cost::default() }
     }
 
-    fn nanos(&self, covers: &[&Cover], _size: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
-        covers.iter().map(|cover| trial::rough_nanos(cover, &Cancel::new())).collect()
+    fn nanos(
+        &self,
+        covers: &[&Cover],
+        _: &dyn Fn(usize) -> TreeSize,
+        cancel: &Cancel,
+    ) -> Vec<u128> {
+        covers.iter().map(|cover| trial::rough_nanos(cover, cancel)).collect()
     }
 
     fn shares_states(&self) -> bool {

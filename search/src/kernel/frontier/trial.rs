@@ -70,15 +70,21 @@ fn meetings([first, second]: &[Thin; 2], seen: &mut FxHashMap<u64, u32>) -> u32 
 
 /// The time of a sweep over all of `cover` if it had no guards, which may spare most of it.
 pub fn rough_nanos(cover: &Cover, cancel: &Cancel) -> u128 {
-    forecast(cover, &Folded::new(cover).best(), THINNEST, None, cancel).nanos()
+    trial(cover, THINNEST, None, cancel)
 }
 
 /// The time with guards, if it is less than that of a `rival`. The trial takes a few percent of that.
 pub fn merging_nanos(cover: &Cover, rival: u128, cancel: &Cancel) -> Option<u128> {
     let width = (rival / (5_000 * cover.cell_count().max(1) as u128)).min(WIDEST) as usize;
-    let order = Folded::new(cover).best();
-    let nanos = forecast(cover, &order, width.max(THINNEST), Some(rival as f64), cancel).nanos();
+    let nanos = trial(cover, width.max(THINNEST), Some(rival as f64), cancel);
     (nanos < rival).then_some(nanos)
+}
+
+/// Ordering and laying out millions of rows each take a tenth of a second, so `cancel` comes between.
+fn trial(cover: &Cover, width: usize, rival: Option<f64>, cancel: &Cancel) -> u128 {
+    let order = (!cancel.is_cancelled()).then(|| Folded::new(cover).best());
+    let order = order.filter(|_| !cancel.is_cancelled());
+    order.map_or(u128::MAX, |order| forecast(cover, &order, width, rival, cancel).nanos())
 }
 
 pub struct Forecast {

@@ -67,7 +67,7 @@ impl Method for SweepMethod {
     }
 
     /// The filters depend on all parts together, and on the memory, which is a nominal machine's too.
-    fn nanos(&self, covers: &[&Cover], _: &dyn Fn(usize) -> TreeSize) -> Vec<u128> {
+    fn nanos(&self, covers: &[&Cover], _: &dyn Fn(usize) -> TreeSize, _: &Cancel) -> Vec<u128> {
         let nanos = Board::new(covers).map_or(u128::MAX, |(board, moves)| {
             Forecast::new(&board, &moves, 64 << 20, u128::MAX, Effort::ROUGH).nanos
         });
