@@ -263,23 +263,29 @@ impl Cover {
                 rest.positions.push(position);
             }
         }
-        let mut origins = Vec::with_capacity(self.rows.len());
-        rest.rows.reserve(self.rows.len());
-        rest.row_cells.reserve(self.row_cells.len());
-        let mut ids = self.ids().collect();
+        let mut ids = Vec::from_iter(self.ids());
         self.retain_agreeing(&mut ids, placed);
-        for id in ids {
+        // Few rows stay, and no branch could foresee which.
+        let mut kept = 0;
+        for index in 0..ids.len() {
+            let row = self.row(ids[index]);
+            let last =
+                row.cells.iter().fold(0, |last, &cell| renumbered[usize::from(cell)].max(last));
+            ids[kept] = ids[index];
+            kept += usize::from((row.copies <= rest.quotas[row.piece].max) & (last != FILLED));
+        }
+        ids.truncate(kept);
+        ids.retain(|id| banned.binary_search(id).is_err());
+        rest.rows.reserve(ids.len());
+        rest.row_cells.reserve(ids.iter().map(|&id| self.row(id).cells.len()).sum());
+        for &id in &ids {
             let row = self.row(id);
             let cells = row.cells.iter().map(|&cell| renumbered[usize::from(cell)]);
-            if row.copies <= rest.quotas[row.piece].max
-                && cells.clone().all(|cell| cell != FILLED)
-                && banned.binary_search(&id).is_err()
-            {
-                rest.push(row.piece, row.copies, cells);
+            rest.push(row.piece, row.copies, cells);
+            if !self.paints.is_empty() {
                 rest.paint(self.paints(id).iter().copied());
-                origins.push(id);
             }
         }
-        (rest, origins)
+        (rest, ids)
     }
 }

@@ -44,18 +44,26 @@ struct Small<S> {
 impl<S: Simd> Small<S> {
     fn new(cover: &Cover, simd: S) -> Self {
         let first_cell = cover.quotas.len();
-        let items_of = |id| {
-            let row = cover.row(id);
-            row.cells.iter().map(move |&cell| first_cell + usize::from(cell)).chain([row.piece])
-        };
         let mut columns = Box::new([Rows::NONE; 64]);
-        cover.ids().for_each(|id| items_of(id).for_each(|item| columns[item].insert(id.index())));
-        let leaving = |id| {
-            items_of(id).fold((0, !Rows::NONE), |(items, rest), item| {
-                (items | 1 << item, rest & !columns[item])
-            })
-        };
-        let rows = cover.ids().map(leaving).collect();
+        let mut rows = Vec::with_capacity(cover.row_count());
+        for id in cover.ids() {
+            let row = cover.row(id);
+            columns[row.piece].insert(id.index());
+            for &cell in row.cells {
+                columns[(first_cell + usize::from(cell)) % 64].insert(id.index());
+            }
+        }
+        vectorised!(simd, {
+            for id in cover.ids() {
+                let row = cover.row(id);
+                let (mut items, mut met) = (1 << row.piece, columns[row.piece]);
+                for &cell in row.cells {
+                    let item = (first_cell + usize::from(cell)) % 64;
+                    (items, met) = (items | 1 << item, met | columns[item]);
+                }
+                rows.push((items, !met));
+            }
+        });
         let pieces = (0..first_cell).map(|piece| u64::from(cover.quotas[piece].max) << piece).sum();
         let cells: u64 = (0..cover.cell_count()).map(|cell| 1 << (first_cell + cell)).sum();
         Self { simd, columns, rows, items: pieces | cells, pieces }
