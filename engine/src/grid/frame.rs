@@ -80,15 +80,26 @@ impl Frame {
 
     /// The [cells](Orientation::cells) of one orientation; `None` if `turn` takes `shape` off the grid.
     pub fn turned(self, shape: &[(Cell, Colour)], turn: Turn) -> Option<Vec<(Cell, Colour)>> {
-        let mut cells = shape.to_vec();
+        let mut cells = Vec::new();
+        self.turn_into(shape, turn, &mut cells).map(|()| cells)
+    }
+
+    /// The same, in place of `cells`.
+    pub(crate) fn turn_into(
+        self,
+        shape: &[(Cell, Colour)],
+        turn: Turn,
+        cells: &mut Vec<(Cell, Colour)>,
+    ) -> Option<()> {
+        shape.clone_into(cells);
         let pivot = shape.first().map(|cell| cell.0).unwrap_or_default();
-        for (at, _) in &mut cells {
+        for (at, _) in cells.iter_mut() {
             *at = self.position(self.grid.image(turn, *at, pivot)?);
         }
         cells.sort_unstable();
         let shift = cells.first().map(|&(first, _)| first - self.home(first)).unwrap_or_default();
         cells.iter_mut().for_each(|(at, _)| *at = *at - shift);
-        Some(cells)
+        Some(())
     }
 
     /// A shift leads from one position to another just if they have the same home.

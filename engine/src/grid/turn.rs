@@ -70,7 +70,16 @@ impl Turn {
     }
 
     /// This turn followed by `next`.
+    #[inline]
     pub fn then(self, next: Self) -> Self {
+        if self.is_whole() && next.is_whole() {
+            let ([x, y, z], mut rows) = (self.rows, next.rows);
+            for row in &mut rows {
+                let [a, b, c] = *row;
+                (0..3).for_each(|j| row[j] = a * x[j] + b * y[j] + c * z[j]);
+            }
+            return Self::whole(rows);
+        }
         let divisor = i32::from(self.divisor) * i32::from(next.divisor);
         Self::of(divisor, |i, j| (0..3).map(|k| next.entry(i, k) * self.entry(k, j)).sum())
     }

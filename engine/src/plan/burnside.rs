@@ -14,6 +14,7 @@ use super::group::{Element, TargetGroup};
 use super::placements::Placements;
 use crate::options::Symmetry;
 use quader_search::{Cover, Quota, RowId};
+use rustc_hash::FxHashMap;
 
 /// One count in the sum.
 pub(crate) struct Term<'a> {
@@ -74,15 +75,18 @@ pub(crate) fn terms<'a>(
 fn conjugacy_classes(elements: &[Element]) -> Vec<(&Element, i64)> {
     let mut seen = vec![false; elements.len()];
     let mut classes = Vec::new();
+    let inverses = Vec::from_iter(elements.iter().map(|element| element.turn.inverse()));
+    let places: FxHashMap<_, usize> =
+        elements.iter().map(|element| element.turn).zip(0..).collect();
     for (index, element) in elements.iter().enumerate() {
         if seen[index] {
             continue;
         }
         let mut size = 0;
-        for by in elements {
-            let conjugate = by.turn.inverse().then(element.turn).then(by.turn);
+        for (by, inverse) in elements.iter().zip(&inverses) {
+            let conjugate = inverse.then(element.turn).then(by.turn);
             // Where the group has dropped that turn as a repeat, its stand-in becomes a class of its own.
-            if let Some(other) = elements.iter().position(|other| other.turn == conjugate) {
+            if let Some(&other) = places.get(&conjugate) {
                 size += i64::from(!std::mem::replace(&mut seen[other], true));
             }
         }

@@ -112,7 +112,8 @@ impl TargetGroup {
         let row = cover.row(id);
         let piece = self.piece_image(element, row.piece)?;
         let images = || row.cells.iter().map(|&cell| element.cells[usize::from(cell)]);
-        let lowest = images().min()?;
+        let ends = |(low, high): (CellId, CellId), cell| (low.min(cell), high.max(cell));
+        let (lowest, highest) = images().fold((CellId::MAX, 0), ends);
         let colour = |id, index: usize| {
             if Some(piece) == cover.hole { 0 } else { placements.orientation(id).cells[index].1 }
         };
@@ -123,20 +124,9 @@ impl TargetGroup {
                     .binary_search(&cell)
                     .is_ok_and(|found| colour(other, found) == colour(id, index))
             };
-            images().enumerate().all(matches)
+            cells.last() == Some(&highest) && images().enumerate().all(matches)
         };
-
-        let first_cell = |index| cover.row(RowId(index)).cells[0];
-        let span = cover.span_of(piece);
-        let (mut low, mut high) = (span.start, span.end);
-        while low < high {
-            let middle = low.midpoint(high);
-            if first_cell(middle) < lowest { low = middle + 1 } else { high = middle }
-        }
-        (low..span.end)
-            .take_while(|&index| first_cell(index) == lowest)
-            .map(RowId)
-            .find(|&other| is_image(other))
+        placements.rows_from(piece, lowest).find(|&other| is_image(other))
     }
 
     /// The quotas of those packings whose mirror image the set can build, if there can be any.

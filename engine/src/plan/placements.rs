@@ -1,5 +1,6 @@
 //! Every way to lay each piece into the target, as the rows of a cover.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use quader_search::{CellId, Cover, Quota, RowId};
@@ -25,6 +26,9 @@ pub(crate) struct Placements {
     /// By position in the fill frame.
     ids: FxHashMap<Cell, CellId>,
     row_orientations: Vec<u8>,
+    /// The first cell of each row, and the rows of each piece. Symmetries look up many.
+    first_cells: Vec<CellId>,
+    spans: Vec<Range<u32>>,
     /// For each orientation of each piece, once it has been shown: where the piece's own cells lie,
     /// seen from the first cell of a row.
     offsets: Vec<Vec<OnceLock<Vec<Cell>>>>,
@@ -50,7 +54,7 @@ impl Placements {
             placements.add_piece(puzzle, piece, &room, cancel)?;
         }
         placements.add_holes(puzzle.max_holes);
-        Ok(placements)
+        Ok(placements.indexed())
     }
 
     /// Cells in a line, some of them `optional`. `fill` adds the quotas, and a row for each of `options`.
@@ -64,7 +68,15 @@ impl Placements {
         let mut placements = Self { options, ..Self::without_rows(Grid::Cubes, line) };
         fill(&mut placements.cover);
         placements.add_holes(None);
-        placements
+        placements.indexed()
+    }
+
+    fn indexed(self) -> Self {
+        let cover = &self.cover;
+        let first_cells =
+            cover.ids().map(|id| cover.row(id).cells.first().map_or(0, |&it| it)).collect();
+        let spans = (0..cover.quotas.len()).map(|piece| cover.span_of(piece)).collect();
+        Self { first_cells, spans, ..self }
     }
 
     fn without_rows(grid: Grid, mut target: Vec<TargetCell>) -> Self {
@@ -79,6 +91,8 @@ impl Placements {
             samples: Vec::new(),
             shapes: Vec::new(),
             row_orientations: Vec::new(),
+            first_cells: Vec::new(),
+            spans: Vec::new(),
             offsets: Vec::new(),
             options: Vec::new(),
             frame,
@@ -91,7 +105,17 @@ impl Placements {
         self.ids.get(&self.frame.position(cell)).copied()
     }
 
+    /// The rows of `piece` whose first cell is `first`.
+    pub fn rows_from(&self, piece: usize, first: CellId) -> impl Iterator<Item = RowId> {
+        let Range { start, end } = self.spans[piece];
+        let firsts = &self.first_cells[start as usize..end as usize];
+        let before = firsts.partition_point(|&cell| cell < first);
+        let rows = (start + before as u32..).zip(&firsts[before..]);
+        rows.map_while(move |(id, &cell)| (cell == first).then_some(RowId(id)))
+    }
+
     /// The orientation of a row that is no hole. Its cells match the row's, in order.
+    #[inline]
     pub fn orientation(&self, id: RowId) -> &Orientation {
         &self.orientations[self.cover.row(id).piece][usize::from(self.row_orientations[id.index()])]
     }
@@ -109,8 +133,11 @@ impl Placements {
 
     /// Whether `piece` can lie so that `turn` only shifts it.
     pub fn can_stay(&self, piece: usize, turn: Turn) -> bool {
-        let mut pairs = self.turned(piece, turn).zip(&self.orientations[piece]);
-        pairs.any(|(image, way)| image.as_ref() == Some(&way.cells))
+        let mut image = Vec::new();
+        self.orientations[piece].iter().any(|way| {
+            self.frame.turn_into(&self.shapes[piece], way.turn.then(turn), &mut image).is_some()
+                && image == way.cells
+        })
     }
 
     /// A row that is no hole, in the puzzle's own terms.
@@ -159,6 +186,7 @@ impl Placements {
         let rows_before = self.cover.row_count();
         let mut sampled = vec![false; orientations.len()];
         let mut cells = Vec::new();
+        let fits = |colour, id| puzzle.colours_fit(colour, self.target[usize::from(id)].colour);
         for &(anchor, home) in anchors {
             let shift = anchor - home;
             for &(number, reach) in &reaches {
@@ -170,10 +198,12 @@ impl Placements {
                     continue;
                 }
                 cells.clear();
-                cells.extend(way.iter().map_while(|&(at, colour)| {
-                    let id = *self.ids.get(&(shift + at))?;
-                    puzzle.colours_fit(colour, self.target[usize::from(id)].colour).then_some(id)
-                }));
+                for &(at, colour) in way {
+                    match self.ids.get(&(shift + at)) {
+                        Some(&id) if colour == 0 || fits(colour, id) => cells.push(id),
+                        _ => break,
+                    }
+                }
                 if cells.len() == way.len() {
                     if !std::mem::replace(&mut sampled[number], true) {
                         self.samples.push(RowId(self.cover.row_count() as u32));
