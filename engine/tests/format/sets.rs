@@ -46,6 +46,8 @@ fn small_sets_have_greek_names_too() {
 #[test]
 fn pieces_are_picked_and_added_by_name() {
     assert_eq!(names("pentominoes:Y,l"), "Y L");
+    let bent = |set| builtin::set(set).unwrap().pieces[0].cells.iter().any(|cell| cell.at.y > 0);
+    assert_eq!(["trominoes:L", "3-ominoes:i", "tricubes:V"].map(bent), [true, false, true]);
     assert_eq!(names("one-sided-pentominoes:F,F',X"), "F F' X");
     assert_eq!(names("tetrominoes:I,O + pentominoes:I,X"), "I4 O I5 X");
     assert_eq!(names("pentominoes:Y,Y,L+5-ominoes:Y"), "YYY L");

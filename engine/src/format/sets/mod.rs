@@ -99,7 +99,15 @@ impl Summand<'_> {
 
     fn select(&self, pieces: Vec<Piece>) -> Result<Vec<Piece>, String> {
         let Some(wanted) = self.wanted else { return Ok(pieces) };
+        let is_trominoes =
+            matches!(kind::parse(&self.name), Some(Ok((kind, 3))) if kind.grid == Grid::Cubes);
         let find = |name: &str| {
+            // These two also go by their usual letters.
+            let name = match name {
+                "I" | "i" if is_trominoes => "A",
+                "L" | "l" | "V" | "v" if is_trominoes => "B",
+                name => name,
+            };
             let exact = pieces.iter().find(|piece| piece.name == name);
             let found =
                 exact.or_else(|| pieces.iter().find(|it| it.name.eq_ignore_ascii_case(name)));
