@@ -3,7 +3,6 @@
 pub mod summary;
 
 use std::io::Write;
-use std::ops::Range;
 
 use anyhow::Result;
 use quader_engine::{Outcome, Row};
@@ -14,10 +13,46 @@ use super::number::Number;
 use super::table::{grouped, inert};
 use crate::input::printable;
 
-const COLUMNS: [&str; 8] =
-    ["name", "status", "solutions", "total", "apart", "level", "seconds", "error"];
-/// The columns that only a batch that takes apart has.
-const APART_COLUMNS: Range<usize> = 4..6;
+/// The columns of the table and of CSV, with the widths that the table starts from.
+const COLUMNS: [Column; 8] = [
+    Column::new("name", 24, |row| Value::Text(row.name)),
+    Column::new("status", 10, |row| Value::Text(row.status)),
+    Column::new("solutions", 9, |row| Value::Found(row.solutions.clone())),
+    Column::new("total", 11, |row| Value::Exact(row.total.clone())),
+    Column::new("apart", 7, |row| Value::Found(row.apart().map(Number::from))).if_apart(),
+    Column::new("level", 5, |row| Value::Exact(row.top_level().map(Number::from))).if_apart(),
+    Column::new("seconds", 7, |row| Value::Seconds(row.seconds)),
+    Column::new("error", 0, |row| Value::Text(row.error.unwrap_or(""))),
+];
+
+struct Column {
+    name: &'static str,
+    width: usize,
+    value: for<'a> fn(&Fields<'a>) -> Value<'a>,
+    needs_apart: bool,
+}
+
+impl Column {
+    const fn new(
+        name: &'static str,
+        width: usize,
+        value: for<'a> fn(&Fields<'a>) -> Value<'a>,
+    ) -> Self {
+        Self { name, width, value, needs_apart: false }
+    }
+
+    const fn if_apart(self) -> Self {
+        Self { needs_apart: true, ..self }
+    }
+}
+
+enum Value<'a> {
+    Text(&'a str),
+    /// A lower bound, if the search stopped at its limit.
+    Found(Option<Number>),
+    Exact(Option<Number>),
+    Seconds(f64),
+}
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -39,7 +74,7 @@ pub struct Gap {
     pub cause: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Fields<'a> {
     name: &'a str,
     status: &'static str,
@@ -88,56 +123,33 @@ impl<'a> Fields<'a> {
         Self { name: &row.name, status, solutions, total, apart, seconds, error }
     }
 
-    /// The solutions, the total, the solutions that come apart, and their highest level.
-    fn numbers(&self) -> [Option<String>; 4] {
-        let (apart, level) = match &self.apart {
-            Some(Apart::Counted(report)) => {
-                (Some(report.apart), report.levels.keys().last().copied())
-            }
-            Some(Apart::Unfinished { apart, .. }) => (*apart, None),
-            None => (None, None),
-        };
-        [
-            self.solutions.clone(),
-            self.total.clone(),
-            apart.map(Number::from),
-            level.map(Number::from),
-        ]
-        .map(|number| Some(number?.to_string()))
+    fn apart(&self) -> Option<u64> {
+        match self.apart.as_ref()? {
+            Apart::Counted(report) => Some(report.apart),
+            Apart::Unfinished { apart, .. } => *apart,
+        }
     }
 
-    fn table_cells(&self) -> [String; 8] {
-        let [solutions, total, apart, level] =
-            self.numbers().map(|number| number.map_or("-".into(), grouped));
-        let at_least = if self.status == "limit" { ">= " } else { "" };
-        let [solutions, apart] = [solutions, apart].map(|number| format!("{at_least}{number}"));
-        let [name, error] = [self.name, self.error.unwrap_or("")].map(printable);
-        [
-            name,
-            self.status.into(),
-            solutions,
-            total,
-            apart,
-            level,
-            format!("{:.3}", self.seconds),
-            error,
-        ]
+    fn top_level(&self) -> Option<u32> {
+        let Some(Apart::Counted(report)) = &self.apart else { return None };
+        report.levels.keys().last().copied()
     }
 
-    fn csv_cells(&self) -> [String; 8] {
-        let [solutions, total, apart, level] = self.numbers().map(Option::unwrap_or_default);
-        let [name, error] =
-            [self.name, self.error.unwrap_or("")].map(|text| inert(text).to_string());
-        [
-            name,
-            self.status.into(),
-            solutions,
-            total,
-            apart,
-            level,
-            format!("{:.6}", self.seconds),
-            error,
-        ]
+    fn table_cell(&self, column: &Column) -> String {
+        match (column.value)(self) {
+            Value::Text(text) => printable(text),
+            Value::Found(Some(it)) if self.status == "limit" => format!(">= {}", grouped(it)),
+            Value::Found(it) | Value::Exact(it) => it.map_or("-".into(), grouped),
+            Value::Seconds(seconds) => format!("{seconds:.3}"),
+        }
+    }
+
+    fn csv_cell(&self, column: &Column) -> String {
+        match (column.value)(self) {
+            Value::Text(text) => inert(text).to_string(),
+            Value::Found(it) | Value::Exact(it) => it.map_or(String::new(), |it| it.to_string()),
+            Value::Seconds(seconds) => format!("{seconds:.6}"),
+        }
     }
 }
 
@@ -146,12 +158,13 @@ pub struct Printer {
     takes_apart: bool,
     has_heading: bool,
     /// Later rows are unknown, so the table's columns start roomy and only ever widen.
-    widths: [usize; 7],
+    columns: Vec<Column>,
 }
 
 impl Printer {
     pub fn new(style: Style, takes_apart: bool) -> Self {
-        Self { style, takes_apart, has_heading: false, widths: [24, 10, 9, 11, 7, 5, 7] }
+        let columns = COLUMNS.into_iter().filter(|it| takes_apart || !it.needs_apart).collect();
+        Self { style, takes_apart, has_heading: false, columns }
     }
 
     /// Writes whole rows with a single call, so that a reader never sees half of one.
@@ -160,8 +173,8 @@ impl Printer {
         out: &mut dyn Write,
         rows: impl Iterator<Item = &'a Row>,
     ) -> Result<()> {
-        let heading =
-            (!std::mem::replace(&mut self.has_heading, true)).then(|| COLUMNS.map(String::from));
+        let names = self.columns.iter().map(|column| String::from(column.name));
+        let heading = (!std::mem::replace(&mut self.has_heading, true)).then(|| names.collect());
         let takes_apart = self.takes_apart;
         let (rows, mut text) = (rows.map(|row| Fields::of(row, takes_apart)), Vec::new());
         match &mut self.style {
@@ -184,14 +197,17 @@ impl Printer {
             }
             Style::Csv => {
                 let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
-                for line in heading.into_iter().chain(rows.map(|row| row.csv_cells())) {
-                    csv.write_record(self.columns().map(|column| &line[column]))?;
+                let cells =
+                    |row: Fields| Vec::from_iter(self.columns.iter().map(|it| row.csv_cell(it)));
+                for line in heading.into_iter().chain(rows.map(cells)) {
+                    csv.write_record(line)?;
                 }
                 csv.flush()?;
             }
             Style::Table => {
-                let lines: Vec<_> =
-                    heading.into_iter().chain(rows.map(|row| row.table_cells())).collect();
+                let cells =
+                    |row: Fields| self.columns.iter().map(|it| row.table_cell(it)).collect();
+                let lines = Vec::from_iter(heading.into_iter().chain(rows.map(cells)));
                 self.write_table(&mut text, &lines)?;
             }
         }
@@ -199,30 +215,24 @@ impl Printer {
         Ok(out.flush()?)
     }
 
-    fn write_table(&mut self, out: &mut dyn Write, lines: &[[String; 8]]) -> Result<()> {
+    fn write_table(&mut self, out: &mut dyn Write, lines: &[Vec<String>]) -> Result<()> {
         /// One very long name shifts its own row, not all that follow.
         const WIDEST: usize = 72;
         for line in lines {
-            for (width, cell) in self.widths.iter_mut().zip(line) {
-                *width = cell.chars().count().min(WIDEST).max(*width);
+            for (column, cell) in self.columns.iter_mut().zip(line) {
+                column.width = cell.chars().count().min(WIDEST).max(column.width);
             }
         }
+        let padded = |(&Column { width, value, .. }, cell): (&Column, &String)| match value(
+            &Fields::default(),
+        ) {
+            Value::Text(_) => format!("{cell:width$}"),
+            _ => format!("{cell:>width$}"),
+        };
         for line in lines {
-            let cell = |column: usize| match (&line[column], self.widths.get(column)) {
-                (cell, Some(&width)) if column < 2 => format!("{cell:width$}"),
-                (cell, Some(&width)) => format!("{cell:>width$}"),
-                (cell, None) => cell.clone(),
-            };
-            writeln!(
-                out,
-                "{}",
-                self.columns().map(cell).collect::<Vec<_>>().join("  ").trim_end()
-            )?;
+            let cells = Vec::from_iter(self.columns.iter().zip(line).map(padded));
+            writeln!(out, "{}", cells.join("  ").trim_end())?;
         }
         Ok(())
-    }
-
-    fn columns(&self) -> impl Iterator<Item = usize> {
-        (0..COLUMNS.len()).filter(|column| self.takes_apart || !APART_COLUMNS.contains(column))
     }
 }
