@@ -1,8 +1,9 @@
 //! The puzzles that one puzzle gives with other boxes, open cells or a choice of its pieces.
 
-use super::lengths::Sweeper;
+use super::leave::Regions;
+use super::sets;
+use super::shared::Sharer;
 use super::sizes::{self, Boxes, Run};
-use super::{leave, sets};
 use crate::{Batch, Cancel, Error, Freedom, Grid, Piece, Puzzle, Row, Workers};
 
 type Entry = Result<Puzzle, Row>;
@@ -30,18 +31,18 @@ impl Family {
         self.entries(puzzle, None)
     }
 
-    /// With a `sweeper`, the rows that it can count stand in place of their puzzles.
-    fn entries(&self, puzzle: Puzzle, sweeper: Option<Sweeper>) -> Entries {
+    /// With a `sharer`, the rows that it can count stand in place of their puzzles.
+    fn entries(&self, puzzle: Puzzle, sharer: Option<Sharer>) -> Entries {
         let Self { choose, boxes, leave, optional } = self.clone();
         let name = puzzle.name.clone();
         let members = choices(puzzle, choose).flat_map(move |entry| match entry {
             Ok(puzzle) if !boxes.is_empty() => {
-                let boxer = Boxer { puzzle, optional, sweeper: sweeper.clone() };
+                let boxer = Boxer { puzzle, optional, sharer: sharer.clone() };
                 Box::new(boxes.clone().into_iter().flat_map(move |it| boxer.clone().entries(&it)))
             }
             Ok(mut puzzle) => {
                 puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= optional);
-                if leave { with_open_cells(puzzle) } else { one(Ok(puzzle)) }
+                if leave { with_open_cells(puzzle, sharer.as_ref()) } else { one(Ok(puzzle)) }
             }
             Err(row) => one(Err(row)),
         });
@@ -59,7 +60,8 @@ impl Family {
 
 impl Batch {
     /// Like [`run`](Self::run), for the [members](Family::members) of each of `puzzles`. Without a
-    /// limit or a checkpoint, the boxes of a range of lengths share their work where they can.
+    /// limit or a checkpoint, a range of lengths and the ways to leave cells open share their work
+    /// where they can.
     ///
     /// # Errors
     /// As for [`run`](Self::run).
@@ -72,9 +74,9 @@ impl Batch {
         report: impl FnMut(&[Row]) -> Result<(), E>,
     ) -> Result<bool, E> {
         let (family, stop) = (family.clone(), cancel.child());
-        let sweeper = Sweeper::new(self, workers, &stop);
+        let sharer = Sharer::new(self, workers, &stop);
         let members = puzzles.flat_map(move |entry| match entry {
-            Ok(puzzle) => family.entries(puzzle, sweeper.clone()),
+            Ok(puzzle) => family.entries(puzzle, sharer.clone()),
             Err(row) => one(Err(row)),
         });
         let ran = self.run(members, workers, cancel, report);
@@ -115,7 +117,7 @@ fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
 struct Boxer {
     puzzle: Puzzle,
     optional: bool,
-    sweeper: Option<Sweeper>,
+    sharer: Option<Sharer>,
 }
 
 impl Boxer {
@@ -138,8 +140,8 @@ impl Boxer {
 
     fn along(self, Run { sizes, axis }: Run) -> Entries {
         let sweep = || {
-            let (sweeper, axis) = self.sweeper.as_ref().zip(axis).filter(|_| sizes.len() > 2)?;
-            Some(sweeper.sweep(&self.member(sizes.last()?).ok()?, axis, sizes.len() as u32))
+            let (sharer, axis) = self.sharer.as_ref().zip(axis).filter(|_| sizes.len() > 2)?;
+            Some(sharer.lengths(&self.member(sizes.last()?).ok()?, axis, sizes.len() as u32))
         };
         let mut swept = sweep().unwrap_or_default();
         Box::new(sizes.into_iter().map(move |size| {
@@ -163,13 +165,19 @@ impl Boxer {
     }
 }
 
-fn with_open_cells(puzzle: Puzzle) -> Entries {
+fn with_open_cells(puzzle: Puzzle, sharer: Option<&Sharer>) -> Entries {
     let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
     let unmarked = Row::failed(&puzzle.name, cause);
-    let members = leave::ways(puzzle).into_iter().flatten().map(|(numbers, member)| {
-        Ok(Puzzle { name: format!("{} {}", member.name, joined(numbers, "/")), ..member })
-    });
-    or_else(members, || unmarked)
+    let Some(regions) = Regions::of(puzzle) else { return one(Err(unmarked)) };
+    let tally = sharer.and_then(|sharer| sharer.open_cells(&regions));
+    Box::new(regions.ways().map(move |way| {
+        let member = regions.member(&way);
+        let name = format!("{} {}", member.name, joined(&way, "/"));
+        match tally.as_ref().and_then(|tally| tally.outcome(&way, &member)) {
+            Some((outcome, time)) => Err(Row { name, outcome, time }),
+            None => Ok(Puzzle { name, ..member }),
+        }
+    }))
 }
 
 fn joined(parts: impl IntoIterator<Item = impl ToString>, sign: &str) -> String {

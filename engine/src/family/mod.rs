@@ -12,11 +12,11 @@
 #[cfg(feature = "files")]
 mod leave;
 #[cfg(feature = "files")]
-mod lengths;
-#[cfg(feature = "files")]
 mod members;
 mod recurrence;
 mod sets;
+#[cfg(feature = "files")]
+mod shared;
 #[cfg(feature = "files")]
 mod sizes;
 #[cfg(feature = "files")]
