@@ -16,6 +16,7 @@ need_debian() {
 # need_python PACKAGE...: into a virtual environment under target/, which is put on the PATH.
 need_python() {
     local venv=$PWD/target/venv
+    python3 -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
     [ -x "$venv/bin/pip" ] || python3 -m venv "$venv"
     "$venv/bin/pip" install -q "$@"
     export PATH=$venv/bin:$PATH

@@ -1,0 +1,79 @@
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+__all__ = [
+    "VERSION",
+    "Error",
+    "Feed",
+    "Found",
+    "Model",
+    "batch",
+    "count",
+    "cryptarithm",
+    "design",
+    "hourglass",
+    "open",
+    "read",
+    "recurrence",
+    "run",
+    "solve",
+]
+
+_Loaded: TypeAlias = tuple[list[Model], list[str]]
+_Search: TypeAlias = tuple[str, bool, int | None, int | None, int | None]
+_Apart: TypeAlias = tuple[dict[int, int], int]
+
+VERSION: str
+
+class Error(ValueError): ...
+
+@final
+class Model:
+    @property
+    def name(self) -> str: ...
+    @property
+    def has_shapes(self) -> bool: ...
+    def text(self) -> str: ...
+    def json(self) -> str: ...
+
+@final
+class Found:
+    def model(self) -> Model: ...
+    def pieces(self) -> list[tuple[int, str, list[tuple[int, int, int]]]]: ...
+    def options(self) -> list[int]: ...
+    def moves(self) -> str: ...
+    def text(self) -> str: ...
+    def svg(self) -> str: ...
+
+@final
+class Feed:
+    def __iter__(self) -> Feed: ...
+    def __next__(self) -> Any: ...
+    def close(self) -> None: ...
+
+def open(path: str | PathLike[str], all: bool, wanted: str | None) -> _Loaded: ...
+def read(text: str, name: str, all: bool, wanted: str | None) -> _Loaded: ...
+def count(
+    model: Model, search: _Search, by_symmetry: bool
+) -> tuple[int, int, str | None, _Apart | None, str | None]: ...
+def solve(model: Model, search: _Search, seed: int | None, symmetric: bool) -> Feed: ...
+def batch(
+    models: list[Model],
+    search: _Search,
+    variation: tuple[list[str], int | None, bool, bool],
+    limit: int | None,
+    timeout: float | None,
+) -> Feed: ...
+def recurrence(
+    terms: list[int], offset: int
+) -> tuple[list[int], int, int, str] | None: ...
+def design(target: Model, brief: dict[str, Any]) -> list[Found]: ...
+def hourglass(capacities: list[str], target: str, prep: bool, minimize: str) -> str: ...
+def cryptarithm(
+    text: str,
+    rules: tuple[int, bool, list[tuple[str, int]]],
+    explain: bool,
+    limit: int,
+    timeout: float | None,
+) -> tuple[str, list[str]]: ...
+def run(words: list[str]) -> int: ...

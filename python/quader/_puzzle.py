@@ -1,0 +1,143 @@
+"""Puzzles from names, files, text and the keys of the JSON form."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from . import _native
+from ._native import Error, Model
+from ._values import decode, encode
+
+
+class Puzzle:
+    """Pieces and a target, or an exact cover. `str()` gives its file.
+
+    `source` is a built-in name, a set such as "7-ominoes", a path, the text of a file,
+    a dict of keys or another puzzle. `keys` add to it or replace its parts. They are
+    those of the JSON form: `pieces`, `box`, `target`, `copies`, `freedom`, `optional`,
+    `holes`, `grid`, `name`, `problem` and so on.
+
+    A shape is a list of cells, `(x, y)` or `(x, y, z)`, or a NumPy array: a mask
+    `array[x, y, z]`, or one row for each cell. `pieces` may also map names to shapes.
+    """
+
+    __slots__ = ("_model",)
+    _model: Model
+
+    def __init__(self, source: Source | None = None, /, **keys: Any) -> None:
+        [self._model] = load(source, keys)
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its JSON form, with all cells."""
+        form: dict[str, Any] = decode(self._model.json())
+        return form
+
+    def __str__(self) -> str:
+        return self._model.text()
+
+    def __repr__(self) -> str:
+        return f"<quader.Puzzle {self.name!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        model = self._model
+        return _restore, (model.json() if model.has_shapes else model.text(), self.name)
+
+
+Source: TypeAlias = Puzzle | str | os.PathLike[str] | Mapping[str, Any]
+
+
+def wrap(model: Model) -> Puzzle:
+    puzzle = Puzzle.__new__(Puzzle)
+    puzzle._model = model
+    return puzzle
+
+
+def _restore(text: str, name: str) -> Puzzle:
+    return wrap(_native.read(text, name, False, None)[0][0])
+
+
+def load(source: Source | None, keys: dict[str, Any], all: bool = False) -> list[Model]:
+    """The one problem of `source`, or `all`, each changed by `keys`."""
+    if isinstance(source, Puzzle) and not keys:
+        return [source._model]
+    keys = {key: value for key, value in keys.items() if value is not None}
+    if source is None:
+        if not keys:
+            raise Error('name a puzzle, such as "soma", or give pieces and a box')
+        return [_of_keys(keys)]
+    if isinstance(source, Mapping):
+        return [_of_keys(_merged(source, keys))]
+    problem = keys.pop("problem", None)
+    models = _of_source(source, all, None if problem is None else str(problem))
+    if not keys:
+        return models
+    forms = [_merged(decode(model.json()), keys) for model in models]
+    # The old pieces have had their warnings.
+    return [_of_keys(form, may_warn="pieces" in keys) for form in forms]
+
+
+def _of_source(source: object, all: bool, problem: str | None) -> list[Model]:
+    if isinstance(source, Puzzle):
+        return [source._model]
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(
+            f"expected a name, path, text, dict or Puzzle, not {type(source).__name__}; "
+            "pass shapes as target=... and pieces=[...]"
+        )
+    try:
+        if isinstance(source, str) and ("\n" in source or source.startswith("{")):
+            models, doubts = _native.read(source, "text", all, problem)
+        else:
+            models, doubts = _native.open(source, all, problem)
+    except Error as error:
+        raise Error(str(error).replace("with --problem:", "with problem=:")) from None
+    warn(doubts)
+    return models
+
+
+def _merged(old: Mapping[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    replaced = ("box", "target") if "box" in new or "target" in new else ()
+    return {key: value for key, value in old.items() if key not in replaced} | new
+
+
+def _of_keys(keys: dict[str, Any], may_warn: bool = True) -> Model:
+    # With a line for each key, the line of a fault tells its key.
+    lines = ",\n".join([encode(key, value) for key, value in keys.items()])
+    places = ["", "", *(f"{key}: " for key in keys)]
+    return read_made(f"{{\n{lines}}}", "puzzle", places.__getitem__, may_warn)
+
+
+def read_made(
+    text: str, name: str, place: Callable[[int], str], may_warn: bool = True
+) -> Model:
+    """Reads a file that the user never sees, so messages have a `place` for its lines."""
+
+    def reworded(message: str) -> str:
+        message = re.sub(r" (at column|in line) \d+$", "", message)
+        return re.sub(rf"^{name}, line (\d+): ", lambda it: place(int(it[1])), message)
+
+    try:
+        [model], doubts = _native.read(text, name, False, None)
+    except Error as error:
+        raise Error(reworded(str(error))) from None
+    if doubts and may_warn:
+        warn([reworded(doubt) for doubt in doubts])
+    return model
+
+
+def warn(messages: list[str]) -> None:
+    """Warns at the user's own line."""
+    for message in messages:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, stacklevel=level)

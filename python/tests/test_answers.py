@@ -1,0 +1,159 @@
+"""Each kind of search, against published counts and plain Python."""
+
+import doctest
+import itertools
+import math
+import pickle
+import random
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import quader
+
+
+def test_the_manual_says_what_happens():
+    page = Path(__file__).parents[2] / "docs/python.md"
+    text = page.read_text(encoding="utf-8").replace("```", "")
+    test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert (failed, tried > 10) == (0, True)
+
+
+def test_symmetry_decides_what_is_one_solution():
+    names = ["full", "rotation", "none"]
+    counts = [quader.count("soma", symmetry=name).solutions for name in names]
+    assert counts == [240, 480, 11520]
+
+
+def test_counts_are_integers_of_any_size():
+    before, fibonacci = 1, 1
+    for _ in range(299):
+        before, fibonacci = fibonacci, before + fibonacci
+    keys = {"copies": "any", "box": "2x300"}
+    assert quader.count("dominoes", **keys).total == fibonacci > 2**200
+    assert [row["total"] for row in quader.batch("dominoes", **keys)] == [fibonacci]
+
+
+def test_the_solutions_are_distinct_and_fill_the_target():
+    seen = set()
+    for solution in quader.solve("soma"):
+        cells = [cell for placed in solution.pieces for cell in placed.cells]
+        assert sorted(cells) == list(itertools.product(range(3), repeat=3))
+        seen.add(tuple(frozenset(placed.cells) for placed in solution.pieces))
+    assert len(seen) == 240
+
+
+def test_a_seed_gives_its_own_solutions_again():
+    first, again, other = (str(next(quader.solve("soma", seed=it))) for it in (1, 1, 2))
+    assert first == again != other
+
+
+def test_symmetric_solutions_are_those_of_the_split():
+    keys = {"copies": "any", "box": "4x4"}
+    split = quader.count("dominoes", by_symmetry=True, **keys).by_symmetry
+    assert sum(row["total"] for row in split) == 36
+    symmetric = sum(row["solutions"] for row in split if row["order"] > 1)
+    assert len(list(quader.solve("dominoes", symmetric=True, **keys))) == symmetric > 0
+
+
+def test_a_solution_draws_itself():
+    solution = next(quader.solve("soma", name="<b> & co"))
+    drawing = ElementTree.fromstring(solution._repr_svg_())
+    assert drawing.findtext("{http://www.w3.org/2000/svg}title") == "<b> & co"
+    assert str(solution).count("V") == 3
+
+
+def test_taking_apart_gives_levels_and_moves():
+    count = quader.count("soma", take_apart=True)
+    assert (count.apart, count.levels, count.undecided) == (240, {1: 240}, 0)
+    solution = next(quader.solve("soma", take_apart=True))
+    assert sum(move["distance"] is None for move in solution.moves) == 6
+    assert (solution.level, "and out" in str(solution)) == (1, True)
+    assert list(quader.solve("soma", min_level=2)) == []
+    assert next(quader.solve("soma")).moves is None
+
+
+def test_designs_have_one_solution():
+    designs = quader.design({"box": "3x3x3"}, 5, sizes=(4, 7), steps=100, limit=2)
+    assert len(designs) == 2
+    for design in designs:
+        assert all(4 <= len(placed.cells) <= 7 for placed in design.pieces)
+        count = quader.count(design.puzzle, take_apart=True)
+        assert (count.solutions, count.levels) == (1, {design.level: 1})
+
+
+def test_exact_covers_agree_with_trying_every_choice():
+    chance, items = random.Random(5), [0, (1, 2), "two words", "a|b", "x:y"]
+    solvable = 0
+    for _ in range(40):
+        options = [chance.sample(items, chance.randint(1, 3)) for _ in range(9)]
+        choices = (c for k in range(6) for c in itertools.combinations(range(9), k))
+        expected = [
+            list(choice)
+            for choice in choices
+            if sorted(items.index(it) for i in choice for it in options[i])
+            == list(range(5))
+        ]
+        cover = pickle.loads(pickle.dumps(quader.exact_cover(options, primary=items)))
+        assert sorted(it.options for it in quader.solve(cover)) == sorted(expected)
+        assert quader.count(cover).solutions == len(expected)
+        solvable += bool(expected)
+    assert solvable > 10
+
+
+def test_options_share_a_secondary_item_of_one_colour():
+    options = [["a", "x:red"], ["b", "x:blue"], ["b", "x:red"], ["b", "x"]]
+    [solution] = quader.solve(quader.exact_cover(options, secondary=["x"]))
+    assert (solution.options, solution._repr_svg_()) == ([0, 2], None)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([[1], []], "^option 1 is empty"),
+        ([[1], [1], [2]], '^option 2: "2" is not one of the items$'),
+        ([[1, 1]], '^option 0: the option has "1" twice'),
+    ],
+)
+def test_a_faulty_option_is_named(options, cause):
+    with pytest.raises(quader.Error, match=cause):
+        quader.exact_cover(options, primary=[1])
+
+
+def test_families_give_a_row_for_each_member():
+    rows = list(quader.batch("pentominoes", choose=3, box=(3, 5)))
+    assert len(rows) == math.comb(12, 3)
+    assert sum(row["solutions"] > 0 for row in rows) == 7
+    rows = quader.batch("target\n111\n111\n111\npiece copies 4\n##\n", leave=True)
+    assert [row["total"] for row in rows] == [4, 0, 4, 0, 2, 0, 4, 0, 4]
+
+
+def test_a_batch_is_lazy_and_keeps_going_after_a_failed_count():
+    sources = itertools.chain(["pentominoes"], itertools.repeat(quader.Puzzle("soma")))
+    first, second = itertools.islice(quader.batch(sources, limit=2), 2)
+    assert (first["status"], first["error"]) == ("error", "the target has no cells")
+    assert (second["status"], second["solutions"]) == ("limit", 2)
+
+
+def test_a_recurrence_needs_enough_terms():
+    found = quader.recurrence([1, 1, 2, 3, 5, 8, 13], offset=0)
+    assert (found.coefficients, found.start, found.confirmed_by) == ([1, 1], 2, 3)
+    assert quader.recurrence([1, 1, 2, 3]) is None
+
+
+def test_hourglasses():
+    assert quader.hourglass([2, Fraction(7, 2)], 4.5)["steps"] == 4
+    assert quader.hourglass([4, 7], 1)["solvable"] is False
+    assert quader.hourglass([4, 7], 1, prep=True)["solvable"] is True
+    with pytest.raises(quader.Error, match="^-4: "):
+        quader.hourglass([-4, 7], 1)
+
+
+def test_cryptarithms():
+    answer = quader.cryptarithm("A+B=C", given={"a": 1}, limit=2)
+    assert (answer["count"], len(answer["solutions"])) == (7, 2)
+    assert quader.cryptarithm("SEND+MORE=MONEY", explain=True)["steps"]
+    with pytest.raises(quader.Error, match="column"):
+        quader.cryptarithm("SEND+=MONEY")
