@@ -33,6 +33,8 @@ fn the_riddles_are_exactly_the_sums_that_the_solver_finds_unique() {
     let mut rng = Pcg64::seed_from_u64(6);
     for (base, letters, lengths, count, addends) in [
         (10, 11, 1..=5, 30, 2),
+        (10, 10, 5..=6, 16, 2),
+        (7, 6, 5..=8, 24, 2),
         (10, 7, 2..=4, 12, 3),
         (10, 3, 1..=2, 8, 4),
         (4, 4, 1..=3, 9, 5),

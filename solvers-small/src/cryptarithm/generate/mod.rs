@@ -1,6 +1,8 @@
 //! Makes riddles: the sums of words from a list that have exactly one solution.
 
+mod block;
 mod columns;
+mod join;
 mod pattern;
 mod sketch;
 mod unique;

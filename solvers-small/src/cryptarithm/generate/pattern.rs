@@ -3,10 +3,14 @@
 //! A letter's *weight* is what it adds to the left side less the right, if it is 1. Sums whose
 //! letters have the same weights, and start words alike, have the same solutions.
 
+use std::hint::select_unpredictable;
+
 use rustc_hash::FxHashMap;
 
 use super::Grade;
+use super::block::{self, ABSENT, Column, LEADS};
 use super::columns::Columns;
+use super::join::Join;
 use super::sketch::Sketch;
 use super::unique::UniquenessTest;
 use super::words::Word;
@@ -15,7 +19,8 @@ use super::words::Word;
 type Pattern = [i32; MAX_LETTERS];
 
 const MAX_LETTERS: usize = 10;
-const NO_LETTER: i32 = i32::MAX;
+/// With its number, an unused slot. No weight is as great.
+const NO_LETTER: i32 = i32::MAX - MAX_LETTERS as i32;
 /// About 90 MB.
 const MAX_REMEMBERED: usize = 1_800_000;
 
@@ -30,36 +35,50 @@ pub struct Patterns {
     slots: Vec<u8>,
     columns: Columns,
     test: UniquenessTest,
+    pair: Vec<Column>,
+    join: Join,
     sketch: Sketch,
 }
 
 #[derive(Clone, Copy)]
 struct Weights {
-    letters: [usize; MAX_LETTERS],
-    pattern: Pattern,
+    /// The last slot takes all letters that are too many.
+    letters: [u32; MAX_LETTERS + 1],
+    entries: [i32; MAX_LETTERS + 1],
     /// Past `MAX_LETTERS` if the sum has no pattern.
     count: usize,
 }
 
 impl Weights {
     const NONE: Self =
-        Self { letters: [0; MAX_LETTERS], pattern: [NO_LETTER; MAX_LETTERS], count: 0 };
+        Self { letters: [u32::MAX; MAX_LETTERS + 1], entries: [0; MAX_LETTERS + 1], count: 0 };
 
     fn add(&mut self, word: &Word, sign: i32, base: u8, slots: &mut [u8]) {
         let (mut weight, mut slot) = (2 * sign, 0);
         for &letter in &word.places {
             slot = usize::from(slots[letter]);
-            if slot >= self.count.min(MAX_LETTERS) || self.letters[slot] != letter {
-                (slot, self.count) = (self.count, self.count + 1);
-                if slot >= MAX_LETTERS {
-                    return;
-                }
-                (slots[letter], self.letters[slot], self.pattern[slot]) = (slot as u8, letter, 0);
-            }
-            self.pattern[slot] = self.pattern[slot].wrapping_add(weight);
+            let is_new = self.letters[slot] != letter as u32;
+            slot = select_unpredictable(is_new, self.count.min(MAX_LETTERS), slot);
+            self.count += usize::from(is_new);
+            (slots[letter], self.letters[slot]) = (slot as u8, letter as u32);
+            self.entries[slot] = self.entries[slot].wrapping_add(weight);
             weight = weight.wrapping_mul(base.into());
         }
-        self.pattern[slot] |= i32::from(word.places.len() > 1);
+        self.entries[slot] |= i32::from(word.places.len() > 1);
+    }
+
+    /// `None` if two letters are alike, since they can swap their digits.
+    fn pattern(&self) -> Option<Pattern> {
+        // Counting the lesser entries sorts them without a branch to mispredict.
+        let entries: Pattern = std::array::from_fn(|slot| {
+            select_unpredictable(slot < self.count, self.entries[slot], NO_LETTER + slot as i32)
+        });
+        let (mut pattern, mut ranks) = ([0; MAX_LETTERS], 0);
+        for entry in entries {
+            let rank = entries.iter().map(|&other| u32::from(other < entry)).sum::<u32>();
+            (pattern[rank as usize], ranks) = (entry, ranks | 1 << rank);
+        }
+        (ranks == (1 << MAX_LETTERS) - 1).then_some(pattern)
     }
 }
 
@@ -74,6 +93,8 @@ impl Patterns {
             slots,
             columns: Columns::new(base),
             test: UniquenessTest::default(),
+            pair: Vec::new(),
+            join: Join::new(base),
             sketch: Sketch::new(),
         }
     }
@@ -94,19 +115,36 @@ impl Patterns {
         let heaviest = i32::from(self.base).checked_pow(total.places.len() as u32);
         let fits =
             heaviest.and_then(|weight| weight.checked_mul(2 * addends.len() as i32)).is_some();
+        let has_pattern = weights.count <= MAX_LETTERS && fits;
         let mut solve = || {
-            self.columns.set_up(addends, total)?;
-            self.test.passes(&self.columns).then(|| self.sketch.grade(&self.columns))
+            if let [a, b] = addends
+                && has_pattern
+                && usize::from(self.base) <= block::MAX_BASE
+                && total.places.len() > block::MAX_COLUMNS
+            {
+                lay_out([a, b, total], &self.slots, &mut self.pair);
+                self.join.is_unique(&self.pair).then(|| self.columns.set_up(addends, total))??;
+            } else {
+                self.columns.set_up(addends, total)?;
+                self.test.passes(&self.columns).then_some(())?;
+            }
+            Some(self.sketch.grade(&self.columns))
         };
-        if weights.count > MAX_LETTERS || !fits {
+        if !has_pattern {
             return solve();
         }
-        let pattern = &mut weights.pattern[..weights.count];
-        pattern.sort_unstable();
-        // Two letters that are alike can swap their digits.
-        if pattern.windows(2).any(|pair| pair[0] == pair[1]) {
-            return None;
+        *self.verdicts.entry(weights.pattern()?).or_insert_with(solve)
+    }
+}
+
+/// Writes two addends and their total in columns, with each letter's slot for its number.
+fn lay_out(words: [&Word; 3], slots: &[u8], columns: &mut Vec<Column>) {
+    columns.clear();
+    columns.resize(words[2].places.len(), [ABSENT; 3]);
+    for (row, Word { places, .. }) in words.into_iter().enumerate() {
+        columns.iter_mut().zip(places).for_each(|(column, &letter)| column[row] = slots[letter]);
+        if places.len() > 1 {
+            columns[places.len() - 1][row] |= LEADS;
         }
-        *self.verdicts.entry(weights.pattern).or_insert_with(solve)
     }
 }

@@ -1,8 +1,10 @@
 //! A derivation without words, quick enough for every riddle of a list: it strikes out the values that
 //! do not fit a column or are taken, and tries cases where that gets no further.
 
+use std::hint::select_unpredictable;
+
 use super::Grade;
-use super::columns::{ColumnSet, Columns, ValueMask, members};
+use super::columns::{ColumnSet, Columns, MAX_PLAIN_BASE, Plain, ValueMask, members};
 
 /// The greatest total of a column that a set of totals can hold.
 pub const MAX_TOTAL: usize = u128::BITS as usize - 1;
@@ -64,26 +66,31 @@ impl Sketch {
     ) -> Option<()> {
         loop {
             let letters = &mut self.stack[top..top + sum.letter_count()];
-            let mut fixed = 0;
+            let (mut fixed, mut twice) = (0, 0);
             for &left in letters.iter() {
-                let digit = if left.is_power_of_two() { left } else { 0 };
-                if left == 0 || fixed & digit != 0 {
-                    return None;
-                }
-                fixed |= digit;
+                let digit = select_unpredictable(left & left.wrapping_sub(1) == 0, left, 0);
+                (fixed, twice) = (fixed | digit, twice | fixed & digit | u64::from(left == 0));
+            }
+            if twice != 0 {
+                return None;
             }
             if fixed != *taken {
                 *taken = fixed;
-                for (left, columns) in letters.iter_mut().zip(&sum.columns_of) {
-                    if !left.is_power_of_two() && *left & fixed != 0 {
-                        *left &= !fixed;
-                        unread |= columns;
-                    }
+                for (left, &columns) in letters.iter_mut().zip(&sum.columns_of) {
+                    let lost = select_unpredictable(*left & (*left - 1) == 0, 0, *left & fixed);
+                    *left ^= lost;
+                    unread |= select_unpredictable(lost == 0, 0, columns);
                 }
-                continue;
+            } else if unread == 0 {
+                return Some(());
             }
-            let Some(column) = unread.checked_ilog2() else { return Some(()) };
-            unread = (unread | self.read_column(sum, top, column as usize)?) & !(1 << column);
+            while let Some(column) = unread.checked_ilog2() {
+                let touched = match sum.plain[column as usize] {
+                    Some(plain) => read_plain(sum, plain, &mut self.stack[top..]),
+                    None => self.read_column(sum, top, column as usize),
+                };
+                unread = (unread | touched?) & !(1 << column);
+            }
         }
     }
 
@@ -113,4 +120,40 @@ impl Sketch {
         }
         Some(touched)
     }
+}
+
+/// The same as [`Sketch::read_column`], with no branch that depends on the values.
+fn read_plain(sum: &Columns, plain: Plain, values: &mut [ValueMask]) -> Option<ColumnSet> {
+    let Plain { carry, addends: [first, second], total, over } = plain;
+    let (a, b, digits) = (values[first], values[second], values[total]);
+    // `set` if `values` has `value`, and else nothing.
+    let if_has =
+        |values: ValueMask, value: u8, set: u64| set & (values >> value & 1).wrapping_neg();
+    let below = if_has(values[over], 0, digits) | if_has(values[over], 1, digits << sum.base);
+    let wanted = if_has(values[carry], 0, below) | if_has(values[carry], 1, below >> 1);
+    let (mut sums, mut for_a, mut for_b) = (0, 0, 0);
+    for digit in 0..MAX_PLAIN_BASE {
+        sums |= if_has(b, digit, a << digit);
+        for_a |= if_has(b, digit, wanted >> digit);
+        for_b |= if_has(a, digit, wanted >> digit);
+    }
+    if sums & wanted == 0 {
+        return None;
+    }
+    let above = (if_has(values[carry], 0, sums) | if_has(values[carry], 1, sums << 1)) & below;
+    let (low, high) = (above & ((1 << sum.base) - 1), above >> sum.base);
+    let carries = |none: u64, one: u64| u64::from(none != 0) | u64::from(one != 0) << 1;
+    let mut touched = 0;
+    for (unknown, fitting) in [
+        (carry, carries(sums & below, sums << 1 & below)),
+        (first, for_a),
+        (second, for_b),
+        (total, low | high),
+        (over, carries(low, high)),
+    ] {
+        touched |=
+            select_unpredictable(values[unknown] & !fitting == 0, 0, sum.columns_of[unknown]);
+        values[unknown] &= fitting;
+    }
+    Some(touched)
 }
