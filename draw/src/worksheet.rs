@@ -89,7 +89,8 @@ fn figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
         }
         Figure::Digits { rows, line, letters } => {
             if rows.is_empty() {
-                write!(out, r#"<p class="line">{}</p>"#, escape(line))?;
+                let equations: Vec<_> = line.split("; ").map(escape).collect();
+                write!(out, r#"<p class="line">{}</p>"#, equations.join("<br>"))?;
             } else {
                 calculation(rows, out)?;
             }

@@ -65,6 +65,24 @@ fn products_and_blanks_are_proved_from_facts_already_derived() {
 }
 
 #[test]
+fn several_equations_are_proved_from_facts_already_derived() {
+    let fruit = "A+A+A=18; A+B+B=14; B-C=2";
+    for text in [fruit, "A*B=24; A-B=5", "AB+BA=CC; A-B=3; C+2*B=11", "A+B=C=D-1; A*B=D+1"] {
+        assert!(proves(text, &Options::default()), "{text}");
+    }
+    let steps = parse(fruit).unwrap().explain().unwrap().steps;
+    assert!(
+        steps.iter().any(|step| step.text == "In equation 1, 3*A = 18. So A = 6."),
+        "{steps:?}"
+    );
+    for mut maker in (0..100).map(Maker::small) {
+        let sums = [maker.sum(), maker.sum()];
+        let (text, options) = (format!("{}; {}", sums[0], sums[1]), maker.options(&sums[0]));
+        proves(&text, &options);
+    }
+}
+
+#[test]
 fn derivations_with_cases_are_shortened() {
     for (text, most) in [("CROSS+ROADS=DANGER", 30), ("FORTY+TEN+TEN=SIXTY", 16)] {
         let steps = parse(text).unwrap().explain().unwrap().steps.len();
@@ -125,7 +143,7 @@ fn a_sum_with_very_many_solutions_says_where_it_stops() {
 
 #[test]
 fn other_puzzles_are_not_explained() {
-    for text in ["A*B*C=D", "A/B=C", "A=B+1;B=C+1", &format!("{0}={0}", "A".repeat(65))] {
+    for text in ["A*B*C=D", "A/B=C", "A=B+1;B=C^2", &format!("{0}={0}", "A".repeat(65))] {
         assert!(matches!(parse(text).unwrap().explain(), Err(Error::NotExplained(_))), "{text}");
     }
 }

@@ -53,7 +53,12 @@ fn columns(explanation: &Explanation, base: u8) -> Vec<Column> {
         None => Unknown::Letter(c),
     };
     let mut all: Vec<Column> = Vec::new();
+    let is_system = explanation.board.contains(" = ");
     for sum in explanation.sum.split("; ") {
+        let is_short = |word: &str| {
+            word.chars().count() == 1 || word.len() <= 4 && word.bytes().all(|c| c.is_ascii_digit())
+        };
+        let is_whole = is_system && sum.split(' ').all(is_short);
         let (first, mut width) = (all.len(), 0);
         for (sign, side) in [1, -1].into_iter().zip(sum.split(" = ")) {
             for term in side.split(" + ") {
@@ -79,6 +84,11 @@ fn columns(explanation: &Explanation, base: u8) -> Vec<Column> {
                             factor * i64::from(digits);
                     }
                 }
+            }
+        }
+        while is_whole && all.len() > first + 1 {
+            for (unknowns, factor) in all.pop().unwrap() {
+                *all.last_mut().unwrap().entry(unknowns).or_default() += factor * i64::from(base);
             }
         }
         for column in first + 1..all.len() {

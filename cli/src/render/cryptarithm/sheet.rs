@@ -51,7 +51,8 @@ fn task(solved: &Solved) -> Task {
     }
     // With words moved across, the rows are no longer the puzzle as it was set.
     let spelling = puzzle.to_string();
-    let rows = explanation.as_ref().filter(|_| !spelling.contains('-')).map(|e| &e.board);
+    let is_in_columns = |board: &&String| !spelling.contains('-') && !board.contains('=');
+    let rows = explanation.as_ref().map(|explanation| &explanation.board).filter(is_in_columns);
     let figure = Figure::Digits {
         rows: rows.map_or(Vec::new(), |rows| rows.lines().map(marks).collect()),
         line: spelling,

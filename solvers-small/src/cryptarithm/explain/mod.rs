@@ -23,6 +23,7 @@ use super::{Error, Puzzle};
 pub struct Explanation {
     /// The sum as it is worked, with subtracted words moved across: `SNUB + COIN = COUNT`.
     /// A long multiplication has each partial product and then their sum, with `; ` between them.
+    /// So have several equations.
     pub sum: String,
     /// The puzzle in rows.
     pub board: String,
@@ -45,6 +46,7 @@ pub struct Step {
     /// The reason and the result, in English.
     pub text: String,
     /// The columns that it reads; the units are 1, and the count runs on from one sum to the next.
+    /// One of several equations is a single column if only numbers, of up to 4 places, are wider than that.
     pub columns: Vec<usize>,
     /// What it takes from earlier steps.
     pub uses: Vec<Fact>,
@@ -109,7 +111,7 @@ impl fmt::Display for Unknown {
 }
 
 impl Puzzle {
-    /// Derives the solutions of a long multiplication, or of one equation that adds and subtracts
+    /// Derives the solutions of a long multiplication, or of equations that add and subtract
     /// words, their multiples, or products of two words.
     pub fn explain(&self) -> Result<Explanation, Error> {
         let model = model::Model::new(self)?;

@@ -40,17 +40,22 @@ impl<'a> Model<'a> {
             ([product], equations) if equations.len() == product.partials.len() + 1 => {
                 Self::of(puzzle, Working::of_long_product(product))
             }
-            (_, [equation]) => {
+            ([], equations) => {
+                let is_system = equations.len() > 1;
                 let model = |multiplies| {
-                    let working = Working::of_equation(equation, puzzle, multiplies).ok_or_else(|| {
+                    let working = |equation| {
+                        let working = Working::of_equation(equation, puzzle, multiplies)?;
+                        Some(if is_system { working.whole_if_short() } else { working })
+                    };
+                    let workings = equations.iter().map(working).collect::<Option<_>>().ok_or_else(|| {
                         refuse("only sums and differences of words and of their products are explained")
                     })?;
-                    Self::of(puzzle, vec![working])
+                    Self::of(puzzle, workings)
                 };
                 // A small literal factor is easier to follow whole than place by place.
                 model(false).or_else(|_| model(true))
             }
-            _ => Err(refuse("only a single equation or long multiplication can be explained")),
+            _ => Err(refuse("a long multiplication is explained only if it stands alone")),
         }
     }
 
@@ -78,16 +83,21 @@ impl<'a> Model<'a> {
 
     fn add_columns(&mut self, working: usize) -> Result<(), Error> {
         let base = i64::from(self.puzzle.base);
-        let mut columns = vec![Polynomial::default(); self.workings[working].width()];
+        let is_whole = self.workings[working].is_whole;
+        let width = if is_whole { 1 } else { self.workings[working].width() };
+        let mut columns = vec![Polynomial::default(); width];
         for (factor, addend) in self.workings[working].addends() {
             let times = addend.times.as_deref().unwrap_or(&[Symbol::Digit(1)]);
             for (shift, &by) in times.iter().rev().enumerate() {
-                for (column, &place) in columns[shift..].iter_mut().zip(addend.word.iter().rev()) {
-                    column.add(factor, [place, by]);
+                for (column, &place) in (shift..).zip(addend.word.iter().rev()) {
+                    match is_whole {
+                        true => columns[0].add(factor * base.pow(column as u32), [place, by]),
+                        false => columns[column].add(factor, [place, by]),
+                    }
                 }
             }
         }
-        let (width, mut carry) = (columns.len(), (0, 0));
+        let mut carry = (0, 0);
         for (place, mut column) in columns.into_iter().enumerate() {
             let (low, high) = column.range(|_| (0, base - 1));
             let carry_out = self.unknowns().end;
@@ -106,6 +116,11 @@ impl<'a> Model<'a> {
             self.origins.push((working, place));
         }
         Ok(())
+    }
+
+    /// Whether the puzzle is several equations, and no long multiplication.
+    pub fn is_system(&self) -> bool {
+        self.long_product.is_none() && self.workings.len() > 1
     }
 
     pub fn letters(&self) -> Range<usize> {

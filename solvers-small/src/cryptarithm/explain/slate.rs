@@ -40,10 +40,13 @@ impl<'a> Slate<'a> {
         if terms.is_empty() { "0".to_owned() } else { terms.join(" + ") }
     }
 
-    /// The same in rows, with a line between the sides.
+    /// The same in rows, with a line between the sides, or with a row for each of several equations.
     pub fn rows(&self) -> String {
         if let Some(product) = self.model.long_product {
             return self.long_rows(product);
+        }
+        if self.model.is_system() {
+            return self.line().replace("; ", "\n");
         }
         let working = &self.model.workings[0];
         let width = working.width();

@@ -23,7 +23,7 @@ impl Wording<'_> {
         let puzzle = self.model.puzzle;
         let mut sentences = Vec::new();
         sentences.extend(self.naming_of_blanks());
-        if self.model.workings[0].rearranged {
+        if self.model.workings.iter().any(|working| working.rearranged) {
             sentences.push(format!("With nothing subtracted, the puzzle reads {sum}."));
         }
         let leaders: Vec<_> = self.model.digits().filter(|&letter| puzzle.leads[letter]).collect();
@@ -285,6 +285,9 @@ impl Wording<'_> {
 
     fn place(&self, column: usize) -> String {
         let (working, place) = self.model.origins[column];
+        if self.model.workings[working].is_whole {
+            return self.working(working);
+        }
         let place = match DECIMAL_PLACES.get(place) {
             Some(name) if place == 0 || self.model.puzzle.base == 10 => format!("the {name}"),
             _ => format!("column {} from the right", place + 1),
@@ -296,8 +299,11 @@ impl Wording<'_> {
         }
     }
 
-    /// What a part of a long multiplication is called.
+    /// What one of several equations, or a part of a long multiplication, is called.
     fn working(&self, index: usize) -> String {
+        if self.model.is_system() {
+            return format!("equation {}", index + 1);
+        }
         if index + 1 == self.model.workings.len() {
             return "the sum".into();
         }

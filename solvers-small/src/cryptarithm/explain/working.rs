@@ -4,6 +4,9 @@ use crate::cryptarithm::Puzzle;
 use crate::cryptarithm::expression::{Equation, Expression, LongProduct, Symbol};
 use crate::cryptarithm::sum::Sum;
 
+/// It keeps the factors of an equation that is read whole far from overflow.
+const MAX_WHOLE_WIDTH: usize = 4;
+
 /// `factor * word`, or `factor * word * times`.
 pub struct Addend {
     pub factor: i64,
@@ -17,6 +20,8 @@ pub struct Working {
     pub sides: [Vec<Addend>; 2],
     /// Whether words changed sides to get there.
     pub rearranged: bool,
+    /// Whether it is read as one equation, and not column by column.
+    pub is_whole: bool,
 }
 
 impl Addend {
@@ -36,6 +41,7 @@ impl Working {
         let equal = |addends, total| Self {
             sides: [addends, vec![Addend::plain(total)]],
             rearranged: false,
+            is_whole: false,
         };
         let (mut workings, mut shifted) = (Vec::new(), Vec::new());
         for (shift, (digit, row)) in product.partial_rows().enumerate() {
@@ -68,7 +74,17 @@ impl Working {
             let side = usize::from(sign * addend.factor < 0);
             sides[side].push(Addend { factor: addend.factor.abs(), ..addend });
         }
-        Some(Self { sides, rearranged })
+        Some(Self { sides, rearranged, is_whole: false })
+    }
+
+    /// Nobody works `A + A + B = 14` with carries: only its number has more than one place.
+    pub fn whole_if_short(self) -> Self {
+        let is_plain = |word: &Vec<Symbol>| {
+            word.len() == 1 || word.iter().all(|place| place.letter().is_none())
+        };
+        let is_whole = self.width() <= MAX_WHOLE_WIDTH
+            && self.addends().all(|(_, it)| is_plain(&it.word) && it.times.iter().all(is_plain));
+        Self { is_whole, ..self }
     }
 
     pub fn addends(&self) -> impl Iterator<Item = (i64, &Addend)> {
