@@ -121,6 +121,13 @@ fn bad_input_is_refused_with_its_cause() {
         (&["--file", "no-such-file.txt"], 1, "cannot read no-such-file.txt"),
         (&["--file", "-"], 1, "holds no puzzle"),
         (&[], 1, "empty"),
+        (&["Cargo.toml"], 2, "write --file Cargo.toml"),
+        (&["TO+GO=OUT", "--hint", "2"], 2, "write --hint=2"),
+        (&["TO+GO=OUT", "AB+A=CD"], 2, "go in a --file"),
+        (&["TO+GO=OUT", "--worksheet", "sheet.PDF"], 2, "end its name in .html"),
+        (&["TO+GO=OUT", "--count", "2"], 2, "--generate"),
+        (&["--file", "-", "--grade", "easy"], 2, "cannot be used with"),
+        (&["--generate", "Cargo.toml", "more.txt"], 2, "one file, or the words"),
     ] {
         let run = run(args, b"");
         assert_eq!((run.code, &*run.stdout), (code, ""), "{args:?}");
@@ -191,6 +198,34 @@ fn generated_riddles_are_a_list_of_puzzles_with_one_solution() {
     assert_eq!(pick("1").matches("# easy\n").count(), 2);
     assert_eq!(pick("1"), pick("1"));
     assert_ne!(pick("1"), pick("2"));
+}
+
+#[test]
+fn words_may_follow_the_flag_and_a_worksheet_prefers_short_sums() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = folder.path().join("sheet.html");
+    let words = ["--generate", "pear", "week", "melon", "lemon", "plum", "orange", "--count", "1"];
+    let picked = run(&[&words[..], &["--worksheet", sheet.to_str().unwrap()]].concat(), b"");
+    assert!((1..=2).contains(&picked.stdout.matches('+').count()), "{}", picked.stdout);
+    assert!(picked.stderr.contains("6 words make"), "{}", picked.stderr);
+}
+
+#[test]
+fn a_file_may_hold_puzzles_in_rows() {
+    let file = "A+A=4\n TO\n+GO\n---\nOUT\n\n   ?1?\n x 3?2\n------\n   ?3?\n 3?2?\n?2?5\n======\n1?8?30\n";
+    let records = run(&["--file", "-", "--json"], file.as_bytes()).stdout;
+    let summary = |line| {
+        let record: Value = serde_json::from_str(line).unwrap();
+        json!([record["line"], record["count"]])
+    };
+    assert_eq!(records.lines().map(summary).collect::<Value>(), json!([[1, 1], [2, 1], [7, 1]]));
+}
+
+#[test]
+fn pictures_that_would_be_numbers_get_a_note() {
+    assert!(run(&["🍎+🍎+🍎=30; 🍎+🍌=14"], b"").stderr.contains("stands for one digit"));
+    assert!(stdout(&["🍎🍌+🍎🍌=🍎"]).contains("no solution"));
+    assert!(stdout(&["🍎+🍎+🍎=18; 🍎+🍌=14", "--hint"]).contains("So 🍎 = 6."));
 }
 
 #[test]

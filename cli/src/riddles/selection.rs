@@ -12,6 +12,7 @@ use crate::output;
 
 /// The reasoning for so many easy cryptarithms fills a page.
 const GENERATED_TASKS: usize = 4;
+const OTHER_FORMATS: [&str; 7] = ["pdf", "doc", "docx", "odt", "png", "jpg", "svg"];
 
 #[derive(clap::Args)]
 pub struct SelectionArgs {
@@ -34,6 +35,17 @@ impl SelectionArgs {
         let size = size.or(self.worksheet.as_ref().map(|_| GENERATED_TASKS));
         self.check_room(size.unwrap_or(0)).map_err(|error| Usage(error.to_string()))?;
         Ok(size.map(|size| Sample { size, seed: self.seed, kept: BTreeMap::new() }))
+    }
+
+    /// Refuses a worksheet whose name promises another format.
+    pub fn check_name(&self) -> Result<()> {
+        let ending = self.worksheet.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+        let message = "a worksheet is a web page: end its name in .html, and print it or save it as a PDF from a browser";
+        ensure!(
+            !OTHER_FORMATS.iter().any(|it| ending.eq_ignore_ascii_case(it)),
+            Usage(message.into())
+        );
+        Ok(())
     }
 
     /// Refuses to put the worksheet in the place of the file that it is made from.

@@ -17,16 +17,19 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     let text = list::read(path)?;
     // Read twice, since the puzzles of a long list would take many times its memory.
     let puzzles = || {
-        list::lines(&text).map(|mut line| {
-            let dropped = drop_label(&mut line);
-            (line.number, dropped, line.text, args.parse_puzzle(&line.in_place()))
+        entries(&text).map(|entry| match entry {
+            Entry::Line(mut line) => {
+                let dropped = drop_label(&mut line);
+                (line.number, dropped, line.text, args.parse_puzzle(&line.in_place()))
+            }
+            Entry::Rows(number, rows) => (number, None, "", args.parse_puzzle(&rows)),
         })
     };
     for (line, _) in (1..).zip(text.split(['\n', '\r'])).filter(|line| may_be_numbered(line.1)) {
         let doubt = "'#' was read as the start of a comment; write a label as '1.'";
         note(format_args!("note: {}, line {line}: {doubt}", label(path)));
     }
-    let total = list::lines(&text).count();
+    let total = entries(&text).count();
     ensure!(total > 0, "{} holds no puzzle", label(path));
     args.selection.check_room(total)?;
     // The worksheet comes first, so that a closed pipe cannot lose it.
@@ -64,6 +67,35 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     }
     ensure!(failures == 0, "{}: no answer for {failures} of {total} puzzles", label(path));
     Ok(())
+}
+
+enum Entry<'a> {
+    Line(ListLine<'a>),
+    /// A column sum or a long multiplication, with the number of its first line.
+    Rows(usize, String),
+}
+
+/// Lines without `=` that follow each other are one puzzle, if a rule stands between two of them.
+fn entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
+    let mut lines = list::lines(text).peekable();
+    let is_rule = |line: &ListLine| line.text.chars().all(|c| "-–—−─=".contains(c));
+    let is_row = move |line: &ListLine| is_rule(line) || !line.text.contains('=');
+    let runs = std::iter::from_fn(move || {
+        let mut run = vec![lines.next()?];
+        while let Some(last) = run.last().filter(|last| is_row(last))
+            && let Some(next) = lines.next_if(|next| next.number == last.number + 1 && is_row(next))
+        {
+            run.push(next);
+        }
+        Some(run)
+    });
+    runs.flat_map(move |run| match &run[..] {
+        [first, inner @ .., _] if inner.iter().any(is_rule) => {
+            let rows: Vec<_> = run.iter().map(ListLine::in_place).collect();
+            vec![Entry::Rows(first.number, rows.join("\n"))]
+        }
+        _ => run.into_iter().map(Entry::Line).collect(),
+    })
 }
 
 /// As in `#1 TO+GO=OUT`, which is a comment.

@@ -10,7 +10,7 @@ use quader_solvers_small::cryptarithm::{Grade, Riddle, WordList};
 
 use super::Args;
 use crate::exit::{Usage, note};
-use crate::input::label;
+use crate::input::{is_stdin, label};
 use crate::render::cryptarithm::{self as render, sheet};
 use crate::riddles::list;
 
@@ -18,6 +18,8 @@ use crate::riddles::list;
 const AFFORDABLE_SUMS: f64 = 2e6;
 /// Longer sums make poor riddles.
 const USUAL_MOST_TERMS: usize = 6;
+/// A worksheet takes longer sums last. Most of them repeat one word.
+const SHEET_TERMS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Level {
@@ -42,7 +44,7 @@ impl Level {
 
 pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     let mut sample = args.selection.sample()?;
-    let words = read_words(path)?;
+    let words = read_words(path, &args.puzzle)?;
     let possible = WordList::max_addends(args.base);
     let most_terms =
         args.terms.map_or_else(|| affordable_terms(words.count()).min(possible), usize::from);
@@ -52,7 +54,7 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
     );
 
     let mut found = [0u64; 3];
-    let mut take = |riddle: Riddle| {
+    let mut take = |riddle: Riddle, terms: usize| {
         let level = Level::of(riddle.grade());
         found[level as usize] += 1;
         if !args.grade.is_empty() && !args.grade.contains(&level) {
@@ -62,38 +64,53 @@ pub fn run(args: &Args, path: &Path, out: &mut impl Write) -> Result<()> {
         let Some(sample) = &mut sample else {
             return render::riddle(out, &sum, level.name(), args.json);
         };
-        // The reasoning for harder ones would fill pages.
-        let easy_first = args.selection.worksheet.is_some() && args.grade.is_empty();
-        sample.offer(if easy_first { level as u8 } else { 0 }, &sum, (level, sum.clone()));
+        let mut tier = 0;
+        if args.selection.worksheet.is_some() {
+            // The reasoning for harder ones would fill pages.
+            let hardness = if args.grade.is_empty() { level as u8 } else { 0 };
+            tier = 2 * hardness + u8::from(terms > SHEET_TERMS);
+        }
+        sample.offer(tier, &sum, (level, sum.clone()));
         Ok(())
     };
     for terms in 2..=most_terms {
-        let visit =
-            |riddle: Riddle| take(riddle).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+        let visit = |riddle: Riddle| {
+            take(riddle, terms).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
         if let ControlFlow::Break(error) = words.riddles(terms, args.base, visit)? {
             return Err(error);
         }
     }
 
+    let [easy, medium, hard] = found;
+    let advice = if found == [0; 3] { "; more words that share letters may make some" } else { "" };
+    let summary = format!(
+        "{} make {} with up to {most_terms} terms: {easy} easy, {medium} medium, {hard} hard{advice}",
+        counted(words.count() as u64, "word"),
+        counted(easy + medium + hard, "riddle"),
+    );
     let mut picked = sample.map_or(Vec::new(), |sample| sample.into_riddles());
     picked.sort_by_key(|(level, _)| *level as u8);
     args.selection.write_sheet(|| {
+        ensure!(!picked.is_empty(), "there is no riddle to put on a worksheet: {summary}");
         let solve = |(_, sum): &(_, String)| args.solve(args.parse_puzzle(sum)?);
         Ok(sheet::of(&picked.iter().map(solve).collect::<Result<Vec<_>, _>>()?, args.leading_zeros))
     })?;
     picked.iter().try_for_each(|(level, sum)| render::riddle(out, sum, level.name(), args.json))?;
     out.flush()?;
-    let [easy, medium, hard] = found;
-    note(format_args!(
-        "{} make {} with up to {most_terms} terms: {easy} easy, {medium} medium, {hard} hard",
-        counted(words.count() as u64, "word"),
-        counted(easy + medium + hard, "riddle"),
-    ));
+    note(summary);
     Ok(())
 }
 
-fn read_words(path: &Path) -> Result<WordList> {
-    let text = list::read(path)?;
+/// The words of a file, or else `path` is the first word and `more` are the others.
+fn read_words(path: &Path, more: &[String]) -> Result<WordList> {
+    let (text, source) = if more.is_empty() {
+        (list::read(path)?, label(path))
+    } else {
+        let is_file = is_stdin(path) || path.extension().is_some() && path.is_file();
+        ensure!(!is_file, Usage("--generate takes one file, or the words themselves".into()));
+        (format!("{} {}", path.display(), more.join(" ")), "the command".into())
+    };
     let (mut lines, mut entries) = (Vec::new(), Vec::new());
     for mut line in list::lines(&text) {
         line.drop_marker();
@@ -109,12 +126,11 @@ fn read_words(path: &Path) -> Result<WordList> {
             format!(", and so are {} more", others.len())
         };
         note(format_args!(
-            "note: {}, line {}: {entry:?} is no word of up to 64 letters and is left out{others}",
-            label(path),
+            "note: {source}, line {}: {entry:?} is no word of up to 64 letters and is left out{others}",
             lines[*first],
         ));
     }
-    ensure!(words.count() > 0, "{} holds no word", label(path));
+    ensure!(words.count() > 0, "{source} holds no word");
     Ok(words)
 }
 

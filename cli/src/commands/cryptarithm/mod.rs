@@ -24,18 +24,23 @@ const MAX_LISTED_DIGITS: usize = 36 * MAX_LISTED;
 
 /// Solve or make puzzles such as SEND+MORE=MONEY, in which each letter stands for a different digit
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("generating")
+    .args(["generate", "terms", "grade", "count", "seed"])
+    .multiple(true)
+    .conflicts_with_all(["file", "explain", "hint", "given", "leading_zeros"]))]
 #[command(after_help = "Examples:
   quader cryptarithm SEND+MORE=MONEY --explain
   quader cryptarithm 'AB*CDE=FGHIJ' --all
   quader cryptarithm 'A+B=C; A*B=DE' --given A=3
   quader cryptarithm '?? * ? = 1?1' --hint
+  quader cryptarithm --generate apple pear grape lemon melon
   quader cryptarithm --generate words.txt --worksheet sheet.html
   quader cryptarithm --file puzzles.txt --json")]
 pub struct Args {
     /// Equations with + - * / ^ ( ), separated by ';'; ? is any digit. Without it, or with -,
     /// standard input is read, which may hold a column sum or a long multiplication
     puzzle: Vec<String>,
-    /// Solve each line of this file (- for standard input) and print one row for each
+    /// Solve each line or column sum of this file (- for standard input) and print one row for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["puzzle", "explain"])]
     file: Option<PathBuf>,
     /// List every solution, not only one
@@ -49,9 +54,8 @@ pub struct Args {
     #[arg(default_missing_value = "1", value_parser = clap::value_parser!(u16).range(1..))]
     #[arg(conflicts_with_all = ["file", "explain", "all"])]
     hint: Option<u16>,
-    /// List all sums of the words in this file (- for standard input) that have one solution
+    /// List all sums with one solution of the words that follow, or of those in this file (- for standard input)
     #[arg(long, value_name = "WORDS")]
-    #[arg(conflicts_with_all = ["puzzle", "file", "explain", "hint", "given", "leading_zeros"])]
     generate: Option<PathBuf>,
     /// The most words that a generated sum adds [default: 2, or up to 6 for a short list]
     #[arg(long, value_name = "N", requires = "generate")]
@@ -97,6 +101,7 @@ fn parse_time_limit(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
+    args.selection.check_name()?;
     args.selection.spare(args.file.as_ref().or(args.generate.as_ref()))?;
     match (&args.file, &args.generate) {
         (Some(path), _) => file::run(&args, path, &mut out)?,
@@ -142,13 +147,16 @@ impl Args {
             match error {
                 Error::Options(_) => Usage(message).into(),
                 _ if from_stdin => anyhow!("stdin: {message}"),
-                Error::Syntax(..) => Usage(message).into(),
+                Error::Syntax(..) => Usage(message + &self.advice()).into(),
                 _ => anyhow!(message),
             }
         };
         let puzzle = self.parse_puzzle(&text).map_err(fail)?;
         puzzle.doubts().iter().for_each(|doubt| note(format_args!("note: {doubt}")));
         let mut solved = self.solve(puzzle).map_err(fail)?;
+        if solved.answer.count == 0 && wants_numbers(&solved) {
+            note("note: each picture stands for one digit, so none can be 10 or more");
+        }
         self.selection
             .write_sheet(|| Ok(sheet::of(std::slice::from_ref(&solved), self.leading_zeros)))?;
         if let Some(number) = self.hint {
@@ -158,6 +166,23 @@ impl Args {
             solved.explanation = solved.puzzle.explain().map_err(note).ok();
         }
         if self.json { render::json(out, &solved, None) } else { render::text(out, &solved) }
+    }
+
+    /// What may have been meant by arguments that are no puzzle.
+    fn advice(&self) -> String {
+        let is_equation = |text: &&String| text.contains('=') && text.trim() != "=";
+        match &self.puzzle[..] {
+            [path] if Path::new(path).is_file() => {
+                format!("\nto read the file, write --file {path}")
+            }
+            [_, .., last] if self.hint.is_some() && last.parse::<u16>().is_ok() => {
+                format!("\nfor a later hint, write --hint={last}")
+            }
+            parts if parts.iter().filter(is_equation).count() > 1 => {
+                "\nseveral puzzles go in a --file, one a line".into()
+            }
+            _ => String::new(),
+        }
     }
 
     fn hint(&self, solved: &Solved, number: usize, out: &mut impl Write) -> Result<()> {
@@ -176,6 +201,17 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// Whether it looks like the riddles in which each picture is a number, such as `🍎 + 🍎 = 20`.
+fn wants_numbers(solved: &Solved) -> bool {
+    let puzzle = &solved.puzzle;
+    let names: Vec<_> = puzzle.letters().iter().map(|&letter| puzzle.name(letter)).collect();
+    let stands_alone =
+        |word: &str| names.iter().all(|name| word == name || !word.contains(&**name));
+    solved.base == 10
+        && names.iter().any(|name| !name.starts_with(char::is_alphabetic))
+        && puzzle.to_string().split([' ', ';']).all(stands_alone)
 }
 
 fn describe(error: &Error) -> String {

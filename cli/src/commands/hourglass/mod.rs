@@ -27,6 +27,10 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// Glasses may be turned only at the start and when one runs out. Times are minutes, written
 /// like 4, 2.5, 2,5, 7/2, 1:30 or 90s.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("generating")
+    .args(["generate", "steps", "count", "seed"])
+    .multiple(true)
+    .conflicts_with_all(["target", "file", "html"]))]
 #[command(after_help = "Examples:
   quader hourglass 4 7 --target 9
   quader hourglass 4 7 --target 1 --prep
@@ -45,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["glasses", "html"])]
     file: Option<PathBuf>,
     /// List riddles for the glasses, or else for all pairs of up to 15 minutes
-    #[arg(long, conflicts_with_all = ["target", "file", "html"])]
+    #[arg(long)]
     generate: bool,
     /// The waits that the shortest plan of a generated riddle has
     #[arg(long, value_name = "N", default_value_t = 4, requires = "generate")]
@@ -107,6 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if matches!(args.minimize, Goal::Prep) && !args.prep && args.file.is_none() {
         exit::note("note: --minimize prep changes nothing without --prep");
     }
+    args.selection.check_name()?;
     args.selection.spare(args.file.as_ref())?;
     let mut out = BufWriter::new(io::stdout().lock());
     let code = match (&args.file, args.target) {
