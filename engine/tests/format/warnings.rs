@@ -47,6 +47,11 @@ fn an_option_in_place_of_a_name_keeps_its_meaning() {
         assert_eq!(parts(&file)[0].pieces[0].freedom, freedom);
         assert_warning(&file, "test, line 1: ", "read as an option");
     }
+    assert_warning("piece Big Mirror\n#", "test, line 1: ", "not as a part of the piece's name");
+    for plain in ["piece Big mirror", "piece \"Big\" Mirror", "piece A Mirror", "PIECE BIG MIRROR"]
+    {
+        assert_eq!(warnings(&format!("{plain}\n#")), [""; 0], "{plain}");
+    }
     for plain in ["piece A mirror", "piece \"Mirror\"", "piece fixed at 1,1", "piece copies 2"] {
         assert_eq!(warnings(&format!("{plain}\n#")), [""; 0], "{plain}");
     }

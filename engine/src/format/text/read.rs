@@ -232,7 +232,11 @@ impl Reader<'_> {
         let name = match words.quoted()? {
             Some(name) => names::tidy(&name),
             None if self.starts_with_option(*words, line) => String::new(),
-            None => names::tidy(words.next().unwrap_or_default().trim_end_matches(':')),
+            None => {
+                let name = words.next().unwrap_or_default();
+                self.warn_of_longer_name(name, *words, line);
+                names::tidy(name.trim_end_matches(':'))
+            }
         };
         self.warn_of_repeats(*words, line);
         let mut options = Options::default();
@@ -246,6 +250,20 @@ impl Reader<'_> {
             }
         }
         self.open(Shape::Piece(name, options), line)
+    }
+
+    /// Warns where an option, as in `piece Big Mirror`, is spelt as the rest of a name would be.
+    fn warn_of_longer_name(&mut self, name: &str, words: Words, line: usize) {
+        let Some(next) = words.peek() else { return };
+        let is_word = name.chars().count() > 1 && !name.ends_with(':');
+        let is_title = next.starts_with(char::is_uppercase) && next.contains(char::is_lowercase);
+        if is_word && is_title && Keyword::of(next).and_then(Keyword::freedom).is_some() {
+            let cause = format!(
+                "{next:?} is read as an option, not as a part of the piece's name; write it in \
+                 small letters, or put the whole name in double quotes"
+            );
+            self.warn(line, cause);
+        }
     }
 
     /// Whether a `piece` line has an option where its name could stand.
