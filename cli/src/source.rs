@@ -65,7 +65,12 @@ impl Source {
 
     /// The one selected puzzle. A file with several problems needs `--problem`.
     pub fn load_one(&self) -> Result<Puzzle> {
-        self.complete(self.load(true)?.remove(0).puzzle?)
+        self.complete(self.load_chosen()?.puzzle?)
+    }
+
+    /// Like [`load_one`](Self::load_one), but the puzzle may lack its target or its pieces.
+    pub fn load_chosen(&self) -> Result<Loaded> {
+        Ok(self.load(true)?.remove(0))
     }
 
     /// Like [`load_all`](Self::load_all), but a puzzle may lack its target or its pieces.
@@ -145,7 +150,8 @@ impl Source {
         self.main().map(label).unwrap_or_default()
     }
 
-    fn complete(&self, puzzle: Puzzle) -> Result<Puzzle> {
+    /// `puzzle`, if it is valid and has a target and pieces.
+    pub fn complete(&self, puzzle: Puzzle) -> Result<Puzzle> {
         let place = || match (self.label(), &puzzle.name) {
             (label, name) if label.contains(name) || name.starts_with(&label) => label,
             (label, name) => format!("{label}, problem {name:?}"),

@@ -48,8 +48,9 @@ pub struct Args {
     /// List the ways to finish this drawing: a solution as printed, with dots for some pieces
     #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "stuck", "symmetric", "symmetry", "take_apart", "min_level"])]
     given: Option<PathBuf>,
-    /// Print the --given drawing with one more piece
-    #[arg(long, requires = "given", conflicts_with_all = ["json", "limit", "output", "stuck"])]
+    /// Print the --given drawing, or else the empty target, with one more piece
+    #[arg(long, conflicts_with_all = ["json", "limit", "output", "stuck"])]
+    #[arg(conflicts_with_all = ["symmetric", "symmetry", "take_apart", "min_level"])]
     hint: bool,
     #[command(flatten)]
     search: ListFlags,
@@ -84,8 +85,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ))),
         (_, limit) => limit,
     };
-    let puzzle = args.source.load_one()?;
+    let loaded = args.source.load_chosen()?;
+    let puzzle = args.source.complete(loaded.puzzle?)?;
     puzzle.require_shapes()?;
+    if matches!(kind, FileKind::Xmpuzzle) && loaded.skipped.contains(&"unused shapes") {
+        exit::note("warning: not carried over: unused shapes");
+    }
     Listing::new(&puzzle, &args.search, limit)?.into_file(path, |listing, out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),
         FileKind::Svg => write_sheet(&args.source, &puzzle, listing, out),
@@ -99,10 +104,11 @@ fn print(args: &Args) -> Result<ExitCode> {
     }
     let puzzle = args.source.load_one()?;
     let mut printer = Printer::new(&puzzle, args.json)?;
-    if let Some(path) = &args.given {
+    if args.given.is_some() || args.hint {
         puzzle.require_shapes()?;
+        let given = args.given.as_ref().map(|path| given::read(path, &puzzle)).transpose()?;
         let finish = if args.hint { print_hint } else { print_finishes };
-        return finish(args, &given::read(path, &puzzle)?, printer);
+        return finish(args, &given.unwrap_or_else(|| PartialPacking::new(&puzzle)), printer);
     }
     let listing = if args.stuck { Listing::stuck } else { Listing::new };
     let outcome = listing(&puzzle, &args.search, args.limit)?.each(|it| printer.solution(it))?;

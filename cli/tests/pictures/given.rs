@@ -56,6 +56,13 @@ fn hints_that_are_fed_back_finish_a_puzzle_on_every_grid() {
 }
 
 #[test]
+fn a_first_hint_needs_no_drawing_and_never_shows_all() {
+    let scratch = with(DOMINOES, "");
+    assert_eq!(scratch.stdout("solve p.txt --hint").matches('D').count(), 2);
+    scratch.says("solve p.txt --hint --take-apart", 2, "cannot be used with");
+}
+
+#[test]
 fn copies_may_share_a_letter_however_it_is_typed() {
     for drawing in ["D D . .\nD D . .", "\u{feff}dd__\r\n\r\ndd??\r\n", "D1,D1,..,..\nD2,D2,.3,.3"]
     {
