@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Design, Goal, Invention};
-use quader_engine::{Error, Puzzle, format};
+use quader_engine::{Error, Freedom, Piece, Puzzle, format};
 
 use crate::exit::{self, Usage};
 use crate::search::WorkerFlags;
@@ -37,10 +37,11 @@ pub struct Args {
     #[arg(long, value_name = "PUZZLE", conflicts_with_all = ["target", "cuboid", "parts", "holes", "pieces"])]
     from: Option<PathBuf>,
     /// Use this problem of the file: its number, from 0, or its name
-    #[arg(long, value_name = "N|NAME")]
+    #[arg(long, value_name = "N|NAME", conflicts_with = "cuboid")]
     problem: Option<String>,
     /// Leave these pieces of --from as they are
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "from")]
+    #[arg(conflicts_with_all = ["target", "cuboid", "parts", "holes", "pieces"])]
     keep: Vec<String>,
     /// What makes a design good
     #[arg(long, default_value = "unique", ignore_case = true)]
@@ -100,6 +101,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = Source { pieces: args.pieces.clone(), ..source.clone() };
     args.output.iter().try_for_each(|path| inputs.refuse_as_output(path))?;
     let design = args.design(&source)?;
+    if for_burrtools == Some(true) {
+        // No search is to be lost to a piece that the format cannot hold.
+        format::write_xmpuzzle(io::sink(), &[with_given_pieces(&design)])?;
+    }
     let (workers, cancel, start) = (args.workers.start()?, interrupt::watch(), Instant::now());
 
     let invent = || -> Result<_> {
@@ -113,7 +118,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         if found.is_empty() && cancel.is_cancelled() {
             interrupt::abandon();
         } else if found.is_empty() {
-            bail!("no design was found; try more --time, or other --parts, --holes or --sizes");
+            bail!("no design was found; {}", args.advice());
         }
         Ok((cancel.is_cancelled().then(|| interrupt::finish("the search")), found))
     };
@@ -145,7 +150,33 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(interrupted.unwrap_or(ExitCode::SUCCESS))
 }
 
+/// The target with the pieces that a design takes over as they are.
+fn with_given_pieces(design: &Design) -> Puzzle {
+    let mut puzzle = design.base.clone();
+    let stays = |piece: &Piece, kept: &Vec<String>| {
+        piece.freedom == Freedom::Fixed || kept.contains(&piece.name)
+    };
+    puzzle.pieces.retain(|piece| design.improve.as_ref().is_some_and(|kept| stays(piece, kept)));
+    puzzle.pieces.extend(design.set.iter().flatten().cloned());
+    puzzle.max_holes = None;
+    puzzle
+}
+
 impl Args {
+    /// What to change if nothing was found.
+    fn advice(&self) -> String {
+        let budget = if self.steps.is_some() { "--steps" } else { "--time" };
+        let other = match (&self.from, &self.pieces, self.goal) {
+            (Some(_), _, GoalName::Unique) => {
+                "--goal level, which allows solutions that do not come apart"
+            }
+            (Some(_), ..) => "another --seed, or fewer pieces to --keep",
+            (_, Some(_), _) => "other --pieces, --parts or --holes",
+            _ => "other --parts, --holes or --sizes",
+        };
+        format!("try more {budget}, or {other}")
+    }
+
     fn design(&self, source: &Source) -> Result<Design> {
         let set = self.pieces.as_deref().map(source::read_pieces).transpose()?;
         let base = match (&self.cuboid, &self.from) {
@@ -155,12 +186,7 @@ impl Args {
                 Puzzle::new(name, source::parse_box(size)?.on(grid), Vec::new()).on(grid)
             }
             (None, Some(_)) => source.load_one()?,
-            (None, None) => match source.load_parts()? {
-                mut one if one.len() == 1 => one.remove(0).puzzle?,
-                _ => {
-                    bail!(Usage("the file has several problems; choose one with --problem".into()))
-                }
-            },
+            (None, None) => source.load_chosen()?.puzzle?,
         };
         base.require_shapes()?;
         if set.as_ref().is_some_and(|set| !base.grid.includes(set.grid)) {

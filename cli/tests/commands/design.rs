@@ -51,7 +51,9 @@ fn a_level_is_what_the_count_finds_and_can_be_improved() {
     assert!(first >= 3 && notes.contains(&format!("design 1: level {first},")), "{notes}");
 
     run(folder, "design --from a.xmpuzzle --keep A --goal level --steps 3000 -o b.quader", 0);
-    assert!(level(&counts(folder, "b.quader")[0]) >= first);
+    let improved = &counts(folder, "b.quader")[0];
+    assert!(level(improved) >= first);
+    assert_eq!(improved["puzzle"], "4x4x4 design 1");
     let kept = |file: &str| {
         let bytes = std::fs::read(folder.join(file)).unwrap();
         let puzzle = quader_engine::format::read(&bytes, file).unwrap().remove(0).puzzle.unwrap();
@@ -76,16 +78,35 @@ fn pieces_are_drawn_from_a_set() {
 fn an_impossible_request_is_refused_with_the_reason() {
     for (args, reason) in [
         ("--box 3x3x3 --parts 5 --sizes 6-7", "5 pieces of 6 to 7 cells cannot fill 27"),
-        ("--box 3x3x3 --parts 4 --holes 2", "room for 1 holes"),
+        ("--box 3x3x3 --parts 9 --sizes 4", "9 pieces of 4 cells cannot fill 27"),
+        ("--box 3x3x3 --parts 4 --holes 2", "room for 1 hole,"),
         ("--box 2x2 --parts 5", "more than the 4 cells"),
         ("--box 3x3x3 --parts 1", "2 to 64 pieces"),
         ("--box 5x5 --parts 3 --goal level", "lift straight out"),
         ("--box 4x4 --parts 3 --pieces pentominoes", "no 3 pieces of the set have 16 cells"),
-        ("--from soma --keep nothing", "no piece nothing"),
+        ("--box 1x5x5 --parts 3 --goal level", "lift straight out"),
+        ("--from soma --keep nothing", "no piece nothing to keep, only V, L"),
+        ("--from soma --sizes 4", "piece V has 3 cells"),
+        ("soma --parts 4 --keep V", "cannot be used with"),
     ] {
         let [out, err] = finish(&mut quader(&format!("design {args}")), 2);
         assert!(out.is_empty() && err.contains(reason), "{args}: {err}");
     }
+}
+
+#[test]
+fn an_improved_puzzle_is_no_worse_than_its_start() {
+    let [_, notes] = run(Path::new("."), "design --from lock-27 --goal level --steps 0", 0);
+    assert!(notes.contains("design 1: level 27,"), "{notes}");
+}
+
+#[test]
+fn a_piece_that_burrtools_cannot_hold_is_refused_before_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.txt"), "box 3x2\npiece A fixed\n##\npiece B copies 2\n##")
+        .unwrap();
+    let [_, notes] = run(folder.path(), "design --from a.txt --steps 9 -o b.xmpuzzle", 1);
+    assert!(notes.starts_with("error") && notes.contains("is fixed in place"), "{notes}");
 }
 
 #[test]

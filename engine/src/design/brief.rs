@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use crate::apart::TakeApart;
-use crate::{Cell, Error, Freedom, Packing, Piece, Puzzle, limits};
+use crate::{Cell, Error, Freedom, Grid, Packing, Piece, Puzzle, limits};
 
 /// The owner of a cell that stays empty.
 pub const HOLE: u8 = u8::MAX;
@@ -93,15 +93,24 @@ impl Brief {
     ) -> Result<Self, Error> {
         if let Some(name) = names.iter().find(|&name| base.pieces.iter().all(|it| it.name != *name))
         {
-            return refuse(format!("there is no piece {name} to keep"));
+            let known: Vec<_> = base.pieces.iter().map(|piece| piece.name.as_str()).collect();
+            return refuse(format!("there is no piece {name} to keep, only {}", known.join(", ")));
         }
         let (numbers, mut owners) = (numbers(base), vec![HOLE; base.target.cells.len()]);
         let filled: usize = start.placed.iter().map(|placed| placed.cells.len()).sum();
-        let mut brief = Self::new(base, goal, start.placed.len(), owners.len() - filled, sizes)?;
+        let holes = owners.len() - filled;
+        let mut brief = Self::new(base, goal, start.placed.len(), holes, sizes.clone())?;
         for (part, placed) in start.placed.iter().enumerate() {
             placed.cells.iter().for_each(|cell| owners[usize::from(numbers[cell])] = part as u8);
             let piece = &base.pieces[placed.piece];
             let stays = piece.freedom == Freedom::Fixed || names.contains(&piece.name);
+            let size = placed.cells.len();
+            if !stays && sizes.as_ref().is_some_and(|sizes| !sizes.contains(&size)) {
+                let name = &piece.name;
+                return refuse(format!(
+                    "piece {name} has {size} cells; allow that size, or keep it"
+                ));
+            }
             brief.kept[part] = stays.then(|| piece.clone().copies(1, 1));
         }
         if brief.kept.iter().filter(|piece| piece.is_none()).count() < 2 {
@@ -126,10 +135,15 @@ impl Brief {
         let (parts, holes, filled) = (self.parts, self.holes, self.filled());
         let (least, most) = (*self.sizes.start(), *self.sizes.end());
         let room = (0..self.neighbours.len()).filter(|&cell| self.can_be_hole(cell)).count();
-        let is_flat = self.blank.target.cells.iter().all(|cell| cell.at.z == self.cell(0).z);
+        let is_level = |axis: usize| {
+            let along = |cell: usize| self.cell(cell).axes()[axis];
+            (0..self.neighbours.len()).all(|cell| along(cell) == along(0))
+        };
+        let is_flat = is_level(2) || self.blank.grid == Grid::Cubes && (is_level(0) || is_level(1));
         if holes > room {
+            let room = if room == 1 { "1 hole".into() } else { format!("{room} holes") };
             refuse(format!(
-                "the target has room for {room} holes, in optional or inner cells, not {holes}"
+                "the target has room for {room}, in optional or inner cells, not {holes}"
             ))
         } else if filled < parts {
             refuse(format!("{parts} pieces need more than the {filled} cells to be filled"))
@@ -137,7 +151,8 @@ impl Brief {
             && !has_set
             && !(parts.saturating_mul(least)..=parts * most).contains(&filled)
         {
-            refuse(format!("{parts} pieces of {least} to {most} cells cannot fill {filled}"))
+            let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
+            refuse(format!("{parts} pieces of {size} cells cannot fill {filled}"))
         } else if self.goal == Goal::Level && is_flat {
             refuse("the pieces of a flat target lift straight out, so its level is 1".into())
         } else {

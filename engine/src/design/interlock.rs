@@ -5,7 +5,7 @@
 
 use super::dissection::Dissection;
 use super::shortlist::Chain;
-use super::verify::{puzzle_of, verified};
+use super::verify::{judge, puzzle_of};
 use crate::apart::{Rater, Rating};
 use crate::{Cell, Error};
 
@@ -71,7 +71,7 @@ fn climb(chain: &mut Chain, patience: u64) -> Result<u32, Error> {
             now = score;
             if level > best && rest == 0 {
                 let puzzle = puzzle_of(brief, walk.dissection.pieces());
-                match verified(puzzle, brief.goal, chain.stop)? {
+                match judge(puzzle, brief.goal, chain.stop)?.invention {
                     Some(found) => {
                         (best, idle) = (level, 0);
                         chain.shortlist.offer(found);

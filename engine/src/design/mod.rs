@@ -28,6 +28,7 @@ use crate::run::alarm::Alarms;
 use crate::{Cancel, Error, Packing, Piece, Puzzle, Workers};
 use brief::Brief;
 pub use brief::Goal;
+use dissection::Dissection;
 use shortlist::{Chain, Shortlist};
 pub use verify::Invention;
 
@@ -95,6 +96,12 @@ impl Design {
     ) -> Result<Vec<Invention>, Error> {
         let brief = self.brief(stop)?;
         let shortlist = Shortlist::new(self.goal, self.limit, better);
+        // The walk for a level passes over a start with very many positions, and would return worse.
+        if brief.start.is_some() {
+            let start = Dissection::new(&brief, &mut Pcg64::new(0, 0))?.pieces();
+            let start = verify::judge(verify::puzzle_of(&brief, start), self.goal, stop)?;
+            start.invention.into_iter().for_each(|found| shortlist.offer(found));
+        }
         let chains = self.steps.map_or(workers.threads() as u64, |_| CHAINS);
         let search = |number: u64| {
             let steps = self

@@ -49,6 +49,9 @@ impl<'a> Shortlist<'a> {
 
     pub fn finish(self, name: &str) -> Vec<Invention> {
         let (designs, _) = self.best.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // An improved design is numbered afresh, so that its name does not grow with each round.
+        let numbered = name.rsplit_once(" design ").filter(|(_, end)| end.parse::<u32>().is_ok());
+        let name = numbered.map_or(name, |(stem, _)| stem);
         let named = |(number, mut found): (usize, Invention)| {
             found.puzzle.name = format!("{name} design {number}");
             found

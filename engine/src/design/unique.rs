@@ -3,10 +3,9 @@
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-use super::brief::Goal;
 use super::dissection::Dissection;
 use super::shortlist::Chain;
-use super::verify::{puzzle_of, solutions, verified};
+use super::verify::{Judgement, judge, puzzle_of};
 use crate::{Error, Piece};
 
 /// The changes without a gain after which a cut starts afresh.
@@ -23,12 +22,11 @@ fn sixteenths(number: u64) -> i32 {
 
 /// Offers the puzzle of `pieces` if it meets the goal. Fewer solutions score more, and then a larger tree.
 fn score(chain: &Chain, pieces: Vec<Piece>) -> Result<i32, Error> {
-    let (puzzle, goal) = (puzzle_of(chain.brief, pieces), chain.brief.goal);
-    let count = solutions(&puzzle, chain.stop)?;
-    let may_do = count == 1 || (goal == Goal::Level && count > 0);
-    let found = if may_do { verified(puzzle, goal, chain.stop)? } else { None };
-    let score = found.as_ref().map_or(-sixteenths(count.into()), |it| sixteenths(it.hardness));
-    found.into_iter().for_each(|found| chain.shortlist.offer(found));
+    let puzzle = puzzle_of(chain.brief, pieces);
+    let Judgement { solutions, invention } = judge(puzzle, chain.brief.goal, chain.stop)?;
+    let score =
+        invention.as_ref().map_or(-sixteenths(solutions.into()), |it| sixteenths(it.hardness));
+    invention.into_iter().for_each(|found| chain.shortlist.offer(found));
     Ok(score)
 }
 

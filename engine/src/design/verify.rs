@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::brief::{Brief, Goal};
 use crate::apart::{TakeApart, Verdict};
+use crate::format::equal;
 use crate::{Cancel, Cell, Error, Freedom, Kernel, Options, Packing, Piece, Plan, Puzzle, Workers};
 
 /// A puzzle with more solutions than this is far from unique, and is not searched to its end.
@@ -51,14 +52,14 @@ pub fn puzzle_of(brief: &Brief, pieces: Vec<Piece>) -> Puzzle {
         if piece.name.is_empty() {
             piece = Piece::new("", outline(&puzzle, &piece, false));
         }
-        let turns = piece.freedom.turns(puzzle.grid);
-        let shape =
-            (piece.freedom, puzzle.grid.orientations(&piece.shape(), turns).swap_remove(0).cells);
+        let shape = (piece.freedom, equal::form(puzzle.grid, &piece));
         match shapes.iter().position(|known| *known == shape && piece.freedom != Freedom::Fixed) {
-            Some(equal) => {
-                puzzle.pieces[equal] = puzzle.pieces[equal]
-                    .clone()
-                    .copies(puzzle.pieces[equal].max + 1, puzzle.pieces[equal].max + 1)
+            Some(index) => {
+                let known = &mut puzzle.pieces[index];
+                (known.min, known.max) = (known.min + 1, known.max + 1);
+                if known.name.is_empty() {
+                    known.name = piece.name;
+                }
             }
             None => {
                 shapes.push(shape);
@@ -75,49 +76,92 @@ pub fn puzzle_of(brief: &Brief, pieces: Vec<Piece>) -> Puzzle {
     puzzle
 }
 
-/// The number of solutions, up to [`MANY`].
-pub fn solutions(puzzle: &Puzzle, stop: &Cancel) -> Result<u32, Error> {
-    let mut found = 0;
-    Plan::new(puzzle, &Options::default())?.visit_solutions(stop, |_| {
-        found += 1;
-        if found < MANY { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    Ok(found)
+/// What the solutions of a puzzle say of it.
+pub struct Judgement {
+    /// How many were seen; for [`Goal::Unique`], up to [`MANY`].
+    pub solutions: u32,
+    /// `None` if the puzzle misses the goal, or the search was cancelled.
+    pub invention: Option<Invention>,
 }
 
-/// `None` if `puzzle` misses the goal, or the count was cancelled.
-pub fn verified(puzzle: Puzzle, goal: Goal, stop: &Cancel) -> Result<Option<Invention>, Error> {
-    let options = Options { take_apart: true, ..Options::default() };
-    let count = Plan::new(&puzzle, &options)?.count(&Workers::inline(), stop)?;
-    let levels = count.apart.unwrap_or_default();
-    let is_unique = levels.apart() == 1 && levels.undecided() == 0;
-    if !count.complete || !is_unique || (goal == Goal::Unique && count.solutions != 1) {
-        return Ok(None);
+/// Lists the solutions once. Only a puzzle that meets the goal is also counted, for its hardness.
+pub fn judge(puzzle: Puzzle, goal: Goal, stop: &Cancel) -> Result<Judgement, Error> {
+    let mut solutions = 0;
+    let found = match goal {
+        Goal::Unique => only_solution(&puzzle, &mut solutions, stop),
+        Goal::Level => only_one_apart(&puzzle, &mut solutions, stop),
+    };
+    let Some((packing, level)) = unless_cancelled(found)? else {
+        return Ok(Judgement { solutions, invention: None });
+    };
+    let options = Options { kernel: Kernel::Sparse, ..Options::default() };
+    let count = Plan::cancellable(&puzzle, &options, stop)
+        .and_then(|plan| plan.count(&Workers::inline(), stop).map(Some));
+    let count =
+        unless_cancelled(count)?.filter(|it| it.complete && it.solutions == solutions.into());
+    let invention = count.map(|count| Invention { puzzle, packing, level, hardness: count.nodes });
+    Ok(Judgement { solutions, invention })
+}
+
+fn unless_cancelled<T>(result: Result<Option<T>, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::Cancelled) => Ok(None),
+        result => result,
     }
-    let level = levels.iter().next().map_or(0, |(level, _)| level);
-    let plain = Plan::new(&puzzle, &Options { kernel: Kernel::Sparse, ..Options::default() })?;
-    let hardness = plain.count(&Workers::inline(), stop)?.nodes;
-    let packing = highest(&puzzle, u32::MAX, stop)?.filter(|_| !stop.is_cancelled());
-    Ok(packing.map(|packing| Invention { puzzle, packing, level, hardness }))
+}
+
+/// Shows each solution to `goes_on`. Returns whether all were shown.
+fn list(
+    puzzle: &Puzzle,
+    stop: &Cancel,
+    mut goes_on: impl FnMut(Packing) -> bool + Send,
+) -> Result<bool, Error> {
+    Ok(Plan::cancellable(puzzle, &Options::default(), stop)?.visit_solutions(stop, |packing| {
+        if goes_on(packing) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }))
+}
+
+/// A packing with its level.
+type Apart = (Packing, u32);
+
+fn only_solution(puzzle: &Puzzle, seen: &mut u32, stop: &Cancel) -> Result<Option<Apart>, Error> {
+    let mut last = None;
+    let is_complete = list(puzzle, stop, |packing| {
+        (last, *seen) = (Some(packing), *seen + 1);
+        *seen < MANY
+    })?;
+    let Some(packing) = last.filter(|_| is_complete && *seen == 1) else { return Ok(None) };
+    let level = TakeApart::new(puzzle)?.cancel(stop).level(&packing)?.apart();
+    Ok(level.map(|level| (packing, level)))
+}
+
+fn only_one_apart(puzzle: &Puzzle, seen: &mut u32, stop: &Cancel) -> Result<Option<Apart>, Error> {
+    let (mut apart, mut only) = (TakeApart::new(puzzle)?.cancel(stop), None);
+    let is_complete = list(puzzle, stop, |packing| {
+        *seen = seen.saturating_add(1);
+        match apart.level(&packing) {
+            Ok(Verdict::Stuck) => true,
+            Ok(Verdict::Apart(level)) => only.replace((packing, level)).is_none(),
+            _ => false,
+        }
+    })?;
+    Ok(only.filter(|_| is_complete))
 }
 
 /// The solution to improve on: one that comes apart at the highest level, or else the first.
 pub fn best_packing(puzzle: &Puzzle, stop: &Cancel) -> Result<Packing, Error> {
-    highest(puzzle, STARTS, stop)?.ok_or_else(|| {
-        let found = if stop.is_cancelled() { "none was found in time" } else { "it has none" };
-        Error::Unsupported(format!("to improve a puzzle takes a solution of it, and {found}"))
-    })
-}
-
-fn highest(puzzle: &Puzzle, mut most: u32, stop: &Cancel) -> Result<Option<Packing>, Error> {
-    let (mut apart, mut best) = (TakeApart::new(puzzle)?.cancel(stop), None);
-    Plan::new(puzzle, &Options::default())?.visit_solutions(stop, |packing| {
+    let (mut apart, mut best, mut seen) = (TakeApart::new(puzzle)?.cancel(stop), None, 0);
+    let listed = list(puzzle, stop, |packing| {
         let level = apart.level(&packing).ok().and_then(Verdict::apart);
         if best.as_ref().is_none_or(|(highest, _)| level > *highest) {
             best = Some((level, packing));
         }
-        most -= 1;
-        if most > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        seen += 1;
+        seen < STARTS
     });
-    Ok(best.map(|(_, packing)| packing))
+    unless_cancelled(listed.map(Some))?;
+    best.map(|(_, packing)| packing).ok_or_else(|| {
+        let found = if stop.is_cancelled() { "none was found in time" } else { "it has none" };
+        Error::Unsupported(format!("to improve a puzzle takes a solution of it, and {found}"))
+    })
 }

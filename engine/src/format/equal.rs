@@ -20,7 +20,7 @@ pub(super) fn notes(grid: Grid, pieces: &[Piece]) -> Vec<String> {
 }
 
 /// The same for two pieces of one freedom just if they can lie alike.
-pub(super) fn form(grid: Grid, piece: &Piece) -> Vec<(Cell, Colour)> {
+pub(crate) fn form(grid: Grid, piece: &Piece) -> Vec<(Cell, Colour)> {
     grid.orientations(&piece.shape(), piece.freedom.turns(grid)).swap_remove(0).cells
 }
 

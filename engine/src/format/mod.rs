@@ -12,7 +12,7 @@ mod budget;
 pub(crate) mod choose;
 mod decode;
 mod dlx;
-mod equal;
+pub(crate) mod equal;
 mod error;
 pub(crate) mod file;
 mod json;
