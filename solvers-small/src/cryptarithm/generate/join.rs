@@ -94,12 +94,18 @@ fn next_fitting<'a, const LETTERS: usize>(
     ways: &mut std::slice::Iter<'a, Way>,
     rows: &[&ByDigit; MAX_LETTERS],
 ) -> Option<(&'a Way, WaySet)> {
-    let fitting = |way: &Way| {
-        (0..LETTERS).fold([u64::MAX; 4], |all: WaySet, letter| {
+    // Plain loops, since a `fold` was not inlined here.
+    for way in ways {
+        let mut fitting: WaySet = [u64::MAX; 4];
+        for letter in 0..LETTERS {
             let these = &rows[letter][usize::from(way[letter])];
-            std::array::from_fn(|word| all[word] & these[word])
-        })
-    };
-    let way = ways.find(|way| fitting(way) != WaySet::default())?;
-    Some((way, fitting(way)))
+            for word in 0..fitting.len() {
+                fitting[word] &= these[word];
+            }
+        }
+        if fitting[0] | fitting[1] | fitting[2] | fitting[3] != 0 {
+            return Some((way, fitting));
+        }
+    }
+    None
 }
