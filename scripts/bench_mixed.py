@@ -12,6 +12,7 @@ import argparse
 import json
 import math
 import resource
+import signal
 import statistics
 import subprocess
 import sys
@@ -48,15 +49,15 @@ def run(command: list[str], cap: float) -> Run:
         return usage.ru_utime + usage.ru_stime
 
     before = used()
-    with subprocess.Popen(
+    process = subprocess.run(
         [*command, "--threads", "1"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        capture_output=True,
         text=True,
-    ) as process:
-        resource.prlimit(process.pid, resource.RLIMIT_CPU, (math.ceil(cap),) * 2)
-        output, _ = process.communicate()
-    return Run(math.inf if process.returncode else used() - before, output)
+        check=False,
+        # The timer outlives exec, and its signal ends the program.
+        preexec_fn=lambda: signal.setitimer(signal.ITIMER_PROF, cap),
+    )
+    return Run(math.inf if process.returncode else used() - before, process.stdout)
 
 
 def measure(args: argparse.Namespace, kind: str, path: Path) -> Result | None:
