@@ -7,7 +7,6 @@ use super::chooser::{Chooser, Trial};
 use super::equal;
 use super::group::{Element, TargetGroup};
 use super::placements::Placements;
-use super::regions::Region;
 use crate::cancel::Cancel;
 use crate::options::Options;
 
@@ -66,10 +65,9 @@ pub(super) fn for_listing(
     symmetries: &[Element],
     asked: Option<&'static dyn Method>,
     cancel: &Cancel,
-) -> (Vec<Part>, Vec<Region>) {
+) -> Trial {
     let term =
         &Term { cover: placements.cover.clone(), coefficient: 1, symmetries, fixed_by: None };
     let chooser = Chooser { placements, group, term, lists: true, cancel };
-    let Trial { parts, regions, .. } = chooser.best(asked.filter(|method| !method.shares_states()));
-    (parts, regions)
+    chooser.best(asked.filter(|method| !method.shares_states()))
 }

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, merging_nanos};
-use quader_search::{Method, Opening, Part, cost};
+use quader_search::{Method, Opening, Part, RowId, cost};
 
 use super::burnside::Term;
 use super::group::TargetGroup;
@@ -58,11 +58,14 @@ pub(super) struct Chooser<'a> {
 }
 
 /// One way to search a term. The parts' weights are those of their regions.
+#[derive(Default)]
 pub(super) struct Trial {
     rivals: Vec<&'static dyn Method>,
     pivot: Option<Pivot>,
     pub parts: Vec<Part>,
     pub regions: Vec<Region>,
+    /// For each part, the term's id of each of its rows.
+    pub origins: Vec<Vec<RowId>>,
     /// The work for an estimate that suits the length of the search.
     effort: u64,
 }
@@ -284,17 +287,21 @@ impl Chooser<'_> {
             pivot.map(cut)
         };
         let regions = regions.unwrap_or_else(|| vec![Region::whole()]);
-        let part = |region: &Region| Part {
-            cover: self.term.cover.rest(&region.placed, &region.banned).0.into(),
-            method: rivals[0],
-            nanos: 0,
-            swaps: Vec::new(),
-            total_weight: region.weight,
-            solution_weight: region.weight as i64,
-            opening: region.placed.first().copied(),
+        let part = |region: &Region| {
+            let (cover, origins) = self.term.cover.rest(&region.placed, &region.banned);
+            let part = Part {
+                cover: cover.into(),
+                method: rivals[0],
+                nanos: 0,
+                swaps: Vec::new(),
+                total_weight: region.weight,
+                solution_weight: region.weight as i64,
+                opening: region.placed.first().copied(),
+            };
+            (part, origins)
         };
-        let parts = regions.iter().map(part).collect();
-        Trial { rivals: rivals.to_vec(), pivot, parts, regions, effort: 0 }
+        let (parts, origins) = regions.iter().map(part).unzip();
+        Trial { rivals: rivals.to_vec(), pivot, parts, regions, origins, effort: 0 }
     }
 
     fn cutter(&self, opening: Opening) -> Cutter<'_> {

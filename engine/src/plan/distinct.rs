@@ -5,6 +5,7 @@ use std::sync::Arc;
 use quader_search::kernel::BITSET;
 use quader_search::{Part, RowId, Work, split};
 
+use super::chooser::Trial;
 use super::least::{Least, Scratch};
 use super::regions::{Region, first_hole};
 use super::{Plan, choice};
@@ -37,13 +38,11 @@ impl Distinct {
             Some(_) => (asked.or(Some(BITSET)), &[][..]),
             None => (asked, &group.elements[..used.min(symmetries)]),
         };
-        let (mut parts, regions) = match plan.obstacle {
+        let Trial { mut parts, regions, origins, .. } = match plan.obstacle {
             None => choice::for_listing((&plan.placements, group), used, asked, cancel),
-            Some(_) => Default::default(),
+            Some(_) => Trial::default(),
         };
         parts.iter_mut().for_each(|part| (part.solution_weight, part.opening) = (1, None));
-        let origins = regions.iter().map(|region| whole.rest(&region.placed, &region.banned).1);
-        let origins: Vec<_> = origins.collect();
         let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
         let millis = Part::nanos_of(&parts) / 1_000_000;
         let wanted = if plan.options.take_apart {
