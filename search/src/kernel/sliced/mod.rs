@@ -67,7 +67,7 @@ impl Method for SlicedMethod {
             (cover.cell_count().div_ceil(64) as u128, cover.entry_count() as u128);
         // Its counters saturate early, so with many large rows left it branches badly.
         let row_words = words * entries / cover.row_count().max(1) as u128;
-        let row_picos = (45 * row_words.saturating_sub(6)).min(1000);
+        let row_picos = (8 * row_words.saturating_sub(6).pow(2)).min(1200);
         Cost { node: 20 * words + entries / 1200, row_picos, tables: 300 * entries }
     }
 
