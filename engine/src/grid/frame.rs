@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Cell, Grid, Turn};
+use super::{Cell, Grid, Turn, packed};
 
 /// A colour of a cell, from 1 to [`limits::COLOURS`](crate::limits::COLOURS). Zero is neutral and fits everything.
 pub type Colour = u8;
@@ -71,6 +71,9 @@ impl Frame {
         shape: &[(Cell, Colour)],
         turns: impl IntoIterator<Item = Turn>,
     ) -> Vec<Orientation> {
+        if self.grid == Grid::Cubes && packed::suits(shape) {
+            return packed::orientations(shape, turns, |cell| self.position(cell));
+        }
         let turned = |turn| Some(Orientation { cells: self.turned(shape, turn)?, turn });
         let mut all: Vec<Orientation> = turns.into_iter().filter_map(turned).collect();
         all.sort_by(|a, b| a.cells.cmp(&b.cells));

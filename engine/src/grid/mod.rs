@@ -7,6 +7,7 @@
 mod cell;
 mod frame;
 mod neighbours;
+mod packed;
 mod page;
 mod solid;
 mod turn;
