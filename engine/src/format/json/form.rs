@@ -195,8 +195,4 @@ pub(super) enum CellForm {
 }
 
 #[derive(Deserialize, Serialize)]
-#[serde(untagged)]
-pub(super) enum Position {
-    Solid([i32; 3]),
-    Flat([i32; 2]),
-}
+pub(super) struct Position(pub i32, pub i32, #[serde(default)] pub i32);

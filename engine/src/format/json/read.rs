@@ -224,15 +224,11 @@ fn agree(known: &mut Option<Grid>, grid: Grid) -> Result<()> {
 }
 
 fn cell(form: CellForm) -> TargetCell {
-    let (at, optional, colour) = match form {
+    let (Position(x, y, z), optional, colour) = match form {
         CellForm::Plain(at) => (at, false, 0),
         CellForm::Marked { at, optional, colour } => (at, optional, colour.unwrap_or(0)),
     };
-    let at = match at {
-        Position::Solid(at) => at,
-        Position::Flat([x, y]) => [x, y, 0],
-    };
-    TargetCell { at: at.into(), optional, colour }
+    TargetCell { at: [x, y, z].into(), optional, colour }
 }
 
 fn piece(name: String, cells: Vec<TargetCell>) -> Result<Piece> {

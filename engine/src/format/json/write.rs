@@ -58,7 +58,7 @@ fn box_sides(target: &Target) -> Option<[u32; 3]> {
 }
 
 fn cell(at: Cell, optional: bool, colour: Colour) -> CellForm {
-    let at = Position::Solid(at.axes());
+    let at = Position(at.x, at.y, at.z);
     match (optional, colour) {
         (false, 0) => CellForm::Plain(at),
         _ => CellForm::Marked { at, optional, colour: (colour > 0).then_some(colour) },
