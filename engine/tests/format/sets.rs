@@ -34,6 +34,7 @@ fn small_sets_have_greek_names_too() {
     for (name, number) in [
         ("Dominoes", "2-ominoes"),
         ("pentominos", "5-ominoes"),
+        ("tromino", "3-ominoes"),
         ("tricubes", "3-cubes"),
         ("pentacubes", "5-cubes"),
         ("tetrahexes", "4-hexes"),
@@ -48,6 +49,8 @@ fn pieces_are_picked_and_added_by_name() {
     assert_eq!(names("pentominoes:Y,l"), "Y L");
     let bent = |set| builtin::set(set).unwrap().pieces[0].cells.iter().any(|cell| cell.at.y > 0);
     assert_eq!(["trominoes:L", "3-ominoes:i", "tricubes:V"].map(bent), [true, false, true]);
+    assert_eq!(names("tetrominoes:S,Z,j"), "SS J");
+    assert_eq!(names("one-sided-tetrominoes:S,Z,Z',J,L'"), "SS Z JJ");
     assert_eq!(names("one-sided-pentominoes:F,F',X"), "F F' X");
     assert_eq!(names("tetrominoes:I,O + pentominoes:I,X"), "I4 O I5 X");
     assert_eq!(names("pentominoes:Y,Y,L+5-ominoes:Y"), "YYY L");

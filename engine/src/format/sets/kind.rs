@@ -27,7 +27,8 @@ const MOST_IN_GREEK: usize = 6;
 
 /// The kind and the number of cells that `name`, in lower case, asks for; `None` if it is no such name.
 pub(super) fn parse(name: &str) -> Option<Result<(&'static Kind, usize), String>> {
-    let name = name.strip_suffix("ominos").map_or(name.into(), |start| format!("{start}ominoes"));
+    let start = name.strip_suffix("ominos").or(name.strip_suffix("omino"));
+    let name = start.map_or(name.into(), |start| format!("{start}ominoes"));
     let (kind, start) = KINDS.iter().find_map(|it| Some((it, name.strip_suffix(it.ending)?)))?;
     let Kind { ending, most, .. } = *kind;
     let digits = start.strip_suffix('-').unwrap_or(start);

@@ -99,19 +99,11 @@ impl Summand<'_> {
 
     fn select(&self, pieces: Vec<Piece>) -> Result<Vec<Piece>, String> {
         let Some(wanted) = self.wanted else { return Ok(pieces) };
-        let is_trominoes =
-            matches!(kind::parse(&self.name), Some(Ok((kind, 3))) if kind.grid == Grid::Cubes);
         let find = |name: &str| {
-            // These two also go by their usual letters.
-            let name = match name {
-                "I" | "i" if is_trominoes => "A",
-                "L" | "l" | "V" | "v" if is_trominoes => "B",
-                name => name,
-            };
             let exact = pieces.iter().find(|piece| piece.name == name);
             let found =
                 exact.or_else(|| pieces.iter().find(|it| it.name.eq_ignore_ascii_case(name)));
-            found.cloned().ok_or_else(|| {
+            found.cloned().or_else(|| self.by_usual_letter(&pieces, name)).ok_or_else(|| {
                 let known = Vec::from_iter(pieces.iter().take(40).map(|piece| &*piece.name));
                 let more = if known.len() < pieces.len() { ",..." } else { "" };
                 let (set, name) = (&self.name, excerpt(name));
@@ -120,6 +112,26 @@ impl Summand<'_> {
         };
         wanted.split(',').map(str::trim).map(find).collect()
     }
+
+    /// The trominoes I and L, and the mirror images S and J of two tetrominoes.
+    fn by_usual_letter(&self, pieces: &[Piece], name: &str) -> Option<Piece> {
+        let (kind, size) = kind::parse(&self.name)?.ok().filter(|it| it.0.grid == Grid::Cubes)?;
+        let name = name.to_ascii_uppercase();
+        let known = |name| pieces.iter().find(|piece| piece.name == name);
+        let piece = match (size, &*name) {
+            (3, "I") => known("A")?.clone(),
+            (3, "L" | "V") => known("B")?.clone(),
+            (4, "S") => mirrored(kind.grid, known("Z")?),
+            (4, "J") => mirrored(kind.grid, known("L")?),
+            _ => return None,
+        };
+        Some(Piece { name, ..piece })
+    }
+}
+
+fn mirrored(grid: Grid, piece: &Piece) -> Piece {
+    let flip = |cell: &PieceCell| PieceCell { at: grid.apply(grid.mirror(), cell.at), ..*cell };
+    Piece { cells: piece.cells.iter().map(flip).collect(), ..piece.clone() }
 }
 
 /// Each piece as a one-sided one, followed by its mirror image `NAME'` if that is another.
@@ -133,9 +145,7 @@ fn both_hands(grid: Grid, pieces: Vec<Piece>) -> Result<Vec<Piece>, String> {
             ));
         }
         let piece = Piece { freedom: Freedom::OneSided, ..piece };
-        let flip = |cell: &PieceCell| PieceCell { at: grid.apply(grid.mirror(), cell.at), ..*cell };
-        let (name, cells) = (format!("{}'", piece.name), piece.cells.iter().map(flip).collect());
-        let image = Piece { name, cells, ..piece.clone() };
+        let image = Piece { name: format!("{}'", piece.name), ..mirrored(grid, &piece) };
         let is_other = super::equal::form(grid, &image) != super::equal::form(grid, &piece);
         all.push(piece);
         all.extend(is_other.then_some(image));
