@@ -42,14 +42,14 @@ pub struct Args {
     /// Use these pieces for every input: a set such as 7-ominoes or pentominoes:Y,L, or a file
     #[arg(long, value_name = "SET|FILE")]
     pieces: Option<PathBuf>,
-    /// Use each of these boxes as the target, such as 3x4x5,6x10 or 3x1..40 or nxn:1..8; `all` is every box that the pieces may fill
+    /// Use each of these boxes as the target, such as 3x4x5,6x10 or 3x1..40 or nx2n+1:1..8; `all` is every box that the pieces may fill
     #[arg(long = "box", value_name = "SIZE|all", value_delimiter = ',')]
     boxes: Vec<Boxes>,
     /// Use every choice of K of the pieces
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     choose: Option<u32>,
-    /// Use each way to leave open one cell of each region, which the target marks with a digit
-    #[arg(long, conflicts_with = "boxes")]
+    /// Use each way to leave open one cell of each region, which the target marks with a digit; a --box is one region
+    #[arg(long)]
     leave: bool,
     #[command(flatten)]
     freedom: FreedomFlags,

@@ -49,6 +49,7 @@ fn sets_by_expression_have_their_published_counts() {
     let folder = Folder::with(&[]);
     for (args, solutions) in [
         ("pentominoes:Y --copies any --box 5x10", 4),
+        ("one-sided-pentominoes --box 3x30", 46),
         ("hexiamonds --box 6x6", 156),
         ("4-hexes --box 4x7", 9),
         ("dominoes --box 1x3 --optional", 1),
@@ -71,7 +72,10 @@ fn ranges_give_a_row_for_each_size() {
     assert_eq!(totals("2x1..5"), "2x1=1 2x2=2 2x3=3 2x4=5 2x5=8");
     assert_eq!(totals("2..3x3-4"), "2x3=3 2x4=5 3x3=0 3x4=11");
     assert_eq!(totals("2nx2n:1..3,2x2x2"), "2x2=2 4x4=36 6x6=6728 2x2x2=9");
-    for boxes in ["2x5..1", "2x0..3", "2x1..99999", "nxn", "2x3:1..4", "1..4"] {
+    assert_eq!(totals("nxn+1:1..3,2x(2n-1):1..2"), "1x2=1 2x3=3 3x4=11 2x1=1 2x3=3");
+    for boxes in
+        ["2xn-1:1..3", "2xn1:1..3", "2x5..1", "2x0..3", "2x1..99999", "nxn", "2x3:1..4", "1..4"]
+    {
         folder.run(&format!("batch soma --box {boxes}"), 2);
     }
 }
@@ -88,6 +92,17 @@ fn the_real_dates_of_the_calendar_puzzle_have_24405_solutions() {
     let real = rows.chunks(31).zip(days).flat_map(|(month, days)| &month[..days]);
     assert_eq!(real.map(|row| row["solutions"].as_u64().unwrap()).sum::<u64>(), 24_405);
     assert_eq!(folder.rows("soma --leave", 1), ["soma | error null null"]);
+}
+
+#[test]
+fn l_trominoes_fill_a_5x5_board_only_round_the_published_nine_cells() {
+    let folder = Folder::with(&[]);
+    let family = "trominoes:L --copies any --leave --only solvable --box";
+    let rows = folder.json(&format!("batch {family} 5x5"), 0);
+    let row = |row: &serde_json::Value| format!("{}={}", row["name"], row["total"]);
+    let found = Vec::from_iter(rows.iter().map(row)).join(" ").replace("trominoes:L 5x5 ", "");
+    assert_eq!(found.replace('"', ""), "1=8 3=16 5=8 11=16 13=32 15=16 21=8 23=16 25=8");
+    assert_eq!(folder.rows(&format!("{family} all"), 1), ["trominoes:L | error null null"]);
 }
 
 #[test]

@@ -12,25 +12,30 @@ pub(super) type Way = Vec<u32>;
 pub(super) struct Regions {
     puzzle: Puzzle,
     regions: Vec<Vec<Cell>>,
-    has_plain_pieces: bool,
 }
 
 impl Regions {
     /// `None` if there is no region.
     pub fn of(mut puzzle: Puzzle) -> Option<Self> {
         // The marks would keep symmetric packings apart. Only to a coloured piece do they mean more.
-        let has_plain_pieces =
-            puzzle.pieces.iter().flat_map(|piece| &piece.cells).all(|cell| cell.colour == 0);
+        let is_plain = has_plain_pieces(&puzzle);
         let mut regions = BTreeMap::<Colour, Vec<Cell>>::new();
         for cell in puzzle.target.cells.iter_mut().filter(|cell| cell.colour > 0) {
             if puzzle.colour_fits.iter().all(|&(_, target)| target != cell.colour) {
                 regions.entry(cell.colour).or_default().push(cell.at);
-                cell.colour = if has_plain_pieces { 0 } else { cell.colour };
+                cell.colour = if is_plain { 0 } else { cell.colour };
             }
         }
         let mut regions = Vec::from_iter(regions.into_values());
         regions.iter_mut().for_each(|region| region.sort_unstable());
-        (!regions.is_empty()).then_some(Self { puzzle, regions, has_plain_pieces })
+        (!regions.is_empty()).then_some(Self { puzzle, regions })
+    }
+
+    /// The whole target as one region.
+    pub fn whole(puzzle: Puzzle) -> Self {
+        let mut region = Vec::from_iter(puzzle.target.cells.iter().map(|cell| cell.at));
+        region.sort_unstable();
+        Self { puzzle, regions: vec![region] }
     }
 
     /// The number of cells in each region.
@@ -55,7 +60,8 @@ impl Regions {
     /// cell fits only there. That takes the colours, so it is `None` if the pieces need them.
     pub fn joined(&self) -> Option<Puzzle> {
         let outside = Colour::try_from(self.regions.len() + 1).ok();
-        let outside = outside.filter(|&it| it <= limits::COLOURS && self.has_plain_pieces)?;
+        let outside =
+            outside.filter(|&it| it <= limits::COLOURS && has_plain_pieces(&self.puzzle))?;
         let mut joined = self.puzzle.clone();
         joined.colour_fits = (1..outside).map(|colour| (colour, colour)).collect();
         for cell in &mut joined.target.cells {
@@ -81,4 +87,8 @@ impl Regions {
         }
         way
     }
+}
+
+fn has_plain_pieces(puzzle: &Puzzle) -> bool {
+    puzzle.pieces.iter().flat_map(|piece| &piece.cells).all(|cell| cell.colour == 0)
 }

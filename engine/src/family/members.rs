@@ -18,7 +18,7 @@ pub struct Family {
     /// Takes each of these as the target, if there are any.
     pub boxes: Vec<Boxes>,
     /// Takes each way to leave out one cell of each region: of each colour in the target that no
-    /// colour rule names.
+    /// colour rule names. A box is one region.
     pub leave: bool,
     /// Lets every cell of each target stay empty.
     pub optional: bool,
@@ -37,12 +37,12 @@ impl Family {
         let name = puzzle.name.clone();
         let members = choices(puzzle, choose).flat_map(move |entry| match entry {
             Ok(puzzle) if !boxes.is_empty() => {
-                let boxer = Boxer { puzzle, optional, sharer: sharer.clone() };
+                let boxer = Boxer { puzzle, optional, leave, sharer: sharer.clone() };
                 Box::new(boxes.clone().into_iter().flat_map(move |it| boxer.clone().entries(&it)))
             }
             Ok(mut puzzle) => {
                 puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= optional);
-                if leave { with_open_cells(puzzle, sharer.as_ref()) } else { one(Ok(puzzle)) }
+                if leave { with_open_marks(puzzle, sharer.as_ref()) } else { one(Ok(puzzle)) }
             }
             Err(row) => one(Err(row)),
         });
@@ -53,7 +53,10 @@ impl Family {
 
     /// The number of the first member as a term of a sequence: where the one range of boxes starts, or 1.
     pub fn offset(&self) -> u32 {
-        let only = self.boxes.first().filter(|_| self.boxes.len() == 1 && self.choose.is_none());
+        let only = self
+            .boxes
+            .first()
+            .filter(|_| self.boxes.len() == 1 && self.choose.is_none() && !self.leave);
         only.and_then(Boxes::range).map_or(1, |range| *range.start())
     }
 }
@@ -117,6 +120,7 @@ fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
 struct Boxer {
     puzzle: Puzzle,
     optional: bool,
+    leave: bool,
     sharer: Option<Sharer>,
 }
 
@@ -126,7 +130,12 @@ impl Boxer {
             return Box::new(runs.flat_map(move |run| self.clone().along(run)));
         }
         let Puzzle { name, grid, pieces, .. } = &self.puzzle;
-        if *grid != Grid::Cubes {
+        if self.leave {
+            return one(Err(Row::failed(
+                name,
+                "`all` leaves no room for an open cell; give sizes",
+            )));
+        } else if *grid != Grid::Cubes {
             return one(Err(Row::failed(name, "`all` knows boxes of cubes only; give sizes")));
         }
         match sets::boxes(pieces) {
@@ -139,6 +148,12 @@ impl Boxer {
     }
 
     fn along(self, Run { sizes, axis }: Run) -> Entries {
+        if self.leave {
+            return Box::new(sizes.into_iter().flat_map(move |size| match self.member(&size) {
+                Ok(member) => with_open_cells(Regions::whole(member), self.sharer.as_ref()),
+                Err(row) => one(Err(row)),
+            }));
+        }
         let sweep = || {
             let (sharer, axis) = self.sharer.as_ref().zip(axis).filter(|_| sizes.len() > 2)?;
             Some(sharer.lengths(&self.member(sizes.last()?).ok()?, axis, sizes.len() as u32))
@@ -165,10 +180,13 @@ impl Boxer {
     }
 }
 
-fn with_open_cells(puzzle: Puzzle, sharer: Option<&Sharer>) -> Entries {
+fn with_open_marks(puzzle: Puzzle, sharer: Option<&Sharer>) -> Entries {
     let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
     let unmarked = Row::failed(&puzzle.name, cause);
-    let Some(regions) = Regions::of(puzzle) else { return one(Err(unmarked)) };
+    Regions::of(puzzle).map_or_else(|| one(Err(unmarked)), |it| with_open_cells(it, sharer))
+}
+
+fn with_open_cells(regions: Regions, sharer: Option<&Sharer>) -> Entries {
     let tally = sharer.and_then(|sharer| sharer.open_cells(&regions));
     Box::new(regions.ways().map(move |way| {
         let member = regions.member(&way);

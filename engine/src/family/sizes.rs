@@ -12,7 +12,7 @@ use crate::{InvalidPuzzle, Target};
 /// |---|---|
 /// | `3x4x5`, `6x10` | that one |
 /// | `3x1..40`, `2..4x2..6` | one for each value of each range, the last range running fastest |
-/// | `nxn:1..8`, `4x3n:1..20` | one for each `n` |
+/// | `nxn:1..8`, `4x2n+1:0..20` | one for each `n` |
 /// | `all` | those of [`boxes`](super::boxes) |
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Boxes {
@@ -21,8 +21,13 @@ pub struct Boxes {
     ranges: Vec<RangeInclusive<u32>>,
 }
 
-/// A number, times the value of one of the ranges if it has one.
-type Side = (u32, Option<usize>);
+/// A number, plus a multiple of the value of one of the ranges if it has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Side {
+    constant: i64,
+    factor: u32,
+    range: Option<usize>,
+}
 
 /// Boxes by their two or three sides.
 pub(super) struct Run {
@@ -37,7 +42,7 @@ impl Boxes {
         let Self { sides, mut ranges } = self.clone();
         let last = ranges.pop().unwrap_or(1..=1);
         let moving =
-            Vec::from_iter((0..sides.len()).filter(|&it| sides[it].1 == Some(ranges.len())));
+            Vec::from_iter((0..sides.len()).filter(|&it| sides[it].range == Some(ranges.len())));
         let axis = moving.first().copied().filter(|_| moving.len() == 1);
         let is_all = sides.is_empty();
         let run = move |values: Vec<u32>| {
@@ -54,8 +59,10 @@ impl Boxes {
 }
 
 fn size(sides: &[Side], values: &[u32]) -> Vec<u32> {
-    let side =
-        |&(factor, range): &Side| range.map_or(factor, |it| factor.saturating_mul(values[it]));
+    let side = |side: &Side| {
+        let multiple = side.range.map_or(0, |it| i128::from(side.factor) * i128::from(values[it]));
+        (multiple + i128::from(side.constant)).clamp(0, u32::MAX.into()) as u32
+    };
     sides.iter().map(side).collect()
 }
 
@@ -72,11 +79,17 @@ impl FromStr for Boxes {
             return Ok(Self { sides: Vec::new(), ranges: Vec::new() });
         }
         let boxes = parse(&plain).ok_or_else(|| {
-            let forms = "3x4x5 or 6x10, or rising ranges such as 3x1..40 or nxn:1..8";
+            let forms = "3x4x5 or 6x10, or rising ranges such as 3x1..40 or 2nxn+1:1..8";
             InvalidPuzzle(format!("{text:?} is not a size such as {forms}"))
         })?;
         for end in [RangeInclusive::start, RangeInclusive::end] {
-            cuboid(&size(&boxes.sides, &Vec::from_iter(boxes.ranges.iter().map(end).copied())))?;
+            let size = size(&boxes.sides, &Vec::from_iter(boxes.ranges.iter().map(end).copied()));
+            if size.contains(&0) && !boxes.ranges.is_empty() {
+                return Err(InvalidPuzzle(
+                    "the first box has no cells; start the range later".into(),
+                ));
+            }
+            cuboid(&size)?;
         }
         Ok(boxes)
     }
@@ -88,17 +101,31 @@ fn parse(text: &str) -> Option<Boxes> {
     if let Some(n) = n {
         ranges.push(range(n.trim_start_matches("n=")).filter(|_| sides.contains('n'))?);
     }
-    let side = |side: &str| match (side.strip_suffix('n'), range(side)) {
-        (Some(""), _) => n.and(Some((1, Some(0)))),
-        (Some(factor), _) => n.and(Some((factor.parse().ok()?, Some(0)))),
-        (None, Some(range)) => {
-            ranges.push(range);
-            Some((1, Some(ranges.len() - 1)))
+    let side = |text: &str| {
+        let text = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(text);
+        match (text.split_once('n'), range(text)) {
+            (Some((factor, constant)), _) => n.and(side_in_n(factor, constant)),
+            (None, Some(range)) => {
+                ranges.push(range);
+                Some(Side { constant: 0, factor: 1, range: Some(ranges.len() - 1) })
+            }
+            (None, None) => {
+                Some(Side { constant: text.parse::<u32>().ok()?.into(), factor: 0, range: None })
+            }
         }
-        (None, None) => Some((side.parse().ok()?, None)),
     };
     let sides: Vec<_> = sides.split(['x', '×', '*']).map(side).collect::<Option<_>>()?;
     (2..=3).contains(&sides.len()).then_some(Boxes { sides, ranges })
+}
+
+/// From the texts before and after the `n` of `2n+1`.
+fn side_in_n(factor: &str, constant: &str) -> Option<Side> {
+    let factor = if factor.is_empty() { 1 } else { factor.parse().ok()? };
+    let constant = match constant {
+        "" => 0,
+        _ => constant.parse().ok().filter(|_| constant.starts_with(['+', '-']))?,
+    };
+    Some(Side { constant, factor, range: Some(0) })
 }
 
 fn range(text: &str) -> Option<RangeInclusive<u32>> {
