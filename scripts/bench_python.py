@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the installed Python package on one thread, and checks every answer.
 
-First come small puzzles, each built anew. Then the pentominoes in 6x10 are timed in
+First come small puzzles, each planned anew. Then the pentominoes in 6x10 are timed in
 turn with `xcover` from PyPI, which must be installed too.
 """
 
@@ -33,20 +33,27 @@ def shapes(name: str) -> list[Any]:
     return [piece["cells"] for piece in quader.Puzzle(name).to_dict()["pieces"]]
 
 
-def rate(name: str, puzzles: list[dict[str, Any]], solvable: int) -> None:
-    def count() -> int:
-        return sum(quader.count(threads=1, **keys).solutions > 0 for keys in puzzles)
-
-    rates = [len(puzzles) / seconds(count, solvable) for _ in range(ROUNDS)]
-    print(f"{name}: {spread(rates, ',.0f')} a second")
+def rates(name: str, puzzles: list[dict[str, Any]], solvable: int) -> None:
+    made = [quader.Puzzle(**keys) for keys in puzzles]
+    ways: dict[str, Callable[[], int]] = {
+        "from lists": lambda: sum(
+            quader.count(threads=1, **keys).solutions > 0 for keys in puzzles
+        ),
+        "from Puzzles": lambda: sum(
+            quader.count(puzzle, threads=1).solutions > 0 for puzzle in made
+        ),
+    }
+    for way, count in ways.items():
+        found = [len(puzzles) / seconds(count, solvable) for _ in range(3 * ROUNDS)]
+        print(f"{name}, {way}: {spread(found, ',.0f')} a second")
 
 
 def small_puzzles() -> None:
-    for pieces, box, solvable in [(3, "3x5", 7), (4, "4x5", 26), (5, "5x5", 47)]:
+    for pieces, box, solvable in [(3, "3x5", 7), (4, "4x5", 26), (5, "5x5", 45)]:
         choices = itertools.combinations(shapes("pentominoes"), pieces)
         puzzles = [{"pieces": choice, "box": box} for choice in choices]
-        rate(f"each {pieces} pentominoes in {box}", puzzles, solvable)
-    rate("the Soma cube", [{"pieces": shapes("soma"), "box": "3x3x3"}] * 500, 500)
+        rates(f"each {pieces} pentominoes in {box}", puzzles, solvable)
+    rates("the Soma cube", [{"pieces": shapes("soma"), "box": "3x3x3"}] * 100, 100)
 
 
 def pentomino_options() -> list[list[str]]:

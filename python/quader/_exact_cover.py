@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
+from typing import Any
 from urllib.parse import quote
 
 from ._native import Error
@@ -18,14 +19,26 @@ def exact_cover(
 
     A secondary item may be left out. Options may share one only if they give it the
     same colour, as in "item:red". By default all other items are primary.
+
+    In a NumPy matrix of zeros and ones, each row is an option, and the items are the
+    numbers of the columns.
     """
-
-    @cache
-    def plain(item: Hashable) -> str:
-        text = item if isinstance(item, str) else repr(item).replace(", ", ",")
-        return quote(text, safe="()[]{},'+*/=<>#@!?") or "''"
-
     optional = dict.fromkeys(secondary)
+    matrix: Any = options
+    if getattr(matrix, "ndim", 0) == 2 and ((matrix == 0) | (matrix == 1)).all():
+        options = [row.nonzero()[0].tolist() for row in matrix]
+        if primary is None:
+            primary = [it for it in range(matrix.shape[1]) if it not in optional]
+
+    # Equal items, such as NumPy's 1 and Python's, get one name.
+    names: dict[Hashable, str] = {}
+
+    def plain(item: Hashable) -> str:
+        if item not in names:
+            text = item if isinstance(item, str) else str(item).replace(", ", ",")
+            names[item] = quote(text, safe="()[]{},'+*/=<>#@!?") or "''"
+        return names[item]
+
     found: dict[Hashable, None] = {}
 
     @cache

@@ -20,7 +20,7 @@ __all__ = [
 ]
 
 _Loaded: TypeAlias = tuple[list[Model], list[str]]
-_Search: TypeAlias = tuple[str, bool, int | None, int | None, int | None]
+_Options: TypeAlias = dict[str, Any]
 _Apart: TypeAlias = tuple[dict[int, int], int]
 
 VERSION: str
@@ -54,24 +54,26 @@ class Feed:
 def open(path: str | PathLike[str], all: bool, wanted: str | None) -> _Loaded: ...
 def read(text: str, name: str, all: bool, wanted: str | None) -> _Loaded: ...
 def count(
-    model: Model, search: _Search, by_symmetry: bool
+    model: Model, search: _Options, by_symmetry: bool
 ) -> tuple[int, int, str | None, _Apart | None, str | None]: ...
-def solve(model: Model, search: _Search, seed: int | None, symmetric: bool) -> Feed: ...
+def solve(
+    model: Model, search: _Options, seed: int | None, symmetric: bool
+) -> Feed: ...
 def batch(
     models: list[Model],
-    search: _Search,
-    variation: tuple[list[str], int | None, bool, bool],
+    search: _Options,
+    variation: _Options,
     limit: int | None,
     timeout: float | None,
 ) -> Feed: ...
 def recurrence(
     terms: list[int], offset: int
 ) -> tuple[list[int], int, int, str] | None: ...
-def design(target: Model, brief: dict[str, Any]) -> list[Found]: ...
+def design(target: Model, brief: _Options) -> list[Found]: ...
 def hourglass(capacities: list[str], target: str, prep: bool, minimize: str) -> str: ...
 def cryptarithm(
     text: str,
-    rules: tuple[int, bool, list[tuple[str, int]]],
+    rules: _Options,
     explain: bool,
     limit: int,
     timeout: float | None,

@@ -40,7 +40,8 @@ def cryptarithm(
 
     `count` is exact, and `solutions` holds up to `limit` of them.
     """
-    rules = base, leading_zeros, list((given or {}).items())
+    digits = list((given or {}).items())
+    rules = {"base": base, "leading_zeros": leading_zeros, "given": digits}
     text, doubts = _native.cryptarithm(puzzle, rules, explain, limit, timeout)
     warn(doubts)
     answer: dict[str, Any] = decode(text)

@@ -1,9 +1,10 @@
 """Counts, listings, batches and designs."""
 
 import os
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
+from numbers import Number
 from typing import Any, Literal, TypeAlias
 
 from . import _native
@@ -13,10 +14,27 @@ from ._results import Count, Recurrence, Solution
 from ._values import decode
 
 Symmetry: TypeAlias = Literal["full", "rotation", "none"]
+Size: TypeAlias = str | Sequence[int]
 
 # A batch takes so many sources at a time, so that their number may be endless.
 _CHUNK = 4096
 _DESIGN_SECONDS = 10.0
+
+
+def _search(
+    symmetry: Symmetry,
+    take_apart: bool,
+    min_level: int | None,
+    memory: int | None,
+    threads: int | None,
+) -> dict[str, Any]:
+    return {
+        "symmetry": symmetry,
+        "take_apart": take_apart,
+        "min_level": min_level,
+        "memory": memory,
+        "threads": threads,
+    }
 
 
 def count(
@@ -36,7 +54,7 @@ def count(
     The options are those of `quader count`. `memory` is in bytes.
     """
     [model] = load(puzzle, keys)
-    search = symmetry, take_apart, min_level, memory, threads
+    search = _search(symmetry, take_apart, min_level, memory, threads)
     solutions, total, why, apart, split = _native.count(model, search, by_symmetry)
     result = Count(solutions, total, why)
     if apart:
@@ -67,7 +85,7 @@ def solve(
     first `next()`, and ends when the generator is closed or dropped.
     """
     [model] = load(puzzle, keys)
-    search = symmetry, take_apart, min_level, memory, threads
+    search = _search(symmetry, take_apart, min_level, memory, threads)
 
     def solutions() -> Generator[Solution, None, None]:
         with closing(_native.solve(model, search, seed, symmetric)) as feed:
@@ -80,7 +98,7 @@ def batch(
     puzzles: Source | Iterable[Source] | None = None,
     /,
     *,
-    box: str | Iterable[int] | None = None,
+    box: Size | Iterable[Size] = (),
     choose: int | None = None,
     leave: bool = False,
     limit: int | None = None,
@@ -95,7 +113,7 @@ def batch(
     """Counts many puzzles side by side, and yields the rows of `quader batch --json`.
 
     A file gives all its problems, and `keys` change each. `box` ("3x1..40",
-    "3x20,6x10", "all"), `choose` and `leave` make a family of each. `limit` and `timeout`
+    "all", a list of sizes), `choose` and `leave` make a family of each. `limit` and `timeout`
     are for one puzzle. A source that cannot be read raises `Error`; a count that fails
     gives a row.
     """
@@ -104,15 +122,26 @@ def batch(
     )
     sources: Iterable[Any] = [puzzles] if is_one else puzzles  # type: ignore[assignment]
     models = (model for source in sources for model in load(source, keys, all=True))
-    if not isinstance(box, str | None):
-        box = "x".join(map(str, box))
-    sizes = [] if box is None else box.split(",")
-    variation = sizes, choose, leave, bool(keys.get("optional"))
-    search = symmetry, take_apart, min_level, memory, threads
+    variation = {
+        "boxes": _sizes(box),
+        "choose": choose,
+        "leave": leave,
+        "optional": bool(keys.get("optional")),
+    }
+    search = _search(symmetry, take_apart, min_level, memory, threads)
     while chunk := list(islice(models, _CHUNK)):
         with closing(_native.batch(chunk, search, variation, limit, timeout)) as feed:
             for lines in feed:
                 yield from map(decode, lines.split("\n")[:-1])
+
+
+def _sizes(box: Any) -> list[str]:
+    if isinstance(box, str):
+        return box.split(",")
+    parts = list(box)
+    if any(isinstance(part, Number) for part in parts):
+        return ["x".join(map(str, parts))]
+    return [size for part in parts for size in _sizes(part)]
 
 
 def recurrence(terms: Iterable[int], offset: int = 1) -> Recurrence | None:

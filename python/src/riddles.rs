@@ -35,9 +35,14 @@ pub fn hourglass(
     })
 }
 
-/// `base`, `leading_zeros` and `given`.
+/// Which digits the letters may stand for.
 #[derive(FromPyObject)]
-pub struct Rules(i128, bool, Vec<(String, i128)>);
+#[pyo3(from_item_all)]
+pub struct Rules {
+    base: i128,
+    leading_zeros: bool,
+    given: Vec<(String, i128)>,
+}
 
 /// Also gives the doubts about how `text` was read.
 #[pyfunction]
@@ -49,7 +54,7 @@ pub fn cryptarithm(
     limit: i128,
     timeout: Option<f64>,
 ) -> PyResult<(String, Vec<String>)> {
-    let Rules(base, leading_zeros, given) = rules;
+    let Rules { base, leading_zeros, given } = rules;
     let (mut options, mut limits) = (letters::Options::default(), letters::Limits::default());
     (options.base, options.leading_zeros) = (number("base", base, 2)?, leading_zeros);
     (limits.keep, limits.time) = (Some(number("limit", limit, 0)?), duration("timeout", timeout)?);

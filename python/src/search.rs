@@ -20,13 +20,20 @@ use crate::solution::Found;
 /// A search recurses at most once for each cell, and so many fit any Python thread's stack.
 const FEW_CELLS: usize = 128;
 
-/// How to search: `symmetry`, `take_apart`, `min_level`, `memory` and `threads`.
+/// How to search.
 #[derive(FromPyObject)]
-pub struct Search(String, bool, Option<i128>, Option<i128>, Option<i128>);
+#[pyo3(from_item_all)]
+pub struct Search {
+    symmetry: String,
+    take_apart: bool,
+    min_level: Option<i128>,
+    memory: Option<i128>,
+    threads: Option<i128>,
+}
 
 impl Search {
     fn read(self) -> PyResult<(Options, Threads)> {
-        let Self(symmetry, take_apart, min_level, memory, threads) = self;
+        let Self { symmetry, take_apart, min_level, memory, threads } = self;
         let mut options = Options::default();
         let unknown = |cause| refusal(format!("symmetry is {symmetry:?}; {cause}"));
         (options.symmetry, options.unbounded) = (symmetry.parse().map_err(unknown)?, true);
@@ -134,9 +141,15 @@ pub fn solve(model: &Model, search: Search, seed: Option<i128>, symmetric: bool)
     })
 }
 
-/// How to vary each puzzle: `boxes`, `choose`, `leave` and `optional`.
+/// How to vary each puzzle.
 #[derive(FromPyObject)]
-pub struct Variation(Vec<String>, Option<i128>, bool, bool);
+#[pyo3(from_item_all)]
+pub struct Variation {
+    boxes: Vec<String>,
+    choose: Option<i128>,
+    leave: bool,
+    optional: bool,
+}
 
 /// Gives the lines of `batch --json`, a few at a time.
 #[pyfunction]
@@ -150,10 +163,7 @@ pub fn batch(
     let (mut batch, mut family) = (Batch::default(), Family::default());
     let threads;
     (batch.options, threads) = search.read()?;
-    let Variation(boxes, choose, leave, optional) = variation;
-    if leave && !boxes.is_empty() {
-        return Err(refusal("leave needs a target with marked regions, and a box has none"));
-    }
+    let Variation { boxes, choose, leave, optional } = variation;
     family.boxes = boxes.iter().map(|it| it.parse().map_err(refusal)).collect::<PyResult<_>>()?;
     family.choose = choose.map(|pieces| number("choose", pieces, 1)).transpose()?;
     (family.leave, family.optional) = (leave, optional);

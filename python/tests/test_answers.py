@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 import quader
 
@@ -103,6 +104,15 @@ def test_exact_covers_agree_with_trying_every_choice():
     assert solvable > 10
 
 
+def test_a_matrix_has_an_option_in_each_row():
+    matrix = np.array([[1, 0, 0], [0, 1, 0], [1, 1, 0]])
+    assert quader.count(quader.exact_cover(matrix)).total == 0
+    cover = quader.exact_cover(matrix.astype(bool), secondary=[2])
+    assert sorted(it.options for it in quader.solve(cover)) == [[0, 1], [2]]
+    mixed = quader.exact_cover([np.array([1, 2]), [3], [1], [2, 3]])
+    assert quader.count(mixed).total == 2
+
+
 def test_options_share_a_secondary_item_of_one_colour():
     options = [["a", "x:red"], ["b", "x:blue"], ["b", "x:red"], ["b", "x"]]
     [solution] = quader.solve(quader.exact_cover(options, secondary=["x"]))
@@ -126,7 +136,9 @@ def test_families_give_a_row_for_each_member():
     rows = list(quader.batch("pentominoes", choose=3, box=(3, 5)))
     assert len(rows) == math.comb(12, 3)
     assert sum(row["solutions"] > 0 for row in rows) == 7
-    rows = quader.batch("target\n111\n111\n111\npiece copies 4\n##\n", leave=True)
+    rows = quader.batch("dominoes", copies="any", box=[(2, 3), "2x4..5"])
+    assert [row["total"] for row in rows] == [3, 5, 8]
+    rows = quader.batch("dominoes", copies=4, box="3x3", leave=True)
     assert [row["total"] for row in rows] == [4, 0, 4, 0, 2, 0, 4, 0, 4]
 
 

@@ -93,6 +93,11 @@ def test_errors_name_their_cause(source, keys, cause):
         quader.count(source, **keys)
 
 
+def test_an_option_of_the_wrong_type_is_named():
+    with pytest.raises(TypeError, match="memory"):
+        quader.count("soma", memory="1G")
+
+
 def test_a_shape_in_place_of_a_puzzle_is_told_where_it_goes():
     with pytest.raises(TypeError, match="pass shapes as target="):
         quader.count(BOARD)
