@@ -146,7 +146,7 @@ mod tests {
             ("2-iamonds+3-iamonds+4-iamonds", [3, 2, 1]),
         ];
         let (mut random, mut compared, cancel) = (Pcg64::seed_from_u64(7), 0, Cancel::new());
-        for round in 0..40 {
+        for round in 0..60 {
             let (set, [x, y, z]) = sets[round % sets.len()];
             let mut puzzle = builtin::set(set).unwrap();
             puzzle.target = Target::cuboid(x, y, z).unwrap().on(puzzle.grid);
