@@ -110,11 +110,12 @@ def test_the_command_answers_with_its_exit_code(words, code, shown):
     assert command.returncode == code
 
 
-TILINGS = ["solve", "dominoes", "--copies", "any", "--box", "8x8", "--json"]
+# It starts at once, and cannot end unless its megabytes are read.
+LISTING = ["solve", "soma", "--symmetry", "none", "--json"]
 
 
 def test_the_command_ends_quietly_on_a_closed_pipe():
-    with start(*TILINGS) as command:
+    with start(*LISTING) as command:
         command.stdout.readline()
         command.stdout.close()
         assert (command.wait(), command.stderr.read()) == (0, "")
@@ -127,7 +128,7 @@ def limit_memory():
 
 @pytest.mark.parametrize("how", [{}, {"preexec_fn": limit_memory}])
 def test_the_command_stops_on_ctrl_c_also_in_its_second_process(how):
-    with start(*TILINGS, **how) as command:
+    with start(*LISTING, **how) as command:
         command.stdout.readline()
         command.send_signal(signal.SIGINT)
         assert "interrupted" in command.communicate()[1]
