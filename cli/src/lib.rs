@@ -6,27 +6,24 @@
 mod batch;
 mod bench;
 mod commands;
-mod duration;
-mod exit;
-mod freedom;
-mod given;
-mod input;
-mod interrupt;
+mod files;
+mod flags;
 mod listing;
-mod output;
-mod progress;
+mod process;
 pub mod render;
 mod riddles;
-mod search;
-mod source;
-#[cfg(target_os = "linux")]
-mod supervisor;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+
+// The benchmark's modules know these by their short paths.
+use files::{input, output};
+use flags::{duration, search};
+use process::{exit, interrupt};
+use render::progress;
 
 /// Counts, lists and shows every way to pack polycubes or polyominoes into a shape.
 #[derive(Parser)]
@@ -39,7 +36,7 @@ struct Cli {
 /// Runs the command in `words`, which start with the name of the program.
 pub fn run(words: Vec<OsString>) -> ExitCode {
     #[cfg(target_os = "linux")]
-    if let Some(ended) = supervisor::run() {
+    if let Some(ended) = process::supervisor::run() {
         return ended.unwrap_or_else(|error| exit::report(&error));
     }
     let result = match Cli::try_parse_from(&words) {

@@ -7,7 +7,7 @@ use std::{fs, iter};
 use quader_engine::Row;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::input::label;
+use crate::files::input::label;
 
 pub(super) const EXTENSIONS: [&str; 6] = ["quader", "xmpuzzle", "dlx", "txt", "xml", "gz"];
 /// A large folder is walked several times, each for the next so many files, to keep memory flat.

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use quader_engine::source::{self, is_built_in};
 use quader_engine::{Puzzle, Row};
 
-use crate::input::{self, is_stdin, label};
-use crate::source::warn;
+use crate::files::input::{self, is_stdin, label};
+use crate::flags::source::warn;
 
 /// A puzzle, which may still lack a part, or the row of an error.
 pub type Entry = Result<Puzzle, Row>;

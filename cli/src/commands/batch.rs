@@ -10,15 +10,16 @@ use quader_engine::family::{Boxes, Family, Totals};
 use quader_engine::{Batch, Error, Outcome, Row};
 
 use crate::batch::{self, Entry};
-use crate::exit::{self, Usage};
-use crate::freedom::FreedomFlags;
-use crate::input::is_stdin;
+use crate::files::input::is_stdin;
+use crate::flags::freedom::FreedomFlags;
+use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags};
+use crate::flags::{duration, source};
+use crate::process::exit::{self, Usage};
+use crate::process::interrupt;
 use crate::render::batch::summary::{self, Sequences};
 use crate::render::batch::{Gap, Printer, Style};
 use crate::render::labels::counted;
 use crate::render::table::grouped;
-use crate::search::{ApartFlags, SearchFlags, WorkerFlags};
-use crate::{duration, interrupt, source};
 
 /// The exit code if no puzzle failed, but some ran out of time or are undecided.
 const INCOMPLETE: u8 = 3;

@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail};
 use quader_engine::format::Problem;
 use quader_engine::{Cancel, Error, Options, Plan, Progress, Shard, Workers};
 
-use crate::exit::Usage;
-use crate::progress::Bar;
+use crate::flags::search::{self, ApartFlags, SearchFlags, WorkerFlags};
+use crate::flags::source::{Loaded, Source};
+use crate::process::exit::Usage;
+use crate::process::{exit, interrupt};
 use crate::render::count::{Report, Stats};
 use crate::render::levels::LevelReport;
+use crate::render::progress::Bar;
 use crate::render::table::grouped;
-use crate::search::{self, ApartFlags, SearchFlags, WorkerFlags};
-use crate::source::{Loaded, Source};
-use crate::{exit, interrupt};
 
 /// Count the solutions of a puzzle
 #[derive(clap::Args)]

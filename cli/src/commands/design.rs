@@ -12,10 +12,12 @@ use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Design, Goal, Invention};
 use quader_engine::{Error, Freedom, Piece, Puzzle, format};
 
-use crate::exit::{self, Usage};
-use crate::search::WorkerFlags;
-use crate::source::{self, Source};
-use crate::{duration, interrupt, output};
+use crate::files::output;
+use crate::flags::duration;
+use crate::flags::search::WorkerFlags;
+use crate::flags::source::{self, Source};
+use crate::process::exit::{self, Usage};
+use crate::process::interrupt;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 

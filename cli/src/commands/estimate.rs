@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::flags::duration;
+use crate::flags::search::{self, SearchFlags, WorkerFlags};
+use crate::flags::source::Source;
+use crate::process::{exit, interrupt};
 use crate::render::estimate::Report;
-use crate::search::{self, SearchFlags, WorkerFlags};
-use crate::source::Source;
-use crate::{duration, exit, interrupt};
 
 /// Tell in seconds how long a count will take, and about how many solutions it will find
 #[derive(clap::Args)]

@@ -8,11 +8,12 @@ use anyhow::Result;
 use quader_engine::{Merge, Merged};
 use serde::Serialize;
 
+use crate::files::input;
+use crate::process::exit;
 use crate::render::count::headline;
 use crate::render::labels::counted;
 use crate::render::levels::LevelReport;
 use crate::render::number::Number;
-use crate::{exit, input};
 
 /// Room for the most shards that a count can have, in one file.
 const FILE_MIB: usize = 64;

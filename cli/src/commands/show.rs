@@ -8,8 +8,9 @@ use quader_draw::labels::{self, counted};
 use quader_draw::layers::{self, Mark, Terminal};
 use quader_engine::{Colour, Grid, Options, Piece, Plan, Puzzle};
 
-use crate::source::Source;
-use crate::{exit, render};
+use crate::flags::source::Source;
+use crate::process::exit;
+use crate::render;
 
 /// Print the target and the pieces with their symmetry and placements, to check them before a run
 #[derive(clap::Args)]

@@ -8,10 +8,12 @@ use clap::value_parser;
 use quader_draw::svg;
 use quader_draw::viewer::Page;
 
-use crate::exit::{self, Usage};
-use crate::listing::{ListFlags, Listing, Outcome};
-use crate::source::Source;
-use crate::{output, render};
+use crate::files::output;
+use crate::flags::listing::ListFlags;
+use crate::flags::source::Source;
+use crate::listing::{Listing, Outcome};
+use crate::process::exit::{self, Usage};
+use crate::render;
 
 /// With twelve pieces, that many solutions make a page of about 50 MB.
 const MOST_SOLUTIONS: u64 = 1_000_000;

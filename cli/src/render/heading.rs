@@ -5,7 +5,7 @@ use std::path::Path;
 use quader_draw::{Heading, layers};
 use quader_engine::Puzzle;
 
-use crate::source::Source;
+use crate::flags::source::Source;
 
 /// The puzzle's name, then its size or grid and `contents`. A BurrTools problem is often just "Problem",
 /// so its file is named too.

@@ -12,6 +12,7 @@ pub mod levels;
 pub mod moves;
 pub mod number;
 mod paced;
+pub(crate) mod progress;
 pub mod solution;
 pub mod table;
 

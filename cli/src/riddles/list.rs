@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use quader_engine::format::decode_text;
 
-use crate::input;
+use crate::files::input;
 
 const MAX_MIB: usize = 16;
 

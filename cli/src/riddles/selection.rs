@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use quader_draw::worksheet::{self, MAX_TASKS, Sheet};
 
-use crate::exit::{Usage, note};
-use crate::output;
+use crate::files::output;
+use crate::process::exit::{Usage, note};
 
 /// The reasoning for so many easy cryptarithms fills a page.
 const GENERATED_TASKS: usize = 4;

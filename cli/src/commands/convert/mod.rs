@@ -10,9 +10,9 @@ use anyhow::{Result, bail};
 use print::Print;
 use quader_engine::{Puzzle, format, limits};
 
-use crate::exit::{self, Usage};
-use crate::output;
-use crate::source::Source;
+use crate::files::output;
+use crate::flags::source::Source;
+use crate::process::exit::{self, Usage};
 
 /// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to .dlx or STL
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use anyhow::{Result, bail, ensure};
 use quader_draw::stl::{self, Part, Sizes};
 use quader_engine::{Grid, Puzzle};
 
-use crate::exit::{self, Usage};
-use crate::output;
-use crate::source::Source;
+use crate::files::output;
+use crate::flags::source::Source;
+use crate::process::exit::{self, Usage};
 
 #[derive(Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "STL")]

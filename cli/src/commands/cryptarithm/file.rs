@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow, ensure};
 use quader_solvers_small::cryptarithm::Puzzle;
 
 use super::{Args, describe};
-use crate::exit::note;
-use crate::input::label;
+use crate::files::input::label;
+use crate::process::exit::note;
 use crate::render::cryptarithm::{self as render, sheet};
 use crate::riddles::list::{self, ListLine};
 

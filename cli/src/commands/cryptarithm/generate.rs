@@ -9,8 +9,8 @@ use quader_draw::labels::counted;
 use quader_solvers_small::cryptarithm::{Grade, Riddle, WordList};
 
 use super::Args;
-use crate::exit::{Usage, note};
-use crate::input::{is_stdin, label};
+use crate::files::input::{is_stdin, label};
+use crate::process::exit::{Usage, note};
 use crate::render::cryptarithm::{self as render, sheet};
 use crate::riddles::list;
 

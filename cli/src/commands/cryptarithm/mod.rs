@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle, Step, StepKind};
 
-use crate::duration;
-use crate::exit::{Usage, note};
+use crate::flags::duration;
+use crate::process::exit::{Usage, note};
 use crate::render::cryptarithm::{self as render, Solved, sheet};
 use crate::riddles::list;
 use crate::riddles::selection::SelectionArgs;

@@ -8,8 +8,8 @@ use quader_solvers_small::hourglass::{Answer, Puzzle, solve};
 
 use super::Args;
 use super::glass::Glass;
-use crate::exit::note;
-use crate::input::label;
+use crate::files::input::label;
+use crate::process::exit::note;
 use crate::render::hourglass::{Report, json, sheet, text};
 use crate::riddles::list::{self, ListLine};
 

@@ -7,7 +7,7 @@ use quader_draw::labels::counted;
 use quader_solvers_small::hourglass::{Answer, Minutes, Puzzle, Riddle, riddles};
 
 use super::Args;
-use crate::exit::{Usage, note};
+use crate::process::exit::{Usage, note};
 use crate::render::hourglass::{Report, json, sheet, text};
 
 /// Without glasses named, all pairs of whole minutes up to this are tried.

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use quader_solvers_small::hourglass::{Answer, Minimize, Minutes, Options, Puzzle, solve};
 
-use crate::exit::{self, Usage};
-use crate::output;
+use crate::files::output;
+use crate::process::exit::{self, Usage};
 use crate::render::hourglass::{Report, json, page, sheet, text};
 use crate::riddles::selection::SelectionArgs;
 use glass::Glass;

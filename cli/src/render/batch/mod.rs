@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::levels::LevelReport;
 use super::number::Number;
 use super::table::{grouped, inert};
-use crate::input::printable;
+use crate::files::input::printable;
 
 /// The columns of the table and of CSV, with the widths that the table starts from.
 const COLUMNS: [Column; 8] = [

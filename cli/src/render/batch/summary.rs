@@ -7,7 +7,7 @@ use quader_engine::{BigUint, Row};
 use serde_json::value::RawValue;
 
 use super::Style;
-use crate::exit;
+use crate::process::exit;
 use crate::render::labels::counted;
 use crate::render::table::grouped;
 

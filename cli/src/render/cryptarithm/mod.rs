@@ -12,7 +12,7 @@ use quader_solvers_small::cryptarithm::{
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
-use crate::input::printable;
+use crate::files::input::printable;
 
 pub struct Solved {
     pub puzzle: Puzzle,

@@ -8,10 +8,10 @@ use quader_engine::format::{self, Problem, Warning};
 use quader_engine::source::{self, is_built_in};
 use quader_engine::{Puzzle, Target, builtin};
 
-use crate::exit::{self, Usage};
-use crate::freedom::FreedomFlags;
-use crate::input::{is_stdin, label, printable};
-use crate::output;
+use super::freedom::FreedomFlags;
+use crate::files::input::{is_stdin, label, printable};
+use crate::files::output;
+use crate::process::exit::{self, Usage};
 
 // The arguments that choose puzzles. A doc comment here would replace each command's own help.
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -5,8 +5,8 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use quader_engine::internal::MemoryLimit;
 use quader_engine::{Error, Isa, Kernel, Options, Plan, Puzzle, Symmetry, Workers};
 
-use crate::exit::Usage;
-use crate::interrupt;
+use crate::process::exit::Usage;
+use crate::process::interrupt;
 
 // Doc comments on these groups would replace each command's own help.
 #[derive(Clone, Debug, clap::Args)]

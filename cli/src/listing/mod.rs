@@ -1,6 +1,7 @@
-//! Runs the search for the commands that list solutions, and says how it ended.
+//! Runs the search for the commands that list solutions.
 
-use std::hash::{BuildHasher, RandomState};
+mod outcome;
+
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -8,45 +9,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use quader_draw::labels::{self, counted};
+use quader_draw::labels;
 use quader_engine::apart::{Lock, Separation};
 use quader_engine::{Cancel, Judged, Options, Packing, Plan, Puzzle, Seen, Symmetry};
 
-use crate::render::{levels, moves};
-use crate::search::{self, ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag};
-use crate::{exit, interrupt, output};
-
-#[derive(clap::Args)]
-pub struct ListFlags {
-    #[command(flatten)]
-    pub symmetry: SymmetryFlag,
-    #[command(flatten)]
-    apart: ApartFlags,
-    #[command(flatten)]
-    memory: MemoryFlag,
-    #[command(flatten)]
-    threads: ThreadFlag,
-    /// Give varied solutions, in a random order
-    #[arg(long, conflicts_with_all = ["take_apart", "min_level"])]
-    random: bool,
-    /// The same seed gives the same solutions; implies --random [default: a new one each time]
-    #[arg(long, value_name = "S", conflicts_with_all = ["take_apart", "min_level"])]
-    seed: Option<u64>,
-    /// Give only the solutions that are themselves symmetric
-    #[arg(long, conflicts_with_all = ["take_apart", "min_level", "random", "seed"])]
-    symmetric: bool,
-}
-
-impl ListFlags {
-    fn seed(&self) -> Option<u64> {
-        let fresh = || {
-            let seed = RandomState::new().hash_one(()) % 1_000_000_000;
-            exit::note(format_args!("--seed {seed} gives these solutions again"));
-            seed
-        };
-        self.seed.or_else(|| self.random.then(fresh))
-    }
-}
+use crate::files::output;
+use crate::flags::listing::ListFlags;
+use crate::flags::search;
+use crate::process::{exit, interrupt};
+use crate::render::moves;
+pub use outcome::Outcome;
 
 /// One entry of a listing.
 pub struct Solution {
@@ -79,21 +51,6 @@ pub struct Listing {
     limit: Option<u64>,
     seed: Option<u64>,
     cancel: Cancel,
-}
-
-/// How a search ended.
-pub struct Outcome {
-    pub found: u64,
-    wanted: Wanted,
-    /// With those that were not wanted; zero unless they were taken apart.
-    pub seen: Seen,
-    /// Why the first solution is stuck, if all are.
-    first_lock: Option<String>,
-    /// Whether the solutions found are known to be all.
-    pub complete: bool,
-    /// The exit code, if Ctrl-C ended it.
-    pub interrupted: Option<ExitCode>,
-    impossible: Option<String>,
 }
 
 /// Abandons a file, so that an older one is not replaced by an empty one.
@@ -229,55 +186,5 @@ impl Listing {
                 Ok(early.0)
             }
         }
-    }
-}
-
-impl Outcome {
-    /// "240 solutions", "the first 10 solutions" or "no solution: ...".
-    pub fn in_words(&self) -> String {
-        let words = match (self.found, self.complete, &self.impossible) {
-            (0, _, Some(reason)) => return format!("no solution: {reason}"),
-            (0, true, _) => "no solution".into(),
-            (0, false, _) => return "no solution so far".into(),
-            (1, false, _) => "the first solution".into(),
-            (found, false, _) => format!("the first {}", counted(found, "solution")),
-            (found, true, _) => counted(found, "solution"),
-        };
-        let kind = match self.wanted {
-            Wanted::All | Wanted::Packings => return words,
-            Wanted::Symmetric => return words.replace("solution", "symmetric solution"),
-            Wanted::Apart(min_level) => levels::come_apart(self.found, min_level),
-            Wanted::Stuck => if self.found > 1 { "are stuck" } else { "is stuck" }.into(),
-        };
-        let of_all = if self.complete {
-            format!(", of {}", labels::grouped(self.seen.solutions))
-        } else {
-            String::new()
-        };
-        format!("{words} that {kind}{of_all}")
-    }
-
-    /// Whether the listing has every solution, or every one that comes apart.
-    pub fn is_exhaustive(&self) -> bool {
-        self.complete
-            && self.seen.undecided == 0
-            && matches!(self.wanted, Wanted::All | Wanted::Apart(1))
-    }
-
-    /// Tells the user, after the words `lead`, and picks the exit code.
-    pub fn report(&self, lead: &str) -> ExitCode {
-        let at_limit = !self.complete && self.interrupted.is_none();
-        let hint = if at_limit { "; a higher --limit may find more" } else { "" };
-        exit::note(format_args!("{lead}{}{hint}", self.in_words()));
-        if let Some(lock) = &self.first_lock {
-            exit::note(format_args!("in solution 1, {lock}; `quader solve --stuck` shows it"));
-        }
-        if self.seen.undecided > 0 {
-            exit::note(levels::undecided(self.seen.undecided));
-        }
-        if self.seen.stuck > 0 {
-            exit::note(levels::ONLY_SLIDES);
-        }
-        self.interrupted.unwrap_or(ExitCode::SUCCESS)
     }
 }

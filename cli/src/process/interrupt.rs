@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use quader_engine::Cancel;
 
-use crate::exit;
+use super::exit;
 
 /// Searches stop within milliseconds; only a stalled read takes longer.
 const GRACE: Duration = Duration::from_millis(800);

@@ -1,5 +1,7 @@
 //! `quader solve`: lists the solutions as they are found.
 
+mod given;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,12 +13,13 @@ use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
 use quader_engine::{PartialPacking, Puzzle, Symmetry};
 
-use crate::exit::{self, Usage};
-use crate::listing::{ListFlags, Listing, Outcome, Solution};
+use crate::files::input;
+use crate::flags::listing::ListFlags;
+use crate::flags::source::Source;
+use crate::listing::{Listing, Outcome, Solution};
+use crate::process::exit::{self, Usage};
 use crate::render::solution::JsonLines;
 use crate::render::{self, exact_cover, moves};
-use crate::source::Source;
-use crate::{given, input};
 
 const DEAD_END: &str = "this position cannot be finished";
 const MOST_ON_A_SHEET: u64 = 1000;

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use quader_draw::lettered;
 use quader_engine::{Error, Misplaced, PartialPacking, Puzzle, format};
 
-use crate::{input, interrupt};
+use crate::files::input;
+use crate::process::interrupt;
 
 const MOST_MIB: usize = 16;
 

@@ -1,0 +1,5 @@
+//! The files that a command names.
+
+pub mod input;
+pub mod output;
+mod precious;

@@ -1,0 +1,7 @@
+//! The flags that several commands share.
+
+pub mod duration;
+pub mod freedom;
+pub mod listing;
+pub mod search;
+pub mod source;
