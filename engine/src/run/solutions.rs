@@ -111,6 +111,17 @@ impl<T: Send + 'static> Stream<T> {
     }
 }
 
+impl<T> Stream<T> {
+    /// A panic of the search goes on in the reader, which would else take a short list for the whole.
+    fn next_job(&mut self) -> Option<Receiver<T>> {
+        let job = self.jobs.recv().ok();
+        if let Some(conductor) = self.conductor.take_if(|_| job.is_none()) {
+            conductor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        job
+    }
+}
+
 impl<T> Iterator for Stream<T> {
     type Item = T;
 
@@ -123,7 +134,7 @@ impl<T> Iterator for Stream<T> {
         while !self.stop.is_cancelled() {
             match self.current.as_ref().and_then(|found| found.recv().ok()) {
                 Some(item) => return Some(item),
-                None => self.current = Some(self.jobs.recv().ok()?),
+                None => self.current = Some(self.next_job()?),
             }
         }
         None
@@ -137,5 +148,20 @@ impl<T> Drop for Stream<T> {
         // Dropping each job's channel frees the worker that waits on it.
         self.jobs.iter().for_each(drop);
         _ = self.conductor.take().map(JoinHandle::join);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic = "a worker's fault"]
+    fn a_panic_of_the_search_does_not_pass_for_the_end_of_the_list() {
+        let list = |_: &Workers, _: &Cancel, open: Open<u8>| {
+            open().unwrap().send(1).unwrap();
+            panic!("a worker's fault")
+        };
+        Stream::start(1, &Cancel::new(), None, list).unwrap().for_each(drop);
     }
 }
