@@ -4,8 +4,9 @@
 //! that may enter them does not find its way back.
 
 use super::dissection::Dissection;
+use super::pieces::puzzle_of;
 use super::shortlist::Chain;
-use super::verify::{judge, puzzle_of};
+use super::verify::judge;
 use crate::apart::{Rater, Rating};
 use crate::{Cell, Error};
 

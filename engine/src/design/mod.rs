@@ -15,6 +15,7 @@
 mod brief;
 mod dissection;
 mod interlock;
+mod pieces;
 mod shortlist;
 mod unique;
 mod verify;
@@ -99,7 +100,7 @@ impl Design {
         // The walk for a level passes over a start with very many positions, and would return worse.
         if brief.start.is_some() {
             let start = Dissection::new(&brief, &mut Pcg64::new(0, 0))?.pieces();
-            let start = verify::judge(verify::puzzle_of(&brief, start), self.goal, stop)?;
+            let start = verify::judge(pieces::puzzle_of(&brief, start), self.goal, stop)?;
             start.invention.into_iter().for_each(|found| shortlist.offer(found));
         }
         let chains = self.steps.map_or(workers.threads() as u64, |_| CHAINS);

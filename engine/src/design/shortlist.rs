@@ -8,7 +8,8 @@ use rand::RngCore;
 use rand_pcg::Pcg64;
 
 use super::brief::{Brief, Goal};
-use super::verify::{Invention, Likeness, likeness};
+use super::pieces::{Likeness, likeness};
+use super::verify::Invention;
 use crate::{Cancel, Packing};
 
 /// Less is better. The packing decides between a design and its mirror image.

@@ -4,8 +4,9 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
 use super::dissection::Dissection;
+use super::pieces::puzzle_of;
 use super::shortlist::Chain;
-use super::verify::{Judgement, judge, puzzle_of};
+use super::verify::{Judgement, judge};
 use crate::{Error, Piece};
 
 /// The changes without a gain after which a cut starts afresh.
