@@ -11,8 +11,8 @@ use quader_engine::{Cancel, Error, Options, Plan, Progress, Shard, Workers};
 
 use crate::flags::search::{self, ApartFlags, SearchFlags, WorkerFlags};
 use crate::flags::source::{Loaded, Source};
-use crate::process::exit::Usage;
-use crate::process::{exit, interrupt};
+use crate::process::exit::{self, Usage};
+use crate::process::interrupt;
 use crate::render::count::{Report, Stats};
 use crate::render::levels::LevelReport;
 use crate::render::progress::Bar;

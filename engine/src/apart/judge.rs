@@ -107,7 +107,7 @@ impl Judge {
     }
 
     /// The fewest moves up to the first separation, whatever becomes of the parts.
-    pub fn first_level(&mut self, bodies: &[Body]) -> Result<u32, Failure> {
+    fn first_level(&mut self, bodies: &[Body]) -> Result<u32, Failure> {
         let all = links::first(bodies.len());
         let search = self.searches.start(&mut self.shapes, bodies, all, self.memory);
         search.shortest_way(&mut self.shapes, &self.cancel)

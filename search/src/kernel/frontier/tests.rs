@@ -1,3 +1,5 @@
+//! The merging kernel against the reference and published counts.
+
 use num_bigint::BigUint;
 use rand::prelude::*;
 use rand_pcg::Pcg64;

@@ -5,7 +5,7 @@ use crate::cryptarithm::alphabet::BLANK;
 use crate::cryptarithm::{Error, Position};
 
 /// The Latin and the Cyrillic letter that people type for "times".
-pub const SMALL_X: [char; 2] = ['x', 'х'];
+const SMALL_X: [char; 2] = ['x', 'х'];
 pub const ANY_X: [char; 4] = ['x', 'х', 'X', 'Х'];
 const TIMES: Kind = Kind::Operator('*');
 
