@@ -111,7 +111,7 @@ fn a_piece_that_burrtools_cannot_hold_is_refused_before_the_search() {
 
 #[test]
 fn the_built_in_designs_have_the_levels_that_burrtools_finds() {
-    for known in [34, 30, 27] {
+    for known in [43, 39, 34, 30, 27] {
         assert_eq!(level(&counts(Path::new("."), &format!("lock-{known}"))[0]), known);
     }
 }

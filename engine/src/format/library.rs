@@ -33,6 +33,8 @@ pub fn list() -> &'static [Entry] {
         "bedlam": "the Bedlam cube",
         "tetris-cube": "the Tetris cube",
         "ball-pyramid": "twelve pieces made of balls, and their pyramid",
+        "lock-43": "a cube of six pieces and level 43, made by quader design",
+        "lock-39": "a cube of five pieces and level 39, made by quader design",
         "lock-34": "a cube of five pieces and level 34, made by quader design",
         "lock-30": "a cube of six pieces and level 30, made by quader design",
         "lock-27": "a cube of six pieces and level 27, made by quader design",
