@@ -1,4 +1,4 @@
-//! Finds the cells of a set that touch no other, with a few shifts of one word.
+//! Finds the cells of a set that touch no other, or too few to hold a piece, with a few shifts of one word.
 
 use super::mask::bits;
 use super::simd::{Block, Simd, append_four, unrolled, vectorised};
@@ -10,6 +10,8 @@ pub struct Contacts {
     steps: Vec<(u32, u64)>,
     /// Only these can be lonely.
     watched: u64,
+    /// Whether two or three cells that touch no other are sifted out too.
+    pockets: bool,
 }
 
 impl Contacts {
@@ -22,7 +24,13 @@ impl Contacts {
         for (cell, &beside) in neighbours.iter().enumerate() {
             bits(beside >> cell).for_each(|step| lower[step] |= 1 << cell);
         }
-        Self { steps: (0..).zip(lower).filter(|step| step.1 != 0).collect(), watched }
+        let steps = (0..).zip(lower).filter(|step| step.1 != 0).collect();
+        Self { steps, watched, pockets: false }
+    }
+
+    /// [`sift`](Self::sift) then takes two or three cells that touch no other for lonely.
+    pub fn with_pockets(self) -> Self {
+        Self { pockets: true, ..self }
     }
 
     /// Whether a watched cell of `set` has no neighbour in it.
@@ -43,18 +51,47 @@ impl Contacts {
         }
         // A word with one clear cell fails, which makes it padding.
         words[count..count + Self::SLACK].fill(!(1 << self.watched.trailing_zeros()));
+        let watched = self.watched;
         vectorised!(simd, {
-            match *self.steps {
-                [a, b] => sift(simd, &[a, b], self.watched, words, count),
-                [a, b, c] => sift(simd, &[a, b, c], self.watched, words, count),
-                _ => sift(simd, &self.steps, self.watched, words, count),
+            match (&self.steps[..], self.pockets) {
+                (&[a, b], false) => sift::<S, false>(simd, &[a, b], watched, words, count),
+                (&[a, b], true) => sift::<S, true>(simd, &[a, b], watched, words, count),
+                (&[a, b, c], false) => sift::<S, false>(simd, &[a, b, c], watched, words, count),
+                (&[a, b, c], true) => sift::<S, true>(simd, &[a, b, c], watched, words, count),
+                (steps, false) => sift::<S, false>(simd, steps, watched, words, count),
+                (steps, true) => sift::<S, true>(simd, steps, watched, words, count),
             }
         })
     }
 }
 
+/// The cells that touch one of `others`.
 #[inline(always)]
-fn sift<S: Simd>(
+fn touching<S: Simd>(simd: S, steps: &[(u32, u64)], others: S::Block) -> S::Block {
+    let mut touching = simd.splat(0);
+    for &(step, lower) in steps {
+        let lower = simd.splat(lower);
+        touching = touching | (others.shift_down(step) & lower) | (others & lower).shift_up(step);
+    }
+    touching
+}
+
+/// Of the cells of `set`, has just those whose joined part has four or more.
+#[inline(always)]
+fn in_large_parts<S: Simd>(simd: S, steps: &[(u32, u64)], set: S::Block) -> S::Block {
+    // The cells with at least so many neighbours.
+    let [mut one, mut two, mut three] = [simd.splat(0); 3];
+    for &(step, lower) in steps {
+        let pairs = set & set.shift_down(step) & simd.splat(lower);
+        for side in [pairs, pairs.shift_up(step)] {
+            (one, two, three) = (one | side, two | (one & side), three | (two & side));
+        }
+    }
+    three | touching(simd, steps, two)
+}
+
+#[inline(always)]
+fn sift<S: Simd, const POCKETS: bool>(
     simd: S,
     steps: &[(u32, u64)],
     watched: u64,
@@ -66,12 +103,13 @@ fn sift<S: Simd>(
         let blocks = words[first..first + Contacts::SLACK].as_chunks().0;
         let passing = unrolled!([0, 1, 2, 3], |block| {
             let filled = simd.load_words(&blocks[block]);
-            let (open, mut lonely) = (!filled, !filled & simd.splat(watched));
-            for &(step, lower) in steps {
-                let pairs = open & open.shift_down(step) & simd.splat(lower);
-                lonely = lonely & !(pairs | pairs.shift_up(step));
-            }
-            filled.where_zero(lonely)
+            let open = !filled;
+            let fine = if POCKETS {
+                in_large_parts(simd, steps, open)
+            } else {
+                touching(simd, steps, open)
+            };
+            filled.where_zero(open & simd.splat(watched) & !fine)
         });
         kept += append_four(passing, &mut words[kept..]);
     }
@@ -99,5 +137,7 @@ mod tests {
         let mut words: Vec<u64> = filled(1).chain([0; Contacts::SLACK]).collect();
         let joined = contacts.sift(Portable, &mut words, 1 << 12);
         assert!(filled(2).eq(words[..joined].iter().copied()));
+        let roomy = contacts.with_pockets().sift(Portable, &mut words, joined);
+        assert!(filled(4).eq(words[..roomy].iter().copied()));
     }
 }

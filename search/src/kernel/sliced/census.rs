@@ -47,13 +47,14 @@ impl Census {
         }
     }
 
-    /// Adds the rows of a piece to the counts, and gives the states in which any of them fits.
+    /// Adds the rows of a piece to the counts of the states that `have` it, and gives the states in which any of them fits.
     /// `NOTES` prepares for [`Self::movers`].
     #[inline(never)]
     pub fn add<S: Simd, const BITS: usize, const NOTES: bool>(
         &mut self,
         simd: S,
         program: &Program,
+        have: &Line,
     ) -> S::Block {
         vectorised!(simd, {
             let (mut planes, mut any) = (self.planes.view(), simd.splat(0));
@@ -61,10 +62,10 @@ impl Census {
                 // The usual sizes get loops of their own, unrolled.
                 any = any
                     | match chunk.core_size {
-                        2 => fit(simd, &mut planes, &chunk.families, 2),
-                        3 => fit(simd, &mut planes, &chunk.families, 3),
-                        4 => fit(simd, &mut planes, &chunk.families, 4),
-                        size => fit(simd, &mut planes, &chunk.families, size),
+                        2 => fit(simd, &mut planes, have, &chunk.families, 2),
+                        3 => fit(simd, &mut planes, have, &chunk.families, 3),
+                        4 => fit(simd, &mut planes, have, &chunk.families, 4),
+                        size => fit(simd, &mut planes, have, &chunk.families, size),
                     };
                 let (counts, covered) =
                     (self.counts.as_chunks_mut().0, &mut self.covered[self.tallies..]);
@@ -147,11 +148,17 @@ impl Census {
 
 /// Writes the states in which each row fits, and each family, to the scratch planes.
 #[inline(always)]
-fn fit<S: Simd>(simd: S, planes: &mut View, families: &[PlaneId], core_size: usize) -> S::Block {
-    let mut any = simd.splat(0);
+fn fit<S: Simd>(
+    simd: S,
+    planes: &mut View,
+    have: &Line,
+    families: &[PlaneId],
+    core_size: usize,
+) -> S::Block {
+    let (mut any, have) = (simd.splat(0), simd.load(have));
     for (number, family) in families.chunks_exact(core_size + 2 * FAMILY).enumerate() {
         let (items, tails) = family.split_at(core_size);
-        let mut core = simd.splat(!0);
+        let mut core = have;
         for &item in items {
             core = core & simd.load_words(planes.get(item));
         }

@@ -111,6 +111,18 @@ impl Layout {
         if let Home::Digit(value) = self.homes[piece] { value } else { 0 }
     }
 
+    /// For each bucket, the copies of all pieces that it is known to have used.
+    pub fn depths(&self, cover: &Cover) -> Vec<u32> {
+        let mut digits: Vec<usize> =
+            (0..self.homes.len()).filter(|&it| self.step(it) > 0).collect();
+        digits.sort_by_key(|&piece| self.step(piece));
+        digits.into_iter().fold(vec![0], |lower, piece| {
+            (0..=cover.quotas[piece].max)
+                .flat_map(|used| lower.iter().map(move |it| it + used))
+                .collect()
+        })
+    }
+
     /// The copies of `piece` that `bucket` is known to have used.
     pub fn used(&self, cover: &Cover, bucket: usize, piece: usize) -> Option<u32> {
         let digits = bucket.checked_div(self.step(piece))?;

@@ -13,7 +13,7 @@ use crate::cover::Cover;
 
 /// A place in a list.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(4))]
 pub struct Cursor {
     pub slot: u16,
     /// Rises by one a slot, and reaches `LAST` at the list's end.

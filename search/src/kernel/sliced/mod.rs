@@ -13,6 +13,8 @@ mod moves;
 mod program;
 mod sieve;
 
+use std::ops::Range;
+
 use super::trail::{Traced, Tracer, Trail};
 use crate::bits::contacts::Contacts;
 use crate::bits::mask::Cells;
@@ -22,7 +24,7 @@ use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally};
 use crate::tree::Branching;
-use buckets::{Buckets, Cohort};
+use buckets::{Buckets, Cohort, Origin};
 use census::{Census, MOST_BITS};
 use keys::Keys;
 use layout::{Layout, MOST_BUCKETS};
@@ -120,6 +122,15 @@ fn prepare<'a>(cover: &'a Cover, means: Means<'a>, lists: bool) -> Box<dyn Full 
     simd::dispatch(means.isa, Prepare(cover, means, lists))
 }
 
+/// A piece that some states of a cohort have left.
+struct Left {
+    piece: usize,
+    /// Those states.
+    have: Line,
+    /// The states in which it must still come.
+    need: Line,
+}
+
 struct Sliced<'a, S, const W: usize> {
     simd: S,
     cover: &'a Cover,
@@ -134,8 +145,9 @@ struct Sliced<'a, S, const W: usize> {
     buckets: Buckets<W>,
     census: Census,
     brood: Brood<W>,
-    /// The pieces that the current cohort has left, and whether each must still come.
-    left: Vec<(usize, bool)>,
+    /// Those of the current cohort.
+    origins: Vec<Origin>,
+    left: Vec<Left>,
     tally: Tally,
     trail: Option<Trail<W>>,
 }
@@ -152,12 +164,13 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             (0..cover.quotas.len()).map(|piece| Program::new::<W>(cover, &layout, piece)).collect();
         Self {
             lists: Lists::new::<S, W>(cover, &layout, &keys),
-            sieve: sieve::contacts(cover, &layout),
+            sieve: sieve::contacts(simd, cover, &layout),
             outside: !Cells::of(layout.all_items()),
-            buckets: Buckets::new(layout.buckets),
+            buckets: Buckets::new(layout.depths(cover).into_iter()),
             census: Census::new(layout.items, &programs),
             programs,
             brood: Brood::new(),
+            origins: Vec::new(),
             left: Vec::new(),
             tally: Tally::default(),
             trail: None,
@@ -200,41 +213,80 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
         if self.trail.as_ref().is_some_and(Trail::is_full) {
             return;
         }
-        self.left.clear();
-        let mut copies_left = 0;
-        for (piece, quota) in self.cover.quotas.iter().enumerate() {
-            let used = self.layout.used(self.cover, cohort.bucket, piece);
-            if used.unwrap_or(0) < quota.max {
-                self.left.push((piece, used.is_some_and(|used| used < quota.min)));
-                copies_left += quota.max - used.unwrap_or(0);
-            }
-        }
+        let copies_left = self.take_stock();
         for (lines, planes) in cohort.lines.iter().zip(self.census.planes.items().as_chunks_mut().0)
         {
             transpose::open_planes(simd, lines, planes);
         }
         // Low counts are cheaper. These widths cost 2% more nodes than six bits throughout.
-        let alive = match copies_left {
+        let (alive, packings) = match copies_left {
             0..=3 => self.judge::<3>(cohort),
             4 => self.judge::<4>(cohort),
+            5 => self.judge::<5>(cohort),
             _ => self.judge::<MOST_BITS>(cohort),
         };
-        if let Some(trail) = &mut self.trail {
-            trail.parents(cohort.bucket, transpose::lanes(alive).map(|lane| cohort.state(lane)));
-        }
-        let programs = self.left.iter().map(|&(piece, _)| &self.programs[piece]);
+        self.tally.packings += u128::from(Cells(packings.0).len());
+        let programs = self.left.iter().map(|left| &self.programs[left.piece]);
         let movers = self.tells_movers().then(|| self.census.movers(simd, programs));
         let keys = self.keys.of(simd, &mut self.census);
-        self.brood.adopt(simd, &alive, &keys, movers.as_ref(), &self.lists);
-        for (mover, &(piece, _)) in self.left.iter().enumerate() {
-            let (children, mut count) = self.brood.breed(simd, &self.lists, piece, mover, cohort);
-            if let Some(sieve) = &self.sieve {
-                count = sieve.sift(simd, children.as_flattened_mut(), count);
+        for (bucket, lanes) in &self.origins {
+            let (own, lane) = (plane_of(simd, lanes), lanes.start);
+            let alive = (simd.load(&alive) & own).store();
+            if let Some(trail) = &mut self.trail {
+                let states = |plane| transpose::lanes(plane).map(|lane| cohort.state(lane));
+                states((simd.load(&packings) & own).store())
+                    .for_each(|it| trail.packing(*bucket, it));
+                trail.parents(*bucket, states(alive));
             }
-            let (bucket, children) = (cohort.bucket + self.layout.step(piece), &children[..count]);
-            self.trail.iter_mut().for_each(|trail| trail.children(piece, bucket, children));
-            self.buckets.add(bucket, children);
+            if alive == Line::default() {
+                continue;
+            }
+            self.brood.adopt(simd, &alive, &keys, movers.as_ref(), &self.lists);
+            for (mover, &Left { piece, have, .. }) in self.left.iter().enumerate() {
+                if have.0[lane % 8] >> (lane / 8) & 1 == 0 {
+                    continue;
+                }
+                let bucket = bucket + self.layout.step(piece);
+                self.buckets.prefetch(simd, bucket);
+                let (children, mut count) =
+                    self.brood.breed(simd, &self.lists, piece, mover, cohort);
+                if let Some(sieve) = &self.sieve {
+                    count = sieve.sift(simd, children.as_flattened_mut(), count);
+                }
+                let children = &children[..count];
+                self.trail.iter_mut().for_each(|trail| trail.children(piece, bucket, children));
+                self.buckets.add(bucket, children);
+            }
         }
+    }
+
+    /// Finds the pieces that the cohort has left. Gives the copies left in each of its states, at most.
+    #[inline(always)]
+    fn take_stock(&mut self) -> u32 {
+        let (simd, none) = (self.simd, self.simd.splat(0));
+        self.left.clear();
+        self.left.extend((0..self.cover.quotas.len()).map(|piece| Left {
+            piece,
+            have: none.store(),
+            need: none.store(),
+        }));
+        let mut copies_left = 0;
+        for (bucket, lanes) in &self.origins {
+            let own = plane_of(simd, lanes);
+            copies_left = 0;
+            for (left, quota) in self.left.iter_mut().zip(&self.cover.quotas) {
+                let used = self.layout.used(self.cover, *bucket, left.piece);
+                if used.unwrap_or(0) < quota.max {
+                    left.have = (simd.load(&left.have) | own).store();
+                    copies_left += quota.max - used.unwrap_or(0);
+                }
+                if used.is_some_and(|used| used < quota.min) {
+                    left.need = (simd.load(&left.need) | own).store();
+                }
+            }
+        }
+        self.left.retain(|left| left.have != Line::default());
+        copies_left
     }
 
     /// Whether it pays to find out which pieces have a row on a state's tightest item. With few
@@ -243,35 +295,33 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
         self.left.len() > 3
     }
 
-    /// Counts the packings in a cohort, and gives the states that are neither packings nor dead ends.
+    /// Gives the states of a cohort that are neither packings nor dead ends, and the packings.
     #[inline(always)]
-    fn judge<const BITS: usize>(&mut self, cohort: &Cohort<W>) -> Line {
+    fn judge<const BITS: usize>(&mut self, cohort: &Cohort<W>) -> (Line, Line) {
         let (simd, notes) = (self.simd, self.tells_movers());
         let mut alive = simd.load(&transpose::first_states(cohort.len));
-        for &(piece, must_come) in &self.left {
+        for Left { piece, have, need } in &self.left {
             let fits = match notes {
-                true => self.census.add::<S, BITS, true>(simd, &self.programs[piece]),
-                false => self.census.add::<S, BITS, false>(simd, &self.programs[piece]),
+                true => self.census.add::<S, BITS, true>(simd, &self.programs[*piece], have),
+                false => self.census.add::<S, BITS, false>(simd, &self.programs[*piece], have),
             };
-            if must_come {
-                alive = alive & fits;
-            }
+            alive = alive & (fits | !simd.load(need));
         }
         let verdict = self.census.conclude::<S, BITS>(simd, &self.layout.required);
-        let packings = (alive & verdict.full).store();
-        self.tally.packings += u128::from(Cells(packings.0).len());
-        if let Some(trail) = &mut self.trail {
-            let states = transpose::lanes(packings).map(|lane| cohort.state(lane));
-            states.for_each(|state| trail.packing(cohort.bucket, state));
-        }
-        (alive & !verdict.full & !verdict.stuck).store()
+        ((alive & !verdict.full & !verdict.stuck).store(), (alive & verdict.full).store())
     }
+}
+
+#[inline(always)]
+fn plane_of<S: Simd>(simd: S, lanes: &Range<usize>) -> S::Block {
+    simd.load(&transpose::first_states(lanes.end))
+        & !simd.load(&transpose::first_states(lanes.start))
 }
 
 impl<S: Simd, const W: usize> Search for Sliced<'_, S, W> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
         units.iter().enumerate().for_each(|(number, unit)| self.start(number, unit, &[]));
-        while let Some(cohort) = self.buckets.next() {
+        while let Some(cohort) = self.buckets.next(&mut self.origins) {
             if cancel.is_cancelled() {
                 return Err(Halt::Cancelled);
             }
@@ -285,5 +335,32 @@ impl<S: Simd, const W: usize> Search for Sliced<'_, S, W> {
 impl<S: Simd, const W: usize> Traced<W> for Sliced<'_, S, W> {
     fn trail(&mut self) -> &mut Trail<W> {
         self.trail.as_mut().expect("a kernel that lists has a trail")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::kernel::REFERENCE;
+    use crate::testing;
+
+    /// A search that seems long gets a bucket for each set of pieces, and a small one fills none.
+    #[test]
+    fn buckets_that_share_a_cohort_keep_their_own_pieces() {
+        let mut solvable = 0;
+        for seed in 0..30 {
+            let cover = testing::random_cover(&mut rand_pcg::Pcg64::seed_from_u64(seed));
+            let expected = testing::count(REFERENCE, &cover);
+            for isa in testing::available() {
+                let means = Means { nanos: 50_000_000, ..testing::means(isa) };
+                let (mut listed, mut lister) = (0, SLICED.lister(&cover, means).unwrap());
+                let tally = lister.list(&[&[]], &Cancel::new(), &mut |_| listed += 1).unwrap();
+                assert_eq!((tally.packings, listed), (expected, expected), "seed {seed}, {isa:?}");
+            }
+            solvable += u32::from(expected > 0);
+        }
+        assert!(solvable > 5, "{solvable}");
     }
 }

@@ -14,20 +14,30 @@ use crate::bits::mask::Cells;
 use crate::bits::simd::{Block, Line, Selection, Simd, append_four, unrolled, vectorised};
 use crate::bits::transpose::Numbers;
 
-/// One slot to try in one state.
+/// A state that has children. Vectors see it as one word.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(8))]
+struct Parent {
+    /// Where the starts of its lists are.
+    lists: u32,
+    lane: u16,
+    movers: u16,
+}
+
+/// One slot to try in one state: a parent whose lists have become a cursor.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(8))]
 struct Task {
     cursor: Cursor,
-    state: u32,
+    lane: u16,
+    movers: u16,
 }
 
-const IDLE: Task = Task { cursor: EMPTY, state: 0 };
+const IDLE: Task = Task { cursor: EMPTY, lane: 0, movers: 0 };
 
 /// The states of a cohort that have children, the children, and the room to make them in.
 pub struct Brood<const W: usize> {
-    /// From the top: the place of each one's lists in 32 bits, its place in the cohort in 16, and its movers.
-    parents: Vec<u64>,
+    parents: Vec<Parent>,
     tasks: Box<[Task; COHORT + 8]>,
     children: Vec<[u64; W]>,
 }
@@ -49,8 +59,9 @@ impl<const W: usize> Brood<W> {
     ) {
         // Those beyond the last have no mover.
         let count = Cells(alive.0).len() as usize;
-        self.parents.resize(count.next_multiple_of(32), 0);
-        self.parents[count..].fill(0);
+        self.parents.resize(count.next_multiple_of(32), Parent::zeroed());
+        self.parents[count..].fill(Parent::zeroed());
+        let starts = &lists.starts[..];
         let (mut parents, pieces) = (&mut self.parents[..], lists.slots.len() as u64);
         vectorised!(simd, {
             for (word, mut lanes) in alive.0.into_iter().enumerate() {
@@ -61,7 +72,9 @@ impl<const W: usize> Brood<W> {
                     lanes &= lanes - 1;
                     let movers = movers.map_or(!0, |movers| movers.get(word, bit));
                     let lists = u64::from(keys.get(word, bit)) * pieces;
-                    *parent = lists << 32 | ((8 * bit + word) as u64) << 16 | u64::from(movers);
+                    simd.prefetch(starts, lists as usize);
+                    simd.prefetch(starts, (lists + pieces).wrapping_sub(1) as usize);
+                    *parent = Parent { lists: lists as u32, lane: (8 * bit + word) as u16, movers };
                 }
             }
         })
@@ -75,18 +88,18 @@ impl<const W: usize> Brood<W> {
             (lists.starts.get(piece..).unwrap_or_default(), &lists.slots[piece][..]);
         vectorised!(simd, {
             let (words, mut count): (&mut [u64], _) = (cast_slice_mut(&mut self.tasks[..]), 0);
-            let bit = simd.splat(1 << mover.min(MOVERS - 1));
-            for parents in self.parents.as_chunks::<8>().0.as_chunks::<4>().0 {
+            let bit =
+                simd.splat(cast(Parent { movers: 1 << mover.min(MOVERS - 1), ..Parent::zeroed() }));
+            for parents in cast_slice(&self.parents).as_chunks::<8>().0.as_chunks::<4>().0 {
                 let moving = unrolled!([0, 1, 2, 3], |block| {
                     let parents = simd.load_words(&parents[block]);
                     parents.where_set(parents & bit)
                 });
                 count += append_four(moving, &mut words[count..]);
             }
-            for word in &mut words[..count] {
-                let cursor = starts[(*word >> 32) as usize];
-                simd.prefetch(slots, usize::from(cursor.slot) * S::SLOT * W / 8);
-                *word = cast(Task { cursor, state: *word as u32 >> 16 });
+            for [lists, _] in cast_slice_mut::<_, [u32; 2]>(&mut words[..count]) {
+                *lists = cast(starts[*lists as usize]);
+                simd.prefetch(slots, usize::from(cast::<_, Cursor>(*lists).slot) * S::SLOT * W / 8);
             }
             count
         })
@@ -136,9 +149,11 @@ fn round<S: Simd, const W: usize>(
 ) -> (usize, usize) {
     let last = simd.splat(cast(IDLE));
     let (mut born, mut unfinished) = (0, 0);
-    let slot = |task: &Task| {
-        let start = usize::from(task.cursor.slot) * S::SLOT * W;
-        &slots[start..start + S::SLOT * W]
+    let slot = |task: &Task| match (usize::from(task.cursor.slot), S::SLOT * W) {
+        // The usual sizes take a simpler check.
+        (slot, 4) => &slots.as_chunks::<4>().0[slot][..],
+        (slot, 8) => &slots.as_chunks::<8>().0[slot][..],
+        (slot, size) => &slots[slot * size..][..size],
     };
     for first in (0..count).step_by(8) {
         let eight: &[Task; 8] = tasks[first..].first_chunk().expect("the tasks are padded");
@@ -146,7 +161,7 @@ fn round<S: Simd, const W: usize>(
         let going_on = words.where_zero(words & last);
         if W == 1 {
             let children = unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| {
-                simd.join_disjoint(states[0][eight[i].state as usize % COHORT], slot(&eight[i]))
+                simd.join_disjoint(states[0][eight[i].lane as usize % COHORT], slot(&eight[i]))
             });
             let (room, mut written) = (&mut out.as_flattened_mut()[born..][..8 * S::SLOT + 8], 0);
             for selection in children {
@@ -156,7 +171,7 @@ fn round<S: Simd, const W: usize>(
         } else {
             for task in eight {
                 let filled =
-                    Cells(std::array::from_fn(|word| states[word][task.state as usize % COHORT]));
+                    Cells(std::array::from_fn(|word| states[word][task.lane as usize % COHORT]));
                 born += join_wide(filled, slot(task).as_chunks().0, &mut out[born..]);
             }
         }

@@ -1,11 +1,12 @@
-//! Tells which cells of a state touch, so that those with an isolated cell never take up a lane.
+//! Tells which cells of a state touch, so that those with a pocket that no row fits never take up a lane.
 
 use super::layout::Layout;
 use crate::bits::contacts::Contacts;
+use crate::bits::simd::Simd;
 use crate::cover::Cover;
 
 /// `None` unless the cells lie in one word as in their box, and every cell of every row touches another.
-pub fn contacts(cover: &Cover, layout: &Layout) -> Option<Contacts> {
+pub fn contacts<S: Simd>(simd: S, cover: &Cover, layout: &Layout) -> Option<Contacts> {
     let size = layout.grid?;
     let cells: u64 = layout.cell_items.iter().map(|item| 1 << item).sum();
     let axes = [(1, size.x), (size.x, size.y), (size.x * size.y, size.z)];
@@ -16,6 +17,11 @@ pub fn contacts(cover: &Cover, layout: &Layout) -> Option<Contacts> {
     };
     let neighbours: Vec<u64> = (0..size.x * size.y * size.z).map(later).collect();
     let contacts = Contacts::new(&neighbours, cells);
-    let items = |id| layout.items_of(cover, id).map(|item| 1 << item).sum();
-    (!cover.ids().any(|id| contacts.has_lonely(items(id)))).then_some(contacts)
+    // A sieve is sound if it passes each state that has just one row's cells open.
+    let passes_all_rows = |sieve: &Contacts| {
+        let items = |id| !layout.items_of(cover, id).map(|item| 1 << item).sum::<u64>();
+        let mut states: Vec<u64> = cover.ids().map(items).chain([0; Contacts::SLACK]).collect();
+        sieve.sift(simd, &mut states, cover.row_count()) == cover.row_count()
+    };
+    [contacts.clone().with_pockets(), contacts].into_iter().find(passes_all_rows)
 }
