@@ -52,6 +52,11 @@ pub trait Method: Sync + RefUnwindSafe {
         0
     }
 
+    /// The rows of about `wanted` units, if the kernel has a way of its own to split.
+    fn units(&self, _cover: &Cover, _wanted: usize) -> Option<Vec<Vec<RowId>>> {
+        None
+    }
+
     /// For a kernel that counts many units together: the time below which a job is wasteful.
     fn shortest_job_nanos(&self) -> Option<u128> {
         None
@@ -170,6 +175,11 @@ pub trait Search {
         _watcher: &mut dyn Watcher,
     ) -> Result<(BigUint, u64), Halt> {
         self.count(units, cancel).map(|tally| (tally.packings.into(), tally.nodes))
+    }
+
+    /// Goes on with another part, if that has tables among the shared ones. Gives whether it has.
+    fn turn_to(&mut self, _cover: &Cover) -> bool {
+        false
     }
 }
 

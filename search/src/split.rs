@@ -22,17 +22,37 @@ pub fn wanted(parts: &[Part]) -> usize {
     (nanos / 2_000_000).max(least).min(1 << 14).max(nanos / 10_000_000_000).min(1 << 19) as usize
 }
 
-/// Splits the largest unit until there are `wanted`. The result is in the order of the search.
+/// About `wanted` units, sorted by part.
 pub fn split(parts: &[Part], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
-    let most = parts.iter().map(|part| part.nanos).max().unwrap_or(0).max(1);
+    let (mut units, mut others) = (Vec::new(), Vec::new());
+    let size = sizer(parts);
+    let (all, mut rest) = (parts.iter().map(&size).sum::<u64>(), wanted);
+    for (index, part) in parts.iter().enumerate() {
+        let own = (wanted as u64 * size(part) / all.max(1)) as usize;
+        match part.method.units(&part.cover, own + 1) {
+            Some(placed) => {
+                units.extend(placed.into_iter().map(|placed| Unit { part: index, placed }));
+                rest -= own;
+            }
+            None => others.push(index),
+        }
+    }
+    if !others.is_empty() {
+        units.append(&mut split_largest(parts, &others, rest, cancel));
+        units.sort_by_key(|unit| unit.part);
+    }
+    units
+}
+
+/// Splits the largest unit of the `chosen` parts until there are `wanted`. The result is in the order of the search.
+fn split_largest(parts: &[Part], chosen: &[usize], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
     let trees: Vec<Tree> =
         parts.iter().map(|part| Tree::new(&part.cover, part.method.branching())).collect();
     // Estimates of single parts are rough, so no part gets less than a quarter of the largest share.
-    let share =
-        |part: &Part| (1_u64 << 58) + ((part.nanos / most.div_ceil(1 << 20)) as u64) * (3 << 38);
-    let mut open: BinaryHeap<_> = (parts.iter().enumerate())
-        .map(|(index, part)| (share(part), Reverse(Unit { part: index, placed: Vec::new() })))
-        .collect();
+    let size = sizer(parts);
+    let share = |part: usize| (1_u64 << 58) + size(&parts[part]) * (3 << 38);
+    let root = |&part: &usize| (share(part), Reverse(Unit { part, placed: Vec::new() }));
+    let mut open: BinaryHeap<_> = chosen.iter().map(root).collect();
     let (mut units, mut work, mut idle) = (Vec::new(), 0, 0);
     while units.len() + open.len() < wanted
         && work < MOST_WORK
@@ -60,4 +80,10 @@ pub fn split(parts: &[Part], wanted: usize, cancel: &Cancel) -> Vec<Unit> {
     units.extend(open.into_iter().map(|(_, Reverse(unit))| unit));
     units.sort_unstable();
     units
+}
+
+/// Gives a part's time on a scale on which the longest has up to 2^20.
+fn sizer(parts: &[Part]) -> impl Fn(&Part) -> u64 {
+    let most = parts.iter().map(|part| part.nanos).max().unwrap_or(0).max(1);
+    move |part| (part.nanos / most.div_ceil(1 << 20)) as u64
 }

@@ -78,6 +78,11 @@ impl<'a> Worker<'a> {
         Self { tables, search: None, lister: None }
     }
 
+    /// Makes the next count begin as if the last had been in another part.
+    pub fn leave_part(&mut self) {
+        self.search.iter_mut().for_each(|(kept, _)| *kept = usize::MAX);
+    }
+
     /// Counts the packings of a part that hold one of the lists of rows in `units`. Also gives the nodes.
     pub fn count(
         &mut self,
@@ -87,6 +92,12 @@ impl<'a> Worker<'a> {
         watcher: &mut dyn Watcher,
     ) -> Result<(BigUint, u64), Halt> {
         let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
+        if let Some((kept, search)) = &mut self.search
+            && *kept != part
+            && search.turn_to(cover)
+        {
+            *kept = part;
+        }
         let prepare = || method.search(cover, tables.means(part));
         reuse(&mut self.search, part, prepare, |search| {
             search.count_watched(units, cancel, watcher)

@@ -120,6 +120,11 @@ impl Block for Ymms {
     }
 
     #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(unrolled!([0, 1], |half| avx2!(_mm256_add_epi64(self.0[half], other.0[half]))))
+    }
+
+    #[inline(always)]
     fn without_lowest(self) -> Self {
         let minus_one = cast([u64::MAX; 4]);
         self & Self(unrolled!([0, 1], |half| avx2!(_mm256_add_epi64(self.0[half], minus_one))))

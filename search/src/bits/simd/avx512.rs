@@ -69,6 +69,11 @@ impl Block for Zmm {
     }
 
     #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(avx512!(_mm512_add_epi64(self.0, other.0)))
+    }
+
+    #[inline(always)]
     fn without_lowest(self) -> Self {
         self & Self(avx512!(_mm512_add_epi64(self.0, cast([u64::MAX; 8]))))
     }

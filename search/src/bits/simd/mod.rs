@@ -36,6 +36,8 @@ pub(crate) trait Block:
     /// Shifts each word by less than 64 bits.
     fn shift_up(self, bits: u32) -> Self;
     fn shift_down(self, bits: u32) -> Self;
+    /// Adds word by word, and wraps.
+    fn plus(self, other: Self) -> Self;
     /// Clears the lowest set bit of each word.
     fn without_lowest(self) -> Self;
     /// The words whose word in `test` is zero.
@@ -167,6 +169,7 @@ mod tests {
                 a | b,
                 a ^ b,
                 !a,
+                a.plus(b),
                 (a & b).without_lowest(),
                 a.shift_up(shift),
                 a.shift_down(shift),

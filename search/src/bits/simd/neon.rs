@@ -118,6 +118,11 @@ impl Block for Quads {
     }
 
     #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(unrolled!([0, 1, 2, 3], |i| neon!(vaddq_u64(self.0[i], other.0[i]))))
+    }
+
+    #[inline(always)]
     fn without_lowest(self) -> Self {
         self & Self(unrolled!([0, 1, 2, 3], |i| neon!(vsubq_u64(self.0[i], vdupq_n_u64(1)))))
     }

@@ -23,6 +23,11 @@ impl Block for Cells<8> {
     }
 
     #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+    }
+
+    #[inline(always)]
     fn without_lowest(self) -> Self {
         Self(self.0.map(|word| word & word.wrapping_sub(1)))
     }

@@ -9,7 +9,11 @@
 //! A set bit is a filled cell or a used piece. The cells are filled in order, so the first ones
 //! soon need no bit, and a state fits one word.
 
+use std::ops::Range;
+
+use super::field::MOST_ROWS;
 use crate::bits::contacts::Contacts;
+use crate::bits::mask::bits;
 use crate::cover::{Cover, Position, RowId};
 
 pub const MOST_PIECES: usize = 16;
@@ -31,8 +35,11 @@ pub struct Moves {
     /// What is filled and used before any row is placed.
     pub start: Items,
     pub by_id: Vec<Items>,
-    by_first_cell: Vec<Vec<Items>>,
-    ids_by_first_cell: Vec<Vec<RowId>>,
+    /// The rows that can be placed, sorted by their first cell, and their ids.
+    rows: Vec<Items>,
+    ids: Vec<RowId>,
+    /// Where those of each first cell begin.
+    starts: Vec<usize>,
     /// For each cell, the pieces that have no row with a later first cell.
     due: Vec<Items>,
 }
@@ -40,12 +47,16 @@ pub struct Moves {
 impl Moves {
     /// The rows whose first cell is `cell`.
     pub fn at(&self, cell: usize) -> &[Items] {
-        self.by_first_cell.get(cell).map_or(&[], Vec::as_slice)
+        &self.rows[self.span(cell)]
     }
 
     /// The ids of those rows.
     pub fn ids_at(&self, cell: usize) -> &[RowId] {
-        self.ids_by_first_cell.get(cell).map_or(&[], Vec::as_slice)
+        &self.ids[self.span(cell)]
+    }
+
+    fn span(&self, cell: usize) -> Range<usize> {
+        self.starts.get(cell + 1).map_or(0..0, |&end| self.starts[cell]..end)
     }
 
     /// The pieces that must have been used once `cell` is filled.
@@ -55,7 +66,7 @@ impl Moves {
 }
 
 impl Board {
-    /// `None` if the `parts` together have too many cells or pieces.
+    /// `None` if the `parts` together have too many cells, pieces or rows.
     pub fn new(parts: &[&Cover]) -> Option<(Self, Vec<Moves>)> {
         let left = |part: &&Cover| {
             (0..part.quotas.len()).filter(|&piece| part.quotas[piece].max > 0).collect::<Vec<_>>()
@@ -76,6 +87,9 @@ impl Board {
         let skipped = (positions.len() + pieces.len().max(1)).saturating_sub(64);
         let mut board = Self { positions, pieces, neighbours, contacts, skipped };
         let moves: Vec<Moves> = parts.iter().map(|part| board.moves(part)).collect();
+        if moves.iter().any(|moves| (0..64).any(|cell| moves.at(cell).len() > MOST_ROWS)) {
+            return None;
+        }
         let mut rows = moves.iter().flat_map(|moves| &moves.by_id);
         if rows.any(|&row| board.leaves_lonely_cell(!row)) {
             board.contacts = Contacts::default();
@@ -97,8 +111,7 @@ impl Board {
         64 - self.pieces()
     }
 
-    /// `part` must be one of those that the board was made from.
-    pub fn moves(&self, part: &Cover) -> Moves {
+    fn moves(&self, part: &Cover) -> Moves {
         let cell = |at| 1 << self.positions.partition_point(|other| other < at);
         let cells: Vec<Items> = part.positions.iter().map(cell).collect();
         let piece = |piece: usize| -> Items {
@@ -113,26 +126,28 @@ impl Board {
                 | pieces[row.piece]
         };
         let by_id: Vec<Items> = part.ids().map(items).collect();
-        let mut ids_by_first_cell = vec![Vec::new(); self.positions.len()];
-        for id in part.ids().filter(|&id| part.quotas[part.row(id).piece].max > 0) {
-            ids_by_first_cell[by_id[id.index()].trailing_zeros() as usize].push(id);
-        }
-        let rows = |ids: &Vec<RowId>| ids.iter().map(|id| by_id[id.index()]).collect();
-        let by_first_cell: Vec<Vec<Items>> = ids_by_first_cell.iter().map(rows).collect();
+        let first_cell = |id: RowId| by_id[id.index()].trailing_zeros() as usize;
+        let usable = (0..part.quotas.len()).filter(|&piece| part.quotas[piece].max > 0);
+        let usable = usable.flat_map(|piece| part.span_of(piece)).map(RowId);
+        let mut starts = vec![0; self.positions.len() + 2];
+        usable.clone().for_each(|id| starts[first_cell(id) + 2] += 1);
+        (2..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        let mut ids = vec![RowId(0); starts[starts.len() - 1]];
+        usable.for_each(|id| {
+            let next = &mut starts[first_cell(id) + 1];
+            ids[*next] = id;
+            *next += 1;
+        });
+        let rows: Vec<Items> = ids.iter().map(|id| by_id[id.index()]).collect();
         let left = (0..part.quotas.len()).filter(|&index| part.quotas[index].max > 0).map(piece);
         let left: Items = left.sum();
-        let (mut due, mut unmet) = (vec![0; by_first_cell.len()], left);
-        for (due, rows) in due.iter_mut().zip(&by_first_cell).rev() {
+        let (mut due, mut unmet) = (vec![0; self.positions.len()], left);
+        for (cell, due) in due.iter_mut().enumerate().rev() {
             *due = unmet;
+            let rows = &rows[starts[cell]..starts[cell + 1]];
             unmet = rows.iter().fold(unmet, |unmet, row| unmet & !row);
         }
-        Moves {
-            start: !(cells.iter().sum::<Items>() | left),
-            by_id,
-            by_first_cell,
-            ids_by_first_cell,
-            due,
-        }
+        Moves { start: !(cells.iter().sum::<Items>() | left), by_id, rows, ids, starts, due }
     }
 
     /// Drops the skipped cells.
@@ -153,6 +168,22 @@ impl Board {
     #[inline(always)]
     pub fn leaves_lonely_cell(&self, filled: Items) -> bool {
         self.contacts.has_lonely(!filled as u64)
+    }
+
+    /// Shows each row that fits at the first open cell and leaves none lonely, and what is then filled.
+    #[inline(always)]
+    pub fn for_children(&self, moves: &Moves, filled: Items, mut show: impl FnMut(RowId, Items)) {
+        let first = filled.trailing_ones() as usize;
+        for (rows, ids) in moves.at(first).chunks(64).zip(moves.ids_at(first).chunks(64)) {
+            // A branch on each row would seldom be foreseen.
+            let fitting =
+                rows.iter().rev().fold(0, |all, row| 2 * all + u64::from(row & filled == 0));
+            for index in bits(fitting) {
+                if !self.leaves_lonely_cell(filled | rows[index]) {
+                    show(ids[index], filled | rows[index]);
+                }
+            }
+        }
     }
 
     /// Finds the filled cells of a state that touch no other, which no search of `parts` makes.

@@ -1,75 +1,84 @@
 //! Gathers states into cohorts whose states all have the same rows to try.
 
-use crate::bits::simd::{Line, Simd, unrolled, vectorised};
-
-/// The states in a cohort: one for each bit of a plane.
-pub const COHORT: usize = 512;
-pub type Cohort = [Line; COHORT / 8];
+use super::field::{COHORT, FIRST_ROW, Field, Sheaf};
+use crate::bits::simd::{Simd, unrolled, vectorised};
 
 /// A bucket holds states with the same first open cell.
 pub const CELLS: usize = 64;
 
 /// A bucket has room for so many states beyond a cohort, so that as many can be added unchecked.
-pub const SPARE: usize = 128;
-const STRIDE: usize = COHORT + SPARE;
+pub const SPARE: usize = 256;
+/// The odd line spreads the buckets over the sets of the cache.
+const STRIDE: usize = COHORT + SPARE + 8;
+const _: () = assert!(CELLS * STRIDE + 8 <= FIRST_ROW);
 
+/// Where each bucket's next state goes. A state that has every bit set would need the last.
+type Ends = [u16; CELLS + 1];
+
+/// The states that wait at one level of the tree.
 pub struct Buckets {
-    /// Where each bucket's next state goes. A state that has every bit set would need the last.
-    ends: [u32; CELLS + 1],
-    /// Any `u16` is the place of a word in it. Only the pages in use take up memory.
-    words: Box<[u64; 1 << 16]>,
-    /// The first word that starts a cache line.
-    aligned: usize,
+    pub field: Box<Field>,
+    starts: [u16; CELLS],
+    ends: Ends,
 }
 
 impl Buckets {
     pub fn new() -> Self {
-        let words: Box<[u64; _]> = bytemuck::zeroed_box();
-        let aligned = words.as_ptr().addr().wrapping_neg() % 64 / 8;
-        Self { ends: std::array::from_fn(|cell| (aligned + cell * STRIDE) as u32), words, aligned }
+        let field: Box<Field> = bytemuck::zeroed_box();
+        let start = |cell| (field.aligned() + cell * STRIDE) as u16;
+        Self { starts: std::array::from_fn(start), ends: std::array::from_fn(start), field }
     }
 
-    /// Adds up to [`SPARE`] states. Gives the cells whose buckets now have a cohort, which must be removed.
+    /// Gives the cell of the state's bucket if that now has a cohort, which must be removed.
+    pub fn add(&mut self, state: u64) -> Option<usize> {
+        add(&mut self.ends, &mut self.field, state);
+        let cell = state.trailing_ones() as usize;
+        (usize::from(self.ends[cell] - self.starts[cell]) >= COHORT).then_some(cell)
+    }
+
+    /// Adds the children of up to [`SPARE`] sheaves. Gives the cells whose buckets now have a cohort.
     #[inline(never)]
-    pub fn fill<S: Simd>(&mut self, simd: S, states: &[u64]) -> u64 {
+    pub fn fill<S: Simd>(&mut self, simd: S, parents: &Field, sheaves: &[Sheaf]) -> u64 {
         vectorised!(simd, {
-            let (ends, words) = (&mut self.ends, &mut *self.words);
-            let (eights, rest) = states.as_chunks::<8>();
-            for states in eights {
-                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| add(ends, words, states[i]));
+            // Copies of their own stay in registers.
+            let (ends, field, parents) = (&mut self.ends, &mut *self.field, parents);
+            let (eights, rest) = sheaves.as_chunks::<8>();
+            for eight in eights {
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| add(ends, field, parents.child(&eight[i])));
             }
-            for &state in rest {
-                add(ends, words, state);
+            for sheaf in rest {
+                add(ends, field, parents.child(sheaf));
             }
             let mut full = 0;
-            for (cell, &end) in ends[..CELLS].iter().enumerate() {
-                full |=
-                    u64::from(end - self.aligned as u32 >= (cell * STRIDE + COHORT) as u32) << cell;
+            for (cell, (&end, &start)) in ends.iter().zip(&self.starts).enumerate() {
+                full |= u64::from(end.wrapping_sub(start) >= COHORT as u16) << cell;
             }
             full
         })
     }
 
-    /// The first states of a bucket that holds some, and their number. The padding has no item open.
-    pub fn cohort(&mut self, cell: usize) -> Option<(&Cohort, usize)> {
-        let start = self.aligned + cell * STRIDE;
-        let len = (self.ends[cell] as usize - start).min(COHORT);
-        let words = Some(&mut self.words[start..start + COHORT]).filter(|_| len > 0)?;
-        words[len..].fill(!0);
-        Some((bytemuck::from_bytes(bytemuck::cast_slice(words)), len))
+    /// Pads a bucket that holds some states to a cohort, with states that have no item open. Gives
+    /// its place in the field, and the number of the others.
+    pub fn cohort(&mut self, cell: usize) -> Option<(usize, usize)> {
+        let start = usize::from(self.starts[cell]);
+        let len = (usize::from(self.ends[cell]) - start).min(COHORT);
+        (len > 0).then(|| {
+            self.field.0[start + len..start + COHORT].fill(!0);
+            (start, len)
+        })
     }
 
     pub fn remove_cohort(&mut self, cell: usize) {
-        let (start, end) = (self.aligned + cell * STRIDE, self.ends[cell] as usize);
+        let (start, end) = (usize::from(self.starts[cell]), usize::from(self.ends[cell]));
         let rest = end.min(start + COHORT)..end;
-        self.ends[cell] = (start + rest.len()) as u32;
-        self.words.copy_within(rest, start);
+        self.ends[cell] = (start + rest.len()) as u16;
+        self.field.0.copy_within(rest, start);
     }
 }
 
 #[inline(always)]
-fn add(ends: &mut [u32; CELLS + 1], words: &mut [u64; 1 << 16], state: u64) {
-    let end = &mut ends[state.trailing_ones() as usize];
-    let place = std::mem::replace(end, end.wrapping_add(1));
-    words[usize::from(place as u16)] = state;
+fn add(ends: &mut Ends, field: &mut Field, state: u64) {
+    // An instruction less than `trailing_ones`.
+    let end = &mut ends[state.wrapping_add(1).trailing_zeros() as usize];
+    field.0[usize::from(std::mem::replace(end, end.wrapping_add(1)))] = state;
 }

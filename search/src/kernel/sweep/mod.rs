@@ -10,12 +10,15 @@
 mod board;
 mod buckets;
 mod endgame;
+mod field;
 mod forecast;
 mod harvest;
 mod states;
 mod step;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod units;
 mod weights;
 
 use std::any::Any;
@@ -26,15 +29,14 @@ use crate::bits::mask::bits;
 use crate::bits::simd::{self, Simd, WithSimd};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Full, Halt, Lister, Means, Method, Opening, Search, Shared, Tally};
+use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Shared, Tally};
 use crate::tree::{Branching, TreeSize};
-use board::{Board, Items, MOST_PIECES, Moves};
+use board::{Board, Items, MOST_PIECES};
 use buckets::{Buckets, CELLS};
 use endgame::{Endgame, Sieve};
-use forecast::{Effort, Forecast};
-use harvest::Harvest;
 use states::States;
-use step::{Known, Step, Stepper};
+use step::Stepper;
+use tables::{PartTables, Tables};
 
 pub static SWEEP: &dyn Method = &SweepMethod;
 
@@ -66,17 +68,22 @@ impl Method for SweepMethod {
         Cost { node: 4, ..Cost::default() }
     }
 
-    /// The filters depend on all parts together, and on the memory, which is a nominal machine's too.
+    /// The filters serve all parts, which are therefore sampled together.
     fn nanos(&self, covers: &[&Cover], _: &dyn Fn(usize) -> TreeSize, _: &Cancel) -> Vec<u128> {
-        let nanos = Board::new(covers).map_or(u128::MAX, |(board, moves)| {
-            Forecast::new(&board, &moves, 64 << 20, u128::MAX, Effort::ROUGH).nanos
-        });
-        vec![nanos / covers.len().max(1) as u128; covers.len()]
+        match Board::new(covers) {
+            Some((board, moves)) => forecast::nanos(&board, &moves),
+            None => vec![u128::MAX / covers.len().max(1) as u128; covers.len()],
+        }
     }
 
     /// Its units differ widely in size, and the largest bounds the gain from many workers.
     fn least_units(&self) -> usize {
-        256
+        512
+    }
+
+    fn units(&self, cover: &Cover, wanted: usize) -> Option<Vec<Vec<RowId>>> {
+        let (board, moves) = Board::new(&[cover])?;
+        Some(units::split(&board, &moves[0], wanted))
     }
 
     fn is_vectorised(&self) -> bool {
@@ -85,80 +92,85 @@ impl Method for SweepMethod {
 
     /// Each job ends on half-empty cohorts.
     fn shortest_job_nanos(&self) -> Option<u128> {
-        Some(2_500_000)
+        Some(3_000_000)
     }
 
     fn shared(&self, covers: &[&Cover], means: Means) -> Option<Box<dyn Shared>> {
-        Some(Box::new(Endgame::new(covers, means.memory, means.nanos)?))
+        let (board, moves) = Board::new(covers)?;
+        let endgame = Endgame::new(board, &moves, means.memory, means.nanos);
+        Some(Box::new(Tables::new(endgame, covers, moves)))
     }
 
     fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
-        match endgame(means) {
-            Some(endgame) => prepare(cover, endgame, means, false),
+        struct Prepare<'a>(&'a Tables, &'a PartTables);
+        impl<'a> WithSimd for Prepare<'a> {
+            type Output = Box<dyn Search + 'a>;
+            fn with<S: Simd>(self, simd: S) -> Self::Output {
+                Box::new(Sweep::new(simd, self.0, self.1, None))
+            }
+        }
+        match tables(cover, means) {
+            Some((tables, part)) => simd::dispatch(means.isa, Prepare(tables, part)),
             None => SPARSE.search(cover, means),
         }
     }
 
     fn lister<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
-        Some(prepare(cover, endgame(means)?, means, true))
-    }
-}
-
-fn endgame(means: Means<'_>) -> Option<&Endgame> {
-    (means.shared? as &dyn Any).downcast_ref()
-}
-
-fn prepare<'a>(
-    cover: &'a Cover,
-    endgame: &'a Endgame,
-    means: Means,
-    lists: bool,
-) -> Box<dyn Full + 'a> {
-    struct Prepare<'a>(&'a Cover, Moves, &'a Endgame, Option<Trail<1>>);
-    impl<'a> WithSimd for Prepare<'a> {
-        type Output = Box<dyn Full + 'a>;
-        fn with<S: Simd>(self, simd: S) -> Self::Output {
-            let Self(cover, moves, endgame, trail) = self;
-            let sweep = Sweep {
-                simd,
-                moves,
-                endgame,
-                sieve: None,
-                steps: (0..CELLS).map(|_| None).collect(),
-                levels: (0..=endgame.board.pieces())
-                    .map(|_| (Buckets::new(), States::default()))
-                    .collect(),
-                stepper: Stepper::new(),
-                harvest: Harvest::new(),
-                tally: Tally::default(),
-                trail,
-            };
-            Box::new(Tracer::new(sweep, cover))
+        struct Prepare<'a>(&'a Tables, &'a PartTables, Trail<1>, &'a Cover);
+        impl<'a> WithSimd for Prepare<'a> {
+            type Output = Box<dyn Lister + 'a>;
+            fn with<S: Simd>(self, simd: S) -> Self::Output {
+                let Self(tables, part, trail, cover) = self;
+                Box::new(Tracer::new(Sweep::new(simd, tables, part, Some(trail)), cover))
+            }
         }
+        let (tables, part) = tables(cover, means)?;
+        let (board, moves) = (tables.board(), &part.moves);
+        let rows = (board.skipped..CELLS).flat_map(|cell| moves.ids_at(cell));
+        let row = |&id: &RowId| (id, 0, [board.state(moves.by_id[id.index()])]);
+        let trail = Trail::new(rows.map(row), means);
+        Some(simd::dispatch(means.isa, Prepare(tables, part, trail, cover)))
     }
-    let (board, moves) = (&endgame.board, endgame.board.moves(cover));
-    let rows = (board.skipped..CELLS).flat_map(|cell| moves.ids_at(cell));
-    let row = |&id: &RowId| (id, 0, [board.state(moves.by_id[id.index()])]);
-    let trail = lists.then(|| Trail::new(rows.map(row), means));
-    simd::dispatch(means.isa, Prepare(cover, moves, endgame, trail))
+}
+
+fn tables<'a>(cover: &Cover, means: Means<'a>) -> Option<(&'a Tables, &'a PartTables)> {
+    let tables: &Tables = (means.shared? as &dyn Any).downcast_ref()?;
+    Some((tables, tables.part(cover)?))
+}
+
+/// The states that wait with the same number of pieces left, and the children of one cohort of them.
+struct Level {
+    buckets: Buckets,
+    sheaves: States,
 }
 
 struct Sweep<'a, S> {
     simd: S,
-    moves: Moves,
-    endgame: &'a Endgame,
+    tables: &'a Tables,
+    part: &'a PartTables,
     sieve: Option<Sieve<'a>>,
-    /// By first open cell, made on first use.
-    steps: Vec<Option<Step>>,
-    /// By the number of pieces left: the waiting states, and room for the children of one cohort.
-    levels: Vec<(Buckets, States)>,
+    /// By the number of pieces left.
+    levels: Vec<Level>,
     stepper: Stepper,
-    harvest: Harvest,
     tally: Tally,
     trail: Option<Trail<1>>,
 }
 
-impl<S: Simd> Sweep<'_, S> {
+impl<'a, S: Simd> Sweep<'a, S> {
+    fn new(simd: S, tables: &'a Tables, part: &'a PartTables, trail: Option<Trail<1>>) -> Self {
+        let level = |_| Level { buckets: Buckets::new(), sheaves: States::default() };
+        Self {
+            simd,
+            tables,
+            part,
+            sieve: None,
+            levels: (0..=tables.board().pieces()).map(level).collect(),
+            stepper: Stepper::new(),
+            tally: Tally::default(),
+            trail,
+        }
+    }
+
     /// Searches a unit one node at a time, until the skipped cells are filled. `path` has the rows that this has placed.
     fn open(
         &mut self,
@@ -167,109 +179,113 @@ impl<S: Simd> Sweep<'_, S> {
         filled: Items,
         cancel: &Cancel,
     ) -> Result<(), Halt> {
-        let (board, first) = (&self.endgame.board, filled.trailing_ones() as usize);
-        if first >= board.skipped {
+        let (board, moves) = (self.tables.board(), &self.part.moves);
+        if filled.trailing_ones() as usize >= board.skipped {
             let state = board.state(filled);
             self.trail.iter_mut().for_each(|trail| trail.root(unit, path, 0, [state]));
-            return self.add(board.pieces_left(filled), &[state], cancel);
+            let left = board.pieces_left(filled);
+            if left == 0 {
+                self.count_packings(1);
+            } else if let Some(cell) = self.levels[left].buckets.add(state) {
+                self.expand(left, cell, cancel)?;
+            }
+            return Ok(());
         }
         self.tally.nodes += 1;
-        for start in (0..self.moves.at(first).len()).step_by(64) {
-            // A branch on each row would seldom be foreseen.
-            let rows = self.moves.at(first)[start..].iter().take(64).rev();
-            let fitting = rows.fold(0, |all, row| 2 * all + u64::from(row & filled == 0));
-            for index in bits(fitting).map(|bit| start + bit) {
-                let child = filled | self.moves.at(first)[index];
-                if !board.leaves_lonely_cell(child) {
-                    path.push(self.moves.ids_at(first)[index]);
-                    self.open(unit, path, child, cancel)?;
-                    path.pop();
-                }
-            }
-        }
-        Ok(())
+        let mut result = Ok(());
+        board.for_children(moves, filled, |id, child| {
+            path.push(id);
+            result = result.and_then(|()| self.open(unit, path, child, cancel));
+            path.pop();
+        });
+        result
     }
 
-    fn add(&mut self, left: usize, states: &[u64], cancel: &Cancel) -> Result<(), Halt> {
-        if left == 0 {
-            // The volumes are equal, so the last piece has filled the last cell.
-            self.tally.packings += states.len() as u128;
-            if let Some(trail) = &mut self.trail {
-                states.iter().for_each(|&state| trail.packing(0, [state]));
-            }
-            return Ok(());
+    /// The volumes are equal, so the last piece fills the last cell.
+    fn count_packings(&mut self, count: usize) {
+        self.tally.packings += count as u128;
+        if let Some(trail) = &mut self.trail {
+            (0..count).for_each(|_| trail.packing(0, [!0]));
         }
-        for states in states.chunks(buckets::SPARE) {
-            let full = self.levels[left].0.fill(self.simd, states);
-            bits(full).try_for_each(|cell| self.expand(left, cell, cancel))?;
-        }
-        Ok(())
     }
 
-    /// Moves a cohort from a bucket into those of the next level.
+    /// Moves a cohort from a bucket into those of the next level, and goes on with any that fills.
     fn expand(&mut self, left: usize, cell: usize, cancel: &Cancel) -> Result<(), Halt> {
-        let (simd, endgame, (buckets, room)) = (self.simd, self.endgame, &mut self.levels[left]);
-        let (Some((cohort, len)), Some(sieve)) = (buckets.cohort(cell), &mut self.sieve) else {
-            return Ok(());
-        };
+        let Some((start, len)) = self.levels[left].buckets.cohort(cell) else { return Ok(()) };
         if cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         self.tally.nodes += len as u64;
-        if let Some(trail) = &mut self.trail {
-            if trail.is_full() {
-                buckets.remove_cohort(cell);
-                return Ok(());
+        if !self.trail.as_ref().is_some_and(Trail::is_full) {
+            self.breed(left, cell, start);
+            self.note(left, start, len);
+            let count = self.levels[left].sheaves.len();
+            if left == 1 {
+                self.count_packings(count);
+            } else {
+                for first in (0..count).step_by(buckets::SPARE) {
+                    let [below, level] = &mut self.levels[left - 1..=left] else { unreachable!() };
+                    let sheaves = &level.sheaves[first..count.min(first + buckets::SPARE)];
+                    let (parents, sheaves) = (&level.buckets.field, bytemuck::cast_slice(sheaves));
+                    let full = below.buckets.fill(self.simd, parents, sheaves);
+                    bits(full).try_for_each(|cell| self.expand(left - 1, cell, cancel))?;
+                }
             }
-            let states: &[u64] = bytemuck::cast_slice(cohort);
-            trail.parents(0, states[..len].iter().map(|&state| [state]));
         }
-        let step = self.steps[cell].get_or_insert_with(|| step_for(cell, &self.moves, endgame));
-        let bound = endgame.forecast.bounds[left - 1];
-        self.stepper.take(simd, step, cohort, bound);
-
-        let mut children = std::mem::take(room);
-        let (Stepper { light, heavy, .. }, harvest) = (&self.stepper, &mut self.harvest);
-        children.set_len(0);
-        if bound.is_some() {
-            sieve.sift(simd, harvest.reap(simd, cohort, &step.rows, light), &mut children);
-        }
-        harvest.reap(simd, cohort, &step.rows, heavy).add_to(simd, &mut children);
-        buckets.remove_cohort(cell);
-        self.trail.iter_mut().for_each(|trail| trail.children(0, 0, children.as_chunks().0));
-        self.add(left - 1, &children, cancel)?;
-        self.levels[left].1 = children;
+        self.levels[left].buckets.remove_cohort(cell);
         Ok(())
     }
-}
 
-fn step_for(first: usize, moves: &Moves, endgame: &Endgame) -> Step {
-    let board = &endgame.board;
-    let due = board.state(moves.due(board.skipped + first));
-    let known = Known { filled: (1 << first) - 1, open: 1 << first, due };
-    let rows = moves.at(board.skipped + first).iter().map(|&row| board.state(row));
-    Step::new(rows, known, &board.state_neighbours(), endgame.forecast.weights)
+    /// Makes a level's sheaves those of the children of its cohort at `start`, less the dead ends that show.
+    fn breed(&mut self, left: usize, cell: usize, start: usize) {
+        let (simd, Level { buckets, sheaves }) = (self.simd, &mut self.levels[left]);
+        let (step, field) = (self.tables.step(self.part, cell), &mut buckets.field);
+        let (bound, rows) = (self.tables.endgame.forecast.bounds[left - 1], step.rows.len());
+        self.stepper.take(simd, step, field.cohort(start), bound);
+        field.set_rows(&step.rows);
+        let mut sieve = self.sieve.as_mut().filter(|_| bound.is_some());
+        if let Some(sieve) = &mut sieve {
+            harvest::reap(simd, start, &self.stepper.light[..rows], &mut sieve.sheaves);
+            sieve.ask(simd, field);
+        }
+        harvest::reap(simd, start, &self.stepper.heavy[..rows], sheaves);
+        if let Some(sieve) = sieve {
+            sieve.answer(simd, sheaves);
+        }
+    }
+
+    /// Puts the cohort that was just bred on the trail, if there is one.
+    fn note(&mut self, left: usize, start: usize, len: usize) {
+        let (Some(trail), Level { buckets, sheaves }) = (&mut self.trail, &mut self.levels[left])
+        else {
+            return;
+        };
+        trail.parents(0, buckets.field.0[start..start + len].iter().map(|&state| [state]));
+        let count = sheaves.len();
+        let (sheaves, children) = sheaves.with_room(count).split_at_mut(count);
+        buckets.field.children(self.simd, bytemuck::cast_slice(sheaves), children);
+        trail.children(0, 0, children.as_chunks().0);
+    }
 }
 
 impl<S: Simd> Search for Sweep<'_, S> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
         if self.sieve.is_none() {
-            self.sieve = Some(self.endgame.sieve(self.simd, cancel).ok_or(Halt::Cancelled)?);
+            self.sieve = Some(self.tables.endgame.sieve(self.simd, cancel).ok_or(Halt::Cancelled)?);
         }
-        let mut path = Vec::new();
+        let (moves, mut path) = (&self.part.moves, Vec::new());
         for (number, unit) in units.iter().enumerate() {
-            let rows = unit.iter().map(|id| self.moves.by_id[id.index()]);
-            self.open(
-                number,
-                &mut path,
-                rows.fold(self.moves.start, |all, row| all | row),
-                cancel,
-            )?;
+            let rows = unit.iter().map(|id| moves.by_id[id.index()]);
+            self.open(number, &mut path, rows.fold(moves.start, |all, row| all | row), cancel)?;
         }
-        for left in (1..self.levels.len()).rev() {
+        for left in (1..=self.tables.board().pieces()).rev() {
             (0..CELLS).try_for_each(|cell| self.expand(left, cell, cancel))?;
         }
         Ok(std::mem::take(&mut self.tally))
+    }
+
+    fn turn_to(&mut self, cover: &Cover) -> bool {
+        self.tables.part(cover).map(|part| self.part = part).is_some()
     }
 }
 

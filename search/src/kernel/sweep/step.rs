@@ -1,10 +1,10 @@
 //! Tries a list of rows in 512 states at once, on their bit planes.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
-use super::buckets::Cohort;
+use super::field::Cohort;
 use super::weights::{Adder, Weights};
 use crate::bits::mask::bits;
 use crate::bits::planes::{PlaneId, Planes};
@@ -60,21 +60,25 @@ impl Step {
         neighbours: &[u64],
         weights: Weights,
     ) -> Self {
-        let mut guards = Guards::default();
-        let mut tests: Vec<_> =
-            rows.map(|row| (row, guards.planes_of(row, known, neighbours))).collect();
-        // Tests of equal length in a run keep the loop over their groups predictable.
-        tests.sort_by_key(|(_, planes)| planes.len());
-        let rows: Vec<u64> = tests.iter().map(|&(row, _)| row).collect();
-        let row_weights = rows.iter().map(|&row| weights.of(row));
-        let test = |(row, planes): &(u64, Vec<PlaneId>)| Test {
-            groups: (planes.len() / GROUP) as u16,
-            light: PlaneId::scratch(LIGHT_AFTER + weights.of(*row) as usize),
+        let (mut guards, mut planes) = (Guards::default(), Vec::new());
+        let span = |row| {
+            let start = planes.len();
+            guards.add_planes(row, known, neighbours, &mut planes);
+            (row, weights.of(row), start..planes.len())
         };
+        let mut tests: Vec<(u64, i32, Range<usize>)> = rows.map(span).collect();
+        // Tests of equal length in a run keep the loop over their groups predictable.
+        tests.sort_by_key(|(_, _, span)| span.len());
+        let row_weights = tests.iter().map(|&(_, weight, _)| weight);
+        let test = |(_, weight, span): &(u64, i32, Range<usize>)| Test {
+            groups: (span.len() / GROUP) as u16,
+            light: PlaneId::scratch(LIGHT_AFTER + *weight as usize),
+        };
+        let groups = tests.iter().flat_map(|(_, _, span)| planes[span.clone()].as_chunks().0);
         Self {
             row_weights: row_weights.clone().min().unwrap_or(0)..=row_weights.max().unwrap_or(0),
-            rows,
-            groups: tests.iter().flat_map(|(_, planes)| planes.as_chunks().0).copied().collect(),
+            rows: tests.iter().map(|&(row, ..)| row).collect(),
+            groups: groups.copied().collect(),
             tests: tests.iter().map(test).collect(),
             guards: guards.list,
             items: !known.filled,
@@ -90,10 +94,15 @@ struct Guards {
 }
 
 impl Guards {
-    /// The planes in which a state must be set to take `row`, in whole groups.
-    fn planes_of(&mut self, row: u64, known: Known, neighbours: &[u64]) -> Vec<PlaneId> {
-        let plane = |item: usize| PlaneId::item(item as u8);
-        let mut planes = Vec::with_capacity(4 * GROUP);
+    /// Adds the planes in which a state must be set to take `row`, in whole groups.
+    fn add_planes(
+        &mut self,
+        row: u64,
+        known: Known,
+        neighbours: &[u64],
+        planes: &mut Vec<PlaneId>,
+    ) {
+        let (plane, start) = (|item: usize| PlaneId::item(item as u8), planes.len());
         planes.extend(bits(row & !known.open).map(plane));
         let rest = !(known.filled | row);
         let beside =
@@ -108,8 +117,7 @@ impl Guards {
                 }));
             }
         }
-        planes.resize(planes.len().max(1).next_multiple_of(GROUP), ALL);
-        planes
+        planes.resize(planes.len().max(start + 1).next_multiple_of(GROUP), ALL);
     }
 }
 

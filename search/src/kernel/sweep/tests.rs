@@ -4,6 +4,7 @@ use rand::prelude::*;
 use rand_pcg::Pcg64;
 
 use super::endgame::Store;
+use super::forecast::Forecast;
 use super::*;
 use crate::bits::simd::Isa;
 use crate::kernel::REFERENCE;
@@ -12,16 +13,18 @@ use crate::testing::{self, available};
 /// The packings and nodes of each part, with filters for about a `share` of the weights.
 fn sweep(parts: &[&Cover], isa: Isa, shares: [f64; 3], bytes: u64) -> Vec<Tally> {
     let (board, moves) = Board::new(parts).unwrap();
-    let mut forecast = Forecast::new(&board, &moves, 0, u128::MAX, Effort::ROUGH);
+    let mut forecast = Forecast::new(&board, &moves, 0, 0);
     forecast.heaviest_pair = i32::from(u16::MAX);
     let row = forecast.rows.iter().map(|&row| forecast.weights.of(row)).max().unwrap_or(0);
     for (left, share) in (2..board.pieces()).zip(shares) {
         forecast.bounds[left] =
             (share > 0.0).then_some((share * left as f64 * f64::from(row)) as i32);
     }
-    let endgame = Endgame::with(board, forecast, Store::new(bytes));
+    let tables = Tables::new(Endgame::with(board, forecast, Store::new(bytes)), parts, moves);
+    let mut search = SWEEP.search(parts[0], Means { shared: Some(&tables), ..testing::means(isa) });
     let count = |part| {
-        prepare(part, &endgame, testing::means(isa), false).count(&[&[]], &Cancel::new()).unwrap()
+        assert!(search.turn_to(part));
+        search.count(&[&[]], &Cancel::new()).unwrap()
     };
     parts.iter().copied().map(count).collect()
 }
@@ -76,4 +79,18 @@ fn a_cell_that_is_filled_from_the_start_may_be_cut_off() {
     let found = sweep(&parts, Isa::Portable, [1.0; 3], 1 << 24);
     assert_eq!(found.iter().map(|tally| tally.packings).sum::<u128>(), expected);
     assert!(expected > 0);
+}
+
+#[test]
+fn its_own_units_hold_each_packing_once() {
+    let cover = testing::pentominoes_in([3, 20]);
+    let whole = SWEEP.shared(&[&cover], testing::means(Isa::Portable)).unwrap();
+    let mut search =
+        SWEEP.search(&cover, Means { shared: Some(&*whole), ..testing::means(Isa::Portable) });
+    for wanted in [1, 2, 100, 3000] {
+        let units = SWEEP.units(&cover, wanted).unwrap();
+        assert!((wanted / 2..wanted + 64).contains(&units.len()), "{} of {wanted}", units.len());
+        let units: Vec<&[RowId]> = units.iter().map(|unit| &unit[..]).collect();
+        assert_eq!(search.count(&units, &Cancel::new()).unwrap().packings, 8);
+    }
 }

@@ -4,25 +4,38 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use crate::kernel::sweep::forecast::BITS_PER_KEY;
 
-/// The words of one filter in the [`Store`]: the first in the low half, their number in the high one.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub struct Filter(u64);
+/// The sets of three bits that a key can have in its word.
+static PATTERNS: [u32; 1 << PATTERN_BITS] = {
+    let (mut patterns, mut count, mut random) = ([0; _], 0, 1_u64);
+    while count < patterns.len() {
+        random = random.wrapping_mul(MIXER).wrapping_add(1);
+        let pattern: u32 =
+            1 << (random >> 59) | 1 << (random >> 54 & 31) | 1 << (random >> 49 & 31);
+        patterns[count] = pattern;
+        count += (pattern.count_ones() == 3) as usize;
+    }
+    patterns
+};
+const PATTERN_BITS: u32 = 10;
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The words of one filter in the [`Store`].
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Filter {
+    start: u32,
+    len: u32,
+}
 
 impl Filter {
     /// Passes every key.
-    pub const OPEN: Self = Self(0);
+    pub const OPEN: Self = Self { start: 0, len: 0 };
 
-    /// The word that has the bits of `key`, and those bits. Factors have 32 bits, which every vector unit takes.
+    /// The word that has the bits of `key`, and those bits.
     #[inline(always)]
-    pub fn place(self, key: u64) -> (u64, u64) {
-        const LOW: u64 = u32::MAX as u64;
-        let mixed = key ^ 0x85eb_ca6b_9e37_79b9;
-        let product = (mixed & LOW) * (mixed >> 32);
-        let hash = ((product ^ product >> 32) & LOW) * 0xc2b2_ae35;
-        let word = ((hash & LOW) * (self.0 >> 32)) >> 32;
-        let bit = |shift: u32| 1 << (hash >> shift & 31);
-        ((self.0 & LOW) + word, bit(32) | bit(37) | bit(42))
+    pub fn place(&self, key: u64) -> (u32, u32) {
+        let scaled = u128::from(key.wrapping_mul(MIXER)) * u128::from(self.len);
+        let word = self.start.wrapping_add((scaled >> 64) as u32);
+        (word, PATTERNS[(scaled as u64 >> (64 - PATTERN_BITS)) as usize])
     }
 }
 
@@ -47,17 +60,11 @@ impl Store {
         let len = tilings.len() * BITS_PER_KEY / 32 + 1;
         let grow = |used: usize| used.checked_add(len).filter(|&end| end <= self.words.len());
         let Ok(start) = self.used.fetch_update(Relaxed, Relaxed, grow) else { return Filter::OPEN };
-        let filter = Filter(start as u64 | (len as u64) << 32);
-        // Hashing apart from writing lets vectors do it.
-        let (mut places, mut bits) = ([0; 64], [0; 64]);
-        for chunk in tilings.chunks(64) {
-            for (index, tiling) in (0..64).zip(chunk) {
-                (places[index], bits[index]) = filter.place(!tiling);
-            }
-            for (&place, &bits) in places[..chunk.len()].iter().zip(&bits) {
-                let word = &self.words[place as usize];
-                word.store(word.load(Relaxed) | bits as u32, Relaxed);
-            }
+        let filter = Filter { start: start as u32, len: len as u32 };
+        for &tiling in tilings {
+            let (word, bits) = filter.place(!tiling);
+            let word = &self.words[word as usize];
+            word.store(word.load(Relaxed) | bits, Relaxed);
         }
         filter
     }

@@ -8,13 +8,11 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::board::Board;
-use super::forecast::{Effort, Forecast};
+use super::board::{Board, Moves};
+use super::forecast::Forecast;
 use crate::bits::mask::bits;
 use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
-use crate::cover::Cover;
-use crate::method::Shared;
 use filter::Filter;
 pub(super) use filter::Store;
 pub(super) use sieve::Sieve;
@@ -34,14 +32,13 @@ pub(super) struct Endgame {
 }
 
 impl Endgame {
-    /// For a search that is `planned` to take so many nanoseconds. `None` if the `parts` together have too many cells or pieces.
-    pub fn new(parts: &[&Cover], memory: u64, planned: u128) -> Option<Self> {
-        let (board, parts) = Board::new(parts)?;
+    /// For a search that is `planned` to take so many nanoseconds.
+    pub fn new(board: Board, parts: &[Moves], memory: u64, planned: u128) -> Self {
         // Half of the memory is left for the lists that the filters are made from.
-        let forecast = Forecast::new(&board, &parts, memory / 4, planned, Effort::worth(planned));
+        let forecast = Forecast::new(&board, parts, memory / 4, planned);
         // The forecast may fall short. Sets whose filters find no room are not filtered.
         let store = Store::new((8 * forecast.bytes).min(memory / 2));
-        Some(Self::with(board, forecast, store))
+        Self::with(board, forecast, store)
     }
 
     pub(super) fn with(board: Board, forecast: Forecast, store: Store) -> Self {
@@ -134,10 +131,9 @@ impl Endgame {
             vectorised!(simd, { self.store.add(joined) })
         })
     }
-}
 
-impl Shared for Endgame {
-    fn build(&self, isa: Isa, cancel: &Cancel, done: &mut dyn FnMut(usize)) {
+    /// Builds the filters on this thread alone.
+    pub fn build(&self, isa: Isa, cancel: &Cancel, done: &mut dyn FnMut(usize)) {
         struct Build<'a>(&'a Endgame, &'a Cancel, &'a mut dyn FnMut(usize));
         impl WithSimd for Build<'_> {
             type Output = ();

@@ -1,24 +1,13 @@
-//! Asks the filters about many states, so that the cache misses of one overlap the work on others.
+//! Asks the filters about all children of a cohort before it reads any answer, so that their cache
+//! misses overlap. Reading each answer 50 questions later was a fifth slower.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::filter::Filter;
 use crate::bits::simd::{self, Block, Simd, unrolled, vectorised};
 use crate::kernel::sweep::board::MOST_PIECES;
-use crate::kernel::sweep::harvest::{Children, PADDING};
+use crate::kernel::sweep::field::{Field, Sheaf};
 use crate::kernel::sweep::states::States;
-
-const CHUNK: usize = PADDING;
-
-/// States on their way through the sieve: listed and placed, then fetched, awaited and judged.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(align(64))]
-struct Chunk {
-    states: [u64; CHUNK],
-    filters: [Filter; CHUNK],
-    words: [u64; CHUNK],
-    bits: [u64; CHUNK],
-}
 
 /// One worker's view of the filters.
 pub struct Sieve<'a> {
@@ -26,13 +15,17 @@ pub struct Sieve<'a> {
     /// By the set of pieces used. Only the pages that are written take up memory.
     filters: Box<[Filter; 1 << MOST_PIECES]>,
     first_piece: usize,
-    chunks: Box<[Chunk; 4]>,
+    /// Those of the children to ask about.
+    pub sheaves: States,
+    /// For each child, its bits and the place of their word.
+    questions: States,
 }
 
 impl<'a> Sieve<'a> {
     /// All states pass, until filters are added.
     pub fn new(words: &'a [AtomicU32], first_piece: usize) -> Self {
-        Self { words, filters: bytemuck::zeroed_box(), first_piece, chunks: bytemuck::zeroed_box() }
+        let (sheaves, questions) = Default::default();
+        Self { words, filters: bytemuck::zeroed_box(), first_piece, sheaves, questions }
     }
 
     /// Takes the filter for the states that have the pieces `left`.
@@ -40,75 +33,53 @@ impl<'a> Sieve<'a> {
         self.filters[(left ^ u64::MAX >> self.first_piece) as usize] = filter;
     }
 
-    /// Adds those of `children` that may have a packing to `out`.
+    /// Starts to fetch the word of each child.
     #[inline(never)]
-    pub fn sift<S: Simd>(&mut self, simd: S, children: Children, out: &mut States) {
-        let (all, mut kept) = (children.len, out.len());
-        let room = out.with_room(all + CHUNK);
+    pub fn ask<S: Simd>(&mut self, simd: S, field: &Field) {
+        // Stale sheaves pad the list. Their children mean nothing, and do no harm.
+        let padded = self.sheaves.len().next_multiple_of(8);
+        let sheaves: &[Sheaf] = bytemuck::cast_slice(&self.sheaves.with_room(8)[..padded]);
+        let questions: &mut [[u32; 2]] = bytemuck::cast_slice_mut(self.questions.room(padded));
         vectorised!(simd, {
-            let (words, filters, shift) = (self.words, &*self.filters, self.first_piece);
-            let [mut listed, mut fetched, mut awaited, mut judged] = self.chunks.each_mut();
-            // A copy of its own stays in registers.
-            let (children, rounds) = (children, if all == 0 { 0 } else { all.div_ceil(CHUNK) + 3 });
-            for round in 0..rounds {
-                if CHUNK * round < all {
-                    let sheaves = children.sheaves[CHUNK * round..][..CHUNK].as_chunks::<8>().0;
-                    for (eight, sheaves) in sheaves.iter().enumerate() {
-                        unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| {
-                            let (state, index) = (children.of(&sheaves[i]), 8 * eight + i);
-                            listed.states[index] = state;
-                            listed.filters[index] = filters[usize::from((state >> shift) as u16)];
-                            simd.prefetch(words, fetched.words[index] as usize);
-                        });
-                    }
-                } else if round + 2 < rounds {
-                    fetched.words.iter().for_each(|&word| simd.prefetch(words, word as usize));
-                }
-                if round >= 3 {
-                    let len = (all - CHUNK * (round - 3)).min(CHUNK);
-                    kept += judged.judge(simd, words, len, &mut room[kept..]);
-                }
-                if CHUNK * round < all {
-                    listed.place();
-                }
-                (listed, fetched, awaited, judged) = (judged, listed, fetched, awaited);
+            // Copies of their own stay in registers.
+            let (words, filters, shift, field) =
+                (self.words, &*self.filters, self.first_piece, field);
+            let questions = questions.as_chunks_mut::<8>().0;
+            for (sheaves, questions) in sheaves.as_chunks::<8>().0.iter().zip(questions) {
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| {
+                    let state = field.child(&sheaves[i]);
+                    let (word, bits) = filters[usize::from((state >> shift) as u16)].place(state);
+                    simd.prefetch(words, word as usize);
+                    questions[i] = [bits, word];
+                });
+            }
+        });
+    }
+
+    /// Adds the sheaves whose child may have a packing to `out`.
+    #[inline(never)]
+    pub fn answer<S: Simd>(&mut self, simd: S, out: &mut States) {
+        let (all, mut kept) = (self.sheaves.len(), out.len());
+        let (sheaves, room) = (self.sheaves.with_room(32), out.with_room(all + 32));
+        let questions = self.questions.room(all.next_multiple_of(32));
+        vectorised!(simd, {
+            let words = self.words;
+            for eight in questions[..all.next_multiple_of(8)].as_chunks_mut::<8>().0 {
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| {
+                    let [bits, word]: &[u32; 2] = bytemuck::cast_ref(&eight[i]);
+                    eight[i] = (bits & !words[*word as usize].load(Relaxed)).into();
+                });
+            }
+            questions[all..].fill(!0);
+            let asked = sheaves.as_chunks::<32>().0.iter().zip(questions.as_chunks::<32>().0);
+            for (sheaves, missing) in asked {
+                let (sheaves, missing) = (sheaves.as_chunks().0, missing.as_chunks().0);
+                let passing = unrolled!([0, 1, 2, 3], |block| {
+                    simd.load_words(&sheaves[block]).where_zero(simd.load_words(&missing[block]))
+                });
+                kept += simd::append_four(passing, &mut room[kept..]);
             }
         });
         out.set_len(kept);
-    }
-}
-
-impl Chunk {
-    #[inline(always)]
-    fn place(&mut self) {
-        for index in 0..CHUNK {
-            (self.words[index], self.bits[index]) = self.filters[index].place(self.states[index]);
-        }
-    }
-
-    /// Writes those of the first `len` states that pass to `out`, and counts them.
-    #[inline(always)]
-    fn judge<S: Simd>(
-        &mut self,
-        simd: S,
-        words: &[AtomicU32],
-        len: usize,
-        out: &mut [u64],
-    ) -> usize {
-        // The filters of a chunk that is judged are no longer needed.
-        let found: &mut [[u64; 8]] = bytemuck::cast_slice_mut(&mut self.filters);
-        for (found, places) in found.iter_mut().zip(self.words.as_chunks::<8>().0) {
-            unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| found[i] =
-                words[places[i] as usize].load(Relaxed).into());
-        }
-        if len < CHUNK {
-            found.as_flattened_mut()[len..].fill(0);
-        }
-        let (states, bits) = (self.states.as_chunks().0, self.bits.as_chunks().0);
-        let passing = unrolled!([0, 1, 2, 3], |block| {
-            let missing = simd.load_words(&bits[block]) & !simd.load_words(&found[block]);
-            simd.load_words(&states[block]).where_zero(missing)
-        });
-        simd::append_four(passing, out)
     }
 }

@@ -3,8 +3,8 @@
 use crate::bits::contacts::Contacts;
 use crate::bits::simd::{Block, Line, Simd, vectorised};
 use crate::bits::transpose;
-use crate::kernel::sweep::buckets::{COHORT, Cohort};
-use crate::kernel::sweep::harvest::Harvest;
+use crate::kernel::sweep::field::{COHORT, Field};
+use crate::kernel::sweep::harvest;
 use crate::kernel::sweep::states::States;
 use crate::kernel::sweep::weights::Weights;
 
@@ -54,20 +54,20 @@ impl Tilings {
 
 /// The room that tilings are joined in.
 pub struct Joiner {
-    cohort: Box<Cohort>,
+    field: Box<Field>,
     planes: Box<[Line; 64]>,
     fits: Box<[Line; ROWS]>,
-    harvest: Harvest,
+    sheaves: States,
     joined: States,
 }
 
 impl Joiner {
     pub fn new() -> Self {
         Self {
-            cohort: bytemuck::zeroed_box(),
+            field: bytemuck::zeroed_box(),
             planes: bytemuck::zeroed_box(),
             fits: bytemuck::zeroed_box(),
-            harvest: Harvest::new(),
+            sheaves: States::default(),
             joined: States::default(),
         }
     }
@@ -83,8 +83,9 @@ impl Joiner {
         self.joined.set_len(0);
         let useful = &states.all[..states.up_to(most - rows.lightest())];
         for (start, chunk) in (0..).step_by(COHORT).zip(useful.chunks(COHORT)) {
-            bytemuck::cast_slice_mut(&mut self.cohort[..])[..chunk.len()].copy_from_slice(chunk);
-            transpose::open_planes(simd, &self.cohort, &mut self.planes);
+            let place = self.field.aligned();
+            self.field.0[place..][..chunk.len()].copy_from_slice(chunk);
+            transpose::open_planes(simd, self.field.cohort(place), &mut self.planes);
             // The heavier the row, the fewer of the first states are light enough for it.
             let (mut first, mut tried) = (0, 0);
             for weight in rows.lightest()..rows.lighter.len() as i32 - 1 {
@@ -125,10 +126,12 @@ impl Joiner {
     }
 
     fn reap<S: Simd>(&mut self, simd: S, rows: &[u64], gaps: &Contacts) {
-        let old = self.joined.len();
-        self.harvest.reap(simd, &self.cohort, rows, &*self.fits).add_to(simd, &mut self.joined);
-        let new = self.joined.len() - old;
-        let kept = gaps.sift(simd, &mut self.joined.with_room(Contacts::SLACK)[old..], new);
+        self.field.set_rows(rows);
+        harvest::reap(simd, self.field.aligned(), &self.fits[..rows.len()], &mut self.sheaves);
+        let (old, new) = (self.joined.len(), self.sheaves.len());
+        let room = self.joined.room(new + Contacts::SLACK);
+        self.field.children(simd, bytemuck::cast_slice(&self.sheaves), room);
+        let kept = gaps.sift(simd, room, new);
         self.joined.set_len(old + kept);
     }
 }

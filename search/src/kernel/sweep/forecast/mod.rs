@@ -1,4 +1,4 @@
-//! Decides from samples how large the filters should be, and what the sweep will then cost.
+//! Tells from samples what a sweep will cost, and how large its filters should be.
 //!
 //! The planner reads the cost, and plans must come out the same on every machine. So this uses
 //! integers and fixed random sequences.
@@ -10,10 +10,11 @@ mod tilings;
 use super::board::{Board, Moves};
 use super::weights::Weights;
 use crate::bits::contacts::Contacts;
+use nodes::Level;
 
 /// Filters are for remainders of two pieces up to so many. Those of five cost more to list than they save.
 pub const DEEPEST: usize = 4;
-pub const BITS_PER_KEY: usize = 7;
+pub const BITS_PER_KEY: usize = 8;
 /// The shares of a level that its filters may cover are multiples of one in so many.
 const SHARES: u128 = 256;
 
@@ -21,13 +22,17 @@ const SHARES: u128 = 256;
 const NODE: u128 = 13;
 const LOOKUP: u128 = 7;
 /// A look-up takes one more for each so many bytes of filters, up to [`CACHE_MISS`] more.
-const BYTES_A_NANO: u128 = 1 << 20;
+const BYTES_A_NANO: u128 = 3 << 20;
 const CACHE_MISS: u128 = 9;
 const TILING: u128 = 25;
 /// For each set of pieces with a filter.
 const FILTER: u128 = 60_000;
-/// For the tables and the last, half-empty cohorts of each part.
-const PART: u128 = 3_000_000;
+/// For the steps and the last, half-empty cohorts of each part.
+const PART: u128 = 1_000_000;
+/// What a node of the unfiltered tree costs with good filters, by the pieces left up to [`DEEPEST`].
+const FILTERED: [u128; DEEPEST + 1] = [2, 2, 2, 3, 12];
+/// For the least filters that are so good.
+const GOOD_FILTERS: u128 = 120_000_000;
 
 /// With more cells than this in a layer, the time is taken so many times. On Bedlam and the Tetris
 /// cube the forecast is three to four times too low, next to that of the sliced kernel.
@@ -36,7 +41,7 @@ const WIDE: u128 = 4;
 
 /// The sizes of a forecast's samples.
 #[derive(Clone, Copy)]
-pub struct Effort {
+struct Effort {
     width: usize,
     /// The tilings that each round of learning draws.
     rounds: &'static [usize],
@@ -44,13 +49,31 @@ pub struct Effort {
 
 impl Effort {
     /// Enough to compare plans, and for the filters of a short search.
-    pub const ROUGH: Self = Self { width: 400, rounds: &[128, 256] };
+    const ROUGH: Self = Self { width: 600, rounds: &[128, 256] };
     /// More does not shrink the c't-Puzzle's filters.
-    const CLOSE: Self = Self { width: 1000, rounds: &[128, 256, 768, 1024] };
+    const CLOSE: Self = Self { width: 1200, rounds: &[128, 256, 768, 1024] };
+}
 
-    pub fn worth(nanos: u128) -> Self {
-        if nanos < 500_000_000 { Self::ROUGH } else { Self::CLOSE }
-    }
+/// The time that each of `parts` will take.
+pub fn nanos(board: &Board, parts: &[Moves]) -> Vec<u128> {
+    let nanos = nanos_by_part(board, &nodes::sample(board, parts, Effort::ROUGH.width));
+    // The sample misjudges single parts up to fourfold. Half way to the mean, twofold is rare.
+    let mean = nanos.iter().sum::<u128>() / nanos.len().max(1) as u128;
+    nanos.iter().map(|&nanos| nanos.midpoint(mean)).collect()
+}
+
+fn nanos_by_part(board: &Board, levels: &[Level]) -> Vec<u128> {
+    let parts = 0..levels[0].nodes.len();
+    let times = |costs: &[u128]| -> Vec<u128> {
+        let costs = || costs.iter().chain(std::iter::repeat(&NODE)).zip(levels);
+        parts.clone().map(|part| costs().map(|it| it.0 * it.1.nodes[part]).sum()).collect()
+    };
+    let (plain, filtered) = (times(&[]), times(&FILTERED));
+    let filters = GOOD_FILTERS / parts.len().max(1) as u128;
+    let filtered: Vec<u128> = filtered.iter().map(|time| time + filters).collect();
+    let best = std::cmp::min_by_key(plain, filtered, |times| times.iter().sum::<u128>());
+    let factor = if board.widest_layer() > NARROW { WIDE } else { 1 };
+    best.iter().map(|time| factor * (time + PART) / 2).collect()
 }
 
 pub struct Forecast {
@@ -65,7 +88,6 @@ pub struct Forecast {
     pub heaviest_pair: i32,
     /// Of the filters.
     pub bytes: u64,
-    pub nanos: u128,
 }
 
 /// One way to filter a level.
@@ -81,7 +103,8 @@ struct Choice {
 impl Forecast {
     /// The filters will take about `memory` bytes at most. If `planned` is far less than the time of the
     /// whole parts, only a share of them is to be searched, as in a shard.
-    pub fn new(board: &Board, parts: &[Moves], memory: u64, planned: u128, effort: Effort) -> Self {
+    pub fn new(board: &Board, parts: &[Moves], memory: u64, planned: u128) -> Self {
+        let effort = if planned < 500_000_000 { Effort::ROUGH } else { Effort::CLOSE };
         let levels = nodes::sample(board, parts, effort.width);
         let late = parts.iter().flat_map(|part| (board.skipped..64).flat_map(|cell| part.at(cell)));
         let rows: rustc_hash::FxHashSet<u64> = late.map(|&row| board.state(row)).collect();
@@ -116,14 +139,11 @@ impl Forecast {
         let deepest = DEEPEST.min(board.pieces() - 1);
         let choices: Vec<_> = (2..=deepest).map(|left| (left, choices(left))).collect();
 
-        let mut nodes: Vec<u128> = levels.iter().map(|level| level.nodes.min(1 << 80)).collect();
-        let mut best = cheapest(&choices, &nodes, memory);
-        let nanos = (time(&nodes, &best) + PART * parts.len() as u128) / 2;
-        let nanos = if board.widest_layer() > NARROW { WIDE * nanos } else { nanos };
-        if let shares @ 2.. = nanos / planned.max(1) {
-            nodes.iter_mut().for_each(|nodes| *nodes /= shares);
-            best = cheapest(&choices, &nodes, memory);
-        }
+        let whole: u128 = nanos_by_part(board, &levels).iter().sum();
+        let shares = (whole / planned.max(1)).max(1);
+        let nodes = levels.iter().map(|level| level.nodes.iter().sum::<u128>().min(1 << 80));
+        let nodes: Vec<u128> = nodes.map(|nodes| nodes / shares).collect();
+        let best = cheapest(&choices, &nodes, memory);
         let pair = |(left, choice): (usize, &Choice)| Some(heaviest_pair(left, choice.bound?));
         Self {
             heaviest_pair: best.iter().enumerate().filter_map(pair).max().unwrap_or(0),
@@ -132,7 +152,6 @@ impl Forecast {
             rows,
             gaps,
             bytes: bytes(&best),
-            nanos,
         }
     }
 }

@@ -1,37 +1,59 @@
 //! A thin sample of each level of the sweep's tree.
 
+use rand::RngCore;
+use rand_pcg::Pcg32;
+
 use crate::kernel::sweep::board::{Board, Items, Moves};
 use crate::tree::Sampler;
 
 /// The nodes that have the same number of pieces left, if there were no filters.
 #[derive(Clone, Default)]
 pub struct Level {
-    pub nodes: u128,
+    /// Their number in each part.
+    pub nodes: Vec<u128>,
     /// The open items of some of them.
     pub remainders: Vec<u64>,
 }
 
 /// Walks down the trees of all `parts` together, with up to `width` nodes a level. The result is by pieces left.
 pub fn sample(board: &Board, parts: &[Moves], width: usize) -> Vec<Level> {
+    const ONE: u128 = 1 << 8;
     let mut levels = vec![Level::default(); board.pieces() + 1];
-    let mut sampler = Sampler::new(Sampler::FIXED);
-    let mut drawable: Vec<(&Moves, Items)> = Vec::new();
-    let mut drawn = Vec::new();
-    for left in (0..levels.len()).rev() {
-        let roots = parts.iter().filter(|part| board.pieces_left(part.start) == left);
-        drawable.extend(roots.map(|part| (part, part.start)));
-        sampler.draw(&mut drawable, |node| {
-            drawn.extend(Some(node).filter(|node| !board.leaves_lonely_cell(node.1)));
-            drawn.len() < width
-        });
-        levels[left].nodes = sampler.scaled(drawn.len());
-        for (part, filled) in drawn.drain(..) {
-            levels[left].remainders.push(!board.state(filled));
+    let (mut random, mut weight) = (Pcg32::new(Sampler::FIXED, 0), ONE);
+    let mut parents: Vec<(usize, Items)> = Vec::new();
+    // A parent's number, and that of a row at its first open cell.
+    let mut children: Vec<(u32, u32)> = Vec::new();
+    for (left, level) in levels.iter_mut().enumerate().rev() {
+        let mut count = 0;
+        for (parent, &(part, filled)) in (0..).zip(&parents) {
             let first = filled.trailing_ones() as usize;
-            let fits = |&&row: &&Items| row & filled == 0 && part.due(first) & !(filled | row) == 0;
-            let fitting = part.at(first).iter().filter(fits);
-            drawable.extend(fitting.map(|row| (part, filled | row)));
+            let (rows, due) = (parts[part].at(first), parts[part].due(first) & !filled);
+            children.resize(children.len().max(count + rows.len()), (0, 0));
+            // A row must miss what is filled, and be of the piece that is due.
+            let watched = filled | due;
+            for (number, row) in (0..).zip(rows) {
+                children[count] = (parent, number);
+                count += usize::from(row & watched == due);
+            }
         }
+        // One from each stretch, which keeps the parts' shares better than independent draws.
+        let drawn = count.min(width);
+        let draw = |stretch: usize| {
+            let place = ((stretch as u64) << 16) + u64::from(random.next_u32() >> 16);
+            let (parent, row) = children[((place * count as u64 / drawn as u64) >> 16) as usize];
+            let (part, filled) = parents[parent as usize];
+            (part, filled | parts[part].at(filled.trailing_ones() as usize)[row as usize])
+        };
+        parents = (0..drawn).map(draw).collect();
+        weight = (weight * count.max(1) as u128 / drawn.max(1) as u128).min(1 << 80);
+        let roots = parts.iter().map(|part| part.start).enumerate();
+        parents.extend(roots.filter(|root| board.pieces_left(root.1) == left));
+        parents.retain(|node| !board.leaves_lonely_cell(node.1));
+
+        level.nodes = vec![0; parts.len()];
+        parents.iter().for_each(|node| level.nodes[node.0] += weight);
+        level.nodes.iter_mut().for_each(|nodes| *nodes /= ONE);
+        level.remainders = parents.iter().map(|node| !board.state(node.1)).collect();
     }
     levels
 }

@@ -11,6 +11,10 @@ use crate::tree::Sampler;
 pub const HEAVIEST: usize = 512;
 /// The rows that are drawn beforehand, to be drawn from again.
 const LOTS: usize = 1 << 11;
+/// Odd, and near the golden section of them.
+const MIXER: usize = 1265;
+/// So many lots in a row are taken for each random number.
+const RUN: usize = 32;
 /// A size is given up after so many draws for each tiling wanted.
 const PATIENCE: usize = 200;
 /// Chances are fixed-point numbers with so many binary places.
@@ -27,7 +31,8 @@ pub type Drawn = (u64, i32);
 
 /// Draws tilings of one row after another, each with a chance that halves as its weight rises.
 pub struct Urn {
-    lots: Box<[Drawn; LOTS]>,
+    /// In a mixed order, and twice over, so that a run of them can start anywhere.
+    lots: Vec<Drawn>,
     lightest: i32,
     /// Of all rows.
     chances: u64,
@@ -45,14 +50,15 @@ impl Urn {
         let lightest = rows.iter().map(|row| row.1).min().unwrap_or(0);
         let chances: u64 = rows.iter().map(|row| chance(row.1 - lightest)).sum();
         // Evenly spaced points on the line of the chances.
-        let (mut lots, mut filled, mut sum) = (Box::new([(!0, 0); LOTS]), 0, 0);
+        let (mut lots, mut filled, mut sum) = (vec![(!0, 0); LOTS], 0, 0);
         for &(row, weight) in rows {
             sum += chance(weight - lightest);
             while (2 * filled as u64 + 1) * chances <= 2 * LOTS as u64 * sum {
-                lots[filled] = (row, weight - lightest);
+                lots[filled * MIXER % LOTS] = (row, weight - lightest);
                 filled += 1;
             }
         }
+        lots.extend_from_within(..);
         let tilings = if rows.is_empty() { Vec::new() } else { vec![(0, 0)] };
         let random = Pcg32::new(Sampler::FIXED, 0);
         Self { lots, lightest, chances, random, tilings, size: 0, mass: 1 << (2 * PLACES) }
@@ -60,16 +66,19 @@ impl Urn {
 
     /// Goes on to about `wanted` tilings of one more row.
     pub fn grow(&mut self, wanted: usize) {
-        let (mut grown, mut found, mut draws) = (vec![(0, 0); wanted + self.tilings.len()], 0, 0);
-        while found < wanted && (draws < PATIENCE * wanted) && !self.tilings.is_empty() {
-            for &(tiling, weight) in &self.tilings {
-                let (row, more) = self.lots[self.random.next_u32() as usize % LOTS];
-                grown[found] = (tiling | row, weight + more);
-                found += usize::from(tiling & row == 0);
+        let (mut grown, mut draws) = (Vec::with_capacity(wanted + self.tilings.len()), 0);
+        while grown.len() < wanted && (draws < PATIENCE * wanted) && !self.tilings.is_empty() {
+            for tilings in self.tilings.chunks(RUN) {
+                let lots = &self.lots[self.random.next_u32() as usize % LOTS..];
+                for (&(tiling, weight), &(row, more)) in tilings.iter().zip(lots) {
+                    if tiling & row == 0 {
+                        grown.push((tiling | row, weight + more));
+                    }
+                }
             }
             draws += self.tilings.len();
         }
-        grown.truncate(found);
+        let found = grown.len();
         (self.tilings, self.size) = (grown, self.size + 1);
         // A tiling is reached in as many ways as it has rows.
         self.mass = (self.mass.saturating_mul(self.chances.into()) >> PLACES) * found as u128
