@@ -43,6 +43,9 @@ const MANY_COPIES: u32 = 16;
 const STRIP: usize = 5;
 /// Single pieces in a solid of up to 64 cells never merged fastest with more in the mean layer.
 const SLIM: usize = 8;
+/// With so many rows for each cell of a narrow solid, no rival is probed against a long sweep. In
+/// 3x4x5, sets with 40 to 43 were about as fast in the sliced kernel, and those with over 50 far slower.
+const LOOSE: usize = 48;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
 
@@ -171,6 +174,13 @@ impl Chooser<'_> {
             && let Some(quick) = merging.take_if(|it| it.nanos() < limit || self.beats(it, limit))
         {
             return quick;
+        }
+        let is_loose = cover.row_count() >= LOOSE * cover.cell_count();
+        if is_loose && !may_merge && !is_thick && takes(SWEEP) {
+            let sweep = self.trial(&[SWEEP], pivot, ROUGH);
+            if sweep.nanos() > LONG {
+                return sweep;
+            }
         }
         let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
         let bar = |best: &Trial| best.nanos() / if is_thick { THICK_DOUBT } else { 1 };
