@@ -1,14 +1,14 @@
 //! Times a count from the puzzle on, and replays it for more workers than the machine has.
 
+mod replay;
 mod share;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quader_search::{Alone, Jobs, Tables, Work, Worker};
+use quader_search::{Jobs, Work};
 
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -18,6 +18,7 @@ use crate::puzzle::Puzzle;
 use crate::run::executor::Executor;
 use crate::run::resume::{Record, Resume};
 use crate::run::{Count, Progress, Workers};
+use replay::Replay;
 
 /// Jobs by their first unit and their length, each with its time.
 type JobTimes = BTreeMap<(u32, usize), Duration>;
@@ -134,8 +135,8 @@ impl Timing {
     ///
     /// `runs` are counts of one puzzle with the same options. Of those that were completed on one
     /// thread, each job's shortest time is used. Where the scheduler would cut other jobs for so
-    /// many workers, these are timed now, which takes as long as a count on one thread. Planning
-    /// stays serial, and each worker builds its own tables.
+    /// many workers, these are timed now, which takes as long as two counts on one thread for each
+    /// of up to three runs. All that is no job stays serial, and each worker builds its own tables.
     ///
     /// `None` if there is no such run or no worker, or if cancelled.
     ///
@@ -150,23 +151,27 @@ impl Timing {
         let Some(first) = runs().next().filter(|_| workers > 0) else { return Ok(None) };
         let (plan, work) = (&first.plan, &*first.work);
         let todo: Vec<u32> = (0..work.units().len() as u32).collect();
-        let planning = runs().map(|run| run.planning).min().unwrap_or_default();
+        let serial =
+            runs().map(|run| run.elapsed.saturating_sub(run.busy)).min().unwrap_or_default();
         let shortest = |job| runs().filter_map(|run| run.jobs.get(&job).copied()).min();
-        let alone = planning + first.jobs.keys().filter_map(|&job| shortest(job)).sum();
+        let busy: Duration = first.jobs.keys().filter_map(|&job| shortest(job)).sum();
 
-        let jobs: Vec<&[u32]> = Jobs::new(work, &todo, workers).collect();
-        let known: Option<Vec<Duration>> = jobs.iter().map(|job| shortest(key(job))).collect();
-        let tables = Tables::new(work, plan.isa.into(), plan.options.memory, workers, &Alone);
-        let (shared, times) = match known {
-            Some(times) => (Duration::ZERO, Ok(times)),
-            None => (shared_time(&tables, workers, cancel), time_jobs(&tables, &jobs, cancel)),
+        let replay = Replay { plan, work, todo: &todo, workers, cancel };
+        let jobs = match Jobs::new(work, &todo, workers).map(|job| shortest(key(job))).collect() {
+            Some(times) => Ok(replay.of_known(times)),
+            None => {
+                let shares: Result<Vec<f64>, _> =
+                    runs().take(3).map(|_| replay.rehearse()).collect();
+                shares.map(|mut shares| {
+                    shares.sort_by(f64::total_cmp);
+                    busy.mul_f64(shares[shares.len() / 2])
+                })
+            }
         };
-        let own = table_times(&tables, &todo);
         if cancel.is_cancelled() {
             return Ok(None);
         }
-        let parts = jobs.iter().map(|job| work.job(job).0);
-        let elapsed = planning + shared + replay(parts.zip(times?), &own, workers);
+        let (alone, elapsed) = (serial + busy, serial + jobs?);
         let efficiency = alone.div_duration_f64(elapsed) / workers as f64;
         Ok(Some(Prediction { elapsed, efficiency }))
     }
@@ -186,101 +191,10 @@ fn key(job: &[u32]) -> (u32, usize) {
     (job[0], job.len())
 }
 
-/// Runs `jobs` in turn on this thread.
-fn time_jobs(tables: &Tables, jobs: &[&[u32]], cancel: &Cancel) -> Result<Vec<Duration>, Error> {
-    let mut worker = Worker::new(tables);
-    let time = |job: &&[u32]| {
-        let (start, (part, placed)) = (Instant::now(), tables.work.job(job));
-        Ok(worker.count(part, &placed, cancel, &mut ()).map(|_| start.elapsed())?)
-    };
-    jobs.iter().map(time).collect()
-}
-
-/// How long `workers` take to make the tables that they share. All wait for the last task of each stage.
-fn shared_time(tables: &Tables, workers: usize, cancel: &Cancel) -> Duration {
-    let start = Instant::now();
-    tables.lay_out();
-    let serial = start.elapsed();
-    let (mut tasks, mut last) = (Vec::new(), serial);
-    tables.build(cancel, &mut |stage| {
-        let now = start.elapsed();
-        tasks.push((stage, now - std::mem::replace(&mut last, now)));
-    });
-    serial + replay_stages(&tasks, workers)
-}
-
-/// Tasks are given as their stage and their time.
-fn replay_stages(tasks: &[(usize, Duration)], workers: usize) -> Duration {
-    let stages = tasks.chunk_by(|a, b| a.0 == b.0);
-    stages.map(|tasks| replay(tasks.iter().map(|it| (0, it.1)), &[Duration::ZERO], workers)).sum()
-}
-
-/// By part, the time to build a worker's own tables.
-fn table_times(tables: &Tables, todo: &[u32]) -> Vec<Duration> {
-    // A search that is cancelled from the start stops as soon as it has its tables.
-    let at_once = Cancel::new();
-    at_once.cancel();
-    let mut times = vec![Duration::ZERO; tables.work.parts().len()];
-    let part_of = |unit: &u32| tables.work.units()[*unit as usize].part;
-    for units in todo.chunk_by(|a, b| part_of(a) == part_of(b)) {
-        let build = |_| {
-            let start = Instant::now();
-            _ = time_jobs(tables, &[&units[..1]], &at_once);
-            start.elapsed()
-        };
-        times[part_of(&units[0])] = (0..3).map(build).min().unwrap_or_default();
-    }
-    times
-}
-
-/// When the last of `workers` finishes, if each job goes to the one that is free first. A job is
-/// given as its part and the time that it took a single worker who did them all in this order.
-fn replay(
-    jobs: impl Iterator<Item = (usize, Duration)>,
-    tables: &[Duration],
-    workers: usize,
-) -> Duration {
-    let mut free: BinaryHeap<_> = vec![Reverse((Duration::ZERO, None)); workers].into();
-    let mut previous = None;
-    for (part, time) in jobs {
-        let Some(Reverse((start, held))) = free.pop() else { break };
-        let build = |held| if held == Some(part) { Duration::ZERO } else { tables[part] };
-        let search = time.saturating_sub(build(previous));
-        free.push(Reverse((start + build(held) + search, Some(part))));
-        previous = Some(part);
-    }
-    free.into_iter().map(|Reverse((end, _))| end).max().unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{Kernel, Target, builtin};
-
-    fn replayed(jobs: &[(usize, u64)], tables: [u64; 2], workers: usize) -> u64 {
-        let jobs = jobs.iter().map(|&(part, time)| (part, Duration::from_secs(time)));
-        replay(jobs, &tables.map(Duration::from_secs), workers).as_secs()
-    }
-
-    #[test]
-    fn a_long_job_at_the_end_leaves_the_others_idle() {
-        assert_eq!(replayed(&[(0, 4), (0, 1), (0, 1), (0, 1), (0, 1)], [0, 0], 2), 4);
-        assert_eq!(replayed(&[(0, 1), (0, 1), (0, 1), (0, 1), (0, 4)], [0, 0], 2), 6);
-    }
-
-    #[test]
-    fn a_stage_of_shared_tables_ends_with_its_last_task() {
-        let tasks = [(0, 5), (0, 1), (1, 2), (1, 2)].map(|it| (it.0, Duration::from_secs(it.1)));
-        assert_eq!([1, 2].map(|workers| replay_stages(&tasks, workers).as_secs()), [10, 7]);
-    }
-
-    #[test]
-    fn every_worker_pays_for_the_tables_of_every_part_that_it_meets() {
-        let jobs = [(0, 11), (0, 1), (0, 1), (0, 1), (1, 21), (1, 1)];
-        assert_eq!(replayed(&jobs, [10, 20], 1), 36);
-        assert_eq!(replayed(&jobs, [10, 20], 2), 10 + 2 + 20 + 1);
-        assert_eq!(replayed(&jobs, [10, 20], 100), 21);
-    }
 
     #[test]
     fn only_complete_runs_on_one_thread_predict() {
