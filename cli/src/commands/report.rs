@@ -62,9 +62,12 @@ fn load(path: &Path) -> Result<Record> {
 fn load_compared(paths: &[PathBuf]) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for path in paths {
+        let first = records.len();
         for file in input::json_files(path)? {
             records.push(load(&file)?);
         }
+        // Their names begin with the label, which does not tell what came first.
+        records[first..].sort_by(|a: &Record, b| a.date.cmp(&b.date));
     }
     ensure!(records.len() > 1, exit::Usage("--compare needs two records or more".into()));
     Ok(records)

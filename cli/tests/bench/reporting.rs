@@ -164,6 +164,10 @@ fn any_number_of_records_are_compared_with_their_warnings() {
     assert_eq!(compare(".", 0).0, all);
     assert_has(&compare("b.json a.json", 0).0, &["Old: warning: the machine is busy"]);
     assert_has(&compare("a.json", 2).1, &["two records"]);
+
+    busy["date"] = json!("2029-01-02T03:04:05Z");
+    let dated = self::folder(&[("a.json", &old), ("b.json", &busy)]);
+    assert_has(&quader(dated.path(), "report --compare .", 0).0, &["Old: warning: the machine"]);
 }
 
 #[test]
