@@ -25,7 +25,7 @@ const STACK_BYTES: usize = 16 << 20;
 
 static PANICS: AtomicUsize = AtomicUsize::new(0);
 
-/// A panic on one of the engine's threads only ends its list early, which must not pass for the end.
+/// A panic only ends the thread of a search, which must not pass for the end of its results.
 pub fn count_panics() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

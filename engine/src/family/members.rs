@@ -187,11 +187,11 @@ fn with_open_marks(puzzle: Puzzle, sharer: Option<&Sharer>) -> Entries {
 }
 
 fn with_open_cells(regions: Regions, sharer: Option<&Sharer>) -> Entries {
-    let tally = sharer.and_then(|sharer| sharer.open_cells(&regions));
+    let counts = sharer.and_then(|sharer| sharer.open_cells(&regions));
     Box::new(regions.ways().map(move |way| {
         let member = regions.member(&way);
         let name = format!("{} {}", member.name, joined(&way, "/"));
-        match tally.as_ref().and_then(|tally| tally.outcome(&way, &member)) {
+        match counts.as_ref().and_then(|counts| counts.outcome(&way, &member)) {
             Some((outcome, time)) => Err(Row { name, outcome, time }),
             None => Ok(Puzzle { name, ..member }),
         }

@@ -58,7 +58,7 @@ impl Sharer {
     }
 
     /// The packings of each way to leave cells open, from one listing, if that seems to be faster.
-    pub fn open_cells(&self, regions: &Regions) -> Option<Tally> {
+    pub fn open_cells(&self, regions: &Regions) -> Option<OpenCounts> {
         if self.options.take_apart || self.options.kernel != Kernel::Auto {
             return None;
         }
@@ -77,7 +77,7 @@ impl Sharer {
     }
 
     /// `None` unless the listing is expected to end within `limit`.
-    fn listed(&self, regions: &Regions, rows: usize, limit: Duration) -> Option<Tally> {
+    fn listed(&self, regions: &Regions, rows: usize, limit: Duration) -> Option<OpenCounts> {
         let (start, joined) = (Instant::now(), regions.joined()?);
         let list = |stop: &Cancel| {
             let options = Options { symmetry: Symmetry::None, ..self.options.clone() };
@@ -97,7 +97,7 @@ impl Sharer {
         let patience = (4 * limit).min(self.timeout.unwrap_or(Duration::MAX));
         let totals = Alarms::start().ok()?.within(patience, &self.cancel, list)?;
         let time = start.elapsed().div_f64(rows as f64);
-        Some(Tally { totals, time, options: self.options.clone() })
+        Some(OpenCounts { totals, time, options: self.options.clone() })
     }
 
     fn outcome(&self, (solutions, total): (BigUint, BigUint)) -> Option<Outcome> {
@@ -109,14 +109,14 @@ impl Sharer {
 }
 
 /// The packings of the ways to leave cells open.
-pub(super) struct Tally {
+pub(super) struct OpenCounts {
     totals: FxHashMap<Way, u128>,
     /// For each way.
     time: Duration,
     options: Options,
 }
 
-impl Tally {
+impl OpenCounts {
     /// `None` if `member` is faulty, or if some of its packings may be one solution.
     pub fn outcome(&self, way: &Way, member: &Puzzle) -> Option<(Outcome, Duration)> {
         let start = Instant::now();
@@ -163,11 +163,11 @@ mod tests {
             batch.options.symmetry = [Symmetry::Full, Symmetry::None][round / 30];
             let sharer = Sharer::new(&batch, &Workers::inline(), &cancel).unwrap();
             let Some(regions) = Regions::of(puzzle) else { continue };
-            let Some(tally) = sharer.listed(&regions, 1, Duration::from_secs(3600)) else {
+            let Some(counts) = sharer.listed(&regions, 1, Duration::from_secs(3600)) else {
                 continue;
             };
             for (member, way) in regions.ways().map(|way| (regions.member(&way), way)) {
-                let Some((outcome, _)) = tally.outcome(&way, &member) else { continue };
+                let Some((outcome, _)) = counts.outcome(&way, &member) else { continue };
                 let plan = Plan::new(&member, &batch.options).unwrap();
                 let alone = plan.count(&Workers::inline(), &cancel).unwrap();
                 compared += usize::from(alone.total > 1);
