@@ -22,11 +22,13 @@ const PILE_WORDS: usize = 96 << 10;
 const MOST_PILE_BITS: u32 = 10;
 /// A smaller bucket is done before a second worker has woken.
 const SHARED_WORDS: usize = 16 << 10;
+/// What a pile costs each worker, about: a half-empty chunk in each of the next eight buckets.
+const PILE_SLACK_BYTES: usize = 8 * 600;
 
 /// Building guards may look at this many cells of rows for each record that they judge.
 pub const GUARD_WORK: usize = 2;
 
-/// Leaves room above for [`Sweep::work`] to mark a loss.
+/// Leaves room above for [`Front::work`] to mark a loss.
 const MOST_BYTES: isize = isize::MAX / 2;
 
 /// Why the front has not moved on.
@@ -292,7 +294,8 @@ impl Front {
         let records = self.records(self.cell);
         if records > 0 {
             let words = records * (self.format.words() + self.limbs);
-            let workers = if words < SHARED_WORDS { 1 } else { crew.size() };
+            let most = if words < SHARED_WORDS { 1 } else { crew.size() };
+            let workers = (2..=most).rfind(|&it| self.has_room_for(it, words)).unwrap_or(1);
             self.hire(workers);
             self.add_piles(words, workers, crew);
             self.expand(step, records, workers, crew, cancel)?;
@@ -310,13 +313,28 @@ impl Front {
         step
     }
 
-    /// Keeps the piles small enough for the cache, and many enough to share out evenly.
-    fn add_piles(&mut self, words: usize, workers: usize, crew: &dyn Crew) {
+    /// Makes the piles small enough for the cache, and many enough to share out evenly.
+    fn pile_bits_for(&self, workers: usize, words: usize) -> u32 {
         let scratch = self.most_bytes as usize / (512 * workers);
         let shares = if workers > 1 { words / (8 * workers) } else { usize::MAX };
         let pile_words = PILE_WORDS.min(scratch).min(shares).max(1 << 11);
-        if words >> self.pile_bits > pile_words && self.pile_bits < MOST_PILE_BITS {
-            self.pile_bits = ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS);
+        if words >> self.pile_bits > pile_words {
+            ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS)
+        } else {
+            self.pile_bits
+        }
+    }
+
+    /// A worker too many would take the room of states, and each halving costs more than it gains.
+    fn has_room_for(&self, workers: usize, words: usize) -> bool {
+        let piles = workers << self.pile_bits_for(workers, words);
+        piles.saturating_mul(PILE_SLACK_BYTES) <= self.most_bytes as usize / 8
+    }
+
+    fn add_piles(&mut self, words: usize, workers: usize, crew: &dyn Crew) {
+        let pile_bits = self.pile_bits_for(workers, words);
+        if pile_bits > self.pile_bits {
+            self.pile_bits = pile_bits;
             crew.each(self.hands.len(), &|hand| {
                 let store = &mut lock(&self.hands[hand]).store;
                 store.deal(self.pile_bits, || true);
