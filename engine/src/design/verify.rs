@@ -43,8 +43,10 @@ pub fn judge(puzzle: Puzzle, goal: Goal, stop: &Cancel) -> Result<Judgement, Err
     let Some((packing, level)) = unless_cancelled(found)? else {
         return Ok(Judgement { solutions, invention: None });
     };
-    let options = Options { kernel: Kernel::Sparse, ..Options::default() };
-    let count = Plan::cancellable(&puzzle, &options, stop)
+    let plan = |options| Plan::cancellable(&puzzle, &options, stop);
+    // The first plan refuses what the user's own count with `take_apart` would.
+    let count = plan(Options { take_apart: true, ..Options::default() })
+        .and_then(|_| plan(Options { kernel: Kernel::Sparse, ..Options::default() }))
         .and_then(|plan| plan.count(&Workers::inline(), stop).map(Some));
     let count =
         unless_cancelled(count)?.filter(|it| it.complete && it.solutions == solutions.into());
