@@ -34,8 +34,8 @@ const VERY_LONG: u128 = 20 * LONG;
 const THICK_DOUBT: u128 = 8;
 /// A rough trial of the merging kernel is seldom this many times too low.
 const SURE: u128 = 2;
-/// It knows no guards. They gain more the longer a sweep is: in 40 puzzles, its time was never
-/// much below the geometric mean of the rough trial's and half of this.
+/// The rough trial knows no guards, which gain more the longer a sweep is. In 40 puzzles, the
+/// real time was never much below 0.7 times the root of the rough time times this.
 const GUARDED: u128 = 16_000_000;
 /// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
 /// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
