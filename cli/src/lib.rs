@@ -19,11 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
 
-// The benchmark's modules know these by their short paths.
-use files::{input, output};
-use flags::{duration, search};
-use process::{exit, interrupt};
-use render::progress;
+use process::exit;
 
 /// Counts, lists and shows every way to pack polycubes or polyominoes into a shape.
 #[derive(Parser)]

@@ -14,8 +14,8 @@ use super::record::{
 use super::sustain::Scorer;
 use super::workload::{QUICK, Workload};
 use super::{machine, warnings};
-use crate::exit;
-use crate::progress::Bar;
+use crate::process::exit;
+use crate::render::progress::Bar;
 
 const PREDICTED_WORKERS: [u32; 3] = [16, 64, 256];
 

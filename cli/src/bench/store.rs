@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::record::{FORMAT, Record, Series, Stretch, VERSION};
 use super::workload::Workload;
-use crate::{input, output};
+use crate::files::{input, output};
 
 const MOST_BYTES: usize = 16 << 20;
 

@@ -11,10 +11,11 @@ use quader_engine::{Isa, Kernel, Options};
 use crate::bench::session::{Length, Session, Task};
 use crate::bench::store;
 use crate::bench::workload::{CT, QUICK, SUITE};
-use crate::exit::{self, Usage};
+use crate::flags::duration;
+use crate::flags::search::{WorkerFlags, one_of};
+use crate::process::exit::{self, Usage};
+use crate::process::interrupt;
 use crate::render::bench::tables;
-use crate::search::{WorkerFlags, one_of};
-use crate::{duration, interrupt};
 
 /// Time the c't-Puzzle, and add this machine to the contest's table of 2003
 #[derive(clap::Args)]

@@ -10,8 +10,9 @@ use clap::ValueEnum;
 
 use crate::bench::record::Record;
 use crate::bench::store;
+use crate::files::{input, output};
+use crate::process::exit;
 use crate::render::bench::{chart, compare, csv, tables};
-use crate::{exit, input, output};
 
 /// Turn the records of `quader bench --save` into tables and a chart, or compare them
 #[derive(clap::Args)]

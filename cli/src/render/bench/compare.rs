@@ -8,7 +8,7 @@ use super::sheet::{Sheet, columns};
 use super::sustained;
 use super::text::{cpus, factor, or_dash, percent, time};
 use crate::bench::record::{Record, Series};
-use crate::input::printable;
+use crate::files::input::printable;
 
 /// `records` must not be empty.
 pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {

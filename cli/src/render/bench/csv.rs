@@ -10,7 +10,7 @@ use super::{Entry, entries};
 use crate::bench::contest;
 use crate::bench::record::{Record, Sustained};
 use crate::bench::workload::CT;
-use crate::input::printable;
+use crate::files::input::printable;
 use crate::render::table;
 
 #[derive(Clone, Default, Serialize)]

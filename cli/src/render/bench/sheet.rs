@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::input::printable;
+use crate::files::input::printable;
 use crate::render::table::{Align, write_table};
 
 pub struct Sheet {
