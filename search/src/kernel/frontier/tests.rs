@@ -143,8 +143,11 @@ fn guards_orders_and_halves_change_no_count() {
         let layers = vec![0; cover.cell_count()];
         let expected = count_layers(&cover, &layers, best(), &Cancel::new()).unwrap();
         solvable += usize::from(expected != [BigUint::ZERO]);
-        let means = Means { crew: &Threads(1 + round % 3), memory: 2 << 20, ..best() };
-        assert_eq!([count(&cover, means, &[&[]])], expected[..], "round {round}");
+        // Short memory has no room for a second worker.
+        for memory in [2 << 20, 1 << 28] {
+            let means = Means { crew: &Threads(1 + round % 3), memory, ..best() };
+            assert_eq!([count(&cover, means, &[&[]])], expected[..], "round {round}");
+        }
     }
     assert!(solvable > 10, "{solvable}");
 }
@@ -164,9 +167,12 @@ fn guards_and_threads_keep_the_published_counts() {
 fn short_memory_is_kept_to_and_changes_no_count() {
     let tetrominoes = tiling(&testing::shapes(4, 2), box_of([8, 8, 1]));
     let pentominoes = testing::pentominoes_in([4, 15]);
-    for (cover, memory, expected) in
-        [(tetrominoes, 600_000, "19077209438"), (pentominoes, 300_000, "1472")]
-    {
+    let with_room_for_two = tiling(&testing::shapes(4, 2), box_of([10, 10, 1]));
+    for (cover, memory, expected) in [
+        (tetrominoes, 600_000, "19077209438"),
+        (pentominoes, 300_000, "1472"),
+        (with_room_for_two, 14_000_000, "72713560548906621"),
+    ] {
         let means = Means { crew: &Threads(2), memory, ..best() };
         let (mut job, mut restarts, mut before) = (Job::new(&cover, means, &[&[]]), 0, 0);
         while !job.is_done() {
