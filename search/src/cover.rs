@@ -276,6 +276,9 @@ impl Cover {
         }
         ids.truncate(kept);
         ids.retain(|id| banned.binary_search(id).is_err());
+        if placed.is_empty() && ids.len() == self.row_count() {
+            return (self.clone(), ids);
+        }
         rest.rows.reserve(ids.len());
         rest.row_cells.reserve(ids.iter().map(|&id| self.row(id).cells.len()).sum());
         for &id in &ids {

@@ -278,12 +278,12 @@ impl Chooser<'_> {
         }
     }
 
-    /// The likeliest first.
+    /// The likeliest first. A hasty plan does without.
     fn pivots(&self) -> Vec<Pivot> {
-        match self.term.symmetries {
-            [] => Vec::new(),
-            symmetries => self.cutter(Opening::Never).candidates(symmetries),
+        if self.term.symmetries.is_empty() || self.cancel.is_cancelled() {
+            return Vec::new();
         }
+        self.cutter(Opening::Never).candidates(self.term.symmetries)
     }
 
     fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
@@ -294,7 +294,7 @@ impl Chooser<'_> {
             let pieces = self.pivots().into_iter().filter(|it| matches!(it, Pivot::Piece(_)));
             pieces.take(PIVOTS_FOR_A_FRONT).map(cut).find(|regions| regions.len() == 1)
         } else {
-            pivot.map(cut)
+            pivot.filter(|_| !self.cancel.is_cancelled()).map(cut)
         };
         let regions = regions.unwrap_or_else(|| vec![Region::whole()]);
         let part = |region: &Region| {

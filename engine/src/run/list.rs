@@ -41,6 +41,9 @@ impl Plan {
         open: impl FnMut() -> Option<T> + Send,
         perform: impl Fn(T, Showing) + Sync,
     ) -> Result<(), Error> {
+        if cancel.is_cancelled() {
+            return Ok(());
+        }
         let distinct = self.distinct(cancel);
         self.list_work(&distinct.work, workers, cancel, open, |place, part, search| {
             let mut picker = Picker::new(self, &distinct, part);
