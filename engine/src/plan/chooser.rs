@@ -154,7 +154,8 @@ impl Chooser<'_> {
         let is_thick = largest > 4 && !is_flat && cover.cell_count() > THICK * layers;
         let is_bulky = (SLIM * layers + 1..=64).contains(&cover.cell_count())
             || is_thick && cover.entry_count() > HUGE;
-        let may_merge = copies > holes.saturating_sub(1) || is_flat || !is_bulky;
+        // One pair merges hardly more states than single pieces do.
+        let may_merge = copies > holes.saturating_sub(1).max(1) || is_flat || !is_bulky;
         let mut merging = LazyCell::new(|| {
             (may_merge && !self.lists && takes(MERGING))
                 .then(|| self.trial(&[MERGING], pivot, ROUGH))
