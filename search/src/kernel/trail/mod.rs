@@ -41,7 +41,7 @@ impl<K: Traced<W>, const W: usize> Lister for Tracer<'_, K, W> {
     /// open cell keeps that order, so the room for the trail has no effect on it.
     fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt> {
         let mut todo: Vec<Vec<RowId>> = units.iter().rev().map(|unit| unit.to_vec()).collect();
-        let (cover, mut all) = (self.cover, Tally::default());
+        let (cover, mut all, mut levels) = (self.cover, Tally::default(), 1);
         while !todo.is_empty() {
             let fitting = self.kernel.trail().usual_len().checked_div(self.unit_len);
             let taken = todo.len().div_ceil(todo.len().div_ceil(fitting.unwrap_or(256).max(1)));
@@ -50,25 +50,34 @@ impl<K: Traced<W>, const W: usize> Lister for Tracer<'_, K, W> {
             let tally = self.kernel.count(&units, cancel)?;
             let trail = self.kernel.trail();
             all.nodes += tally.nodes;
-            let unit_len = trail.len().div_ceil(taken);
-            self.unit_len = unit_len.max((2 * self.unit_len + unit_len) / 3);
             if !trail.is_full() {
                 let listed = trail.read(cover, &units, cancel, visit)?;
                 assert_eq!(tally.packings, listed, "the trail shows each packing once");
                 all.packings += listed;
                 todo.truncate(todo.len() - taken);
-            } else if taken == 1
-                && let Some(unit) = todo.pop()
-            {
-                match Node::root(cover).after(cover, &unit).fork(cover, Branching::FirstCell) {
-                    Fork::Packing => unreachable!("a trail has room for a packing"),
-                    Fork::Choose(rows) => {
-                        todo.extend(rows.iter().rev().map(|&row| [&unit[..], &[row]].concat()));
-                    }
-                }
+                levels = 1;
+            } else if taken == 1 {
+                split_next(cover, &mut todo, levels);
+                // Each try fills the trail, and a tiling may have to be split a hundred levels deep.
+                levels *= 2;
             }
+            let unit_len = trail.len().div_ceil(taken);
+            self.unit_len = unit_len.max((2 * self.unit_len + unit_len) / 3);
         }
         Ok(all)
+    }
+}
+
+/// Replaces the last of `todo` by its children, the first of them last, so many times over.
+fn split_next(cover: &Cover, todo: &mut Vec<Vec<RowId>>, levels: usize) {
+    let end = todo.len();
+    for _ in 0..levels {
+        // The units before the one that was too large need no splitting.
+        let Some(unit) = todo[end - 1..].last().cloned() else { return };
+        let node = Node::root(cover).after(cover, &unit);
+        let Fork::Choose(rows) = node.fork(cover, Branching::FirstCell) else { return };
+        todo.pop();
+        todo.extend(rows.iter().rev().map(|&row| [&unit[..], &[row]].concat()));
     }
 }
 

@@ -16,6 +16,8 @@ const USUAL_BYTES: u64 = 32 << 20;
 const RESERVE: usize = 8;
 /// The graph and the rows of a packing take the room of up to so many notes.
 const PACKING_NOTES: usize = 32;
+/// A trail that has not yet shown a packing is full with so many, since its reader is waiting.
+const FIRST_PACKINGS: usize = 4096;
 
 /// The walk back fetches the notes so many states before it needs them.
 const AHEAD: usize = 1024;
@@ -47,6 +49,7 @@ pub struct Trail<const W: usize> {
     roots: Vec<Root<W>>,
     root_rows: Vec<RowId>,
     packings: usize,
+    packing_notes: usize,
     graph: Graph<W>,
 }
 
@@ -59,7 +62,19 @@ impl<const W: usize> Trail<W> {
         let capacity = (bytes as usize / (8 * W)).max(PACKING_NOTES * RESERVE);
         let (states, stretches, roots, root_rows, packings) = Default::default();
         let (isa, graph) = (means.isa, Graph::new());
-        Self { isa, rows: by_items, capacity, states, stretches, roots, root_rows, packings, graph }
+        let (rows, packing_notes) = (by_items, PACKING_NOTES.max(capacity / FIRST_PACKINGS));
+        Self {
+            isa,
+            rows,
+            capacity,
+            states,
+            stretches,
+            roots,
+            root_rows,
+            packings,
+            packing_notes,
+            graph,
+        }
     }
 
     pub fn root(&mut self, unit: usize, more: &[RowId], bucket: usize, items: [u64; W]) {
@@ -96,7 +111,7 @@ impl<const W: usize> Trail<W> {
 
     /// The room that is taken, in states.
     pub(super) fn len(&self) -> usize {
-        let packings = PACKING_NOTES * self.packings;
+        let packings = self.packing_notes.saturating_mul(self.packings).min(2 * self.capacity);
         self.states.len() + 2 * self.stretches.len() + 5 * self.roots.len() + packings
     }
 
@@ -126,6 +141,9 @@ impl<const W: usize> Trail<W> {
         cancel: &Cancel,
         visit: Visit,
     ) -> Result<u128, Halt> {
+        if self.packings > 0 {
+            self.packing_notes = PACKING_NOTES;
+        }
         simd::dispatch(self.isa, &mut *self);
         self.graph.settle(cover);
         let (mut listed, mut rows, mut packings) = (0, Vec::new(), Vec::new());
