@@ -48,32 +48,22 @@ impl Census {
     }
 
     /// Adds the rows of a piece to the counts of the states that `have` it, and gives the states in which any of them fits.
-    /// `NOTES` prepares for [`Self::movers`].
-    #[inline(never)]
-    pub fn add<S: Simd, const BITS: usize, const NOTES: bool>(
+    #[inline(always)]
+    pub fn add<S: Simd, const BITS: usize>(
         &mut self,
         simd: S,
         program: &Program,
         have: &Line,
     ) -> S::Block {
-        vectorised!(simd, {
-            let (mut planes, mut any) = (self.planes.view(), simd.splat(0));
-            for chunk in &program.0 {
-                // The usual sizes get loops of their own, unrolled.
-                any = any
-                    | match chunk.core_size {
-                        2 => fit(simd, &mut planes, have, &chunk.families, 2),
-                        3 => fit(simd, &mut planes, have, &chunk.families, 3),
-                        4 => fit(simd, &mut planes, have, &chunk.families, 4),
-                        size => fit(simd, &mut planes, have, &chunk.families, size),
-                    };
-                let (counts, covered) =
-                    (self.counts.as_chunks_mut().0, &mut self.covered[self.tallies..]);
-                tally::<S, BITS, NOTES>(simd, &planes, chunk, counts, covered);
-                self.tallies += if NOTES { chunk.tallies.len() } else { 0 };
-            }
-            any
-        })
+        let (mut planes, mut any) = (self.planes.view(), simd.splat(0));
+        for chunk in &program.0 {
+            any = any | simd.load(&fit(simd, &mut planes, have, chunk));
+            let (counts, covered) =
+                (self.counts.as_chunks_mut().0, &mut self.covered[self.tallies..]);
+            tally::<S, BITS>(simd, &planes, chunk, counts, covered);
+            self.tallies += chunk.tallies.len();
+        }
+        any
     }
 
     /// For each of the `programs` that were added, the states in which it has a row on the tightest
@@ -84,7 +74,7 @@ impl Census {
         simd: S,
         programs: impl Iterator<Item = &'a Program>,
     ) -> Numbers {
-        let mut covered = &self.covered[..std::mem::take(&mut self.tallies)];
+        let mut covered = &self.covered[..];
         vectorised!(simd, {
             let mut planes = [Line::default(); MOVERS];
             for (index, program) in programs.enumerate() {
@@ -110,6 +100,7 @@ impl Census {
         simd: S,
         required: &[Item],
     ) -> Verdict<S::Block> {
+        self.tallies = 0;
         vectorised!(simd, {
             let (none, all) = (simd.splat(0), simd.splat(!0));
             let (items, counts) = (self.planes.items(), self.counts.as_chunks_mut::<BITS>().0);
@@ -147,8 +138,22 @@ impl Census {
 }
 
 /// Writes the states in which each row fits, and each family, to the scratch planes.
+#[inline(never)]
+fn fit<S: Simd>(simd: S, planes: &mut View, have: &Line, chunk: &Chunk) -> Line {
+    vectorised!(simd, {
+        // The usual sizes get loops of their own, unrolled.
+        let any = match chunk.core_size {
+            2 => fit_families(simd, planes, have, &chunk.families, 2),
+            3 => fit_families(simd, planes, have, &chunk.families, 3),
+            4 => fit_families(simd, planes, have, &chunk.families, 4),
+            size => fit_families(simd, planes, have, &chunk.families, size),
+        };
+        any.store()
+    })
+}
+
 #[inline(always)]
-fn fit<S: Simd>(
+fn fit_families<S: Simd>(
     simd: S,
     planes: &mut View,
     have: &Line,
@@ -175,38 +180,38 @@ fn fit<S: Simd>(
     any
 }
 
-#[inline(always)]
-fn tally<S: Simd, const BITS: usize, const NOTES: bool>(
+#[inline(never)]
+fn tally<S: Simd, const BITS: usize>(
     simd: S,
     planes: &View,
     chunk: &Chunk,
     counts: &mut [[Line; BITS]],
     covered: &mut [Line],
 ) {
-    let mut rest = &chunk.lumps[..];
-    for (&ItemTally { item, lumps: length, .. }, covered) in chunk.tallies.iter().zip(covered) {
-        let (stored, lumps) = (&mut counts[usize::from(item)], &rest[..length.into()]);
-        rest = &rest[length.into()..];
-        let (mut count, mut any) = ([simd.splat(0); BITS], simd.splat(0));
-        for bit in 0..BITS {
-            count[bit] = simd.load(&stored[bit]);
-        }
-        for lump in lumps {
-            let mut carry = simd.splat(0);
-            for &plane in lump {
-                carry = carry | simd.load_words(planes.get(plane));
+    vectorised!(simd, {
+        let (mut rest, planes) = (&chunk.lumps[..], planes);
+        for (&ItemTally { item, lumps: length, .. }, covered) in chunk.tallies.iter().zip(covered) {
+            let (stored, lumps) = (&mut counts[usize::from(item)], &rest[..length.into()]);
+            rest = &rest[length.into()..];
+            let (mut count, mut any) = ([simd.splat(0); BITS], simd.splat(0));
+            for bit in 0..BITS {
+                count[bit] = simd.load(&stored[bit]);
             }
-            any = any | carry;
-            for plane in &mut count[..BITS - 1] {
-                (*plane, carry) = (*plane ^ carry, *plane & carry);
+            for lump in lumps {
+                let mut carry = simd.splat(0);
+                for &plane in lump {
+                    carry = carry | simd.load_words(planes.get(plane));
+                }
+                any = any | carry;
+                for plane in &mut count[..BITS - 1] {
+                    (*plane, carry) = (*plane ^ carry, *plane & carry);
+                }
+                count[BITS - 1] = count[BITS - 1] | carry;
             }
-            count[BITS - 1] = count[BITS - 1] | carry;
-        }
-        for bit in 0..BITS {
-            stored[bit] = count[bit].store();
-        }
-        if NOTES {
+            for bit in 0..BITS {
+                stored[bit] = count[bit].store();
+            }
             *covered = any.store();
         }
-    }
+    })
 }

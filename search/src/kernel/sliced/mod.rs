@@ -214,6 +214,9 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             return;
         }
         let copies_left = self.take_stock();
+        for left in &self.left {
+            self.buckets.prefetch_head(simd, self.origins[0].0 + self.layout.step(left.piece));
+        }
         for (lines, planes) in cohort.lines.iter().zip(self.census.planes.items().as_chunks_mut().0)
         {
             transpose::open_planes(simd, lines, planes);
@@ -298,13 +301,10 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
     /// Gives the states of a cohort that are neither packings nor dead ends, and the packings.
     #[inline(always)]
     fn judge<const BITS: usize>(&mut self, cohort: &Cohort<W>) -> (Line, Line) {
-        let (simd, notes) = (self.simd, self.tells_movers());
+        let simd = self.simd;
         let mut alive = simd.load(&transpose::first_states(cohort.len));
         for Left { piece, have, need } in &self.left {
-            let fits = match notes {
-                true => self.census.add::<S, BITS, true>(simd, &self.programs[*piece], have),
-                false => self.census.add::<S, BITS, false>(simd, &self.programs[*piece], have),
-            };
+            let fits = self.census.add::<S, BITS>(simd, &self.programs[*piece], have);
             alive = alive & (fits | !simd.load(need));
         }
         let verdict = self.census.conclude::<S, BITS>(simd, &self.layout.required);
