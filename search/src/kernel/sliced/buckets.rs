@@ -82,12 +82,6 @@ impl<const W: usize> Buckets<W> {
         }
     }
 
-    /// Starts to fetch what [`prefetch`](Self::prefetch) has to read.
-    #[inline(always)]
-    pub fn prefetch_head<S: Simd>(&self, simd: S, bucket: usize) {
-        simd.prefetch(&self.filling, bucket);
-    }
-
     /// Starts to fetch the lines that a bucket's next states will go to. Most buckets are in no near cache.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, bucket: usize) {

@@ -153,7 +153,8 @@ struct Sliced<'a, S, const W: usize> {
 }
 
 impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
-    fn new(simd: S, cover: &'a Cover, layout: Layout, means: Means) -> Self {
+    fn new(simd: S, cover: &'a Cover, mut layout: Layout, means: Means) -> Self {
+        layout.prefer_inner_cells(cover);
         // Each bit of a key doubles the lists: they may take a twentieth of the time, and a quarter of the memory.
         let entries = cover.entry_count().max(1) as u128;
         let affordable = (means.nanos / 200 / entries)
@@ -214,9 +215,6 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             return;
         }
         let copies_left = self.take_stock();
-        for left in &self.left {
-            self.buckets.prefetch_head(simd, self.origins[0].0 + self.layout.step(left.piece));
-        }
         for (lines, planes) in cohort.lines.iter().zip(self.census.planes.items().as_chunks_mut().0)
         {
             transpose::open_planes(simd, lines, planes);

@@ -42,6 +42,8 @@ pub struct Moves {
     starts: Vec<usize>,
     /// For each cell, the pieces that have no row with a later first cell.
     due: Vec<Items>,
+    /// Whether some row has a cell that touches no other of the row.
+    has_loose_cell: bool,
 }
 
 impl Moves {
@@ -50,7 +52,12 @@ impl Moves {
         &self.rows[self.span(cell)]
     }
 
-    /// The ids of those rows.
+    /// How many rows fit at the first open cell.
+    pub fn choices(&self, filled: Items) -> usize {
+        self.at(filled.trailing_ones() as usize).iter().filter(|&row| row & filled == 0).count()
+    }
+
+    /// The ids of the rows [`at`](Self::at) `cell`.
     pub fn ids_at(&self, cell: usize) -> &[RowId] {
         &self.ids[self.span(cell)]
     }
@@ -90,8 +97,7 @@ impl Board {
         if moves.iter().any(|moves| (0..64).any(|cell| moves.at(cell).len() > MOST_ROWS)) {
             return None;
         }
-        let mut rows = moves.iter().flat_map(|moves| &moves.by_id);
-        if rows.any(|&row| board.leaves_lonely_cell(!row)) {
+        if moves.iter().any(|moves| moves.has_loose_cell) {
             board.contacts = Contacts::default();
             board.neighbours.clear();
         }
@@ -112,21 +118,25 @@ impl Board {
     }
 
     fn moves(&self, part: &Cover) -> Moves {
-        let cell = |at| 1 << self.positions.partition_point(|other| other < at);
-        let cells: Vec<Items> = part.positions.iter().map(cell).collect();
+        let number = |at| self.positions.partition_point(|other| other < at);
+        let with_neighbours = |cell: usize| [1 << cell, self.neighbours[cell]];
+        let cells: Vec<[u64; 2]> = part.positions.iter().map(number).map(with_neighbours).collect();
         let piece = |piece: usize| -> Items {
             1 << (self.skipped
                 + self.first_piece()
                 + self.pieces.partition_point(|&other| other < piece))
         };
         let pieces: Vec<Items> = (0..part.quotas.len()).map(piece).collect();
+        let mut loose = 0;
         let items = |id| {
             let row = part.row(id);
-            row.cells.iter().map(|&cell| cells[usize::from(cell)]).sum::<Items>()
-                | pieces[row.piece]
+            let of_row = row.cells.iter().map(|&cell| cells[usize::from(cell)]);
+            let [own, beside] = of_row.fold([0, 0], |all, one| [all[0] | one[0], all[1] | one[1]]);
+            loose |= own & !beside;
+            Items::from(own) | pieces[row.piece]
         };
         let by_id: Vec<Items> = part.ids().map(items).collect();
-        let first_cell = |id: RowId| by_id[id.index()].trailing_zeros() as usize;
+        let first_cell = |id: RowId| (by_id[id.index()] as u64).trailing_zeros() as usize;
         let usable = (0..part.quotas.len()).filter(|&piece| part.quotas[piece].max > 0);
         let usable = usable.flat_map(|piece| part.span_of(piece)).map(RowId);
         let mut starts = vec![0; self.positions.len() + 2];
@@ -147,7 +157,8 @@ impl Board {
             let rows = &rows[starts[cell]..starts[cell + 1]];
             unmet = rows.iter().fold(unmet, |unmet, row| unmet & !row);
         }
-        Moves { start: !(cells.iter().sum::<Items>() | left), by_id, rows, ids, starts, due }
+        let start = !(cells.iter().map(|cell| Items::from(cell[0])).sum::<Items>() | left);
+        Moves { start, by_id, rows, ids, starts, due, has_loose_cell: loose != 0 }
     }
 
     /// Drops the skipped cells.

@@ -13,28 +13,30 @@ pub fn split(board: &Board, moves: &Moves, wanted: usize) -> Vec<Vec<RowId>> {
         if units.len() >= wanted {
             break;
         }
+        // Where not all are split, those with the most choices are.
+        let choices = units.iter().map(|unit| Reverse(moves.choices(unit.1)));
+        let mut order: Vec<_> = choices.zip(0..).collect();
+        order.sort_unstable();
+        let (mut spans, mut count) = (vec![None; units.len()], units.len());
         children.clear();
-        let span = |&(_, filled): &(_, Items)| {
-            let start = children.len();
-            board.for_children(moves, filled, |id, child| children.push((id, child)));
-            start..children.len()
-        };
-        let spans: Vec<_> = units.iter().map(span).collect();
-        // Where not all are split, those with the most children are.
-        let mut order: Vec<usize> = (0..units.len()).collect();
-        order.sort_by_key(|&unit| Reverse(spans[unit].len()));
-        let (mut is_split, mut count) = (vec![false; units.len()], units.len());
-        for unit in order {
-            is_split[unit] = count < wanted || spans[unit].len() <= 1;
-            count = if is_split[unit] { count + spans[unit].len() - 1 } else { count };
+        for (Reverse(choices), unit) in order {
+            if count < wanted || choices <= 1 {
+                let start = children.len();
+                board.for_children(moves, units[unit].1, |id, child| children.push((id, child)));
+                count = count + children.len() - start - 1;
+                spans[unit] = Some(start..children.len());
+            }
         }
-        let mut next = Vec::with_capacity(count);
-        for ((unit, span), is_split) in units.into_iter().zip(spans).zip(&is_split) {
+        let (mut next, is_last) = (Vec::with_capacity(count), spans.contains(&None));
+        for (unit, span) in units.into_iter().zip(spans) {
             let below = |&(id, child): &_| ([&unit.0[..], &[id]].concat(), child);
-            if *is_split { next.extend(children[span].iter().map(below)) } else { next.push(unit) }
+            match span {
+                Some(span) => next.extend(children[span].iter().map(below)),
+                None => next.push(unit),
+            }
         }
         units = next;
-        if is_split.contains(&false) {
+        if is_last {
             break;
         }
     }

@@ -21,26 +21,31 @@ pub fn sample(board: &Board, parts: &[Moves], width: usize) -> Vec<Level> {
     let mut levels = vec![Level::default(); board.pieces() + 1];
     let (mut random, mut weight) = (Pcg32::new(Sampler::FIXED, 0), ONE);
     let mut parents: Vec<(usize, Items)> = Vec::new();
-    // A parent's number, and that of a row at its first open cell.
-    let mut children: Vec<(u32, u32)> = Vec::new();
+    // For each parent, up to 64 of the rows at its first open cell: the parent, the first row, and those that fit.
+    let mut broods: Vec<(u32, u32, u64)> = Vec::new();
     for (left, level) in levels.iter_mut().enumerate().rev() {
-        let mut count = 0;
+        broods.clear();
         for (parent, &(part, filled)) in (0..).zip(&parents) {
             let first = filled.trailing_ones() as usize;
             let (rows, due) = (parts[part].at(first), parts[part].due(first) & !filled);
-            children.resize(children.len().max(count + rows.len()), (0, 0));
             // A row must miss what is filled, and be of the piece that is due.
             let watched = filled | due;
-            for (number, row) in (0..).zip(rows) {
-                children[count] = (parent, number);
-                count += usize::from(row & watched == due);
+            for (start, rows) in (0..).step_by(64).zip(rows.chunks(64)) {
+                let fits = rows.iter().rev().map(|row| u64::from(row & watched == due));
+                broods.push((parent, start, fits.fold(0, |all, fits| 2 * all + fits)));
             }
         }
+        let count: usize = broods.iter().map(|brood| brood.2.count_ones() as usize).sum();
         // One from each stretch, which keeps the parts' shares better than independent draws.
-        let drawn = count.min(width);
+        let (drawn, mut rest, mut passed) = (count.min(width), &broods[..], 0);
         let draw = |stretch: usize| {
             let place = ((stretch as u64) << 16) + u64::from(random.next_u32() >> 16);
-            let (parent, row) = children[((place * count as u64 / drawn as u64) >> 16) as usize];
+            let child = ((place * count as u64 / drawn as u64) >> 16) as u32;
+            while passed + rest[0].2.count_ones() <= child {
+                (passed, rest) = (passed + rest[0].2.count_ones(), &rest[1..]);
+            }
+            let (parent, start, fitting) = rest[0];
+            let row = start + (passed..child).fold(fitting, |it, _| it & (it - 1)).trailing_zeros();
             let (part, filled) = parents[parent as usize];
             (part, filled | parts[part].at(filled.trailing_ones() as usize)[row as usize])
         };
