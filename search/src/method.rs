@@ -74,6 +74,11 @@ pub trait Method: Sync + RefUnwindSafe {
     fn lister<'a>(&self, _cover: &'a Cover, _means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
         None
     }
+
+    /// The rows in the order in which its lister tries them on all of `cover`, if that is one of its own.
+    fn listing_order(&self, _cover: &Cover) -> Vec<RowId> {
+        Vec::new()
+    }
 }
 
 /// When the piece or cell that breaks a target's symmetry is placed before the search starts,

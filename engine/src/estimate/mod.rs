@@ -64,7 +64,7 @@ impl Plan {
     ) -> Result<Estimate, Error> {
         let (alarms, threads) = (Alarms::start()?, workers.threads());
         let choice = self.choice(cancel);
-        let merges = choice.parts.first().is_some_and(|part| part.method.shares_states());
+        let merges = choice.merges();
         let planned = choice.nanos() / budget.as_nanos().max(1);
         // No clock decides between a count and a sample, so that a seed always gives the same.
         // The merging kernel alone gets a try, unless that would show nothing.

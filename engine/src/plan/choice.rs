@@ -3,7 +3,7 @@
 use quader_search::{Method, Part, Work, split};
 
 use super::burnside::{self, Term};
-use super::chooser::{Chooser, Trial};
+use super::chooser::{Chooser, LONGEST_LISTED_SWEEP, Trial};
 use super::equal;
 use super::group::{Element, TargetGroup};
 use super::placements::Placements;
@@ -30,7 +30,7 @@ impl Choice {
             let suits = |term: &Term| asked.is_none_or(|it| it.objection(&term.cover).is_none());
             let merged = equal::merged(&term, group).filter(|merged| suits(&merged.0));
             let (term, swaps) = merged.unwrap_or((term, Vec::new()));
-            let chooser = Chooser { placements, group, term: &term, lists: false, cancel };
+            let chooser = Chooser { placements, group, term: &term, merges: true, cancel };
             let trial = match parts.first() {
                 Some(Part { method, nanos, .. })
                     if method.shares_states() && term.fixed_by.is_some() =>
@@ -54,20 +54,30 @@ impl Choice {
         Part::nanos_of(&self.parts)
     }
 
+    pub fn merges(&self) -> bool {
+        self.parts.first().is_some_and(|part| part.method.shares_states())
+    }
+
+    /// The time of the count, if a listing is likely to merge its states too.
+    pub fn listed_sweep_nanos(&self) -> Option<u128> {
+        Some(self.nanos()).filter(|&nanos| self.merges() && nanos <= LONGEST_LISTED_SWEEP)
+    }
+
     pub fn split(&self, wanted: usize, cancel: &Cancel) -> Work {
         Work::new(self.parts.clone(), self.divisor, split::split(&self.parts, wanted, cancel))
     }
 }
 
 /// Parts that hold an image of each packing under `symmetries`, and what each is left of.
+/// Taking apart needs many units, which a merged listing does not have.
 pub(super) fn for_listing(
     (placements, group): (&Placements, &TargetGroup),
     symmetries: &[Element],
-    asked: Option<&'static dyn Method>,
+    (asked, takes_apart): (Option<&'static dyn Method>, bool),
     cancel: &Cancel,
 ) -> Trial {
     let term =
         &Term { cover: placements.cover.clone(), coefficient: 1, symmetries, fixed_by: None };
-    let chooser = Chooser { placements, group, term, lists: true, cancel };
-    chooser.best(asked.filter(|method| !method.shares_states()))
+    let chooser = Chooser { placements, group, term, merges: !takes_apart, cancel };
+    chooser.best_lister(asked.filter(|method| chooser.merges || !method.shares_states()))
 }

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, merging_nanos};
+use quader_search::tree::probe;
 use quader_search::{Method, Opening, Part, RowId, cost};
 
 use super::burnside::Term;
@@ -48,6 +49,8 @@ const SLIM: usize = 8;
 const LOOSE: usize = 48;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
+/// The states of a longer sweep outgrow what a listing can spare of the default memory.
+pub(super) const LONGEST_LISTED_SWEEP: u128 = 50 * LONG;
 
 type Rivals<'a> = &'a [&'static dyn Method];
 
@@ -55,8 +58,8 @@ pub(super) struct Chooser<'a> {
     pub placements: &'a Placements,
     pub group: &'a TargetGroup,
     pub term: &'a Term<'a>,
-    /// Whether each packing has to be found, so that no kernel may merge them.
-    pub lists: bool,
+    /// Whether the merging kernel may be chosen.
+    pub merges: bool,
     pub cancel: &'a Cancel,
 }
 
@@ -102,28 +105,46 @@ impl Trial {
 
 impl Chooser<'_> {
     pub fn best(&self, asked: Option<&'static dyn Method>) -> Trial {
+        let pivots = self.pivots();
+        let trial = self.with_pivot(pivots.first().copied(), asked);
+        let is_settled = trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG;
+        if is_settled || self.cancel.is_cancelled() {
+            return trial;
+        }
+        self.opened(self.fastest_pivot(trial, &pivots))
+    }
+
+    /// For a listing. Where a random search soon meets a packing, the output takes most of the
+    /// time, so neither a long sweep of the merging kernel nor a better pivot would repay the wait.
+    pub fn best_lister(&self, asked: Option<&'static dyn Method>) -> Trial {
+        let (trial, plain) = (self.best(asked), Self { merges: false, ..*self });
+        if asked.is_some() || !trial.is_for(&[MERGING]) || trial.nanos() < LONG / 4 {
+            trial
+        } else if trial.nanos() > LONGEST_LISTED_SWEEP {
+            plain.best(None)
+        } else if probe(&[&self.term.cover], SPARSE.branching(), ROUGH, self.cancel)[0].has_packed {
+            plain.with_pivot(self.pivots().first().copied(), None)
+        } else {
+            trial
+        }
+    }
+
+    fn with_pivot(&self, first: Option<Pivot>, asked: Option<&'static dyn Method>) -> Trial {
         // The plan has refused a kernel that cannot take the puzzle itself; symmetric packings are few.
         let takes = |method: &dyn Method| method.objection(&self.term.cover).is_none();
         let asked = asked.map(|method| if takes(method) { method } else { SPARSE });
-        let pivots = self.pivots();
-        let first = pivots.first().copied();
         if self.is_tiny() || self.cancel.is_cancelled() {
             let method = asked.unwrap_or(SPARSE);
             return self.cut(&[method], first, self.opening(method));
         }
-        let trial = match asked {
+        match asked {
             None => self.fastest_kernel(first),
             Some(method) => {
                 let mut trial = self.trial(&[method], first, ROUGH);
                 trial.refine(SETTLED, self.cancel);
                 trial
             }
-        };
-        let is_settled = trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG;
-        if is_settled || self.cancel.is_cancelled() {
-            return trial;
         }
-        self.opened(self.fastest_pivot(trial, &pivots))
     }
 
     /// For a term of symmetric packings, after the merging kernel was chosen for all packings and
@@ -157,7 +178,7 @@ impl Chooser<'_> {
         // One pair merges hardly more states than single pieces do.
         let may_merge = copies > holes.saturating_sub(1).max(1) || is_flat || !is_bulky;
         let mut merging = LazyCell::new(|| {
-            (may_merge && !self.lists && takes(MERGING))
+            (may_merge && self.merges && takes(MERGING))
                 .then(|| self.trial(&[MERGING], pivot, ROUGH))
         });
         // A probe looks at the rows once or twice for each copy, which may take longer than merging them.

@@ -39,7 +39,12 @@ impl Distinct {
             None => (asked, &group.elements[..used.min(symmetries)]),
         };
         let Trial { mut parts, regions, origins, .. } = match plan.obstacle {
-            None => choice::for_listing((&plan.placements, group), used, asked, cancel),
+            None => choice::for_listing(
+                (&plan.placements, group),
+                used,
+                (asked, plan.options.take_apart),
+                cancel,
+            ),
             Some(_) => Trial::default(),
         };
         parts.iter_mut().for_each(|part| (part.solution_weight, part.opening) = (1, None));
@@ -52,7 +57,10 @@ impl Distinct {
             split::wanted(&parts).min(2_000_000_000 / (entries + 1)).min(UNITS)
         };
         let units = split::split(&parts, wanted, cancel);
-        let least = Least::new(whole, symmetries - 1, &regions, &origins);
+        let early = parts.iter().zip(&origins).flat_map(|(part, origins)| {
+            part.method.listing_order(&part.cover).into_iter().map(|row| origins[row.index()])
+        });
+        let least = Least::new(whole, symmetries - 1, &regions, &origins, &Vec::from_iter(early));
         Self { work: Work::new(parts, 1, units).into(), regions, origins, least }
     }
 }

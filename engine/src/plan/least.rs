@@ -18,7 +18,10 @@ pub(super) struct Least {
     symmetries: usize,
     /// For each row, the regions whose packings may hold it.
     homes: Vec<RegionSet>,
-    /// For each row, its image under each symmetry, and then the homes of each of those.
+    /// All rows, in the order by which packings are compared.
+    by_rank: Vec<RowId>,
+    ranks: Vec<u32>,
+    /// For each row, the rank of its image under each symmetry, and then the homes of each of those.
     images: Vec<OnceLock<Box<[u32]>>>,
     /// The number of pieces that every packing uses.
     required: usize,
@@ -27,20 +30,24 @@ pub(super) struct Least {
 /// One thread's memory for the test.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// For each symmetry, the lowest row of the image.
+    /// For each symmetry, the lowest rank in the image.
     lowest: Vec<u32>,
     /// For each symmetry, the regions that may hold the image.
     homes: Vec<RegionSet>,
+    own_ranks: Vec<u32>,
+    image_ranks: Vec<u32>,
     image: Vec<RowId>,
 }
 
 impl Least {
-    /// `origins` are the rows that are open in each of `regions`.
+    /// `origins` are the rows that are open in each of `regions`. The `early` rows rank first, in
+    /// their order: a listing that tries them so does not start with a long run of rejects.
     pub fn new(
         whole: &Cover,
         symmetries: usize,
         regions: &[Region],
         origins: &[Vec<RowId>],
+        early: &[RowId],
     ) -> Self {
         let rows = if symmetries == 0 { 0 } else { whole.row_count() };
         let mut homes = vec![0; rows];
@@ -48,9 +55,16 @@ impl Least {
         {
             region.placed.iter().chain(open).for_each(|row| homes[row.index()] |= bit(index));
         }
+        let (mut by_rank, mut ranks) = (Vec::with_capacity(rows), vec![u32::MAX; rows]);
+        for row in early.iter().copied().chain(whole.ids()).filter(|_| rows > 0) {
+            if ranks[row.index()] == u32::MAX {
+                ranks[row.index()] = by_rank.len() as u32;
+                by_rank.push(row);
+            }
+        }
         let pieces = (0..whole.quotas.len()).filter(|&piece| Some(piece) != whole.hole);
         let required = pieces.filter(|&piece| whole.quotas[piece].min > 0).count();
-        Self { symmetries, homes, images: vec![OnceLock::new(); rows], required }
+        Self { symmetries, homes, by_rank, ranks, images: vec![OnceLock::new(); rows], required }
     }
 
     /// `packing` is sorted, and has no holes.
@@ -59,9 +73,12 @@ impl Least {
         (placements, group): (&Placements, &TargetGroup),
         regions: &[Region],
         packing: &[RowId],
-        Scratch { lowest, homes, image }: &mut Scratch,
+        Scratch { lowest, homes, own_ranks, image_ranks, image }: &mut Scratch,
     ) -> bool {
-        let Some(first) = packing.first().filter(|_| self.symmetries > 0) else { return true };
+        if packing.is_empty() || self.symmetries == 0 {
+            return true;
+        }
+        refill(own_ranks, packing.iter().map(|row| self.ranks[row.index()]));
         let images = |&row: &RowId| {
             let images =
                 self.images[row.index()].get_or_init(|| self.images_of(placements, group, row));
@@ -77,15 +94,17 @@ impl Least {
             homes.iter_mut().zip(their_homes).for_each(|(all, &its)| *all &= its);
         }
         let whole = &placements.cover;
-        let mut rivals = (0..self.symmetries).filter(|&at| homes[at] != 0 && lowest[at] <= first.0);
+        let mut rivals =
+            (0..self.symmetries).filter(|&at| homes[at] != 0 && lowest[at] <= own_ranks[0]);
         !rivals.any(|at| {
-            image.clear();
-            image.extend(packing.iter().map(|row| RowId(images(row).0[at])));
-            image.sort_unstable();
+            refill(image_ranks, packing.iter().map(|row| images(row).0[at]));
+            if image_ranks[..] >= own_ranks[..] {
+                return false;
+            }
+            refill(image, image_ranks.iter().map(|&rank| self.by_rank[rank as usize]));
             let mut likely =
                 regions.iter().enumerate().filter(|region| homes[at] & bit(region.0) != 0);
-            image[..] < *packing
-                && (!group.elements[at + 1].mirrors || self.is_in_stock(whole, image))
+            (!group.elements[at + 1].mirrors || self.is_in_stock(whole, image))
                 && likely.any(|(_, region)| region.holds(whole, image))
         })
     }
@@ -95,7 +114,9 @@ impl Least {
         let elements = &group.elements[1..=self.symmetries];
         let images: Vec<_> = elements.iter().map(|it| group.image(placements, it, row)).collect();
         let homes = images.iter().map(|image| image.map_or(0, |image| self.homes[image.index()]));
-        images.iter().map(|image| image.map_or(u32::MAX, |image| image.0)).chain(homes).collect()
+        let rank =
+            |image: &Option<RowId>| image.map_or(u32::MAX, |image| self.ranks[image.index()]);
+        images.iter().map(rank).chain(homes).collect()
     }
 
     /// Whether the sorted `packing` uses each piece as often as the puzzle allows.
@@ -109,6 +130,12 @@ impl Least {
         });
         within && required == self.required
     }
+}
+
+fn refill<T: Ord>(sorted: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    sorted.clear();
+    sorted.extend(items);
+    sorted.sort_unstable();
 }
 
 fn bit(region: usize) -> RegionSet {

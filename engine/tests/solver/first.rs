@@ -78,3 +78,23 @@ fn ten_thousand_cells_are_tiled_without_a_plan() {
         assert_eq!(packing.placed.len(), 5000);
     }
 }
+
+fn tiling(cells: &[[i32; 2]], side: u32) -> Puzzle {
+    let copies = side * side / cells.len() as u32;
+    let piece = Piece::new("P", cells.iter().map(|&[x, y]| [x, y, 0])).copies(copies, copies);
+    Puzzle::new("tiling", Target::cuboid(side, side, 1).unwrap(), vec![piece])
+}
+
+#[test]
+fn rare_tilings_are_all_found() {
+    let puzzle = tiling(&[[0, 0], [1, 0], [2, 0], [3, 0], [1, 1]], 15);
+    assert_eq!(first(&puzzle, None, 2, usize::MAX).len(), 212);
+}
+
+/// Seven packings in eight are images of others, and in another order more of those could come in a row than
+/// any search gets through.
+#[test]
+fn the_listing_of_a_symmetric_tiling_starts_with_solutions() {
+    let plan = plan(&tiling(&[[0, 0], [1, 0], [2, 0], [1, 1]], 24), Symmetry::Full);
+    assert_eq!(plan.solutions(2, &Cancel::new()).unwrap().take(100).count(), 100);
+}

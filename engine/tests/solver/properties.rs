@@ -42,21 +42,23 @@ fn check_against_oracle(puzzles: impl Iterator<Item = Puzzle>, least: [u32; 3]) 
                         "{symmetry} {kernel} {isa:?} {puzzle:?}"
                     );
                 }
-                let plan = Plan::new(&puzzle, &options(symmetry, Kernel::Auto, None)).unwrap();
-                let listed: Vec<_> = plan
-                    .solutions(2, &Cancel::new())
-                    .unwrap()
-                    .map(|packing| layout(&puzzle, &packing))
-                    .collect();
-                let met: BTreeSet<_> = listed
-                    .iter()
-                    .filter_map(|one| expected.iter().find(|class| class.contains(one)))
-                    .collect();
-                assert_eq!(
-                    (listed.len(), met.len()),
-                    (expected.len(), expected.len()),
-                    "{symmetry} {puzzle:?}"
-                );
+                for kernel in [Kernel::Auto, Kernel::Merging] {
+                    let plan = Plan::new(&puzzle, &options(symmetry, kernel, None)).unwrap();
+                    let listed: Vec<_> = plan
+                        .solutions(2, &Cancel::new())
+                        .unwrap()
+                        .map(|packing| layout(&puzzle, &packing))
+                        .collect();
+                    let met: BTreeSet<_> = listed
+                        .iter()
+                        .filter_map(|one| expected.iter().find(|class| class.contains(one)))
+                        .collect();
+                    assert_eq!(
+                        (listed.len(), met.len()),
+                        (expected.len(), expected.len()),
+                        "{symmetry} {kernel} {puzzle:?}"
+                    );
+                }
                 expected
             });
         solvable += u32::from(total > 0);

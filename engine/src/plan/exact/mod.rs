@@ -44,7 +44,7 @@ pub(super) fn choice(
     let cover = &placements.cover;
     let whole = Term { cover: cover.clone(), coefficient: 1, symmetries: &[], fixed_by: None };
     let parts = |term: &Term, asked: Option<&'static dyn Method>| {
-        Chooser { placements, group, term, lists: false, cancel }.best(asked).parts
+        Chooser { placements, group, term, merges: true, cancel }.best(asked).parts
     };
     let asked = options.kernel.method();
     let mut best = parts(&whole, asked.or(Some(BITSET)));

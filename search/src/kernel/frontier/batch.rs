@@ -228,13 +228,14 @@ impl Children<'_> {
     fn push(&self, simd: impl Simd, child: &mut [u64], limbs: usize, store: &mut Store) {
         let words = child.len();
         let (size, cell_bits) = (words + limbs, &self.format.cell_bits[..words]);
-        let effect = (&self.effect[..words], &self.effect[words..][..words]);
+        let (cells, usage) = (&self.effect[..words], &self.effect[words..][..words]);
         for (lane, mut chosen) in self.chosen.0.into_iter().enumerate() {
             while chosen != 0 {
                 let index = 64 * lane + chosen.trailing_zeros() as usize;
                 chosen &= chosen - 1;
                 let parent = &self.records[index * size..][..size];
-                let steps = key::advance(parent, cell_bits, effect, child);
+                let steps = key::fill(parent, cell_bits, cells, child);
+                child.iter_mut().zip(usage).for_each(|(word, usage)| *word += usage);
                 store.push(simd, self.cell + steps, child, &parent[words..]);
             }
         }

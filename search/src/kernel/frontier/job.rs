@@ -47,10 +47,7 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// The waiting states may take all of `means.memory`.
     pub fn new(cover: &'a Cover, means: Means<'a>, units: &[&[RowId]]) -> Self {
-        let folded = Folded::new(cover);
-        // Placed rows lie at the start of the cover's own order, and all over any other.
-        let is_whole = units.iter().all(|unit| unit.is_empty());
-        let order = if is_whole { folded.best() } else { folded.plain() };
+        let order = Folded::new(cover).for_units(units);
         let units = units.iter().map(|rows| Placed::new(cover, &order, rows)).collect();
         let (shares, sweep, samples, packings, nodes) = Default::default();
         Self {

@@ -24,6 +24,13 @@ impl Counter {
         (key[self.first_bit / 64] >> (self.first_bit % 64) & ((1 << self.bits) - 1)) as u32
     }
 
+    /// Counts more `copies` in `key`, unless they are too many.
+    pub fn add(&self, key: &mut [u64], copies: u32) -> Option<()> {
+        let room = self.top - self.read(key);
+        let (word, usage) = self.increment(copies.min(room));
+        (copies <= room || self.saturates).then(|| key[word] += usage)
+    }
+
     /// The word of a key to add to, and what to add there.
     pub fn increment(&self, copies: u32) -> (usize, u64) {
         (self.first_bit / 64, u64::from(copies) << (self.first_bit % 64))
@@ -100,14 +107,9 @@ pub fn bit(key: &[u64], index: usize) -> bool {
 }
 
 /// Writes to `child` the state after a row that fits, and gives the number of cells that the front
-/// advances. The row has `cells`, the first open one among them, and adds `usage`.
+/// advances. The row has `cells`, the first open one among them. The counters stay as they are.
 #[inline(always)]
-pub fn advance(
-    parent: &[u64],
-    cell_bits: &[u64],
-    (cells, usage): (&[u64], &[u64]),
-    child: &mut [u64],
-) -> usize {
+pub fn fill(parent: &[u64], cell_bits: &[u64], cells: &[u64], child: &mut [u64]) -> usize {
     let words = child.len();
     let filled = |word: usize| parent[word] & cell_bits[word] | cells[word];
     let steps = match words {
@@ -135,7 +137,7 @@ pub fn advance(
         }
     };
     for word in 0..words {
-        child[word] |= (parent[word] & !cell_bits[word]) + usage[word];
+        child[word] |= parent[word] & !cell_bits[word];
     }
     steps
 }

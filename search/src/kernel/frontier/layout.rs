@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::key::KeyFormat;
 use super::order::Order;
 use crate::cover::{CellId, Cover, RowId};
 
@@ -119,6 +120,18 @@ impl Placed {
 
     pub fn span(&self) -> usize {
         self.ahead.last().map_or(1, |last| last + 1 - self.first_open)
+    }
+
+    /// The state after these rows, unless they break a quota.
+    pub fn key(&self, format: &KeyFormat) -> Option<Vec<u64>> {
+        let mut key = vec![0; format.words()];
+        for offset in self.ahead.iter().map(|cell| cell - self.first_open) {
+            key[offset / 64] |= 1 << (offset % 64);
+        }
+        for (&used, counter) in self.used.iter().zip(&format.counters) {
+            counter.map_or(Some(()), |counter| counter.add(&mut key, used))?;
+        }
+        Some(key)
     }
 
     pub fn fills(&self, cell: usize) -> bool {

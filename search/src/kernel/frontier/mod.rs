@@ -11,6 +11,7 @@ mod job;
 mod key;
 mod layers;
 mod layout;
+mod list;
 mod merge;
 mod order;
 mod step;
@@ -22,11 +23,14 @@ mod trial;
 
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Halt, Means, Method, Opening, Search, Tally, Watcher};
+use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Tally, Watcher};
 use crate::tree::{Branching, TreeSize};
 use job::Job;
 pub use layers::count_layers;
+use layout::Layout;
+use list::FrontLister;
 use num_bigint::BigUint;
+use order::Folded;
 pub use trial::merging_nanos;
 
 pub static MERGING: &dyn Method = &FrontierMethod;
@@ -77,6 +81,16 @@ impl Method for FrontierMethod {
 
     fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
         Box::new(Frontier { cover, means: Means { memory: state_bytes(means.memory), ..means } })
+    }
+
+    fn lister<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
+        let means = Means { memory: means.memory.max(4 * LEAST_BYTES), ..means };
+        Some(Box::new(FrontLister { cover, means }))
+    }
+
+    fn listing_order(&self, cover: &Cover) -> Vec<RowId> {
+        let layout = Layout::new(cover, &Folded::new(cover).best(), |_, _, _| true);
+        layout.rows.iter().map(|row| row.id).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::cover::{CellId, Cover};
+use crate::cover::{CellId, Cover, RowId};
 
 /// The place of each cell in the fill order. Cells that are always covered together share one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +43,11 @@ impl<'a> Folded<'a> {
             })
             .collect();
         Self { cover, class, classes: degrees.len(), degrees }
+    }
+
+    /// Placed rows lie at the start of the cover's own order, and all over any other.
+    pub fn for_units(&self, units: &[&[RowId]]) -> Order {
+        if units.iter().all(|unit| unit.is_empty()) { self.best() } else { self.plain() }
     }
 
     /// The cover's own order.

@@ -160,22 +160,10 @@ impl Front {
 
     /// Adds the state after the `placed` rows, unless they break a quota.
     pub fn start(&mut self, placed: &Placed) {
-        let mut record = vec![0; self.format.words()];
-        for &cell in &placed.ahead {
-            let offset = cell - placed.first_open;
-            record[offset / 64] |= 1 << (offset % 64);
+        if let Some(mut record) = placed.key(&self.format) {
+            record.push(1);
+            self.add(placed.first_open, &record);
         }
-        for (&used, counter) in placed.used.iter().zip(&self.format.counters) {
-            if let Some(counter) = counter {
-                if used > counter.top && !counter.saturates {
-                    return;
-                }
-                let (word, usage) = counter.increment(used.min(counter.top));
-                record[word] += usage;
-            }
-        }
-        record.push(1);
-        self.add(placed.first_open, &record);
     }
 
     /// Gives `out` the front's cell and then all waiting states, in runs.

@@ -5,9 +5,10 @@ use rand::prelude::*;
 use rand_pcg::Pcg64;
 
 use super::job::Job;
+use super::list::FrontLister;
 use super::{MERGING, count_layers, trial};
-use crate::kernel::REFERENCE;
-use crate::method::{Crew, Means, Stage};
+use crate::kernel::{REFERENCE, SPARSE};
+use crate::method::{Crew, Lister, Means, Method, Stage};
 use crate::testing::{self, available, means};
 use crate::{Cancel, CellId, Cover, Position, Quota, RowId};
 
@@ -134,6 +135,56 @@ fn random_covers_agree_with_the_reference() {
     assert!(solvable > 60, "{solvable}");
 }
 
+fn listed(method: &dyn Method, cover: &Cover, means: Means, units: &[&[RowId]]) -> Vec<Vec<RowId>> {
+    let mut packings = Vec::new();
+    let mut lister = method.lister(cover, means).unwrap();
+    let tally = lister.list(units, &Cancel::new(), &mut |rows| packings.push(rows.to_vec()));
+    assert_eq!(tally.unwrap().packings, packings.len() as u128);
+    packings
+}
+
+#[test]
+fn random_covers_are_listed_in_full_and_in_one_order_with_any_memory() {
+    let sorted = |mut packings: Vec<Vec<RowId>>| {
+        packings.iter_mut().for_each(|packing| packing.sort_unstable());
+        packings.sort_unstable();
+        packings
+    };
+    let (mut random, mut solvable) = (Pcg64::seed_from_u64(15), 0);
+    for round in 0..120 {
+        let cover = match round % 4 {
+            0 => testing::random_cover(&mut random),
+            _ => random_tiling_of(&[[3, 5, 1], [4, 4, 1], [2, 2, 3]], &mut random),
+        };
+        let expected = sorted(listed(SPARSE, &cover, best(), &[&[]]));
+        solvable += usize::from(!expected.is_empty());
+        let found = listed(MERGING, &cover, best(), &[&[]]);
+        // From no room for a sweep, to room for the notes of a few cells.
+        for memory in [0, 12_000, 40_000] {
+            let mut again = Vec::new();
+            let mut lister = FrontLister { cover: &cover, means: Means { memory, ..best() } };
+            lister.list(&[&[]], &Cancel::new(), &mut |rows| again.push(rows.to_vec())).unwrap();
+            assert_eq!(again, found, "round {round}, {memory} bytes");
+        }
+        assert_eq!(sorted(found), expected, "round {round}");
+        let units: Vec<_> = expected.iter().take(3).map(|it| &it[round % it.len()..]).collect();
+        let below = |method| sorted(listed(method, &cover, best(), &units));
+        assert_eq!(below(MERGING), below(SPARSE), "round {round}, in units");
+    }
+    assert!(solvable > 25, "{solvable}");
+}
+
+#[test]
+fn a_listing_sweeps_again_for_the_notes_that_had_no_room() {
+    let cover = testing::pentominoes_in([3, 20]);
+    let [ample, short] = [1 << 26, 600_000].map(|memory| {
+        let mut lister = FrontLister { cover: &cover, means: Means { memory, ..best() } };
+        lister.list(&[&[]], &Cancel::new(), &mut |_| {}).unwrap()
+    });
+    assert_eq!((ample.packings, short.packings), (8, 8));
+    assert!(short.nodes > ample.nodes, "{short:?} {ample:?}");
+}
+
 /// The reference is too slow where there are states enough for guards. A sweep by layers has none.
 #[test]
 fn guards_orders_and_halves_change_no_count() {
@@ -167,11 +218,11 @@ fn guards_and_threads_keep_the_published_counts() {
 fn short_memory_is_kept_to_and_changes_no_count() {
     let tetrominoes = tiling(&testing::shapes(4, 2), box_of([8, 8, 1]));
     let pentominoes = testing::pentominoes_in([4, 15]);
-    let with_room_for_two = tiling(&testing::shapes(4, 2), box_of([10, 10, 1]));
+    let with_room_for_two = dominoes([20, 20, 1]);
     for (cover, memory, expected) in [
         (tetrominoes, 600_000, "19077209438"),
         (pentominoes, 300_000, "1472"),
-        (with_room_for_two, 14_000_000, "72713560548906621"),
+        (with_room_for_two, 14_000_000, "1269984011256235834242602753102293934298576249856"),
     ] {
         let means = Means { crew: &Threads(2), memory, ..best() };
         let (mut job, mut restarts, mut before) = (Job::new(&cover, means, &[&[]]), 0, 0);
