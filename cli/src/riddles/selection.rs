@@ -1,7 +1,7 @@
 //! Picks a few of many riddles, for a worksheet or a short list.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -86,7 +86,8 @@ pub struct Sample<T> {
 impl<T> Sample<T> {
     /// The lot depends on the seed and the riddle's name. A lower `tier` goes before any lot.
     pub fn offer(&mut self, tier: u8, name: &str, riddle: T) {
-        let mut lot = DefaultHasher::new();
+        // Unlike the standard library's hasher, this one is the same in every build.
+        let mut lot = siphasher::sip::SipHasher13::new();
         (self.seed, name).hash(&mut lot);
         self.kept.insert((tier, lot.finish()), riddle);
         if self.kept.len() > self.size {

@@ -42,6 +42,13 @@ fn a_stored_checkpoint_resumes() {
 }
 
 #[test]
+fn stored_work_of_taking_apart_resumes() {
+    let out = resume(&version_1(), &format!("count {BRICK} --take-apart"), "apart.checkpoint");
+    assert_eq!(crate::figures(&out), BRICK_COUNT);
+    assert!(out.contains(r#""levels":{"1":264}"#), "{out}");
+}
+
+#[test]
 fn a_stored_tiling_resumes_from_units_of_placed_pieces() {
     let out = resume(&version_1(), "count tiling.quader --kernel merging", "tiling.checkpoint");
     assert_eq!(crate::figures(&out), (36_145_305, 144_549_064));

@@ -12,7 +12,6 @@ use crate::error::Error;
 use crate::options::Symmetry;
 use crate::plan::Plan;
 use crate::run::count::PATIENCE;
-use crate::run::executor::Executor;
 use crate::run::resume::Resume;
 use crate::store::entries::Course;
 use crate::store::stage::StageFile;
@@ -52,9 +51,9 @@ fn run(
     let mut resume = course.resume(&work, earlier);
     let checkpoint = rules.batch.checkpoint.as_deref();
     let stages = checkpoint.map(|path| StageFile::beside(path, &course.id));
+    let mut executor = course.executor(plan, &work, rules.workers);
     let mut saving = stored.map(|(book, key)| book.pen(task.index, key, course));
     let patience = stored.map(|_| (rules.alarms, PATIENCE));
-    let mut executor = Executor::new(plan, &work, rules.workers);
     executor.shelf = stages.as_ref().map(|stages| stages as _);
     let found = resume.ledger.all().apart.map_or(0, |levels| levels.apart());
     let stop = rules.stop_at_limit(&mut executor, found, stop);

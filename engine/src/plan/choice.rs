@@ -1,11 +1,11 @@
-//! The parts that a count or a listing searches.
+//! The parts that a count searches.
 
-use quader_search::{Method, Part, Work, split};
+use quader_search::{Part, Work, split};
 
 use super::burnside::{self, Term};
-use super::chooser::{Chooser, LONGEST_LISTED_SWEEP, Trial};
+use super::chooser::{Chooser, LONGEST_LISTED_SWEEP};
 use super::equal;
-use super::group::{Element, TargetGroup};
+use super::group::TargetGroup;
 use super::placements::Placements;
 use crate::cancel::Cancel;
 use crate::options::Options;
@@ -66,18 +66,4 @@ impl Choice {
     pub fn split(&self, wanted: usize, cancel: &Cancel) -> Work {
         Work::new(self.parts.clone(), self.divisor, split::split(&self.parts, wanted, cancel))
     }
-}
-
-/// Parts that hold an image of each packing under `symmetries`, and what each is left of.
-/// Taking apart needs many units, which a merged listing does not have.
-pub(super) fn for_listing(
-    (placements, group): (&Placements, &TargetGroup),
-    symmetries: &[Element],
-    (asked, takes_apart): (Option<&'static dyn Method>, bool),
-    cancel: &Cancel,
-) -> Trial {
-    let term =
-        &Term { cover: placements.cover.clone(), coefficient: 1, symmetries, fixed_by: None };
-    let chooser = Chooser { placements, group, term, merges: !takes_apart, cancel };
-    chooser.best_lister(asked.filter(|method| chooser.merges || !method.shares_states()))
 }

@@ -129,6 +129,13 @@ impl Chooser<'_> {
         }
     }
 
+    /// Every way to cut the term that any estimates could have led to, for a kernel that does not merge.
+    pub fn all_cuts(&self) -> impl Iterator<Item = Trial> {
+        let openings = [Opening::IfSymmetric, Opening::IfFew, Opening::Always];
+        let pivots = self.pivots().into_iter().map(Some).chain([None]);
+        pivots.flat_map(move |pivot| openings.map(|opening| self.cut(&[SPARSE], pivot, opening)))
+    }
+
     fn with_pivot(&self, first: Option<Pivot>, asked: Option<&'static dyn Method>) -> Trial {
         // The plan has refused a kernel that cannot take the puzzle itself; symmetric packings are few.
         let takes = |method: &dyn Method| method.objection(&self.term.cover).is_none();

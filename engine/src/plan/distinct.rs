@@ -5,10 +5,11 @@ use std::sync::Arc;
 use quader_search::kernel::BITSET;
 use quader_search::{Part, RowId, Work, split};
 
-use super::chooser::Trial;
+use super::Plan;
+use super::burnside::Term;
+use super::chooser::{Chooser, Trial};
 use super::least::{Least, Scratch};
 use super::regions::{Region, first_hole};
-use super::{Plan, choice};
 use crate::cancel::Cancel;
 
 /// Enough to keep the workers busy, and few enough that the first solution is not kept waiting.
@@ -29,25 +30,15 @@ pub(crate) struct Distinct {
 
 impl Distinct {
     pub fn new(plan: &Plan, cancel: &Cancel) -> Self {
-        let (group, whole) = (&plan.group, &plan.placements.cover);
-        let symmetries = plan.symmetry_count();
-        let mirrors_used = group.mirrorable(&whole.quotas).as_ref() == Some(&whole.quotas);
-        let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
-        let asked = plan.options.kernel.method();
-        let (asked, used) = match plan.puzzle.exact_cover {
-            Some(_) => (asked.or(Some(BITSET)), &[][..]),
-            None => (asked, &group.elements[..used.min(symmetries)]),
-        };
-        let Trial { mut parts, regions, origins, .. } = match plan.obstacle {
-            None => choice::for_listing(
-                (&plan.placements, group),
-                used,
-                (asked, plan.options.take_apart),
-                cancel,
-            ),
+        let for_exact_covers = plan.puzzle.exact_cover.as_ref().map(|_| BITSET);
+        let asked = plan.options.kernel.method().or(for_exact_covers);
+        let mut trial = match plan.obstacle {
+            None => choose(plan, cancel, |chooser| {
+                chooser.best_lister(asked.filter(|it| chooser.merges || !it.shares_states()))
+            }),
             Some(_) => Trial::default(),
         };
-        parts.iter_mut().for_each(|part| (part.solution_weight, part.opening) = (1, None));
+        let parts = unweighted(&mut trial);
         let entries = parts.iter().map(|part| part.cover.entry_count()).max().unwrap_or(0);
         let millis = Part::nanos_of(&parts) / 1_000_000;
         let wanted = if plan.options.take_apart {
@@ -57,12 +48,51 @@ impl Distinct {
             split::wanted(&parts).min(2_000_000_000 / (entries + 1)).min(UNITS)
         };
         let units = split::split(&parts, wanted, cancel);
-        let early = parts.iter().zip(&origins).flat_map(|(part, origins)| {
+        Self::of(plan, Work::new(parts, 1, units).into(), trial)
+    }
+
+    /// For `work` that another planner made, if `are_its_parts` knows them in some cut of this one.
+    pub fn for_stored(
+        plan: &Plan,
+        work: &Arc<Work>,
+        are_its_parts: impl Fn(&[Part]) -> bool,
+        cancel: &Cancel,
+    ) -> Option<Self> {
+        let trial = choose(plan, cancel, |chooser| {
+            let matches = |mut trial| are_its_parts(&unweighted(&mut trial)).then_some(trial);
+            chooser.all_cuts().find_map(matches)
+        })?;
+        Some(Self::of(plan, Arc::clone(work), trial))
+    }
+
+    fn of(plan: &Plan, work: Arc<Work>, Trial { regions, origins, .. }: Trial) -> Self {
+        let early = work.parts().iter().zip(&origins).flat_map(|(part, origins)| {
             part.method.listing_order(&part.cover).into_iter().map(|row| origins[row.index()])
         });
-        let least = Least::new(whole, symmetries - 1, &regions, &origins, &Vec::from_iter(early));
-        Self { work: Work::new(parts, 1, units).into(), regions, origins, least }
+        let (whole, early) = (&plan.placements.cover, Vec::from_iter(early));
+        let least = Least::new(whole, plan.symmetry_count() - 1, &regions, &origins, &early);
+        Self { work, regions, origins, least }
     }
+}
+
+/// Shows `choose` the chooser for parts that hold an image of each packing.
+fn choose<T>(plan: &Plan, cancel: &Cancel, choose: impl FnOnce(Chooser) -> T) -> T {
+    let Plan { placements, group, .. } = plan;
+    let cover = placements.cover.clone();
+    let mirrors_used = group.mirrorable(&cover.quotas).as_ref() == Some(&cover.quotas);
+    let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
+    let symmetries = match plan.puzzle.exact_cover {
+        Some(_) => &[],
+        None => &group.elements[..used.min(plan.symmetry_count())],
+    };
+    let term = &Term { cover, coefficient: 1, symmetries, fixed_by: None };
+    // Taking apart needs many units, which a merged listing does not have.
+    choose(Chooser { placements, group, term, merges: !plan.options.take_apart, cancel })
+}
+
+/// Takes the parts of `trial`. A listing picks its solutions one by one, and needs no weights for them.
+fn unweighted(trial: &mut Trial) -> Vec<Part> {
+    trial.parts.drain(..).map(|part| Part { solution_weight: 1, opening: None, ..part }).collect()
 }
 
 /// Picks from the packings of one part, on one thread.

@@ -1,17 +1,19 @@
 //! Takes the solutions of a job apart, on the worker that finds them.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use quader_search::{Halt, RowId, Tally, Worker};
 
 use crate::apart::{Levels, TakeApart, Verdict};
 use crate::cancel::Cancel;
-use crate::plan::{Picker, Plan};
+use crate::plan::{Distinct, Picker, Plan};
 
 /// The examiners of one run. A job borrows one, and finds what earlier jobs learnt of the shapes.
 pub(crate) struct Examiners<'a> {
     plan: &'a Plan,
+    /// Of the work that is run. It is missing only if the planning was cancelled.
+    pub distinct: Option<Arc<Distinct>>,
     /// For each of them.
     memory: usize,
     idle: Mutex<Vec<TakeApart>>,
@@ -25,7 +27,15 @@ impl<'a> Examiners<'a> {
     /// For so many `workers`, which share the plan's memory.
     pub fn new(plan: &'a Plan, workers: usize) -> Self {
         let memory = usize::try_from(plan.options.memory / workers as u64).unwrap_or(usize::MAX);
-        Self { plan, memory, idle: Mutex::default(), enough: None, found: AtomicU64::new(0) }
+        let distinct = plan.distinct.get().cloned();
+        Self {
+            plan,
+            distinct,
+            memory,
+            idle: Mutex::default(),
+            enough: None,
+            found: AtomicU64::new(0),
+        }
     }
 
     /// Throws `switch` once `missing` more solutions have come apart.
@@ -61,8 +71,7 @@ impl<'a> Examiners<'a> {
         (part, placed): (usize, &[&[RowId]]),
         cancel: &Cancel,
     ) -> Result<(Tally, Option<(u64, Levels)>), Halt> {
-        // It is missing only if the planning was cancelled.
-        let distinct = self.plan.distinct.get().ok_or(Halt::Cancelled)?;
+        let distinct = self.distinct.as_ref().ok_or(Halt::Cancelled)?;
         let (mut solutions, mut levels) = (0, Levels::default());
         let mut picker = Picker::new(self.plan, distinct, part);
         let tally = self.lend(cancel, |examiner| {

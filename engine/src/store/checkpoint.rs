@@ -82,7 +82,7 @@ impl Plan {
         };
         let (mut resume, alarms) = (course.resume(&work, earlier), Alarms::start()?);
         let stages = StageFile::beside(path, &course.id);
-        let executor = Executor { shelf: Some(&stages), ..Executor::new(self, &work, workers) };
+        let executor = Executor { shelf: Some(&stages), ..course.executor(self, &work, workers) };
         progress(resume.ledger.progress);
         executor.resume(&mut resume, Some((&alarms, PATIENCE)), cancel, |resume, record| {
             course.write(record, |entry| journal.append(&entry))?;

@@ -10,7 +10,9 @@ use super::outline::Outline;
 use super::shard::Shard;
 use crate::cancel::Cancel;
 use crate::error::Error;
-use crate::plan::Plan;
+use crate::plan::{Distinct, Plan};
+use crate::run::Workers;
+use crate::run::executor::Executor;
 use crate::run::resume::{Record, Resume};
 
 #[derive(Serialize, Deserialize)]
@@ -31,24 +33,30 @@ pub(crate) struct Course {
     /// The fingerprint of the work of all shards.
     pub id: String,
     pub is_saved: bool,
+    /// What the rows of saved work are in the puzzle, if its solutions are taken apart.
+    distinct: Option<Arc<Distinct>>,
 }
 
 impl Course {
     /// That of the `earlier` entries, or else `plan`'s own, narrowed to `shard`.
     pub fn new(plan: &Plan, shard: Option<Shard>, earlier: &[Entry], cancel: &Cancel) -> Self {
-        // A stored part does not say which pieces its rows are, and taking apart has to know.
-        let is_usable = |work: &Work| {
-            let own = || fingerprint::of_parts(plan.work(cancel).parts());
-            !plan.options.take_apart || fingerprint::of_parts(work.parts()) == own()
+        let restored = |outline: &Outline| {
+            let (work, id) = (outline.work()?, outline.id.clone());
+            if !plan.options.take_apart {
+                let work = with_openings(work, &plan.choice(cancel).parts).into();
+                return Some(Self { work, id, is_saved: true, distinct: None });
+            }
+            let (stored, work) = (fingerprint::of_parts(work.parts()), Arc::new(work));
+            let are_stored = |parts: &[Part]| fingerprint::of_parts(parts) == stored;
+            let distinct = Some(Distinct::for_stored(plan, &work, are_stored, cancel)?.into());
+            Some(Self { work, id, is_saved: true, distinct })
         };
         let saved = earlier.iter().find_map(|entry| match entry {
-            Entry::Plan(outline) => Some((outline.work().filter(is_usable)?, outline.id.clone())),
+            Entry::Plan(outline) => restored(outline),
             Entry::Work { .. } => None,
         });
-        let is_saved = saved.is_some();
         let (work, id) = match (saved, shard) {
-            (Some((work, id)), _) if plan.options.take_apart => (work.into(), id),
-            (Some((work, id)), _) => (with_openings(work, &plan.choice(cancel).parts).into(), id),
+            (Some(saved), _) => return saved,
             (None, Some(shard)) => {
                 let all = shard.work_of_all(plan, cancel);
                 (shard.share_of(&all).into(), fingerprint::of_work(&all))
@@ -58,7 +66,21 @@ impl Course {
                 (Arc::clone(&work), fingerprint::of_work(&work))
             }
         };
-        Self { work, id, is_saved }
+        Self { work, id, is_saved: false, distinct: None }
+    }
+
+    /// An executor of this course's `work`.
+    pub fn executor<'a>(
+        &self,
+        plan: &'a Plan,
+        work: &'a Work,
+        workers: &'a Workers,
+    ) -> Executor<'a> {
+        let mut executor = Executor::new(plan, work, workers);
+        if let Some((examiners, saved)) = executor.examiners.as_mut().zip(self.distinct.clone()) {
+            examiners.distinct = Some(saved);
+        }
+        executor
     }
 
     /// A count of this course's `work` that has what the `earlier` entries did.
@@ -105,8 +127,7 @@ mod tests {
 
     use super::*;
     use crate::run::alarm::Alarms;
-    use crate::run::executor::Executor;
-    use crate::{Cancel, Kernel, Options, Piece, Puzzle, Target, Workers};
+    use crate::{Count, Kernel, Options, Piece, Puzzle, Target, builtin};
 
     /// Counts from the `stored` steps, and returns them with the new ones.
     fn finish(kernel: Kernel, patience: Duration, stored: &[String]) -> Vec<String> {
@@ -114,6 +135,12 @@ mod tests {
         let dominoes = Piece::new("D", [[0, 0, 0], [1, 0, 0]]).copies(6, 6);
         let puzzle = Puzzle::new("dominoes", Target::cuboid(3, 4, 1).unwrap(), vec![dominoes]);
         let plan = Plan::new(&puzzle, &Options { kernel, ..Options::default() }).unwrap();
+        let (count, stored) = go_on(plan, patience, stored);
+        assert_eq!((count.solutions, count.total, count.complete), (5, 11, true));
+        stored
+    }
+
+    fn go_on(plan: Plan, patience: Duration, stored: &[String]) -> (Count, Vec<String>) {
         let earlier: Vec<_> =
             stored.iter().map(|step| serde_json::from_str(step).unwrap()).collect();
         let mut course = Course::new(&plan, None, &earlier, &Cancel::new());
@@ -121,7 +148,8 @@ mod tests {
         let mut resume = course.resume(&work, earlier);
         let (workers, alarms) = (Workers::unpinned(3).unwrap(), Alarms::start().unwrap());
         let mut stored = stored.to_vec();
-        Executor::new(&plan, &work, &workers)
+        course
+            .executor(&plan, &work, &workers)
             .resume(&mut resume, Some((&alarms, patience)), &Cancel::new(), |_, record| {
                 course.write(record, |step| {
                     stored.push(serde_json::to_string(&step).unwrap());
@@ -129,9 +157,7 @@ mod tests {
                 })
             })
             .unwrap();
-        let count = resume.ledger.into_count(&plan).unwrap();
-        assert_eq!((count.solutions, count.total, count.complete), (5, 11, true));
-        stored
+        (resume.ledger.into_count(&plan).unwrap(), stored)
     }
 
     const KERNELS: [Kernel; 4] =
@@ -180,5 +206,24 @@ mod tests {
             // Without their plan, the steps must not be taken for those of another.
             finish(later, Duration::MAX, &steps[1..]);
         }
+    }
+
+    #[test]
+    fn saved_work_of_taking_apart_outlasts_another_cut_of_the_symmetry() {
+        let pieces = builtin::pieces("pentominoes").unwrap();
+        let puzzle = Puzzle::new("4x15", Target::cuboid(4, 15, 1).unwrap(), pieces);
+        let finish = |kernel, stored: &[String]| {
+            let options = Options { kernel, take_apart: true, ..Options::default() };
+            let (count, steps) =
+                go_on(Plan::new(&puzzle, &options).unwrap(), Duration::MAX, stored);
+            assert_eq!((count.solutions, count.total), (368, 1472));
+            assert_eq!(Vec::from_iter(count.apart.unwrap().iter()), [(1, 368)]);
+            steps
+        };
+        let [earlier, own] = [Kernel::Sweep, Kernel::Sliced].map(|kernel| finish(kernel, &[]));
+        let parts = |steps: &[String]| steps[0].matches("quotas").count();
+        assert_ne!(parts(&earlier), parts(&own));
+        let resumed = finish(Kernel::Sliced, &earlier[..earlier.len() / 2]);
+        assert_eq!(resumed.iter().filter(|step| step.contains("divisor")).count(), 1);
     }
 }

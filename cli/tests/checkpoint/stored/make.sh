@@ -21,6 +21,8 @@ keep() {
 brick=(--pieces pentominoes --box 2x5x6)
 "$quader" count "${brick[@]}" --threads 8 --checkpoint count.checkpoint
 keep 4 count.checkpoint
+"$quader" count "${brick[@]}" --take-apart --threads 8 --checkpoint apart.checkpoint
+keep 6 apart.checkpoint
 
 "$quader" count "${brick[@]}" --kernel sparse --shard 0/2 >0.json
 "$quader" count "${brick[@]}" --kernel sparse --shard 1/2 --checkpoint 1.checkpoint >1.json

@@ -177,7 +177,7 @@ fn random_covers_are_listed_in_full_and_in_one_order_with_any_memory() {
 #[test]
 fn a_listing_sweeps_again_for_the_notes_that_had_no_room() {
     let cover = testing::pentominoes_in([3, 20]);
-    let [ample, short] = [1 << 26, 600_000].map(|memory| {
+    let [ample, short] = [1 << 26, 400_000].map(|memory| {
         let mut lister = FrontLister { cover: &cover, means: Means { memory, ..best() } };
         lister.list(&[&[]], &Cancel::new(), &mut |_| {}).unwrap()
     });
@@ -218,11 +218,11 @@ fn guards_and_threads_keep_the_published_counts() {
 fn short_memory_is_kept_to_and_changes_no_count() {
     let tetrominoes = tiling(&testing::shapes(4, 2), box_of([8, 8, 1]));
     let pentominoes = testing::pentominoes_in([4, 15]);
-    let with_room_for_two = dominoes([20, 20, 1]);
+    let with_room_for_two = tiling(&testing::shapes(4, 2), box_of([10, 10, 1]));
     for (cover, memory, expected) in [
         (tetrominoes, 600_000, "19077209438"),
         (pentominoes, 300_000, "1472"),
-        (with_room_for_two, 14_000_000, "1269984011256235834242602753102293934298576249856"),
+        (with_room_for_two, 36_000_000, "72713560548906621"),
     ] {
         let means = Means { crew: &Threads(2), memory, ..best() };
         let (mut job, mut restarts, mut before) = (Job::new(&cover, means, &[&[]]), 0, 0);
