@@ -24,8 +24,13 @@ impl MemoryLimit {
         *LIMIT
     }
 
+    /// So many of the `asked` bytes as this process's searches can spend.
+    pub fn grant(asked: u64) -> u64 {
+        Self::get().map_or(asked, |limit| asked.min(limit.for_searches()))
+    }
+
     /// What searches can spend. The rest is for allocators, which reserve more than they use.
-    pub fn for_searches(self) -> u64 {
+    fn for_searches(self) -> u64 {
         (self.bytes.saturating_sub(OVERHEAD) / 2).max(1 << 20)
     }
 }

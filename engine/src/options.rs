@@ -34,7 +34,7 @@ impl Default for Options {
     fn default() -> Self {
         // A 32-bit build has to fit a machine with 128 MB.
         let memory = if usize::BITS == 32 { 48 << 20 } else { 768 << 20 };
-        let memory = MemoryLimit::get().map_or(memory, |limit| limit.for_searches().min(memory));
+        let memory = MemoryLimit::grant(memory);
         Self {
             symmetry: Symmetry::Full,
             kernel: Kernel::Auto,

@@ -40,8 +40,7 @@ impl Search {
         options.take_apart = take_apart || min_level.is_some();
         options.min_level = number("min_level", min_level.unwrap_or(1), 1)?;
         if let Some(memory) = memory {
-            let most = MemoryLimit::get().map_or(u64::MAX, MemoryLimit::for_searches);
-            options.memory = most.min(number("memory, in bytes,", memory, 1 << 20)?);
+            options.memory = MemoryLimit::grant(number("memory, in bytes,", memory, 1 << 20)?);
         }
         Ok((options, Threads::new(threads)?))
     }

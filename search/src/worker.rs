@@ -33,6 +33,10 @@ impl<'a> Tables<'a> {
         }
     }
 
+    pub fn memory(&self) -> u64 {
+        self.means.memory
+    }
+
     /// Makes the shared tables, still empty.
     pub fn lay_out(&self) {
         (0..self.shared.len()).for_each(|part| _ = self.shared(part));

@@ -47,8 +47,7 @@ pub struct MemoryFlag {
 
 impl MemoryFlag {
     pub fn apply(&self, mut options: Options) -> Options {
-        let most = MemoryLimit::get().map_or(u64::MAX, MemoryLimit::for_searches);
-        options.memory = self.memory.map_or(options.memory, |asked| asked.min(most));
+        options.memory = self.memory.map_or(options.memory, MemoryLimit::grant);
         options
     }
 }

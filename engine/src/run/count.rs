@@ -84,12 +84,26 @@ impl<'a> Executor<'a> {
                 let mut tasks = tasks.into_iter().take_while(|_| !stop.is_cancelled());
                 tasks.try_for_each(|task| counter.perform(worker, task))
             };
-            self.run(std::iter::once(in_turn), cancel, lead, &mut report)?;
+            self.run(self.lanes(in_turn).into_iter(), cancel, lead, &mut report)?;
         }
         let perform = |worker: &mut Worker, task, stop: &Cancel, send: Outbox<_>| {
             Counter { executor: self, patience, stop, send }.perform(worker, task)
         };
         self.run(side_by_side.into_iter(), cancel, perform, report)
+    }
+
+    /// Jobs that each may take all the memory run in turn. Short ones need little of it, and are
+    /// too small to share out well, so the first then runs beside the others.
+    fn lanes<'t>(&self, mut jobs: Vec<Task<'t>>) -> Vec<Vec<Task<'t>>> {
+        // No tiling that was measured held more than a byte for every five of its nanoseconds.
+        let is_short = self.tables.work.nanos() <= self.tables.memory().into();
+        // A shelf keeps the stage of one job.
+        if is_short && self.shelf.is_none() && self.workers.threads() > 1 {
+            let others = jobs.split_off(1);
+            vec![jobs, others]
+        } else {
+            vec![jobs]
+        }
     }
 
     /// Counts the packings of a part that hold one of the lists of rows. `None` if cancelled.
