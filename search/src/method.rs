@@ -76,6 +76,8 @@ pub trait Method: Sync + RefUnwindSafe {
     }
 
     /// The rows in the order in which its lister tries them on all of `cover`, if that is one of its own.
+    /// It decides which image of a solution is listed. Take-apart checkpoints rely on that choice,
+    /// so a kernel that serves them must have none.
     fn listing_order(&self, _cover: &Cover) -> Vec<RowId> {
         Vec::new()
     }

@@ -59,7 +59,7 @@ impl<'a> Tables<'a> {
     }
 
     fn means(&self, part: usize) -> Means<'_> {
-        // The jobs of a kernel that shares its states run one at a time.
+        // The jobs of a kernel that shares its states run one at a time, unless they need little memory.
         let at_once = if self.work.parts()[part].method.shares_states() { 1 } else { self.threads };
         Means {
             memory: self.means.memory / at_once as u64,

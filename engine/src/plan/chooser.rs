@@ -40,7 +40,7 @@ const SURE: u128 = 2;
 const GUARDED: u128 = 16_000_000;
 /// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
 /// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
-const MANY_COPIES: u32 = 16;
+pub(crate) const MANY_COPIES: u32 = 16;
 const STRIP: usize = 5;
 /// Single pieces in a solid of up to 64 cells never merged fastest with more in the mean layer.
 const SLIM: usize = 8;
@@ -122,7 +122,9 @@ impl Chooser<'_> {
             trial
         } else if trial.nanos() > LONGEST_LISTED_SWEEP {
             plain.best(None)
-        } else if probe(&[&self.term.cover], SPARSE.branching(), ROUGH, self.cancel)[0].has_packed {
+        } else if probe(&[&self.term.cover], SPARSE.branching(), ROUGH, self.cancel)[0]
+            .has_met_packing
+        {
             plain.with_pivot(self.pivots().first().copied(), None)
         } else {
             trial
@@ -133,6 +135,7 @@ impl Chooser<'_> {
     pub fn all_cuts(&self) -> impl Iterator<Item = Trial> {
         let openings = [Opening::IfSymmetric, Opening::IfFew, Opening::Always];
         let pivots = self.pivots().into_iter().map(Some).chain([None]);
+        let pivots = pivots.take_while(|_| !self.cancel.is_cancelled());
         pivots.flat_map(move |pivot| openings.map(|opening| self.cut(&[SPARSE], pivot, opening)))
     }
 

@@ -69,8 +69,8 @@ impl Distinct {
         let early = work.parts().iter().zip(&origins).flat_map(|(part, origins)| {
             part.method.listing_order(&part.cover).into_iter().map(|row| origins[row.index()])
         });
-        let (whole, early) = (&plan.placements.cover, Vec::from_iter(early));
-        let least = Least::new(whole, plan.symmetry_count() - 1, &regions, &origins, &early);
+        let whole = &plan.placements.cover;
+        let least = Least::new(whole, plan.symmetry_count() - 1, &regions, &origins, early);
         Self { work, regions, origins, least }
     }
 }

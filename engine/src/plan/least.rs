@@ -13,6 +13,7 @@ use super::regions::Region;
 type RegionSet = u32;
 
 /// The test, with the images of the rows that it has met.
+#[derive(Default)]
 pub(super) struct Least {
     /// How many of the group's symmetries, after the identity, merge packings.
     symmetries: usize,
@@ -47,16 +48,18 @@ impl Least {
         symmetries: usize,
         regions: &[Region],
         origins: &[Vec<RowId>],
-        early: &[RowId],
+        early: impl Iterator<Item = RowId>,
     ) -> Self {
-        let rows = if symmetries == 0 { 0 } else { whole.row_count() };
+        if symmetries == 0 {
+            return Self::default();
+        }
+        let rows = whole.row_count();
         let mut homes = vec![0; rows];
-        for (index, (region, open)) in regions.iter().zip(origins).enumerate().filter(|_| rows > 0)
-        {
+        for (index, (region, open)) in regions.iter().zip(origins).enumerate() {
             region.placed.iter().chain(open).for_each(|row| homes[row.index()] |= bit(index));
         }
         let (mut by_rank, mut ranks) = (Vec::with_capacity(rows), vec![u32::MAX; rows]);
-        for row in early.iter().copied().chain(whole.ids()).filter(|_| rows > 0) {
+        for row in early.chain(whole.ids()) {
             if ranks[row.index()] == u32::MAX {
                 ranks[row.index()] = by_rank.len() as u32;
                 by_rank.push(row);

@@ -29,6 +29,7 @@ use crate::error::Error;
 use crate::options::{Isa, Kernel, Options, Symmetry};
 use crate::puzzle::{Packing, Placed, Puzzle};
 pub(crate) use choice::Choice;
+pub(crate) use chooser::MANY_COPIES;
 pub(crate) use distinct::{Distinct, Picker};
 pub(crate) use exact::to_exact_cover;
 pub use facts::{PieceSymmetry, TargetSymmetry};

@@ -18,6 +18,9 @@ use crate::plan::Plan;
 /// Units are planned to take seconds. Only one that was badly misjudged runs this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(20 * 60);
 
+/// No sweep that was measured held more than one byte for so many of its planned nanoseconds.
+const NANOS_A_BYTE: u128 = 5;
+
 /// How long a job may run before it is split. With `None` it runs to its end.
 pub(crate) type Patience<'a> = Option<(&'a Alarms, Duration)>;
 
@@ -95,10 +98,10 @@ impl<'a> Executor<'a> {
     /// Jobs that each may take all the memory run in turn. Short ones need little of it, and are
     /// too small to share out well, so the first then runs beside the others.
     fn lanes<'t>(&self, mut jobs: Vec<Task<'t>>) -> Vec<Vec<Task<'t>>> {
-        // No tiling that was measured held more than a byte for every five of its nanoseconds.
-        let is_short = self.tables.work.nanos() <= self.tables.memory().into();
+        let is_short =
+            self.tables.work.nanos() / NANOS_A_BYTE <= u128::from(self.tables.memory() / 5);
         // A shelf keeps the stage of one job.
-        if is_short && self.shelf.is_none() && self.workers.threads() > 1 {
+        if is_short && self.shelf.is_none() && self.workers.threads().min(jobs.len()) > 1 {
             let others = jobs.split_off(1);
             vec![jobs, others]
         } else {

@@ -139,8 +139,7 @@ pub struct TreeSize {
     pub rows: u128,
     /// The levels that the sample reached.
     pub depth: u32,
-    /// Whether it met a packing.
-    pub has_packed: bool,
+    pub has_met_packing: bool,
 }
 
 /// Sizes the trees of all `covers`, spending `effort` on each level.
@@ -164,7 +163,7 @@ pub fn probe(
         // Deep trees get a thinner sample once half of the work is spent, so that it reaches their end.
         let effort = if sample.work < MOST_WORK / 2 { effort } else { 0 };
         sample.descend(sample.width_for(effort), cancel);
-        sample.packings.iter().for_each(|&tree| sizes[tree].has_packed = true);
+        sample.packings.iter().for_each(|&tree| sizes[tree].has_met_packing = true);
     }
     sizes
 }

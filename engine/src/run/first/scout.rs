@@ -5,15 +5,13 @@ use quader_search::kernel::SPARSE;
 use quader_search::tree::probe;
 
 use crate::cancel::Cancel;
-use crate::plan::{Given, Plan};
+use crate::plan::{Given, MANY_COPIES, Plan};
 use crate::puzzle::Packing;
 
 /// With no more pieces and placements than these, a listing starts as soon as a hunt would.
 const FEW_PIECES: u64 = 8;
 const FEW_ROWS: usize = 5_000;
-/// With so many more copies than pieces, a count may take far less than the hunt thinks. The plan
-/// is then asked after so many steps in vain.
-const MANY_COPIES: u64 = 16;
+/// A tiling's count may take far less than the hunt thinks, so the plan is asked after so many steps in vain.
 const TILING_STEPS: u64 = 3_000_000;
 /// Beyond this many solutions, remembering them costs more than the listing's slow start.
 pub(super) const MOST_SOLUTIONS: u64 = 20_000;
@@ -55,7 +53,7 @@ impl Scout {
         let pieces = (0..cover.quotas.len()).filter(|&piece| Some(piece) != cover.hole);
         let copies: u64 = pieces.map(|piece| u64::from(cover.quotas[piece].max)).sum();
         let is_tiny = copies <= FEW_PIECES && cover.row_count() <= FEW_ROWS;
-        let is_tiling = copies >= cover.quotas.len() as u64 + MANY_COPIES;
+        let is_tiling = copies >= cover.quotas.len() as u64 + u64::from(MANY_COPIES);
         // The hunt goes by where cells lie, and knows no colours.
         let hunts = !has_all && plan.puzzle.exact_cover.is_none();
         let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| Hunt::new(cover, seed));

@@ -34,6 +34,8 @@ pub struct Job<'a> {
     /// Empty until the job has proved long.
     shares: Vec<f64>,
     units: Vec<Placed>,
+    /// The least cells in a key. Halves may need fewer than the whole does.
+    pub least_span: usize,
     /// The sweeps to do, each as the halves that it lies in. The last is under way.
     open: Vec<Vec<Half>>,
     sweep: Option<Front>,
@@ -56,6 +58,7 @@ impl<'a> Job<'a> {
             order,
             shares,
             units,
+            least_span: 0,
             open: vec![Vec::new()],
             sweep,
             samples,
@@ -70,6 +73,15 @@ impl<'a> Job<'a> {
 
     /// Moves the front by one cell. After a halt the job can still be saved.
     pub fn advance(&mut self, cancel: &Cancel) -> Result<(), Halt> {
+        self.advance_if(cancel, |_| true)
+    }
+
+    /// The same, but first shows the sweep to `goes_on`, which may end it without its packings.
+    pub fn advance_if(
+        &mut self,
+        cancel: &Cancel,
+        goes_on: impl FnOnce(&Front) -> bool,
+    ) -> Result<(), Halt> {
         if cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
@@ -81,6 +93,8 @@ impl<'a> Job<'a> {
         let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
         if sweep.is_over() {
             self.packings += sweep.flush_packings();
+        }
+        if sweep.is_over() || !goes_on(&sweep) {
             self.open.pop();
             self.samples.clear();
             return Ok(());
@@ -123,7 +137,11 @@ impl<'a> Job<'a> {
         let layout = Layout::new(self.cover, &self.order, |id, piece, cells| {
             halves.iter().all(|half| half.allows_row(id, piece, cells))
         });
-        let span = self.units.iter().map(Placed::span).fold(layout.span(), usize::max);
+        let span = self
+            .units
+            .iter()
+            .map(Placed::span)
+            .fold(layout.span().max(self.least_span), usize::max);
         let format = KeyFormat::for_whole(span, self.cover);
         let mut sweep = Front::new(layout, format, self.means.isa);
         let is_within = |unit: &&Placed| with_units && halves.iter().all(|half| half.allows(unit));

@@ -24,11 +24,12 @@ impl Counter {
         (key[self.first_bit / 64] >> (self.first_bit % 64) & ((1 << self.bits) - 1)) as u32
     }
 
-    /// Counts more `copies` in `key`, unless they are too many.
+    /// Counts more `copies` in `key`. `None` if they are too many.
     pub fn add(&self, key: &mut [u64], copies: u32) -> Option<()> {
         let room = self.top - self.read(key);
         let (word, usage) = self.increment(copies.min(room));
-        (copies <= room || self.saturates).then(|| key[word] += usage)
+        key[word] += usage;
+        (copies <= room || self.saturates).then_some(())
     }
 
     /// The word of a key to add to, and what to add there.

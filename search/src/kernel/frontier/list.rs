@@ -3,14 +3,14 @@
 //! A sweep notes the states at each cell. Read backwards, the notes tell which of them lead to a
 //! packing, and a plain search then keeps to those.
 
-use std::collections::VecDeque;
-
+use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+use super::job::Job;
 use super::key::{self, Counter, KeyFormat};
 use super::layout::{Laid, Layout, Placed};
 use super::order::Folded;
-use super::sweep::{Front, Stop};
+use super::sweep::Front;
 use crate::bits::mask::bits;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
@@ -26,10 +26,13 @@ pub struct FrontLister<'a> {
 
 impl Lister for FrontLister<'_> {
     fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt> {
-        let mut tally = Tally::default();
+        // A third of the memory is for the sweeps, and a third for what is kept of them. Notes that
+        // come and go leave the allocator about as much in gaps.
+        let (mut tally, memory) = (Tally::default(), self.means.memory / 3);
         for unit in units {
             let mut maze = Maze::new(self.cover, unit);
-            tally.nodes += maze.survey(self.means, cancel)?;
+            let new_job = || Job::new(self.cover, Means { memory, ..self.means }, &[unit]);
+            tally.nodes += maze.survey(new_job, memory, cancel)?;
             tally.packings += maze.walk(unit, cancel, visit)?;
         }
         Ok(tally)
@@ -71,23 +74,30 @@ impl Maze {
         Self { living: vec![None; layout.length()], layout, format, start, cells, blockers }
     }
 
-    /// Finds the living states, from the last cell back, in as many sweeps as the notes need to
-    /// fit the memory. Gives the nodes.
-    fn survey(&mut self, means: Means, cancel: &Cancel) -> Result<u64, Halt> {
-        let (mut end, mut room, mut nodes) = (self.layout.length(), means.memory / 2, 0);
+    /// Finds the living states from the last cell back, with as many jobs from `new_job` as the notes
+    /// need to fit the `room`, which the living states then take. Gives the nodes.
+    fn survey<'a>(
+        &mut self,
+        new_job: impl Fn() -> Job<'a>,
+        mut room: u64,
+        cancel: &Cancel,
+    ) -> Result<u64, Halt> {
+        let (mut end, mut nodes) = (self.layout.length(), 0);
         let (words, mut child) = (self.format.words(), vec![0; self.format.words()]);
         while end > self.start.first_open {
-            let notes = self.notes(end, means, cancel, &mut nodes)?;
-            if notes.is_empty() {
+            let mut job = new_job();
+            job.least_span = self.format.span;
+            let notes = self.notes(&mut job, end, room, cancel)?;
+            nodes += job.nodes;
+            if end == self.layout.length() && job.packings == BigUint::ZERO {
+                self.living.fill(Some(FxHashSet::default()));
                 break;
             }
             for keys in notes.into_iter().rev() {
                 end -= 1;
-                let lives = |key: &&[u64]| {
-                    self.likely(end, key).any(|row| self.step(end, key, row, &mut child).is_some())
-                };
-                let living: FxHashSet<u64> =
-                    keys.chunks_exact(words).filter(lives).map(key::hash).collect();
+                let living =
+                    keys.chunks_exact(words).filter(|key| self.lives(end, key, &mut child));
+                let living: FxHashSet<u64> = living.map(key::hash).collect();
                 if cancel.is_cancelled() {
                     return Err(Halt::Cancelled);
                 }
@@ -100,35 +110,45 @@ impl Maze {
         Ok(nodes)
     }
 
-    /// The keys at each of the last cells before `end`, as many as fit. Empty if the sweep does not.
+    /// The keys at each of the last cells before `end`, for as many cells as fit the `room`.
     fn notes(
         &self,
+        job: &mut Job,
         end: usize,
-        means: Means,
+        room: u64,
         cancel: &Cancel,
-        nodes: &mut u64,
-    ) -> Result<VecDeque<Vec<u64>>, Halt> {
-        let mut sweep = Front::new(self.layout.clone(), self.format.clone(), means.isa);
-        sweep.start(&self.start);
-        sweep.limit_bytes(means.memory / 4);
-        let (mut notes, mut held, words) = (VecDeque::new(), 0, self.format.words());
-        while sweep.cell < end {
-            let mut keys = Vec::with_capacity(sweep.records(sweep.cell) * words);
-            sweep.visit(sweep.cell, |record| keys.extend_from_slice(&record[..words]));
-            held += 8 * keys.len() as u64;
-            notes.push_back(keys);
-            while held > means.memory / 4
-                && let Some(oldest) = notes.pop_front()
-            {
-                held -= 8 * oldest.len() as u64;
+    ) -> Result<Vec<Vec<u64>>, Halt> {
+        let (mut notes, mut first, mut held) = (vec![Vec::new(); end], 0, 0);
+        let (words, mut child) = (self.format.words(), vec![0; self.format.words()]);
+        let mut note = |sweep: &Front| {
+            let cell = sweep.cell;
+            if let Some(keys) = notes.get_mut(cell).filter(|_| cell >= first) {
+                // The last cell is noted whatever the room, so its dead ends are left out at once.
+                let (is_last, before) = (cell + 1 == end, keys.capacity());
+                keys.reserve_exact(if is_last { 0 } else { sweep.records(cell) * words });
+                sweep.visit(cell, |record| {
+                    if !is_last || self.lives(cell, &record[..words], &mut child) {
+                        keys.extend_from_slice(&record[..words]);
+                    }
+                });
+                held += 8 * (keys.capacity() - before) as u64;
             }
-            match sweep.advance(means.crew, cancel) {
-                Ok(()) => *nodes += sweep.take_nodes(),
-                Err(Stop::Full) => return Ok(VecDeque::new()),
-                Err(Stop::Cancelled) => return Err(Halt::Cancelled),
+            while held > room && first + 1 < end {
+                held -= 8 * std::mem::take(&mut notes[first]).capacity() as u64;
+                first += 1;
             }
+            cell < end
+        };
+        while !job.is_done() {
+            job.advance_if(cancel, &mut note)?;
         }
-        Ok(notes)
+        Ok(notes.split_off(first))
+    }
+
+    /// `child` is room for one key.
+    #[inline(always)]
+    fn lives(&self, cell: usize, key: &[u64], child: &mut [u64]) -> bool {
+        self.likely(cell, key).any(|row| self.step(cell, key, row, child).is_some())
     }
 
     /// The rows at `cell` that may fit. A branch on each would seldom be foreseen.
@@ -167,7 +187,11 @@ impl Maze {
             (self.format.words(), self.layout.length(), self.start.first_open);
         let Some(mut keys) = self.start.key(&self.format) else { return Ok(0) };
         if first == end {
-            return Ok(self.format.meets_quotas(&keys).then(|| visit(unit)).is_some().into());
+            let is_packing = self.format.meets_quotas(&keys);
+            if is_packing {
+                visit(unit);
+            }
+            return Ok(is_packing.into());
         }
         keys.resize((end - first + 1) * words, 0);
         let (mut placed, mut packings) = (unit.to_vec(), 0);

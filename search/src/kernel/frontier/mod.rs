@@ -37,6 +37,8 @@ pub static MERGING: &dyn Method = &FrontierMethod;
 
 /// The states get this much even if the user allows less, which would only be spent on halving.
 const LEAST_BYTES: u64 = 1 << 20;
+/// A listing sweeps again whenever its notes run full, so it gets more.
+const LEAST_LISTING_BYTES: u64 = 16 << 20;
 
 /// What the waiting states may take of `memory`. The rest is for merging, and for the allocator's gaps.
 fn state_bytes(memory: u64) -> u64 {
@@ -84,7 +86,7 @@ impl Method for FrontierMethod {
     }
 
     fn lister<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
-        let means = Means { memory: means.memory.max(4 * LEAST_BYTES), ..means };
+        let means = Means { memory: state_bytes(means.memory).max(LEAST_LISTING_BYTES), ..means };
         Some(Box::new(FrontLister { cover, means }))
     }
 
