@@ -16,8 +16,8 @@ TUNED = {
     "ct-swap-2": THICK_BOX_WITHOUT_X,
     "ct*": THICK_BOX,
     "bedlam": THICK_BOX_WITHOUT_X,
-    "tetris-cube": THICK_BOX_WITHOUT_X,
-    "pentominoes-3x4x5": THICK_BOX,
+    "tetris-cube": "-r -m10 -e6 -b4",
+    "pentominoes-3x4x5": "-rX -V-1 -m9 -e6 -b4",
     "pentominoes-*": THIN_BOX,
     # Left to itself, -r picks a mirror twin here and loses solutions.
     "tetracubes-*": "-rT -b7",
