@@ -15,7 +15,7 @@ const PAGE_WIDTH: usize = 80;
 const GUTTER: &str = "| ";
 
 /// Cells far apart would make a drawing of gigabytes of spaces.
-const MOST_POSITIONS: u64 = 1 << 22;
+pub(crate) const MOST_POSITIONS: u64 = 1 << 22;
 
 /// What one cell shows, in the colour of a piece or in none.
 #[derive(Clone, Copy)]

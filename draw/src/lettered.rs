@@ -1,6 +1,7 @@
 //! Reads lettered layers, as [`layers`](crate::layers) prints them.
 //!
-//! The marks of a row go to the target's cells in their order, so spacing does not matter.
+//! The marks of a row go to the target's cells in their order, so spacing does not matter. A
+//! drawing may also have a dot wherever the box around the target has no cell.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use quader_engine::{Cell, Puzzle};
 
 use crate::labels::{self, counted};
+use crate::layers::MOST_POSITIONS;
 use crate::spots::Spots;
 
-const BLANKS: &str = ".·…_-–—?*#+";
+const BLANKS: &str = ".·…_-–—?*#+□⬜";
 const SEPARATORS: &str = "/\\,;";
 
 /// The cells that carry one label. They may hold several copies of its piece.
@@ -19,20 +21,35 @@ pub struct Lettered {
     /// Where the label first stands, from 1.
     pub line: usize,
     pub piece: usize,
+    /// Whether the label names one copy, as `D2` does.
+    pub is_numbered: bool,
     pub cells: Vec<Cell>,
 }
 
 /// The labels in a drawing of the target. Words above and below it are passed over.
 pub fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<Lettered>> {
-    let mut reader = Reader::new(puzzle);
-    let has_marks = |line: &str| line.split('|').any(|row| words(row).next().is_some());
     let text = text.replace("\r\n", "\n");
+    let mut plain = Reader::new(puzzle);
+    match read_rows(&mut plain, &text, rows_of(puzzle, false)) {
+        Err(_) if plain.has_spare_marks => {
+            let mut boxed = Reader::new(puzzle);
+            read_rows(&mut boxed, &text, rows_of(puzzle, true)).map(|()| boxed.found)
+        }
+        read => read.map(|()| plain.found),
+    }
+}
+
+/// For each layer and row, the cell at each place from left to right, if there is one.
+type Rows = BTreeMap<(i32, i32), Vec<Option<Cell>>>;
+
+fn read_rows(reader: &mut Reader, text: &str, mut rows: Rows) -> Result<()> {
+    let has_marks = |line: &str| line.split('|').any(|row| words(row).next().is_some());
+    let is_rule = |line: &str| line == "---" || line.starts_with("```");
     let lines = (1..).zip(text.split(['\n', '\r']));
-    let mut lines: Vec<_> = lines.filter(|it| has_marks(it.1) && it.1.trim() != "---").collect();
+    let mut lines: Vec<_> = lines.filter(|it| has_marks(it.1) && !is_rule(it.1.trim())).collect();
     lines.drain(..lines.iter().take_while(|line| reader.is_prose(line.1)).count());
     let (mut lines, mut last) = (lines.into_iter().peekable(), None);
 
-    let mut rows = rows_of(puzzle);
     let mut low = rows.keys().next().map_or(0, |key| key.0);
     while !rows.is_empty() {
         // How many layers stand side by side depends on the length of the labels.
@@ -65,19 +82,27 @@ pub fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<Lettered>> {
         low = high;
     }
     if let Some((number, _)) = lines.find(|line| !reader.is_prose(line.1)) {
+        reader.has_spare_marks = true;
         bail!("line {number}: the target has no more rows; give just one drawing");
     }
-    Ok(reader.found)
+    Ok(())
 }
 
-/// The target's cells from left to right, by layer and row.
-fn rows_of(puzzle: &Puzzle) -> BTreeMap<(i32, i32), Vec<Cell>> {
-    let mut cells: Vec<_> = puzzle.target.cells.iter().map(|cell| cell.at).collect();
+/// The target's cells alone, or `boxed`, with the other places of the box around them.
+fn rows_of(puzzle: &Puzzle, boxed: bool) -> Rows {
+    let cells: Vec<_> = puzzle.target.cells.iter().map(|cell| cell.at).collect();
     let spots = Spots::new(puzzle.grid, &cells);
-    cells.sort_by_key(|&cell| spots.of(cell).x);
-    let mut rows = BTreeMap::<_, Vec<_>>::new();
-    for cell in cells {
-        let spot = spots.of(cell);
+    let mut places = BTreeMap::new();
+    let (low, size) = (spots.bounds.low, spots.bounds.size());
+    let volume: i64 = size.axes().map(i64::from).iter().product();
+    if boxed && volume <= MOST_POSITIONS as i64 {
+        let spot = |i| low + Cell::new(i % size.x, i / size.x % size.y, i / size.x / size.y);
+        let all = (0..volume as i32).map(spot).filter(|&spot| spots.has_cell(spot));
+        places.extend(all.map(|spot| (spot, None)));
+    }
+    places.extend(cells.into_iter().map(|cell| (spots.of(cell), Some(cell))));
+    let mut rows = Rows::new();
+    for (spot, cell) in places {
         rows.entry((spot.z, spot.y)).or_default().push(cell);
     }
     rows
@@ -98,6 +123,8 @@ struct Reader {
     labels: Vec<String>,
     joint: &'static str,
     found: Vec<Lettered>,
+    /// Whether there were more marks than cells, as if some stood beside the target.
+    has_spare_marks: bool,
     /// Indices into `found`, by piece and number of the copy.
     places: HashMap<(usize, String), usize>,
 }
@@ -105,7 +132,8 @@ struct Reader {
 impl Reader {
     fn new(puzzle: &Puzzle) -> Self {
         let labels = labels::of_pieces(&puzzle.pieces);
-        Self { joint: labels::joint(&labels), labels, found: Vec::new(), places: HashMap::new() }
+        let (found, has_spare_marks, places) = Default::default();
+        Self { joint: labels::joint(&labels), labels, found, has_spare_marks, places }
     }
 
     /// Whether `line` is a heading, a line of the key, a move or a sentence.
@@ -130,31 +158,40 @@ impl Reader {
         })
     }
 
-    fn row(&mut self, line: usize, row: &str, cells: &[Cell]) -> Result<()> {
-        let mut marks: Vec<_> = words(row).collect();
-        if marks.len() != cells.len() {
-            let letters: Vec<_> =
-                marks.iter().flat_map(|it| it.split_inclusive(|_| true)).collect();
-            ensure!(
-                letters.len() == cells.len(),
+    /// The piece of a label, and the number of its copy, which may be empty.
+    fn copy<'a>(&self, mark: &'a str) -> Option<(usize, &'a str)> {
+        let stem = mark.trim_end_matches(|c: char| c.is_ascii_digit());
+        let numbered = || Some((self.piece(stem.strip_suffix(self.joint)?)?, &mark[stem.len()..]));
+        self.piece(mark).map(|piece| (piece, "")).or_else(numbered)
+    }
+
+    fn row(&mut self, line: usize, row: &str, cells: &[Option<Cell>]) -> Result<()> {
+        let spaced: Vec<_> = words(row).collect();
+        let letters: Vec<_> = spaced.iter().flat_map(|it| it.split_inclusive(|_| true)).collect();
+        // The dots after a row's last cell may be left out.
+        let lengths = cells.iter().rposition(Option::is_some).map_or(0, |it| it + 1)..=cells.len();
+        let is_mark = |word: &&str| self.copy(word).is_some() || is_blank(word) && spaced.len() > 1;
+        let is_spaced = spaced.iter().all(is_mark) || spaced.len() == cells.len();
+        let readings = if is_spaced { [spaced, letters] } else { [letters, spaced] };
+        let Some(marks) = readings.iter().find(|marks| lengths.contains(&marks.len())) else {
+            self.has_spare_marks |= readings.iter().any(|marks| marks.len() > cells.len());
+            bail!(
                 "\"{}\" has {}, but that row of the target has {}; an empty cell is a dot",
                 row.trim().chars().take(60).collect::<String>(),
-                counted(marks.len(), "mark"),
+                counted(readings[0].len(), "mark"),
                 counted(cells.len(), "cell")
             );
-            marks = letters;
-        }
-        for (mark, &cell) in marks.into_iter().zip(cells).filter(|it| !is_blank(it.0)) {
-            let stem = mark.trim_end_matches(|c: char| c.is_ascii_digit());
-            let copy = &mark[stem.len()..];
-            let whole = self.piece(mark).map(|piece| (piece, ""));
-            let numbered = || Some((self.piece(stem.strip_suffix(self.joint)?)?, copy));
-            let (piece, copy) = whole.or_else(numbered).with_context(|| {
+        };
+        for (&mark, &cell) in marks.iter().zip(cells).filter(|it| !is_blank(it.0)) {
+            let (piece, copy) = self.copy(mark).with_context(|| {
                 format!("no piece has the label \"{mark:.20}\"; `quader show` lists the labels")
             })?;
+            let cell =
+                cell.with_context(|| format!("{mark} stands where the target has no cell"))?;
             let place = *self.places.entry((piece, copy.into())).or_insert(self.found.len());
             if place == self.found.len() {
-                self.found.push(Lettered { label: mark.into(), line, piece, cells: Vec::new() });
+                let (label, is_numbered, cells) = (mark.into(), !copy.is_empty(), Vec::new());
+                self.found.push(Lettered { label, line, piece, is_numbered, cells });
             }
             self.found[place].cells.push(cell);
         }

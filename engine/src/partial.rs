@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::grid::Cell;
 use crate::options::{Options, Symmetry};
 use crate::plan::Plan;
-use crate::puzzle::{Freedom, Packing, Piece, Placed, Puzzle, Target, TargetCell};
+use crate::puzzle::{Colour, Freedom, Packing, Piece, Placed, Puzzle, Target, TargetCell, limits};
 
 /// Some pieces in their target. Each packing of the [`rest`](Self::rest) finishes it.
 #[derive(Clone, Debug)]
@@ -17,6 +17,10 @@ pub struct PartialPacking {
     puzzle: Puzzle,
     placed: Vec<Placed>,
     empty: FxHashMap<Cell, TargetCell>,
+    /// The pieces of which one copy is pinned by a clue. In the rest, each is an entry of its own.
+    pinned: Vec<usize>,
+    /// The entry of the rest that each cell of a clue is kept for.
+    clues: FxHashMap<Cell, usize>,
 }
 
 /// Why a piece cannot lie where it is said to.
@@ -34,6 +38,8 @@ pub enum Misplaced {
     Shape,
     #[error("the marked cells cannot be divided into {0} copies of the piece")]
     Division(usize),
+    #[error("too many pieces are given only in part")]
+    Clues,
     #[error(transparent)]
     Search(#[from] Error),
 }
@@ -42,7 +48,8 @@ impl PartialPacking {
     /// The empty target of a valid `puzzle`.
     pub fn new(puzzle: &Puzzle) -> Self {
         let empty = puzzle.target.cells.iter().map(|&cell| (cell.at, cell)).collect();
-        Self { puzzle: puzzle.clone(), placed: Vec::new(), empty }
+        let (placed, pinned, clues) = Default::default();
+        Self { puzzle: puzzle.clone(), placed, empty, pinned, clues }
     }
 
     /// Fills `cells` with copies of the puzzle's `piece`. If they can be divided in several ways,
@@ -57,15 +64,7 @@ impl PartialPacking {
             return Err(Misplaced::Size { size, marked });
         }
         let new = marked / size;
-        let copies = new + self.placed.iter().filter(|placed| placed.piece == piece).count();
-        if copies > entry.max as usize {
-            return Err(Misplaced::TooMany { copies, most: entry.max });
-        }
-        let to_fill = |at: &Cell| match self.empty.get(at) {
-            Some(&cell) => Ok(TargetCell { optional: false, ..cell }),
-            None => Err(Misplaced::NotEmpty(*at)),
-        };
-        let region = Target { cells: cells.iter().map(to_fill).collect::<Result<_, _>>()? };
+        let region = self.region(piece, new, cells)?;
         let pieces = vec![entry.clone().copies(new as u32, new as u32)];
         let mut part = Puzzle::new("", region, pieces).on(self.puzzle.grid);
         part.colour_fits.clone_from(&self.puzzle.colour_fits);
@@ -76,24 +75,41 @@ impl PartialPacking {
         Ok(())
     }
 
-    /// The empty cells and the copies left, with the pieces in their old order; `None` if no cell
-    /// is empty. Its symmetries are not the puzzle's, so list it under [`Symmetry::None`].
+    /// Gives a clue: `cells` must be covered by the puzzle's `piece`, and if `one_copy` is set,
+    /// by a copy that no other clue is about.
+    ///
+    /// # Errors
+    /// If a cell is taken, no copy is left, or there are too many clues. Nothing is then changed.
+    pub fn clue(&mut self, piece: usize, cells: &[Cell], one_copy: bool) -> Result<(), Misplaced> {
+        self.region(piece, one_copy.into(), cells)?;
+        let mut next = self.clone();
+        let entry = if one_copy { self.puzzle.pieces.len() + self.pinned.len() } else { piece };
+        next.pinned.extend(one_copy.then_some(piece));
+        next.clues.extend(cells.iter().map(|&at| (at, entry)));
+        next.colour_clues(next.plain_rest()).ok_or(Misplaced::Clues)?;
+        *self = next;
+        Ok(())
+    }
+
+    /// The empty cells and the copies left; `None` if no cell is empty. The pieces are in their old
+    /// order, followed by the copies that clues pin. Its symmetries are not the puzzle's, so list
+    /// it under [`Symmetry::None`].
     pub fn rest(&self) -> Option<Puzzle> {
-        let mut rest = self.puzzle.clone();
-        rest.pieces = self.pieces_left();
-        rest.target.cells.retain(|cell| self.empty.contains_key(&cell.at));
-        (!rest.target.cells.is_empty()).then_some(rest)
+        let rest = Some(self.plain_rest()).filter(|rest| !rest.target.cells.is_empty())?;
+        if self.clues.is_empty() { Some(rest) } else { self.colour_clues(rest) }
     }
 
     /// Whether the pieces that lie are a packing as they are.
     pub fn is_finished(&self) -> bool {
-        self.pieces_left().iter().all(|piece| piece.min == 0)
+        self.clues.is_empty()
+            && self.pieces_left().iter().all(|piece| piece.min == 0)
             && self.empty.values().all(|cell| cell.optional)
             && self.puzzle.max_holes.is_none_or(|most| self.empty.len() <= most as usize)
     }
 
-    /// The pieces that lie, together with `more`.
+    /// The pieces that lie, together with `more` from a packing of the rest.
     pub fn with(&self, more: impl IntoIterator<Item = Placed>) -> Packing {
+        let more = more.into_iter().map(|it| Placed::new(self.piece_of(it.piece), it.cells));
         let mut placed: Vec<_> = self.placed.iter().cloned().chain(more).collect();
         placed.sort_by_key(|placed| placed.piece);
         Packing::new(placed)
@@ -105,19 +121,94 @@ impl PartialPacking {
         rest.placed.into_iter().min_by_key(lowest)
     }
 
+    /// The piece of the [`hint`](Self::hint), and the position to draw: with that piece, and with
+    /// the clues that are still open, each as a part of its copy in `rest`.
+    pub fn with_hint(&self, rest: Packing) -> Option<(usize, Packing)> {
+        let hint = Self::hint(rest.clone())?;
+        let mut shown = rest.placed;
+        for placed in shown.iter_mut().filter(|placed| **placed != hint) {
+            placed.cells.retain(|at| self.clues.contains_key(at));
+        }
+        shown.retain(|placed| !placed.cells.is_empty());
+        Some((self.piece_of(hint.piece), self.with(shown)))
+    }
+
+    /// The puzzle's piece that an entry of the rest stands for.
+    fn piece_of(&self, entry: usize) -> usize {
+        entry.checked_sub(self.puzzle.pieces.len()).map_or(entry, |index| self.pinned[index])
+    }
+
+    /// The piece of each copy that lies or is pinned.
+    fn used(&self) -> impl Iterator<Item = usize> {
+        self.placed.iter().map(|placed| placed.piece).chain(self.pinned.iter().copied())
+    }
+
+    /// `cells` as a target, if they are free and `piece` has `new` copies left.
+    fn region(&self, piece: usize, new: usize, cells: &[Cell]) -> Result<Target, Misplaced> {
+        let copies = new + self.used().filter(|&used| used == piece).count();
+        let most = self.puzzle.pieces[piece].max;
+        if copies > most as usize {
+            return Err(Misplaced::TooMany { copies, most });
+        }
+        let to_fill = |at: &Cell| match self.empty.get(at) {
+            Some(&it) if !self.clues.contains_key(at) => Ok(TargetCell { optional: false, ..it }),
+            _ => Err(Misplaced::NotEmpty(*at)),
+        };
+        Ok(Target { cells: cells.iter().map(to_fill).collect::<Result<_, _>>()? })
+    }
+
+    fn plain_rest(&self) -> Puzzle {
+        let mut rest = self.puzzle.clone();
+        rest.pieces = self.pieces_left();
+        rest.target.cells.retain(|cell| self.empty.contains_key(&cell.at));
+        rest
+    }
+
+    /// States the clues as colour rules, which every kernel heeds. A new colour stands for an old
+    /// one together with an entry that has a clue. `None` if the colours run out.
+    fn colour_clues(&self, mut rest: Puzzle) -> Option<Puzzle> {
+        type Key = (Colour, Option<usize>);
+        fn number(keys: &mut Vec<Key>, key: Key) -> Option<Colour> {
+            keys.extend((!keys.contains(&key)).then_some(key));
+            (1..=limits::COLOURS).zip(&*keys).find(|it| *it.1 == key).map(|it| it.0)
+        }
+        let (mut of_pieces, mut of_target) = (Vec::new(), Vec::new());
+        for (entry, piece) in rest.pieces.iter_mut().enumerate() {
+            let entry = self.clues.values().any(|&clue| clue == entry).then_some(entry);
+            for cell in &mut piece.cells {
+                cell.colour = number(&mut of_pieces, (cell.colour, entry))?;
+            }
+        }
+        for cell in &mut rest.target.cells {
+            let clue = self.clues.get(&cell.at).copied();
+            cell.optional &= clue.is_none();
+            cell.colour = number(&mut of_target, (cell.colour, clue))?;
+        }
+        rest.colour_fits.clear();
+        for (a, &(piece, entry)) in (1..).zip(&of_pieces) {
+            for (b, &(target, clue)) in (1..).zip(&of_target) {
+                let is_kept_for = [None, entry, entry.map(|it| self.piece_of(it))].contains(&clue);
+                let fits = is_kept_for && self.puzzle.colours_fit(piece, target);
+                rest.colour_fits.extend(fits.then_some((a, b)));
+            }
+        }
+        Some(rest)
+    }
+
     fn pieces_left(&self) -> Vec<Piece> {
         let mut pieces = self.puzzle.pieces.clone();
         for piece in &mut pieces {
             piece.max = piece.most_in(&self.puzzle.target);
         }
-        for placed in &self.placed {
-            let piece = &mut pieces[placed.piece];
-            (piece.min, piece.max) = (piece.min.saturating_sub(1), piece.max - 1);
+        for used in self.used() {
+            let piece = &mut pieces[used];
+            (piece.min, piece.max) = (piece.min.saturating_sub(1), piece.max.saturating_sub(1));
             if piece.freedom == Freedom::Fixed {
                 // A fixed piece must have its one copy.
                 piece.freedom = Freedom::NoTurn;
             }
         }
+        pieces.extend(self.pinned.iter().map(|&it| self.puzzle.pieces[it].clone().copies(1, 1)));
         pieces
     }
 }

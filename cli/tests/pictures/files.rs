@@ -97,6 +97,9 @@ fn a_refused_run_leaves_files_as_they_were() {
     let before = ["s.svg", "p.txt"].map(|name| folder.file(name));
     folder.says("solve p.txt -o s.svg", 1, "nothing to draw: no solution");
     folder.says("solve soma -o s.svg --limit 1001", 2, "up to 1000");
+    let one_sided = "solve one-sided-tetrominoes --one-sided --box 4x4 --copies any -o os.xmpuzzle";
+    folder.says(one_sided, 1, "cannot hold the rule that piece L is one-sided");
+    assert!(!folder.0.path().join("os.xmpuzzle").exists());
     folder.says("solve soma -o s.html", 2, "quader view");
     folder.says("view p.txt -o p.txt", 2, "also the input");
     folder.says("view soma -o s.svg", 2, ".html");

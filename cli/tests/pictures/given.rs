@@ -82,9 +82,11 @@ fn a_dead_end_is_said_plainly() {
 #[test]
 fn a_faulty_drawing_gets_its_line_and_cause() {
     for (drawing, words) in [
-        ("....\nD.D.", "line 2: D: the piece cannot lie"),
-        ("DDD.\n.D..", "line 1: D: the marked cells cannot be divided into 2"),
-        ("DDD.\n....", "line 1: D: the piece has 2 cells, but 3"),
+        ("....\nD1 . D1 .", "line 2: D1: the piece cannot lie"),
+        ("D1 D1 D1 .\n. D1 . .", "line 1: D1: the marked cells cannot be divided into 2"),
+        ("D1 D1 D1 .\n....", "line 1: D1: the piece has 2 cells, but 3"),
+        ("DDD\n....", "line 1: \"DDD\" has 3 marks, but that row of the target has 4 cells"),
+        ("...\n....", "line 1: \"...\" has 3 marks"),
         ("....\n..Q.", "line 2: no piece has the label \"Q\""),
         (". . .\n....", "line 1: \". . .\" has 3 marks"),
         ("....", "line 1: the drawing ends"),
@@ -94,4 +96,61 @@ fn a_faulty_drawing_gets_its_line_and_cause() {
         with(DOMINOES, drawing).says(SOLVE, 1, &format!("g.txt: {words}"));
     }
     with(&DOMINOES.replace("copies 4", "copies 1"), "DDDD\n....").says(SOLVE, 1, "makes 2 copies");
+}
+
+#[test]
+fn a_drawing_may_have_dots_beside_the_target() {
+    let board = "target\n##.#\n####\n####\n.###\n\
+                 piece A box 2x2\npiece B\n###\n#\npiece C\n##\n#\npiece D box 3x1";
+    for drawing in ["AA..\nAA..\n....\n....", "AA.\nAA..\n....\n..."] {
+        with(board, drawing).says(SOLVE, 0, "can be finished in 2 ways");
+    }
+    with(board, ".AA.\n.AA.\n....\n....").says(
+        SOLVE,
+        1,
+        "line 1: A stands where the target has no",
+    );
+    let split = "target\n##\n..\n##\npiece A\n##\npiece B\n##";
+    with(split, "```\n..\n..\nAA\n```").says(SOLVE, 0, "can be finished in 1 way");
+}
+
+#[test]
+fn a_clue_may_give_only_some_cells_of_a_piece() {
+    let four = "box 4x3\npiece A box 3x1\npiece B box 2x2\npiece C box 2x1\npiece D\n##\n#";
+    let coloured =
+        "colour 1 on 1\ntarget\n1#2\n##+\npiece A\n1#\npiece B\n##\npiece C copies 0-1\n#";
+    let copies = "box 4x2\npiece D copies 3\n##\npiece E\n##";
+    for (puzzle, clue) in [
+        (four, "A...\n....\n...D"),
+        (coloured, "A..\n..."),
+        (coloured, "...\n..B"),
+        (copies, "D..D\n...."),
+        (copies, "D.E.\nD..D"),
+    ] {
+        let all = Scratch::with(puzzle).stdout("solve p.txt --symmetry none");
+        let agrees = |drawing: &&str| {
+            let marks = drawing.split_whitespace().zip(clue.replace('\n', "").into_bytes());
+            marks.into_iter().all(|(mark, given)| given == b'.' || mark.as_bytes()[0] == given)
+        };
+        let all = all.split("solution ").skip(1).map(|entry| entry.split_once('\n').unwrap().1);
+        let expected = all.filter(agrees).count();
+        let listed = with(puzzle, clue).stdout(SOLVE);
+        assert!(expected > 0 && drawings(&listed).iter().all(agrees), "{clue}");
+        assert_eq!(listed.matches("solution").count(), expected, "{clue}");
+    }
+    with(four, "A...\n....\n...D").says(SOLVE, 0, "can be finished in 1 way");
+    // Of the five tilings, three have no domino on the first two cells of the top row.
+    with(DOMINOES, "D1 D2 . .\n. . . .").says(SOLVE, 0, "can be finished in 3 ways");
+    with("box 3x2\npiece L copies 2\n##\n#", "L1 L1 .\n. . .").says(SOLVE, 0, "in 1 way");
+}
+
+#[test]
+fn hints_keep_the_clues() {
+    let bars = "box 3x3\npiece A box 3x1\npiece B box 3x1\npiece C box 3x1";
+    let mut drawing = String::from("...\n...\nC.C");
+    for _ in 0..3 {
+        drawing = with(bars, &drawing).stdout(&format!("{SOLVE} --hint"));
+        assert!(drawing.ends_with("C . C\n") || drawing.ends_with("C C C\n"), "{drawing}");
+    }
+    assert!(!drawing.contains('.'), "{drawing}");
 }

@@ -83,7 +83,10 @@ fn xmpuzzle_refuses_only_rules_that_make_a_difference() {
         ("piece box 1x1 copies 0-65536", Some("65535 copies")),
         ("piece\ncells 0,0,0 999,999,999", Some("far apart")),
     ] {
-        match (as_xmpuzzle(&parts(format!("box 3x3 optional\n{file}"))), refusal) {
+        let puzzles = parts(format!("box 3x3 optional\n{file}"));
+        let solved = SolutionWriter::new(Vec::new(), &puzzles[0]);
+        assert_eq!(solved.is_err(), refusal.is_some(), "{file}");
+        match (as_xmpuzzle(&puzzles), refusal) {
             (Ok(_), None) => {}
             (Err(error), Some(cause)) => assert!(error.to_string().contains(cause), "{error}"),
             (written, _) => panic!("{file}: {:?}", written.err()),
@@ -103,22 +106,20 @@ fn lay(puzzle: &Puzzle, index: usize, sign: i32, t: usize) -> Placed {
 #[test]
 fn stored_assemblies_decode_to_the_packings() {
     let file = "box 9x9x9 optional at 1,2,-9\npiece copies 0-2\n..\n.1\n.#\n\
-                piece mirror at 3,0,1\n##|#.\n.#|..\npiece mirror copies 0-1\n###\n1..";
+                piece at 3,0,1\n##|#.\n.#|..\npiece mirror copies 0-1\n###\n1..";
     let puzzle = parts(file).remove(0);
     let packing = |n: usize| {
         let (sign, t) = (if n < 24 { 1 } else { -1 }, n % 24);
         let mut placed: Vec<_> = (0..n % 3).map(|k| lay(&puzzle, 0, 1, (t + k) % 24)).collect();
-        placed.extend([1, 2].map(|piece| lay(&puzzle, piece, sign, t)));
+        placed.extend([lay(&puzzle, 1, 1, t), lay(&puzzle, 2, sign, t)]);
         Packing::new(placed)
     };
     let mut file = Vec::new();
     let mut writer = SolutionWriter::new(&mut file, &puzzle).unwrap();
-    assert_eq!(writer.lost_rules(), ["the rule that piece B may be mirrored"]);
     (0..48).for_each(|n| writer.push(&packing(n)).unwrap());
     writer.finish(true).unwrap();
 
     let stored = format::read(&file, "out").unwrap().remove(0);
-    assert_eq!(stored.stored_count, None, "BurrTools would count another puzzle");
     let entries = stored.puzzle.unwrap().pieces;
     let xml = gunzip(&file);
     let assemblies: Vec<_> = xml.split("assembly>").skip(1).step_by(2).collect();
@@ -192,6 +193,14 @@ fn xmpuzzle_has_no_entry_or_character_that_burrtools_misreads() {
     for part in [r#"min="0" max="3""#, r#"name="a &lt;b""#, ">c  \n&amp;<"] {
         assert!(xml.contains(part), "{part}: {xml}");
     }
+}
+
+#[test]
+fn groups_get_numbers_that_fit_burrtools_16_bits() {
+    let file = "piece A group 65536\n#\npiece B group 1\n#\npiece C group 65536 group 70000\n#";
+    let pieces = parts(as_xmpuzzle(&parts(file)).unwrap()).remove(0).pieces;
+    let ids = pieces.iter().map(|piece| Vec::from_iter(piece.groups.iter().map(|it| it.id)));
+    assert_eq!(Vec::from_iter(ids), [vec![2], vec![1], vec![2, 3]]);
 }
 
 #[test]

@@ -67,6 +67,7 @@ fn harmless_oddities_make_no_difference() {
     let unused = r#"x="1" y="1" z="1" type="0">_<"#;
     for (from, to) in [
         (r#"version="2""#, r#"version="1""#),
+        (r#"version="2""#, r#"version="3" rotationPlay="0.01" rotationBevel="0.02""#),
         (r#"<gridType type="0"/>"#, "<!-- cubes --><new><voxel/><problems/></new>"),
         ("<shapes>", &deep),
         ("#2_+#__", "\n #2_5 +#0\n<![CDATA[__]]>"),
@@ -117,7 +118,7 @@ fn an_unknown_grid_is_refused() {
 fn a_fault_is_named_with_its_line() {
     for (from, to, line, cause) in [
         ("<puzzle ", "<svg ", 2, "not <puzzle>"),
-        (r#"version="2""#, r#"version="3""#, 2, "version 3"),
+        (r#"version="2""#, r#"version="4""#, 2, "version 4"),
         ("#2_+#", "#2_+", 5, "shape 0 has 7 cells, but 2x2x2 makes 8"),
         ("#2_+#", "#2_+?#", 5, "\"?\""),
         ("#2_+#", "#640_+#", 5, "colour above 63"),

@@ -153,7 +153,7 @@ fn print_hint(args: &Args, given: &PartialPacking, mut printer: Printer) -> Resu
     if !given.is_finished() {
         let Some(rest) = given.rest() else { bail!(DEAD_END) };
         let outcome = Listing::packings(&rest, &args.search, Some(1))?.each(|first| {
-            hint = PartialPacking::hint(first.packing);
+            hint = given.with_hint(first.packing);
             Ok(())
         })?;
         if let Some(code) = outcome.interrupted {
@@ -161,11 +161,12 @@ fn print_hint(args: &Args, given: &PartialPacking, mut printer: Printer) -> Resu
         }
         ensure!(hint.is_some(), DEAD_END);
     }
-    let note = hint.as_ref().map_or("this position is already finished".into(), |placed| {
-        format!("this position can be finished; added {}", printer.labels[placed.piece])
+    let note = hint.as_ref().map_or("this position is already finished".into(), |(piece, _)| {
+        format!("this position can be finished; added {}", printer.labels[*piece])
     });
     printer.key()?;
-    printer.terminal.packing(printer.puzzle, &printer.labels, &given.with(hint))?;
+    let position = hint.map_or_else(|| given.with([]), |(_, position)| position);
+    printer.terminal.packing(printer.puzzle, &printer.labels, &position)?;
     printer.flush()?;
     exit::note(note);
     Ok(ExitCode::SUCCESS)
@@ -231,11 +232,6 @@ fn write_xmpuzzle(
     out: &mut dyn Write,
 ) -> Result<Outcome> {
     let mut writer = SolutionWriter::new(out, puzzle)?;
-    for rule in writer.lost_rules() {
-        exit::note(format_args!(
-            "warning: an .xmpuzzle cannot hold {rule}; solving it anew may give another count"
-        ));
-    }
     let outcome = listing.gather(|Solution { number, packing, separation, .. }| {
         writer.skip_to(number - 1);
         Ok(match separation {

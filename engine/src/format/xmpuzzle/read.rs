@@ -19,8 +19,9 @@ pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
         let name = excerpt(root.name());
         return Err(root.fault(format!("this is XML, but it starts with {name}, not <puzzle>")));
     }
-    if let Some(version @ (0 | 3..)) = root.number::<u32>("version")? {
-        return Err(root.fault(format!("the file has version {version}; quader reads 1 and 2")));
+    // Version 3 adds turns to the stored moves, which are not read.
+    if let Some(version @ (0 | 4..)) = root.number::<u32>("version")? {
+        return Err(root.fault(format!("the file has version {version}; quader reads 1 to 3")));
     }
     let mut file = File::default();
     while let Some(section) = xml.child(&root)? {

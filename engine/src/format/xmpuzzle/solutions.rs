@@ -12,11 +12,11 @@ use super::FINISHED;
 use super::orientation::rotations;
 use super::separation::{self, Slot};
 use super::space::{margin, stored_grid, to_file};
-use super::write::{Document, differs_from_rotating, hotspot, lost_rules};
+use super::write::{Document, hotspot};
 use crate::apart::Separation;
 use crate::format::WriteError;
 use crate::grid::{Frame, Grid, Turn};
-use crate::{Cell, Colour, Freedom, Packing, Piece, PieceCell, Puzzle};
+use crate::{Cell, Colour, Packing, Piece, PieceCell, Puzzle};
 
 #[cfg(feature = "files")]
 use {std::fs::File as Spool, tempfile::tempfile as spool};
@@ -41,10 +41,9 @@ pub struct SolutionWriter<W: Write> {
     out: W,
     document: Document,
     grid: Grid,
-    lost_rules: Vec<String>,
     /// For each piece of the puzzle, its cells and how to store each of its orientations.
     pieces: Vec<(Vec<PieceCell>, Orientations)>,
-    /// For each entry in the file, its most copies.
+    /// For each piece, its most copies.
     slots: Vec<usize>,
     target_margin: Cell,
     waiting: BufWriter<DeflateEncoder<Spool>>,
@@ -54,53 +53,34 @@ pub struct SolutionWriter<W: Write> {
     apart: u64,
 }
 
-/// From an orientation's cells to the file's entry, the rotation, and the way from the first cell
-/// to the hotspot. All are in the file's grid and axes.
-type Orientations = FxHashMap<Vec<(Cell, Colour)>, (usize, u8, Cell)>;
+/// From an orientation's cells to the rotation, and the way from the first cell to the hotspot.
+/// All are in the file's grid and axes.
+type Orientations = FxHashMap<Vec<(Cell, Colour)>, (u8, Cell)>;
 
 impl<W: Write> SolutionWriter<W> {
     /// Prepares to write packings of `puzzle`.
     ///
     /// # Errors
-    /// If the puzzle is malformed or too large for the format, or no temporary file can be made.
+    /// As [`write_xmpuzzle`](super::write_xmpuzzle), or if no temporary file can be made.
     pub fn new(out: W, puzzle: &Puzzle) -> Result<Self, WriteError> {
         puzzle.require_shapes()?;
         puzzle.validate()?;
-        let mut stored = Puzzle { pieces: Vec::new(), ..puzzle.clone() };
-        let (grid, mut pieces) = (puzzle.grid, Vec::new());
-        for piece in &puzzle.pieces {
-            let mut orientations = Orientations::default();
-            for entry in entries(grid, piece) {
-                add_orientations(grid, &entry, stored.pieces.len(), &mut orientations);
-                stored.pieces.push(entry);
-            }
-            pieces.push((piece.cells.clone(), orientations));
-        }
+        let (document, grid) = (Document::new(std::slice::from_ref(puzzle))?, puzzle.grid);
+        let pieces = puzzle.pieces.iter();
         Ok(Self {
             out,
             grid,
-            lost_rules: lost_rules(puzzle),
-            pieces,
-            slots: stored
-                .pieces
-                .iter()
-                .map(|entry| entry.most_in(&puzzle.target) as usize)
-                .collect(),
+            slots: pieces.clone().map(|piece| piece.most_in(&puzzle.target) as usize).collect(),
+            pieces: pieces.map(|piece| (piece.cells.clone(), orientations(grid, piece))).collect(),
             target_margin: margin(
                 stored_grid(grid),
                 puzzle.target.cells.iter().map(|cell| to_file(grid, cell.at)),
             ),
-            document: Document::new(&[stored])?,
+            document,
             waiting: BufWriter::new(DeflateEncoder::new(spool()?, Compression::fast())),
             assemblies: 0,
             apart: 0,
         })
-    }
-
-    /// The puzzle's rules that the file cannot hold, such as `the rule that piece F is one-sided`.
-    /// The solutions are right all the same, but solving the file anew may give another count.
-    pub fn lost_rules(&self) -> &[String] {
-        &self.lost_rules
     }
 
     /// Adds one solution.
@@ -181,9 +161,10 @@ impl<W: Write> SolutionWriter<W> {
             let lying: Vec<_> =
                 lying.map(|(&at, cell)| (to_file(self.grid, at), cell.colour)).collect();
             let shape = Frame::plain(stored_grid(self.grid)).turned(&lying, Turn::IDENTITY)?;
-            let &(entry, rotation, to_hotspot) = orientations.get(&shape)?;
+            let &(rotation, to_hotspot) = orientations.get(&shape)?;
             let first = lying.iter().min()?.0;
-            copies.push((entry, first - self.target_margin + to_hotspot, rotation, copies.len()));
+            let at = first - self.target_margin + to_hotspot;
+            copies.push((placed.piece, at, rotation, copies.len()));
         }
         copies.sort_by_key(|copy| copy.0);
         let mut by_entry = copies.chunk_by(|a, b| a.0 == b.0);
@@ -198,7 +179,7 @@ impl<W: Write> SolutionWriter<W> {
     pub fn finish(self, complete: bool) -> Result<(), WriteError> {
         let mut waiting = self.waiting.into_inner().map_err(io::Error::from)?.finish()?;
         waiting.rewind()?;
-        let state = if complete && self.lost_rules.is_empty() { FINISHED } else { UNKNOWN };
+        let state = if complete { FINISHED } else { UNKNOWN };
         let state = format!(
             r#"state="{state}" assemblies="{}" solutions="{}" time="0""#,
             self.assemblies, self.apart
@@ -211,20 +192,9 @@ impl<W: Write> SolutionWriter<W> {
     }
 }
 
-/// The entries that stand for `piece`. BurrTools never mirrors, so a mirror image needs its own.
-fn entries(grid: Grid, piece: &Piece) -> Vec<Piece> {
-    let plain = piece.clone();
-    if piece.freedom != Freedom::Mirror || !differs_from_rotating(grid, piece) {
-        return vec![plain];
-    }
-    let mut twin = Piece { name: format!("{} mirrored", piece.name), min: 0, ..plain.clone() };
-    twin.cells.iter_mut().for_each(|cell| cell.at = grid.apply(grid.mirror(), cell.at));
-    vec![Piece { min: 0, ..plain }, twin]
-}
-
-/// Adds the orientations of `piece`, which is the file's `entry`, each with its lowest rotation.
-fn add_orientations(own: Grid, piece: &Piece, entry: usize, orientations: &mut Orientations) {
-    let grid = stored_grid(own);
+/// The orientations of `piece`, each with its lowest rotation.
+fn orientations(own: Grid, piece: &Piece) -> Orientations {
+    let (grid, mut orientations) = (stored_grid(own), Orientations::default());
     let mut shape: Vec<_> = piece.cells.iter().map(|it| (to_file(own, it.at), it.colour)).collect();
     let margin = margin(grid, shape.iter().map(|cell| cell.0));
     shape.iter_mut().for_each(|(at, _)| *at = *at - margin);
@@ -235,7 +205,8 @@ fn add_orientations(own: Grid, piece: &Piece, entry: usize, orientations: &mut O
             && let Some(&first) = images.iter().min()
             && let Some(cells) = Frame::plain(grid).turned(&shape, turn)
         {
-            orientations.entry(cells).or_insert((entry, number, *hotspot - first));
+            orientations.entry(cells).or_insert((number, *hotspot - first));
         }
     }
+    orientations
 }

@@ -1,6 +1,6 @@
 //! Writes puzzles as an `.xmpuzzle`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufWriter, Write};
 
 use flate2::Compression;
@@ -14,7 +14,7 @@ use crate::format::{WriteError, names};
 use crate::grid::{Bounds, Grid};
 use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 
-/// BurrTools reads shape numbers and copies into 16 bits.
+/// BurrTools reads shape numbers, copies and groups into 16 bits.
 const MOST: u32 = u16::MAX as u32;
 
 /// Writes `puzzles` as one gzipped `.xmpuzzle`. A puzzle may lack its target or its pieces.
@@ -23,20 +23,11 @@ const MOST: u32 = u16::MAX as u32;
 /// Before anything is written: if a puzzle is malformed, or has a rule that the format lacks and
 /// that can change the count. Later, if `out` fails.
 pub fn write_xmpuzzle(out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteError> {
-    for puzzle in puzzles {
-        validate_parts(puzzle)?;
-        if let Some(rule) = lost_rules(puzzle).first() {
-            let name = &puzzle.name;
-            return Err(WriteError::CannotHold(format!(
-                "{name}: an .xmpuzzle cannot hold {rule}, and the count could change without it"
-            )));
-        }
-    }
     Ok(Document::new(puzzles)?.write(out, r#"state="0""#, |_| Ok(()))?)
 }
 
-/// The rules of `puzzle` that the format lacks and that make a difference, one of each kind.
-pub(super) fn lost_rules(puzzle: &Puzzle) -> Vec<String> {
+/// A rule of `puzzle` that the format lacks and that makes a difference.
+fn lost_rule(puzzle: &Puzzle) -> Option<String> {
     let first = |freedom, what| {
         let mut pieces = puzzle.pieces.iter().filter(|piece| piece.freedom == freedom);
         let piece = pieces.find(|piece| differs_from_rotating(puzzle.grid, piece))?;
@@ -54,11 +45,11 @@ pub(super) fn lost_rules(puzzle: &Puzzle) -> Vec<String> {
         (puzzle.max_holes.filter(binds))
             .map(|most| format!("a limit of {most} holes when the pieces always leave {holes}")),
     ];
-    rules.into_iter().flatten().collect()
+    rules.into_iter().flatten().next()
 }
 
 /// Whether `piece` can lie in more or fewer ways than one that rotates, as all of BurrTools' do.
-pub(super) fn differs_from_rotating(grid: Grid, piece: &Piece) -> bool {
+fn differs_from_rotating(grid: Grid, piece: &Piece) -> bool {
     let ways = |freedom: Freedom| {
         let flat = piece.freedom == Freedom::OneSided;
         let mut all = grid.orientations(&piece.shape(), freedom.turns(grid));
@@ -66,6 +57,18 @@ pub(super) fn differs_from_rotating(grid: Grid, piece: &Piece) -> bool {
         all.len()
     };
     piece.freedom == Freedom::Fixed || ways(piece.freedom) != ways(Freedom::Rotate)
+}
+
+/// `puzzle` with free numbers for the groups whose own are too large, if there are enough.
+fn with_small_groups(mut puzzle: Puzzle) -> Option<Puzzle> {
+    let groups = Vec::from_iter(puzzle.pieces.iter_mut().flat_map(|piece| &mut piece.groups));
+    let ids: BTreeSet<_> = groups.iter().map(|group| group.id).collect();
+    let free = (1..=MOST).filter(|id| !ids.contains(id));
+    let new: HashMap<_, _> = ids.range(MOST + 1..).zip(free).collect();
+    for group in groups.into_iter().filter(|group| group.id > MOST) {
+        group.id = *new.get(&group.id)?;
+    }
+    Some(puzzle)
 }
 
 /// A shape as it is stored: in the file's grid and axes, sorted and cropped.
@@ -115,6 +118,16 @@ impl Document {
         let mut ids = HashMap::new();
         let mut problems = Vec::new();
         for puzzle in puzzles {
+            validate_parts(puzzle)?;
+            if let Some(rule) = lost_rule(puzzle) {
+                let name = &puzzle.name;
+                return Err(WriteError::CannotHold(format!(
+                    "{name}: an .xmpuzzle cannot hold {rule}, and the count could change without it"
+                )));
+            }
+            let Some(stored) = with_small_groups(puzzle.clone()) else {
+                return too_much(format!("more than {MOST} groups"));
+            };
             let mut uses = HashMap::new();
             let mut id = |shape: Shape| {
                 let nth = *uses.entry(shape.clone()).and_modify(|nth| *nth += 1).or_insert(0_u32);
@@ -144,7 +157,7 @@ impl Document {
             } else {
                 id(Shape::new(puzzle.grid, "target", 1, cells))
             };
-            problems.push((puzzle.clone(), pieces, target));
+            problems.push((stored, pieces, target));
         }
         if shapes.len() > MOST as usize {
             return too_much(format!("more than {MOST} shapes"));
@@ -256,7 +269,7 @@ fn write_entry(out: &mut impl Write, piece: &Piece, id: u32, max: u32) -> io::Re
         _ => {
             write!(out, ">")?;
             for group in &piece.groups {
-                let (id, count) = (group.id, group.copies.unwrap_or(max));
+                let (id, count) = (group.id, group.copies.map_or(max, |it| it.min(MOST)));
                 write!(out, r#"<group group="{id}" count="{count}"/>"#)?;
             }
             writeln!(out, "</shape>")
