@@ -118,7 +118,7 @@ fn a_drawing_may_have_dots_beside_the_target() {
 fn a_clue_may_give_only_some_cells_of_a_piece() {
     let four = "box 4x3\npiece A box 3x1\npiece B box 2x2\npiece C box 2x1\npiece D\n##\n#";
     let coloured =
-        "colour 1 on 1\ntarget\n1#2\n##+\npiece A\n1#\npiece B\n##\npiece C copies 0-1\n#";
+        "colour 1 on 1\ntarget\n1#2\n##+\npiece A\n1#\npiece B\n##\npiece C copies 0-2\n#";
     let copies = "box 4x2\npiece D copies 3\n##\npiece E\n##";
     for (puzzle, clue) in [
         (four, "A...\n....\n...D"),
