@@ -31,10 +31,7 @@ struct Cli {
 
 /// Runs the command in `words`, which start with the name of the program.
 pub fn run(words: Vec<OsString>) -> ExitCode {
-    #[cfg(target_os = "linux")]
-    if let Some(ended) = process::supervisor::run() {
-        return ended.unwrap_or_else(|error| exit::report(&error));
-    }
+    process::prepare();
     let result = match Cli::try_parse_from(&words) {
         Ok(cli) => cli.command.run(),
         Err(error) => match negative_number(&error, &words) {
@@ -49,7 +46,9 @@ pub fn run(words: Vec<OsString>) -> ExitCode {
             None => error.exit(),
         },
     };
-    result.unwrap_or_else(|error| exit::report(&error))
+    let code = result.unwrap_or_else(|error| exit::report(&error));
+    process::interrupt::die_if_signalled();
+    code
 }
 
 fn has_control_character(word: &OsString) -> bool {

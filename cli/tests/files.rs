@@ -50,9 +50,9 @@ impl Folder {
 fn converting_there_and_back_changes_nothing() {
     let folder = Folder::new();
     for source in ["ct", "pentacubes", "two.txt"] {
-        folder.out(&format!("convert {source} there.XMPuzzle"));
+        folder.out(&format!("convert {source} there.XMPuzzle --force"));
         assert_eq!(folder.read("there.XMPuzzle")[..2], [0x1f, 0x8b]);
-        folder.out("convert there.XMPuzzle -o back --to text");
+        folder.out("convert there.XMPuzzle -o back --to text --force");
         assert_eq!(folder.read("back"), folder.out(&format!("convert {source}")).as_bytes());
     }
 }
@@ -91,7 +91,7 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
         ("convert somma", 1, "somma: no such file"),
         ("convert .", 1, "cannot read ."),
         ("convert broken.txt old.xmpuzzle", 1, "broken.txt, line 3"),
-        ("convert ct --mirror old.xmpuzzle", 1, "piece S may be mirrored"),
+        ("convert ct --mirror old.xmpuzzle --force", 1, "piece S may be mirrored"),
         ("convert soma --one-sided", 1, "must lie in one layer"),
         ("convert soma --box 3x", 2, "--box"),
         ("convert soma out.doc", 2, "--to"),
@@ -131,4 +131,59 @@ fn a_saved_count_is_not_put_down_to_burrtools() {
     let folder = Folder::new();
     folder.out("solve soma -o soma.xmpuzzle");
     assert!(folder.out("count soma.xmpuzzle").ends_with("  matches the count saved in the file\n"));
+}
+
+#[test]
+fn a_file_that_a_person_may_have_written_is_replaced_only_by_force() {
+    let folder = Folder::new();
+    for (args, name) in [
+        ("convert soma", "mine.quader"),
+        ("convert soma", "shard.json"),
+        ("convert soma --to text", "count.checkpoint"),
+        ("solve soma -o", "mine.xmpuzzle"),
+        ("design --box 3x3x3 --parts 5 --steps 200 -o", "mine.txt"),
+    ] {
+        folder.write(name, "mine");
+        assert!(folder.run(&format!("{args} {name}"), 2).1.contains("--force"), "{args}");
+        assert_eq!(folder.read(name), b"mine");
+        folder.out(&format!("{args} {name} --force"));
+        assert_ne!(folder.read(name), b"mine");
+    }
+}
+
+#[test]
+fn a_picture_goes_only_under_its_own_extension_and_replaces_its_like() {
+    let folder = Folder::new();
+    folder.write("words.txt", "mine");
+    for (args, name) in [
+        ("cryptarithm TO+GO=OUT --worksheet", "a.html"),
+        ("hourglass 4 7 --target 9 --html", "a.HTM"),
+        ("view soma --limit 1 -o", "a.html"),
+        ("solve soma -o", "a.svg"),
+        ("convert soma --to stl", "a.stl"),
+    ] {
+        folder.run(&format!("{args} words.txt --force"), 2);
+        folder.run(&format!("{args} bare"), 2);
+        folder.write(name, "old");
+        folder.out(&format!("{args} {name}"));
+        assert_ne!(folder.read(name), b"old");
+    }
+    assert_eq!(folder.read("words.txt"), b"mine");
+    let twice = folder.run("hourglass 4 7 --target 9 --html b.html --worksheet ./b.html", 2).1;
+    assert!(twice.contains("two outputs"), "{twice}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_be_written_leaves_nothing_behind_and_loses_no_design() {
+    let folder = Folder::new();
+    let script =
+        "ulimit -f 0 && exec \"$0\" design --box 3x3x3 --parts 5 --steps 200 -o new.quader";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_quader")]).current_dir(&folder.0);
+    let output = shell.output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
+    folder.write("saved.quader", &String::from_utf8(output.stdout).unwrap());
+    assert!(folder.out("count saved.quader").contains(": 1 solution"));
 }

@@ -24,6 +24,11 @@ impl MemoryLimit {
         *LIMIT
     }
 
+    /// Whether memory counts against it that is only reserved.
+    pub fn is_on_address_space(self) -> bool {
+        self.name.contains("ulimit")
+    }
+
     /// So many of the `asked` bytes as this process's searches can spend.
     pub fn grant(asked: u64) -> u64 {
         Self::get().map_or(asked, |limit| asked.min(limit.for_searches()))

@@ -27,7 +27,7 @@ from pathlib import Path
 from distributed import Client, Future, Worker, get_worker
 
 MIB = 1 << 20
-# quader's default for --memory, and what a process takes beyond it.
+# A shard's --memory unless one is given, and what its shell and file cache take beyond it.
 DEFAULT_MEMORY = 768 * MIB
 EXTRA_MEMORY = 64 * MIB
 # The names of the Dask resources that a shard takes.
@@ -318,11 +318,13 @@ def connect(scheduler: str | None, workers: int | None, job: Job) -> Client:
 
 def main() -> int:
     arguments = parse_arguments()
+    has_memory = any(word.split("=")[0] == "--memory" for word in arguments.count)
     job = Job(
         command=[
             arguments.quader,
             "count",
             *arguments.count,
+            *([] if has_memory else ["--memory", str(DEFAULT_MEMORY)]),
             "--threads",
             str(arguments.threads),
         ],

@@ -21,14 +21,21 @@ fail() {
     exit "${2:-1}"
 }
 
-# What a shard may take: its --memory or quader's default, and 64 MiB for the rest of the process.
-megabytes() {
-    local size=768M previous='' argument
+# The value of the last --memory among the arguments.
+asked_memory() {
+    local size='' previous='' argument
     for argument in "${arguments[@]}"; do
         [ "$previous" != --memory ] || size=$argument
         [[ $argument != --memory=* ]] || size=${argument#*=}
         previous=$argument
     done
+    echo "$size"
+}
+
+# What a shard may take: its --memory, and 64 MiB for the shell and the file cache.
+megabytes() {
+    local size
+    size=$(asked_memory)
     LC_ALL=C awk -v size="${size^^}" 'BEGIN {
         power = match(size, /[KMGT]/) ? index("KMGT", substr(size, RSTART, 1)) : 0
         printf "%d", size * 1024 ^ (power - 2) + 64
@@ -69,13 +76,24 @@ try_here() {
 }
 
 start() {
+    local index results=()
     command -v "$QUADER" >/dev/null || fail "cannot find $QUADER; set QUADER to its path"
     [[ $THREADS =~ ^[1-9][0-9]*$ && $RETRIES =~ ^[0-9]+$ && $TRIAL =~ ^[0-9]+$ ]] ||
         fail "THREADS, RETRIES and TRIAL must be whole numbers, and THREADS at least 1" 2
+    # A folder of an earlier run has `bad-nodes`. In any other, our names might be the user's.
+    [[ ! -e $folder || -d $folder/bad-nodes || -z $(ls -A -- "$folder") ]] ||
+        fail "$folder holds other files; name a new or empty folder" 2
+    [[ -n $(asked_memory)${SBATCH_MEM_PER_NODE:-}${SBATCH_MEM_PER_CPU:-} ]] ||
+        arguments=(--memory 768M "${arguments[@]}")
     mkdir -p -- "$folder"/{bad-nodes,checkpoints,logs,shards}
     [ "$TRIAL" = 0 ] || try_here
     # Old results might be of another puzzle. The checkpoints give back those that are not.
-    rm -f -- "$folder"/{result.json,refused} "$folder"/shards/*.json "$folder"/bad-nodes/*
+    rm -f -- "$folder"/{result.json,refused}
+    for ((index = 0; index < shards; index++)); do
+        results+=("$folder/shards/$index.json")
+    done
+    printf '%s\0' "${results[@]}" | xargs -0 rm -f --
+    find "$folder/bad-nodes" -type f -empty -delete
     submit "0-$((shards - 1))" "$RETRIES"
 }
 
@@ -116,7 +134,10 @@ merge() {
             return
         fi
     fi
-    "$QUADER" merge --json -- "$folder/shards" >"$folder/result.part" || fail "see $folder/logs"
+    # Other files may lie beside the results.
+    for ((index = 0; index < shards; index++)); do
+        [ ! -s "$folder/shards/$index.json" ] || cat -- "$folder/shards/$index.json"
+    done | "$QUADER" merge --json - >"$folder/result.part" || fail "see $folder/logs"
     mv -- "$folder"/result.{part,json}
     cat -- "$folder/result.json"
 }

@@ -35,9 +35,16 @@ expect 1 0 start no-such-puzzle.quader
 expect 2 0 start soma --kernel clasic
 THREADS=all expect 2 0 start soma
 
-# Slurm is told what a shard needs.
+# A folder with the user's own files is left alone, and so are files put into a run's folder.
+mkdir -p "$scratch/mine/shards"
+echo mine | tee "$scratch/mine/shards/0.json" >"$scratch/run/shards/notes.json"
+! scripts/cluster/slurm.sh "$scratch/mine" 2 soma 2>"$scratch/out" || false
+expect 0 2 start soma
+[ "$(cat "$scratch"/{mine/shards/0,run/shards/notes}.json)" = $'mine\nmine' ]
+
+# Slurm is told what a shard needs, and the shard what it has.
 THREADS=8 expect 0 2 start soma
-submitted '--cpus-per-task=8 --mem=832M'
+submitted '--cpus-per-task=8 --mem=832M .* --memory 768M soma'
 submitted 'afterany:7 '
 for size in '--memory 1.5G' '--memory=1536mb' '--memory 1610612736'; do
     # shellcheck disable=SC2086
@@ -50,7 +57,7 @@ SBATCH_MEM_PER_CPU=1G expect 0 2 start soma
 # A shard that timed out runs again, but not on a node that lacks quader.
 SLURM_ARRAY_TASK_ID=0 expect 0 0 count soma
 SLURM_ARRAY_TASK_ID=1 QUADER=$scratch/missing expect 127 0 count soma
-expect 0 2 merge soma
+expect 0 2 merge soma --memory 768M
 submitted '--array=1 .*--exclude=node3'
 
 # A cancelled one does not, whichever command remembers it.

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::record::{FORMAT, Record, Series, Stretch, VERSION};
 use super::workload::Workload;
-use crate::files::{input, output};
+use crate::files::input;
+use crate::files::output::{ForceFlag, Kind, Output};
 
 const MOST_BYTES: usize = 16 << 20;
 
@@ -31,7 +32,7 @@ pub fn save(record: &Record, folder: &Path) -> Result<PathBuf> {
         })
         .find(|path| path.symlink_metadata().is_err())
         .context("no file name is free")?;
-    output::write_file(&path, |out| {
+    Output::new(&path, Kind::Document, ForceFlag::default())?.write(|out| {
         serde_json::to_writer_pretty(&mut *out, record)?;
         Ok(writeln!(out)?)
     })?;

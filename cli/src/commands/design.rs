@@ -12,7 +12,7 @@ use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Design, Goal, Invention};
 use quader_engine::{Error, Freedom, Piece, Puzzle, format};
 
-use crate::files::output;
+use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::duration;
 use crate::flags::search::WorkerFlags;
 use crate::flags::source::{self, Source};
@@ -77,6 +77,9 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     workers: WorkerFlags,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,7 +105,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let for_burrtools = args.output.as_deref().map(is_xmpuzzle).transpose()?;
     let inputs = Source { pieces: args.pieces.clone(), ..source.clone() };
     args.output.iter().try_for_each(|path| inputs.refuse_as_output(path))?;
-    let design = args.design(&source)?;
+    let output = args.output.as_ref().map(|path| Output::new(path, Kind::Document, args.force));
+    let (output, design) = (output.transpose()?, args.design(&source)?);
     if for_burrtools == Some(true) {
         // No search is to be lost to a piece that the format cannot hold.
         format::write_xmpuzzle(io::sink(), &[with_given_pieces(&design)])?;
@@ -124,25 +128,30 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         Ok((cancel.is_cancelled().then(|| interrupt::finish("the search")), found))
     };
-    let write = |out: &mut dyn Write| -> Result<_> {
-        let (interrupted, found) = invent()?;
-        let puzzles: Vec<Puzzle> = found.iter().map(|found| found.puzzle.clone()).collect();
+    let (mut interrupted, mut found) = (None, Vec::new());
+    let mut write = |out: &mut dyn Write| -> Result<_> {
+        (interrupted, found) = invent()?;
         match for_burrtools {
-            Some(true) => format::write_xmpuzzle(&mut *out, &puzzles)?,
-            _ => format::write_text(&mut *out, &puzzles)?,
+            Some(true) => format::write_xmpuzzle(&mut *out, &puzzles(&found))?,
+            _ => format::write_text(&mut *out, &puzzles(&found))?,
         }
         out.flush()?;
-        Ok((interrupted, found))
+        Ok(((), interrupted.is_none()))
     };
     // The file is opened first, so that no search is lost to a bad path.
-    let (interrupted, found) = match &args.output {
-        Some(path) => output::write_file(path, write)?,
-        None => write(&mut BufWriter::new(io::stdout()))?,
+    let written = match &output {
+        Some(output) => output.write_result(write).map(|((), path)| Some(path)),
+        None => write(&mut BufWriter::new(io::stdout())).map(|_| None),
     };
+    if written.is_err() && output.is_some() && !found.is_empty() {
+        exit::note("the file cannot be written, so the designs go to standard output");
+        format::write_text(io::stdout(), &puzzles(&found))?;
+    }
+    let path = written?;
     for found in &found {
         exit::note(format_args!("{}: {}", found.puzzle.name, merits(found)));
     }
-    if let Some(path) = &args.output {
+    if let Some(path) = path {
         exit::note(format_args!(
             "wrote {} with {}",
             path.display(),
@@ -150,6 +159,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     Ok(interrupted.unwrap_or(ExitCode::SUCCESS))
+}
+
+fn puzzles(found: &[Invention]) -> Vec<Puzzle> {
+    found.iter().map(|found| found.puzzle.clone()).collect()
 }
 
 /// The target with the pieces that a design takes over as they are.
@@ -210,9 +223,9 @@ impl Args {
 }
 
 fn is_xmpuzzle(path: &Path) -> Result<bool, Usage> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("xmpuzzle") => Ok(true),
-        Some("quader" | "txt") => Ok(false),
+    match output::extension(path).as_str() {
+        "xmpuzzle" => Ok(true),
+        "quader" | "txt" => Ok(false),
         _ => Err(Usage(format!("--output {} must end in .quader or .xmpuzzle", path.display()))),
     }
 }

@@ -10,7 +10,8 @@ use clap::ValueEnum;
 
 use crate::bench::record::Record;
 use crate::bench::store;
-use crate::files::{input, output};
+use crate::files::input;
+use crate::files::output::{ForceFlag, Kind, Output};
 use crate::process::exit;
 use crate::render::bench::{chart, compare, csv, tables};
 
@@ -18,7 +19,7 @@ use crate::render::bench::{chart, compare, csv, tables};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader report bench-results
-  quader report bench-results --out bench-results
+  quader report bench-results --out bench-results --force
   quader report --compare before.json after.json")]
 pub struct Args {
     /// Folders of records, or single records
@@ -33,6 +34,9 @@ pub struct Args {
     /// Compare records, or folders of them, with the first, and say which differences exceed their noise
     #[arg(long, num_args = 1.., value_name = "RECORD", action = clap::ArgAction::Set, conflicts_with_all = ["paths", "format", "out"])]
     compare: Vec<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,7 +52,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !args.compare.is_empty() {
         compare::write(stdout, &load_compared(&args.compare)?)?;
     } else if let Some(folder) = &args.out {
-        write_files(folder, &load_all(&args.paths)?)?;
+        write_files(folder, &load_all(&args.paths)?, args.force)?;
     } else {
         write(stdout, args.format, &load_all(&args.paths)?)?;
     }
@@ -98,16 +102,17 @@ fn write(out: &mut dyn Write, format: Format, records: &[Record]) -> Result<()> 
     Ok(())
 }
 
-fn write_files(folder: &Path, records: &[Record]) -> Result<()> {
+fn write_files(folder: &Path, records: &[Record], force: ForceFlag) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for (name, format) in [
-        ("results.md", Format::Markdown),
-        ("results.csv", Format::Csv),
-        ("results.svg", Format::Svg),
-    ] {
-        let path = folder.join(name);
-        output::write_file(&path, |out| write(out, format, records))?;
-        exit::note(format_args!("wrote {}", path.display()));
+    let files = [
+        ("results.md", Kind::Document, Format::Markdown),
+        ("results.csv", Kind::Document, Format::Csv),
+        ("results.svg", Kind::Sheet, Format::Svg),
+    ];
+    let outputs = files.iter().map(|&(name, kind, _)| Output::new(&folder.join(name), kind, force));
+    for (output, (name, _, format)) in outputs.collect::<Result<Vec<_>>>()?.iter().zip(files) {
+        output.write(|out| write(out, format, records))?;
+        exit::note(format_args!("wrote {}", folder.join(name).display()));
     }
     Ok(())
 }

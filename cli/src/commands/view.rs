@@ -8,7 +8,7 @@ use clap::value_parser;
 use quader_draw::svg;
 use quader_draw::viewer::Page;
 
-use crate::files::output;
+use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::listing::ListFlags;
 use crate::flags::source::Source;
 use crate::listing::{Listing, Outcome};
@@ -41,25 +41,29 @@ pub struct Args {
     challenge: bool,
     #[command(flatten)]
     search: ListFlags,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.source.refuse_as_output(&args.output)?;
-    let extension = args.output.extension().map(|extension| extension.to_ascii_lowercase());
-    let is_sheet = match extension.as_ref().map(|extension| extension.to_str()) {
-        None | Some(Some("html" | "htm")) => false,
-        Some(Some("svg")) if args.challenge => true,
+    let is_sheet = match output::extension(&args.output).as_str() {
+        "" | "html" | "htm" => false,
+        "svg" if args.challenge => true,
         _ => bail!(Usage(format!(
             "--output {} must end in .html, or in .svg with --challenge; `quader solve` writes pictures of solutions",
             args.output.display()
         ))),
     };
+    let output =
+        Output::new(&args.output, if is_sheet { Kind::Sheet } else { Kind::Page }, args.force)?;
     let puzzle = args.source.load_one()?;
     puzzle.require_shapes()?;
     let mut page = Page::new(&puzzle, args.challenge);
     if !args.challenge {
         return Listing::new(&puzzle, &args.search, Some(args.limit))?.into_file(
-            &args.output,
+            &output,
             |listing, out| {
                 let outcome = gather(listing, &mut page)?;
                 let contents = outcome.in_words();
@@ -73,7 +77,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let outcome = gather(Listing::new(&puzzle, &args.search, Some(1))?, &mut page)?;
     ensure!(!page.is_empty(), "nothing to set as a challenge: {}", outcome.in_words());
     let heading = render::heading(&args.source, &puzzle, "a challenge");
-    output::write_file(&args.output, |out| match is_sheet {
+    output.write(|out| match is_sheet {
         true => Ok(svg::write_challenge(&puzzle, &heading, out)?),
         false => Ok(page.write(&heading, "", out)?),
     })?;

@@ -2,4 +2,3 @@
 
 pub mod input;
 pub mod output;
-mod precious;

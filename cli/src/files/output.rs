@@ -1,59 +1,160 @@
-//! Writes a file completely or not at all.
+//! Writes a file completely or not at all, and never over one that the user may want to keep.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
 use super::input;
-use super::precious::{holds_puzzle, holds_riddle};
 use crate::process::exit::Usage;
 use crate::process::interrupt;
 
-/// Creates or replaces the file at `path` with what `fill` writes. If anything fails, a file
-/// that was there stays as it was. Only a puzzle replaces a puzzle.
-pub fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let failed = || format!("cannot write {}", input::label(path));
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        let file = File::options().write(true).open(path).with_context(failed)?;
-        return fill_file(&file, fill, failed);
+/// What a file is to hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Page,
+    Sheet,
+    Mesh,
+    /// Anything that a person may also write or edit, such as a puzzle.
+    Document,
+}
+
+impl Kind {
+    /// Its name and its extensions, if quader can always make such a file again.
+    fn picture(self) -> Option<(&'static str, &'static [&'static str])> {
+        match self {
+            Self::Page => Some(("a web page", &["html", "htm"])),
+            Self::Sheet => Some(("a sheet", &["svg"])),
+            Self::Mesh => Some(("a mesh", &["stl"])),
+            Self::Document => None,
+        }
     }
-    let links = links(path).with_context(failed)?;
-    if links.iter().any(|link| is_descriptor(link)) {
-        // The shell has opened this file, and has emptied it if that was wanted.
-        let named = Handle::from_path(path).ok();
-        let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
-        return match streams.find(|stream| named.as_ref() == Some(stream)) {
-            Some(stream) => fill_file(stream.as_file(), fill, failed),
-            None => {
-                let file = File::options().append(true).open(path).with_context(failed)?;
-                fill_file(&file, fill, failed)
-            }
+
+    fn owns(self, path: &Path) -> bool {
+        self.picture().is_some_and(|(_, endings)| endings.contains(&extension(path).as_str()))
+    }
+}
+
+// A doc comment here would replace each command's own help.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct ForceFlag {
+    /// Replace a file that is there. A page, a sheet or a mesh replaces its like without this
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// A place to write to. It is checked before the work starts, so that none is lost to a bad name.
+pub struct Output {
+    path: PathBuf,
+    /// Where its links lead. `None` for a device, a pipe or a file that the shell has opened.
+    file: Option<PathBuf>,
+    may_replace: bool,
+}
+
+impl Output {
+    pub fn new(path: &Path, kind: Kind, ForceFlag { force }: ForceFlag) -> Result<Self> {
+        /// The outputs of this command so far.
+        static TAKEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+        let (name, old) = (input::label(path), fs::metadata(path).ok());
+        let mut links = links(path).with_context(|| failed(path))?;
+        if old.as_ref().is_some_and(|old| !old.is_file())
+            || links.iter().any(|it| is_descriptor(it))
+        {
+            return Ok(Self { path: path.into(), file: None, may_replace: true });
+        }
+        if let Some((what, endings)) = kind.picture().filter(|_| !kind.owns(path)) {
+            let hint =
+                if kind == Kind::Page { ", and print it or make a PDF in a browser" } else { "" };
+            bail!(Usage(format!(
+                "{name} would hold {what}: end its name in .{}{hint}",
+                endings[0]
+            )));
+        }
+        let file = links.pop().unwrap_or_default();
+        // An empty file, such as `mktemp` makes, has nothing to lose.
+        let may_replace = force || kind.owns(&file) || old.as_ref().is_some_and(|it| it.len() == 0);
+        ensure!(old.is_none() || may_replace, Usage(format!("{name} exists; --force replaces it")));
+        let whole = folder(&file).canonicalize().with_context(|| failed(path))?;
+        let whole = whole.join(file.file_name().unwrap_or_default());
+        let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+        ensure!(!taken.contains(&whole), Usage(format!("two outputs are both called {name}")));
+        taken.push(whole);
+        Ok(Self { path: path.into(), file: Some(file), may_replace })
+    }
+
+    /// Writes what `fill` gives. If anything fails, a file that was there stays as it was.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let ((), path) = self.write_result(|out| fill(out).map(|()| ((), true)))?;
+        ensure!(
+            path == self.path,
+            "{} has appeared, so wrote {}",
+            self.path.display(),
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// The same for a result that may prove incomplete: `fill` also tells whether it is whole. One
+    /// that is not replaces no file, but goes beside it. Returns where it went.
+    pub fn write_result<T>(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> Result<(T, bool)>,
+    ) -> Result<(T, PathBuf)> {
+        let failed = || failed(&self.path);
+        let Some(file) = &self.file else {
+            let stream = open_stream(&self.path).with_context(failed)?;
+            return Ok((fill_file(&stream, fill, failed)?.0, self.path.clone()));
         };
+        // Unlike tempfile's own, a file made this way has the usual permissions.
+        let create = |path: &Path| interrupt::temporary(path, |path| File::create_new(path));
+        let new = tempfile::Builder::new().prefix(".quader-").make_in(folder(file), create);
+        let new = new.with_context(failed)?;
+        if let Ok(old) = fs::metadata(file) {
+            ensure!(!old.permissions().readonly(), "{}: the file is read-only", failed());
+            new.as_file().set_permissions(old.permissions()).with_context(failed)?;
+        }
+        let (value, is_whole) = fill_file(new.as_file(), fill, failed)?;
+        new.as_file().sync_all().with_context(failed)?;
+        // Another file may have taken the name during a long search.
+        let is_free = !fs::metadata(file).is_ok_and(|old| old.len() > 0);
+        let beside = (!(is_free || self.may_replace && is_whole)).then(|| beside(file, is_whole));
+        new.persist(beside.as_ref().unwrap_or(file)).map_err(|it| it.error).with_context(failed)?;
+        // This keeps the new name through a power cut. Not every system can do it.
+        _ = File::open(folder(file)).and_then(|folder| folder.sync_all());
+        Ok((value, beside.unwrap_or_else(|| self.path.clone())))
     }
-    let path = links.last().map_or(path, PathBuf::as_path);
-    // Unlike tempfile's own, a file made this way has the usual permissions.
-    let create = |path: &Path| interrupt::temporary(path, |path| File::create_new(path));
-    let new = tempfile::Builder::new().prefix(".quader-").make_in(folder(path), create);
-    let new = new.with_context(failed)?;
-    if let Some(old) = &old {
-        ensure!(!old.permissions().readonly(), "{}: the file is read-only", failed());
-        new.as_file().set_permissions(old.permissions()).with_context(failed)?;
+}
+
+/// In lower case; empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn failed(path: &Path) -> String {
+    format!("cannot write {}", input::label(path))
+}
+
+/// The first free name of `all.partial.svg`, `all.partial-2.svg` and so on.
+fn beside(file: &Path, is_whole: bool) -> PathBuf {
+    let word = if is_whole { "new" } else { "partial" };
+    let name = |number: u64| {
+        let number = if number == 1 { String::new() } else { format!("-{number}") };
+        file.with_extension(format!("{word}{number}.{}", extension(file)).trim_end_matches('.'))
+    };
+    (1..).map(name).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// The shell has emptied a file that it opened, if that was wanted, and may write to it after us.
+fn open_stream(path: &Path) -> std::io::Result<File> {
+    let named = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+    match streams.find(|stream| named.as_ref() == Some(stream)) {
+        Some(stream) => stream.as_file().try_clone(),
+        None => File::options().append(true).open(path),
     }
-    let value = fill_file(new.as_file(), fill, failed)?;
-    let loses = |holds: fn(&Path) -> bool| holds(path) && !holds(new.path());
-    if old.is_some_and(|old| old.len() > 0) && (loses(holds_puzzle) || loses(holds_riddle)) {
-        bail!(Usage(format!("{}: it holds a puzzle, which would be lost", failed())));
-    }
-    new.as_file().sync_all().with_context(failed)?;
-    new.persist(path).map_err(|error| error.error).with_context(failed)?;
-    // This keeps the new name through a power cut. Not every system can do it.
-    _ = File::open(folder(path)).and_then(|folder| folder.sync_all());
-    Ok(value)
 }
 
 /// Whether both are the same plain file. An `input` of `-` is standard input.
@@ -101,23 +202,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_list_of_riddles_is_not_replaced() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("list.txt");
-        for list in ["4 7 -> 9\n", "# easy\r\nTO+GO=OUT\r\n", "1. TO+GO=OUT"] {
-            fs::write(&path, list).unwrap();
-            let refused = write_file(&path, |out| Ok(out.write_all(b"<html>")?)).unwrap_err();
-            assert!(refused.to_string().contains("holds a puzzle"), "{list}");
-            assert_eq!(fs::read_to_string(&path).unwrap(), list);
-        }
-    }
-
-    #[test]
     fn a_failed_write_keeps_the_old_file_and_leaves_no_other() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.txt");
-        write_file(&path, |out| Ok(out.write_all(b"old")?)).unwrap();
-        let failed = write_file(&path, |out| -> Result<()> {
+        let output = Output::new(&path, Kind::Document, ForceFlag { force: true }).unwrap();
+        output.write(|out| Ok(out.write_all(b"old")?)).unwrap();
+        let failed = output.write(|out| {
             out.write_all(b"new")?;
             anyhow::bail!("stopped")
         });

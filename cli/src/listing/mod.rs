@@ -3,7 +3,6 @@
 mod outcome;
 
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use quader_draw::labels;
 use quader_engine::apart::{Lock, Separation};
 use quader_engine::{Cancel, Judged, Options, Packing, Plan, Puzzle, Seen, Symmetry};
 
-use crate::files::output;
+use crate::files::output::Output;
 use crate::flags::listing::ListFlags;
 use crate::flags::search;
 use crate::process::{exit, interrupt};
@@ -172,14 +171,18 @@ impl Listing {
         }
     }
 
-    /// Replaces the file at `path` with what `fill` writes, and says what it holds.
+    /// Gives `output` what `fill` writes, and says what it holds.
     pub fn into_file(
         self,
-        path: &Path,
+        output: &Output,
         fill: impl FnOnce(Self, &mut dyn Write) -> Result<Outcome>,
     ) -> Result<ExitCode> {
-        match output::write_file(path, |out| fill(self, out)) {
-            Ok(outcome) => Ok(outcome.report(&format!("wrote {} with ", path.display()))),
+        let is_whole = |outcome: Outcome| {
+            let is_whole = outcome.interrupted.is_none();
+            (outcome, is_whole)
+        };
+        match output.write_result(|out| fill(self, out).map(is_whole)) {
+            Ok((outcome, path)) => Ok(outcome.report(&format!("wrote {} with ", path.display()))),
             Err(error) => {
                 let early: InterruptedEarly = error.downcast()?;
                 exit::note(&early);

@@ -1,8 +1,9 @@
 //! Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop the search.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -14,8 +15,8 @@ use super::exit;
 const GRACE: Duration = Duration::from_millis(800);
 const SIGINT: i32 = 2;
 
-/// 128 and the signal's number, as shells report it.
-static CODE: AtomicU8 = AtomicU8::new(128 + SIGINT as u8);
+/// The latest signal, or 0.
+static SIGNAL: AtomicI32 = AtomicI32::new(0);
 static FINISHING: AtomicBool = AtomicBool::new(false);
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -34,7 +35,7 @@ pub fn watch() -> Cancel {
 pub fn finish(what: &str) -> ExitCode {
     FINISHING.store(true, Ordering::Relaxed);
     exit::note(format_args!("interrupted: {what} is incomplete"));
-    ExitCode::from(CODE.load(Ordering::Relaxed))
+    ExitCode::FAILURE
 }
 
 /// Makes a temporary file with `create`, and has it removed if a signal ends the program.
@@ -52,7 +53,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 /// A second signal ends even a command that is saving its work.
 fn stop(cancel: &Cancel, signal: i32) {
     let is_first = !cancel.is_cancelled();
-    CODE.store(128 + signal as u8, Ordering::Relaxed);
+    SIGNAL.store(signal, Ordering::Relaxed);
     cancel.cancel();
     std::thread::sleep(GRACE);
     if !(is_first && FINISHING.load(Ordering::Relaxed)) {
@@ -65,14 +66,30 @@ pub fn abandon() -> ! {
     let unfinished = unfinished();
     unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
     exit::note("interrupted: the result is incomplete");
-    std::process::exit(CODE.load(Ordering::Relaxed).into());
+    die(SIGNAL.load(Ordering::Relaxed))
+}
+
+/// Ends the program by the signal that it caught, if any. Only then does a shell leave its loop.
+pub fn die_if_signalled() {
+    let signal = SIGNAL.load(Ordering::Relaxed);
+    if signal != 0 {
+        _ = io::stdout().flush();
+        die(signal);
+    }
+}
+
+fn die(signal: i32) -> ! {
+    #[cfg(unix)]
+    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    std::process::exit(128 + signal)
 }
 
 #[cfg(unix)]
-fn listen(cancel: Cancel) -> std::io::Result<()> {
+fn listen(cancel: Cancel) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGTERM};
 
-    let wanted = [SIGINT, SIGTERM].into_iter().chain(ends_on_hangup().then_some(SIGHUP));
+    let mut wanted =
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&it| !super::system::is_ignored(it));
     // The thread comes first: a signal that nothing waits for would be ignored.
     let mut signals = signal_hook::iterator::Signals::new([0; 0])?;
     let handle = signals.handle();
@@ -83,18 +100,7 @@ fn listen(cancel: Cancel) -> std::io::Result<()> {
             signals.pending().for_each(drop);
         }
     })?;
-    wanted.into_iter().try_for_each(|signal| handle.add_signal(signal))
-}
-
-/// False under `nohup`, whose count must go on. Where the system does not tell, a terminal does.
-#[cfg(unix)]
-fn ends_on_hangup() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    match ignored.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
-        Some(mask) => mask & 1 == 0,
-        None => std::io::IsTerminal::is_terminal(&std::io::stderr()),
-    }
+    wanted.try_for_each(|signal| handle.add_signal(signal))
 }
 
 #[cfg(not(unix))]

@@ -2,5 +2,11 @@
 
 pub mod exit;
 pub mod interrupt;
-#[cfg(target_os = "linux")]
-pub mod supervisor;
+#[cfg(unix)]
+mod system;
+
+/// Prepares the process, before it has a second thread.
+pub fn prepare() {
+    #[cfg(unix)]
+    system::prepare();
+}

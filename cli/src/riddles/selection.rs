@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use quader_draw::worksheet::{self, MAX_TASKS, Sheet};
 
-use crate::files::output;
+use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::process::exit::{Usage, note};
 
 /// The reasoning for so many easy cryptarithms fills a page.
 const GENERATED_TASKS: usize = 4;
-const OTHER_FORMATS: [&str; 7] = ["pdf", "doc", "docx", "odt", "png", "jpg", "svg"];
 
 #[derive(clap::Args)]
 pub struct SelectionArgs {
@@ -26,6 +26,10 @@ pub struct SelectionArgs {
     /// Another number picks other riddles
     #[arg(long, value_name = "N", default_value_t = 0, requires = "generate")]
     seed: u64,
+    #[command(flatten)]
+    pub force: ForceFlag,
+    #[arg(skip)]
+    output: OnceLock<Output>,
 }
 
 impl SelectionArgs {
@@ -37,14 +41,11 @@ impl SelectionArgs {
         Ok(size.map(|size| Sample { size, seed: self.seed, kept: BTreeMap::new() }))
     }
 
-    /// Refuses a worksheet whose name promises another format.
+    /// Refuses a name that cannot take the worksheet, before any search.
     pub fn check_name(&self) -> Result<()> {
-        let ending = self.worksheet.as_ref().and_then(|path| path.extension()).unwrap_or_default();
-        let message = "a worksheet is a web page: end its name in .html, and print it or save it as a PDF from a browser";
-        ensure!(
-            !OTHER_FORMATS.iter().any(|it| ending.eq_ignore_ascii_case(it)),
-            Usage(message.into())
-        );
+        if let Some(path) = &self.worksheet {
+            _ = self.output.set(Output::new(path, Kind::Page, self.force)?);
+        }
         Ok(())
     }
 
@@ -67,10 +68,12 @@ impl SelectionArgs {
 
     /// Writes the worksheet, if one is wanted.
     pub fn write_sheet(&self, sheet: impl FnOnce() -> Result<Sheet>) -> Result<()> {
-        let Some(path) = &self.worksheet else { return Ok(()) };
+        let Some((path, output)) = self.worksheet.as_ref().zip(self.output.get()) else {
+            return Ok(());
+        };
         let sheet = sheet()?;
         ensure!(!sheet.tasks.is_empty(), "there is no riddle to put on a worksheet");
-        output::write_file(path, |out| Ok(worksheet::write(&sheet, out)?))?;
+        output.write(|out| Ok(worksheet::write(&sheet, out)?))?;
         note(format_args!("wrote {}", path.display()));
         Ok(())
     }

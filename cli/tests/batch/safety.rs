@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -19,14 +20,15 @@ fn send(signal: &str, process: u32) {
 
 #[test]
 fn every_polite_signal_ends_a_command_as_ctrl_c_does() {
-    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
-        // Where the tests run under `nohup`, so does the command.
-        let hang_up = Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap();
-        if signal == "HUP" && (hang_up.success() || !cfg!(target_os = "linux")) {
+    for (signal, number) in [("INT", 2), ("TERM", 15), ("HUP", 1)] {
+        // Where the tests run with a signal ignored, so does the command.
+        let own = Command::new("sh").args(["-c", &format!("kill -{signal} $$")]).status().unwrap();
+        if own.success() {
             continue;
         }
-        let folder = Folder::with(&[("in", "box 12x12\npiece copies 72\n##")]);
-        let mut command = folder.command("solve in -o out.xmpuzzle --threads 1");
+        let dominoes = "box 12x12\npiece copies 72\n##";
+        let folder = Folder::with(&[("in", dominoes), ("out.xmpuzzle", "whole")]);
+        let mut command = folder.command("solve in -o out.xmpuzzle --force --threads 1");
         let child = command.stderr(Stdio::piped()).spawn().unwrap();
         while temporary_files(&folder) == 0 {
             std::thread::sleep(Duration::from_millis(5));
@@ -34,24 +36,31 @@ fn every_polite_signal_ends_a_command_as_ctrl_c_does() {
         send(signal, child.id());
         let output = child.wait_with_output().unwrap();
         let messages = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), temporary_files(&folder)), (Some(code), 0), "{messages}");
+        assert_eq!((output.status.signal(), temporary_files(&folder)), (Some(number), 0));
         assert!(messages.contains("interrupted"), "{messages}");
+        assert_eq!(folder.read("out.xmpuzzle"), b"whole");
+        let has_partial = folder.0.path().join("out.partial.xmpuzzle").exists();
+        assert_eq!(messages.contains("wrote out.partial.xmpuzzle"), has_partial, "{messages}");
+        assert!(has_partial || !messages.contains("the first"), "{messages}");
     }
 }
 
 #[test]
-fn a_count_under_nohup_outlives_its_terminal() {
+fn signals_that_were_ignored_stay_ignored() {
     let folder = Folder::with(&[("in", ENDLESS)]);
-    let script =
-        format!("trap '' HUP; exec '{}' batch soma in --threads 1", env!("CARGO_BIN_EXE_quader"));
+    let script = format!(
+        "trap '' HUP INT; exec '{}' batch soma in --threads 1",
+        env!("CARGO_BIN_EXE_quader")
+    );
     let mut shell = Command::new("sh");
     shell.args(["-c", &script]).current_dir(&folder.0).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = shell.spawn().unwrap();
     std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
     send("HUP", child.id());
+    send("INT", child.id());
     std::thread::sleep(Duration::from_millis(100));
     send("TERM", child.id());
-    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
 }
 
 #[test]
@@ -62,10 +71,10 @@ fn a_puzzle_is_never_lost_under_an_output() {
         "hourglass 4 7 --target 9 --html in.quader",
         "hourglass 4 7 --target 9 --html plain",
         "view soma -o plain",
-        "convert soma plain --to stl",
-        "convert - plain --to text",
-        "convert --pieces - --box 1x6 -o plain --to text",
-        "convert plain hard.txt",
+        "convert soma plain --to stl --force",
+        "convert - plain --to text --force",
+        "convert --pieces - --box 1x6 -o plain --to text --force",
+        "convert plain hard.txt --force",
     ] {
         let input = File::open(folder.0.path().join("plain")).unwrap();
         let output = folder.command(args).stdin(input).output().unwrap();
@@ -77,7 +86,7 @@ fn a_puzzle_is_never_lost_under_an_output() {
         assert_eq!(temporary_files(&folder), 0);
     }
     for format in ["text", "json", "xmpuzzle", "text"] {
-        folder.run(&format!("convert soma plain --to {format}"), 0);
+        folder.run(&format!("convert soma plain --to {format} --force"), 0);
     }
 }
 

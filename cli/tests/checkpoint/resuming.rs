@@ -144,7 +144,10 @@ fn a_full_disk_stops_the_count_and_keeps_the_saved_work() {
 fn an_interrupted_shard_prints_no_result() {
     let folder = Folder::new();
     let child = start(&folder, "ct --kernel classic --threads 1 --shard 0/2", 3);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(130), 0));
+    assert_eq!(
+        (std::os::unix::process::ExitStatusExt::signal(&output.status), output.stdout.len()),
+        (Some(15), 0)
+    );
 }

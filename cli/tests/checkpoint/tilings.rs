@@ -63,7 +63,7 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
         let mut child = child.unwrap();
         std::thread::sleep(Duration::from_secs_f64(0.02 * 1.25_f64.powi(round)));
         std::process::Command::new("kill")
-            .args(["-INT", &child.id().to_string()])
+            .args(["-TERM", &child.id().to_string()])
             .status()
             .unwrap();
         child.wait().unwrap();

@@ -117,7 +117,7 @@ fn solve_lists_the_moves_or_the_lock() {
 fn a_file_with_moves_points_to_the_flag() {
     let folder = Folder::new();
     for (flag, has_moves) in [("", false), (" --take-apart", true)] {
-        folder.run(&format!("solve box.quader -o box.xmpuzzle{flag}"), 0);
+        folder.run(&format!("solve box.quader -o box.xmpuzzle --force{flag}"), 0);
         let [out, _] = folder.run("count box.xmpuzzle", 0);
         assert!(
             out.contains("matches the count") && out.contains("--take-apart") == has_moves,

@@ -89,7 +89,7 @@ fn a_bad_flag_value_exits_with_2_and_names_the_cause() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_exits_with_130_and_marks_the_count_incomplete() {
+fn a_signal_ends_the_program_and_marks_the_count_incomplete() {
     use std::io::{BufRead, BufReader, Write};
     use std::process::{Command, Stdio};
     use std::time::Duration;
@@ -107,7 +107,7 @@ fn ctrl_c_exits_with_130_and_marks_the_count_incomplete() {
     assert_eq!(reports.next().unwrap()["solutions"], 240);
     // A progress bar would be drawn in this time.
     std::thread::sleep(Duration::from_millis(700));
-    finish(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]), 0);
+    finish(Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]), 0);
 
     // On a busy machine the signal may come during planning, which leaves no report.
     for report in reports {
@@ -115,7 +115,7 @@ fn ctrl_c_exits_with_130_and_marks_the_count_incomplete() {
     }
     let output = child.wait_with_output().unwrap();
     let err = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(130), "{err}");
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(15), "{err}");
     let messages =
         ["count", "result"].map(|what| format!("interrupted: the {what} is incomplete\n"));
     assert!(messages.contains(&err), "off a terminal, stderr holds nothing else: {err:?}");

@@ -83,7 +83,7 @@ fn a_challenge_sheet_does_not_depend_on_how_the_pieces_lie() {
 fn an_xmpuzzle_claims_a_count_only_if_it_is_burrtools_own() {
     let folder = Scratch::with("");
     for (flags, count) in [("", Some(240)), (" --limit 5", None), (" --symmetry rotation", None)] {
-        assert_eq!(folder.stdout(&format!("solve soma -o s.xmpuzzle{flags}")), "");
+        assert_eq!(folder.stdout(&format!("solve soma -o s.xmpuzzle --force{flags}")), "");
         let problem = format::read(&folder.file("s.xmpuzzle"), "s").unwrap().remove(0);
         assert_eq!(problem.stored_count, count);
         assert!(problem.skipped.contains(&"stored solutions"));

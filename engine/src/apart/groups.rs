@@ -11,17 +11,22 @@ pub(crate) struct Groups(Vec<Vec<Group>>);
 impl Groups {
     pub fn of(pieces: &[Piece]) -> Self {
         let any = pieces.iter().any(|piece| !piece.groups.is_empty());
-        Self(pieces.iter().filter(|_| any).map(|piece| piece.groups.clone()).collect())
+        let of_piece = |piece: &Piece| {
+            let binding =
+                |it: &Group| Group::new(it.id, it.copies.filter(|&most| most < piece.max));
+            piece.groups.iter().map(binding).collect()
+        };
+        Self(pieces.iter().filter(|_| any).map(of_piece).collect())
     }
 
     fn of_body(&self, body: &Body) -> &[Group] {
         self.0.get(body.piece as usize).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether all bodies of `part` have the same group as their only one.
+    /// Whether all bodies of `part` have the same group as their only one, with room for all copies.
     pub(super) fn is_finished(&self, bodies: &[Body], part: BodySet) -> bool {
         let mut only = members(part).map(|body| match self.of_body(&bodies[body]) {
-            [group] => Some(group.id),
+            [Group { id, copies: None }] => Some(*id),
             _ => None,
         });
         only.next().flatten().is_some_and(|id| only.all(|other| other == Some(id)))

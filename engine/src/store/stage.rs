@@ -44,10 +44,13 @@ impl StageFile {
     /// For when the work is done.
     pub fn remove(&self) {
         // A stale file is harmless, as it names its job.
-        for path in [&with_ending(&self.path, ".new"), &self.path] {
-            if is_stage(path) {
-                _ = fs::remove_file(path);
-            }
+        [".new", ""].into_iter().for_each(|ending| self.remove_if_stage(ending));
+    }
+
+    fn remove_if_stage(&self, ending: &str) {
+        let path = with_ending(&self.path, ending);
+        if is_stage(&path) {
+            _ = fs::remove_file(path);
         }
     }
 
@@ -110,7 +113,8 @@ impl Shelf for StageFile {
         };
         if is_due {
             let start = Instant::now();
-            let written = self.write(job, stage, halted);
+            let written =
+                self.write(job, stage, halted).inspect_err(|_| self.remove_if_stage(".new"));
             written.map_err(|error| failure(&self.path, format!("cannot write it: {error}")))?;
             *last = (Instant::now(), start.elapsed());
         }

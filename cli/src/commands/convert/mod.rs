@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use print::Print;
 use quader_engine::{Puzzle, format, limits};
 
-use crate::files::output;
+use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 
@@ -33,6 +33,9 @@ pub struct Args {
     /// The format to write [default: by the output's extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,
+    #[command(flatten)]
+    force: ForceFlag,
+
     #[command(flatten)]
     print: Print,
 }
@@ -113,9 +116,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         skipped.extend(loaded.skipped);
     }
     if let Some(path) = path.as_ref().filter(|_| args.print.split) {
-        args.print.write_each(&puzzles, path, &args.source)?;
+        args.print.write_each(&puzzles, path, &args.source, args.force)?;
     } else if let Some(path) = path {
-        output::write_file(&path, |out| format.write(out, &puzzles, &args.print))?;
+        let kind = if format == Format::Stl { Kind::Mesh } else { Kind::Document };
+        Output::new(&path, kind, args.force)?
+            .write(|out| format.write(out, &puzzles, &args.print))?;
     } else {
         let mut out = BufWriter::new(io::stdout().lock());
         format.write(&mut out, &puzzles, &args.print)?;

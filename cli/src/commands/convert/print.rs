@@ -1,5 +1,6 @@
 //! The flags of `quader convert` for 3D printing, and the STL files that they ask for.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use quader_draw::stl::{self, Part, Sizes};
 use quader_engine::{Grid, Puzzle};
 
-use crate::files::output;
+use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 
@@ -70,20 +71,28 @@ impl Print {
     }
 
     /// Writes each part, with its copies, into a file whose name begins as `path`'s does.
-    pub fn write_each(&self, puzzles: &[Puzzle], path: &Path, source: &Source) -> Result<()> {
+    pub fn write_each(
+        &self,
+        puzzles: &[Puzzle],
+        path: &Path,
+        source: &Source,
+        force: ForceFlag,
+    ) -> Result<()> {
         let parts = self.parts(puzzles)?;
-        let mut paths = Vec::new();
-        for (index, part) in parts.iter().enumerate() {
+        let (mut outputs, mut taken) = (Vec::new(), HashSet::new());
+        for part in &parts {
             // Many file systems take `a` and `A` for the same name.
-            let clashes = parts[..index].iter().any(|it| it.name.eq_ignore_ascii_case(&part.name));
-            let number = if clashes { format!("-{}", index + 1) } else { String::new() };
+            let numbered = (2..).map(|number| format!("{}-{number}", part.name));
+            let mut endings = [part.name.clone()].into_iter().chain(numbered);
+            let ending = endings.find(|it| taken.insert(it.to_lowercase())).unwrap_or_default();
             let mut name = path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{}{number}.stl", part.name));
-            paths.push(path.with_file_name(name));
+            name.push(format!("-{ending}.stl"));
+            let path = path.with_file_name(name);
+            source.refuse_as_output(&path)?;
+            outputs.push((Output::new(&path, Kind::Mesh, force)?, path));
         }
-        paths.iter().try_for_each(|path| source.refuse_as_output(path))?;
-        for (part, path) in parts.chunks(1).zip(paths) {
-            output::write_file(&path, |out| Ok(stl::write(part, self.sizes(), out)?))?;
+        for (part, (output, path)) in parts.chunks(1).zip(outputs) {
+            output.write(|out| Ok(stl::write(part, self.sizes(), out)?))?;
             exit::note(format_args!("wrote {}", path.display()));
         }
         Ok(())

@@ -101,8 +101,8 @@ fn parse_time_limit(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout().lock());
-    args.selection.check_name()?;
     args.selection.spare(args.file.as_ref().or(args.generate.as_ref()))?;
+    args.selection.check_name()?;
     match (&args.file, &args.generate) {
         (Some(path), _) => file::run(&args, path, &mut out)?,
         (_, Some(path)) => generate::run(&args, path, &mut out)?,

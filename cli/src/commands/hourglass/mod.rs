@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use quader_solvers_small::hourglass::{Answer, Minimize, Minutes, Options, Puzzle, solve};
 
-use crate::files::output;
+use crate::files::output::{Kind, Output};
 use crate::process::exit::{self, Usage};
 use crate::render::hourglass::{Report, json, page, sheet, text};
 use crate::riddles::selection::SelectionArgs;
@@ -111,8 +111,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if matches!(args.minimize, Goal::Prep) && !args.prep && args.file.is_none() {
         exit::note("note: --minimize prep changes nothing without --prep");
     }
-    args.selection.check_name()?;
     args.selection.spare(args.file.as_ref())?;
+    args.selection.check_name()?;
     let mut out = BufWriter::new(io::stdout().lock());
     let code = match (&args.file, args.target) {
         (Some(path), _) => file::run(&args, path, &mut out).map(|()| ExitCode::SUCCESS),
@@ -126,7 +126,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn solve_one(args: &Args, target: Minutes, out: &mut impl Write) -> anyhow::Result<ExitCode> {
     let glasses: Vec<_> = args.glasses.iter().map(|glass| glass.minutes).collect();
     let puzzle = Puzzle::new(&glasses, target).map_err(|error| Usage(error.to_string()))?;
-    let options = args.options();
+    let page = args.html.as_ref().map(|path| Output::new(path, Kind::Page, args.selection.force));
+    let (page, options) = (page.transpose()?, args.options());
     let searching = format!("searching for a shortest plan within {} MB", args.memory_limit);
     // The gcd rules a puzzle out at once, so with preparation a long search means a plan exists.
     let news = if args.prep {
@@ -137,8 +138,8 @@ fn solve_one(args: &Args, target: Minutes, out: &mut impl Write) -> anyhow::Resu
     let answer = note_if_slow(&news, || solve(&puzzle, &options))?;
     let report = Report::new(&puzzle, &answer, args.memory_limit);
     // The page comes first, so that a closed pipe cannot lose it.
-    if let Some(path) = &args.html {
-        output::write_file(path, |out| page::write(out, &report))?;
+    if let Some(page) = page {
+        page.write(|out| page::write(out, &report))?;
     }
     args.selection.write_sheet(|| Ok(sheet::of(vec![sheet::task(&report, args.prep)])))?;
     let is_planned = matches!(answer, Answer::Plan(_));

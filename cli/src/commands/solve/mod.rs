@@ -14,6 +14,7 @@ use quader_engine::format::SolutionWriter;
 use quader_engine::{PartialPacking, Puzzle, Symmetry};
 
 use crate::files::input;
+use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::listing::ListFlags;
 use crate::flags::source::Source;
 use crate::listing::{Listing, Outcome, Solution};
@@ -57,6 +58,9 @@ pub struct Args {
     hint: bool,
     #[command(flatten)]
     search: ListFlags,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 enum FileKind {
@@ -88,13 +92,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ))),
         (_, limit) => limit,
     };
+    let holds = if matches!(kind, FileKind::Svg) { Kind::Sheet } else { Kind::Document };
+    let output = Output::new(path, holds, args.force)?;
     let loaded = args.source.load_chosen()?;
     let puzzle = args.source.complete(loaded.puzzle?)?;
     puzzle.require_shapes()?;
     if matches!(kind, FileKind::Xmpuzzle) && loaded.skipped.contains(&"unused shapes") {
         exit::note("warning: not carried over: unused shapes");
     }
-    Listing::new(&puzzle, &args.search, limit)?.into_file(path, |listing, out| match kind {
+    Listing::new(&puzzle, &args.search, limit)?.into_file(&output, |listing, out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),
         FileKind::Svg => write_sheet(&args.source, &puzzle, listing, out),
     })

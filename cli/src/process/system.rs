@@ -1,0 +1,25 @@
+//! The calls into the C library that no safe crate offers.
+#![allow(unsafe_code)]
+
+/// Whether the program was started with `signal` ignored, as by `nohup` or by `&` in a script.
+pub fn is_ignored(signal: i32) -> bool {
+    // SAFETY: All zeros are a valid `sigaction`, and without a new action the call only fills it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+pub fn prepare() {
+    // A file that passes `ulimit -f` is then an error like a full disk, after which we clean up.
+    // SAFETY: Ignoring a signal installs no code.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if quader_engine::internal::MemoryLimit::get().is_some_and(|it| it.is_on_address_space()) {
+        // By default glibc reserves 64 MiB of address space for each thread.
+        // SAFETY: The call only sets a number of the allocator.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
