@@ -87,7 +87,9 @@ pub struct ThreadFlag {
 
 impl ThreadFlag {
     pub fn get(&self) -> usize {
-        self.threads.unwrap_or_else(|| Workers::available().min(Workers::LIMIT))
+        // Each worker takes a few megabytes of its own.
+        let room = (MemoryLimit::grant(u64::MAX) >> 22).clamp(1, Workers::LIMIT as u64);
+        self.threads.unwrap_or_else(Workers::available).min(room as usize)
     }
 }
 

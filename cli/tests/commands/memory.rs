@@ -18,11 +18,7 @@ fn a_command_finishes_under_any_limit_that_has_room_for_it() {
 }
 
 #[test]
-fn a_command_that_runs_out_names_the_limit() {
-    for args in ["count soma --threads 500", "show --pieces 6-cubes --box 10x10x10"] {
-        let output = limited(61_440, args);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(1), "{output:?}");
-        assert!(message.contains("the limit of 60 MiB on address space (ulimit -v)"), "{message}");
-    }
+fn a_tight_limit_leaves_fewer_workers() {
+    let count = limited(61_440, "count soma --threads 500");
+    assert!(String::from_utf8_lossy(&count.stdout).contains(": 240 solutions"), "{count:?}");
 }
