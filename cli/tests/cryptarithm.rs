@@ -3,6 +3,8 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
 use serde_json::{Value, json};
 
 struct Run {
@@ -137,8 +139,22 @@ fn bad_input_is_refused_with_its_cause() {
 
 #[test]
 fn labels_in_a_list_are_dropped() {
-    let labels =
-        ["Easy: ", "easy:", "Riddle 1: ", "1. ", "12.", "3) ", "(4) ", "b) ", "• ", "* ", "5\t"];
+    let labels = [
+        "Easy: ",
+        "easy:",
+        "Riddle 1: ",
+        "1. ",
+        "12.",
+        "3) ",
+        "(4) ",
+        "b) ",
+        "• ",
+        "* ",
+        "5\t",
+        "Easy - ",
+        "#1 ",
+        "1,easy,",
+    ];
     let list: String = labels.iter().map(|label| format!("{label}TO+GO=OUT\n")).collect();
     let rows = run(&["--file", "-"], list.as_bytes());
     let row = "TO + GO = OUT  1 solution      21 + 81 = 102\n";
@@ -157,7 +173,7 @@ fn labels_in_a_list_are_dropped() {
 
 #[test]
 fn a_doubtful_reading_gets_a_note() {
-    assert!(run(&["abcdx4=dcba"], b"").stderr.contains("X was read as a letter"));
+    assert!(run(&["EASY: TO+GO=OUT"], b"").stderr.contains("'EASY:' was dropped"));
 }
 
 #[test]
@@ -247,7 +263,7 @@ fn a_worksheet_spares_its_list_and_refuses_too_many_riddles() {
 
 #[test]
 fn a_start_that_may_be_a_label_gets_a_note() {
-    for start in ["Easy - ", "Easy – ", "1 - ", "-", "#1 "] {
+    for start in ["EASY - ", "1 - ", "-"] {
         let notes = run(&["--file", "-"], format!("{start}TO+GO=OUT").as_bytes()).stderr;
         assert!(notes.contains("line 1: ") && notes.contains("label"), "{start}: {notes}");
     }
@@ -270,5 +286,85 @@ fn a_worksheet_does_not_replace_standard_input() {
 fn a_time_limit_may_have_units() {
     for limit in ["1m30s", "90", "0", "0s"] {
         assert_eq!(record(&["TO+GO=OUT", "--time-limit", limit])["count"], 1, "{limit}");
+    }
+}
+
+/// The puzzles of a list as they were understood.
+fn understood(list: &str) -> Vec<String> {
+    let rows = run(&["--file", "-", "--json"], list.as_bytes());
+    assert_eq!(rows.code, 0, "{list:?}: {}", rows.stderr);
+    let puzzle =
+        |row| serde_json::from_str::<Value>(row).unwrap()["puzzle"].as_str().unwrap().into();
+    rows.stdout.lines().map(puzzle).collect()
+}
+
+#[test]
+fn a_list_may_have_titles_headings_and_other_columns() {
+    for list in [
+        "Riddles for class 5b\n\nTO+GO=OUT\nA+A=4",
+        "```\n1 - TO+GO=OUT\n2 - A+A=4\n```",
+        "TO+GO=OUT\t1\nA+A=4;easy",
+        "sep=,\nWeek 3,,\nNr,Puzzle,Solutions,Note\n1,TO+GO=OUT,1,\"two\nlines\"\n#2,A+A=4,1,A=2",
+        "Lösung;Rätsel\r\n21+81=102;TO+GO=OUT\r\n2+2=4;A+A=4",
+    ] {
+        assert_eq!(understood(list), ["TO + GO = OUT", "A + A = 4"], "{list:?}");
+    }
+    assert_eq!(run(&["--file", "-"], b"Nr,Puzzle\n1,to be done\n2,A+A=4").code, 1);
+    let refused = run(&["--file", "-"], b"Puzzle,Base\nA+A=10,16");
+    assert!(refused.code == 1 && refused.stdout.contains("--base"), "{}", refused.stdout);
+}
+
+#[test]
+fn remainders_and_long_divisions_are_solved() {
+    assert_eq!(record(&["AB / C = D R E"])["puzzle"], "AB / C = D remainder E");
+    let rows = "     FFN\n     ---\n      ENH\n      ENV\n      ---\n        F\n";
+    let division = format!("       KV\n   ------\nSE ) FKTH\n{rows}");
+    let solved = run(&[], division.as_bytes()).stdout;
+    assert!(solved.contains("1 solution.\n4729 / 63 = 75 remainder 4 |"), "{solved}");
+    let list = format!("{division}\nFKTH : SE = KV\n{rows}\nAB/C=D\n TO\n+GO\n---\nOUT");
+    let line = "FKTH / SE = KV remainder F | FFN | ENH - ENV";
+    assert_eq!(understood(&list), [line, line, "AB / C = D", "TO + GO = OUT"]);
+}
+
+#[test]
+fn titles_headings_and_other_columns_of_a_word_list_are_no_words() {
+    let plain = run(&["--generate", "-"], b"to go out");
+    for list in [
+        "word\nto\ngo\nout",
+        "My best words\n\nto\ngo\nout",
+        "Short words: to, go, out.",
+        "```text\n['to', 'go', 'out']\n```",
+        "Week one;;\nNr;Wort;Übersetzung\n1;to;zu\n2;go;gehen\n3;out;aus",
+        "verb,count\nto,5\ngo,3\nout,1",
+    ] {
+        let found = run(&["--generate", "-"], list.as_bytes());
+        assert!(found.stderr.ends_with(&plain.stderr), "{list:?}: {}", found.stderr);
+        assert_eq!(found.stdout, plain.stdout);
+    }
+}
+
+/// So many words that all their sums would take hours.
+fn many_words() -> Vec<u8> {
+    let mut rng = Pcg64::seed_from_u64(1);
+    let mut letter = || b"etaoinshrdlu"[rng.random_range(0..12)];
+    (0..3000).flat_map(|_| [letter(), letter(), letter(), letter(), letter(), b'\n']).collect()
+}
+
+#[test]
+fn picking_from_many_words_stops_once_there_are_enough() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = folder.path().join("sheet.html");
+    let args = ["--generate", "-", "--time-limit", "0", "--worksheet", sheet.to_str().unwrap()];
+    let picked = run(&args, &many_words());
+    assert_eq!(picked.stdout.matches("# easy\n").count(), 4, "{}", picked.stderr);
+    assert!(picked.stderr.contains("words make at least") && sheet.exists());
+    assert_eq!(understood(&picked.stdout).len(), 4);
+}
+
+#[test]
+fn generating_obeys_the_time_limit_and_says_that_it_fell_short() {
+    for more in [&[][..], &["--count", "100000"], &["--terms", "12"]] {
+        let cut = run(&[&["--generate", "-", "--time-limit", "0.1"], more].concat(), &many_words());
+        assert!(cut.code == 1 && cut.stderr.contains("time limit ended"), "{}", cut.stderr);
     }
 }

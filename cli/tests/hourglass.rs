@@ -152,12 +152,18 @@ fn a_page_never_shows_an_earlier_puzzle() {
 }
 
 #[test]
-fn one_glass_that_could_be_two_gets_a_hint() {
-    let notes = |args| finish(&mut command(args), 0).1;
-    for args in ["4,7 --target 9", "4/7 --target 9", "4,7 3 --target 1"] {
-        assert!(notes(args).contains("for two, write 4 7"), "{args}");
+fn one_glass_that_could_be_two_is_refused_with_both_readings() {
+    for args in ["4,7 --target 9", "4/7 --target 9", "4,7 --generate"] {
+        assert!(finish(&mut command(args), 2).1.contains("m for one, or 4 7 for two"), "{args}");
     }
-    assert_eq!(notes("2,5 3 --target 5"), "");
+    for args in ["2,5 3 --target 5", "2.5m --target 5", "7/2 --target 7", "2,5 --target 7,5"] {
+        assert_eq!(answer(args, 0)["solvable"], true, "{args}");
+    }
+}
+
+#[test]
+fn to_minimize_the_preparation_allows_one() {
+    assert_eq!(answer("4 7 --target 1 --minimize prep", 0)["prep_time"], 7);
 }
 
 fn solve_list(list: &str, args: &str, code: i32) -> Vec<Value> {
@@ -196,4 +202,54 @@ fn a_memory_limit_may_have_a_unit() {
     let undecided = finish(&mut command("997 1009 --target 50001 --memory-limit 1M"), 1).0;
     assert!(undecided.contains("limit of 1 MB"), "{undecided}");
     finish(&mut command("4 7 --target 9 --memory-limit 64k"), 2);
+}
+
+#[test]
+fn a_table_is_read_by_its_headings() {
+    for table in [
+        "Nr,Glass A,Glass B,Target\n1,4,7,9",
+        "Glass A;Glass B;Target;Steps\n4;7;9;4",
+        "Glass A,Glass B,Minutes,Difficulty\n4,7,9,2",
+        "Target\tGlass 1\tGlass 2\tGlass 3\n9\t4\t7\t",
+        "#,a,b,T\n#1,4,7,9",
+        ",glassA,glassB,target\n0,4.0,7.0,9.0",
+        "# id, glass, glass, target\n1, 4, 7, 9",
+        "sep=;\rKlasse 5, 2024;;\r;;\rLfd. Nr.;1. Sanduhr;2. Sanduhr;Zielzeit\r1;4,0;7;9 Minuten",
+        "Aufgabe;Gla\u{308}ser;Zeit (Sekunden)\n3;4 und 7;540\nSumme;;540",
+        "Glasses,Target,Note\n\"4,7\",9,\"see #3,\n4 5 6\"",
+        "Nr,Glass A,Glass B,Target\n,s,s,min\nEasy,,,\n1,240,420,9",
+        "| Nr | Glass A | Glass B | Target |\n|---|---|---|---|\n| 1 | 4 | 7 | 9 |",
+        "Nr  Glass A  Glass B  Target  Waits\n1   4        7        9       4",
+        "Measure the time with two hourglasses, week 3\n4 7 9",
+    ] {
+        let rows = solve_list(table, "", 0);
+        let read: Value = rows.iter().map(|row| fields(row, ["glasses", "target"])).collect();
+        assert_eq!(read, json!([[[4, 7], 9]]), "{table:?}");
+    }
+    assert_eq!(solve_list("Nr,Glass A,Glass B\n1,4,7", "--target 9", 0)[0]["steps"], 4);
+    let rows = solve_list("Glas A;Glas B;Ziel;Vorbereitung\n4;7;1;ja\n4;7;1;0", "", 0);
+    assert_eq!(json!([rows[0]["solvable"], rows[1]["solvable"]]), json!([true, false]));
+}
+
+#[test]
+fn a_table_that_is_unclear_is_refused() {
+    for (table, cause) in [
+        ("Foo,Bar,Baz,Qux\n1,4,7,9", "line 1 name no glass"),
+        ("Column1;Column2;Column3\n4;7;9", "name no glass"),
+        ("Nr,Glass A,Glass B\n1,4,7", "name no target"),
+        ("Glass A,Glass B,Minutes,Time\n4,7,9,9", "several targets"),
+        ("Glass A,Egg cup,Glass B,Target\n4,5,7,9", "whether \\\"Egg cup\\\" is a glass"),
+        ("Glass A,Glass B,Target\n2,5,7,9", "this row has 4 cells"),
+        ("Glass A;Glass B;Target\n4;7", "target is missing"),
+        ("Glass A;Glass B;Target\n4;;9", "a glass is missing"),
+        ("4,7 -> 9", "one glass or two"),
+        ("4;7", "and then one target"),
+    ] {
+        let rows = solve_list(table, "", 1);
+        assert!(
+            rows.len() == 1 && rows[0]["error"].to_string().contains(cause),
+            "{table:?}: {rows:?}"
+        );
+    }
+    assert!(solve_list("1,4,7,9\n2,3,5,7", "", 1).is_empty());
 }

@@ -87,15 +87,25 @@ pub struct Sample<T> {
 }
 
 impl<T> Sample<T> {
-    /// The lot depends on the seed and the riddle's name. A lower `tier` goes before any lot.
-    pub fn offer(&mut self, tier: u8, name: &str, riddle: T) {
+    /// It depends on the seed and the name alone.
+    pub fn lot(&self, name: &str) -> u64 {
         // Unlike the standard library's hasher, this one is the same in every build.
         let mut lot = siphasher::sip::SipHasher13::new();
         (self.seed, name).hash(&mut lot);
-        self.kept.insert((tier, lot.finish()), riddle);
+        lot.finish()
+    }
+
+    /// A lower `tier` goes before any lot.
+    pub fn offer(&mut self, tier: u8, name: &str, riddle: T) {
+        self.kept.insert((tier, self.lot(name)), riddle);
         if self.kept.len() > self.size {
             self.kept.pop_last();
         }
+    }
+
+    /// The highest tier that it holds, once it has all the riddles that are wanted.
+    pub fn tier_if_full(&self) -> Option<u8> {
+        self.kept.last_key_value().filter(|_| self.kept.len() == self.size).map(|(key, _)| key.0)
     }
 
     pub fn into_riddles(self) -> Vec<T> {

@@ -89,10 +89,10 @@ impl Expression {
         if let Self::Word(word) = self { Some(word) } else { None }
     }
 
-    /// The words, if it is a product of two.
-    pub fn as_two_factors(&self) -> Option<[&[Symbol]; 2]> {
+    /// The words, if it multiplies two, or else if it `divides` one by another.
+    pub fn as_two_words(&self, divides: bool) -> Option<[&[Symbol]; 2]> {
         match self {
-            Self::Product(factors) if factors.len() == 2 && !factors[1].divides => {
+            Self::Product(factors) if factors.len() == 2 && factors[1].divides == divides => {
                 Some([factors[0].value.as_word()?, factors[1].value.as_word()?])
             }
             _ => None,

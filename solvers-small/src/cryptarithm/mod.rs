@@ -11,6 +11,7 @@
 //! ```
 
 mod alphabet;
+mod division;
 mod error;
 mod explain;
 mod expression;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::Error;
 use super::alphabet::{Alphabet, BLANK};
+use super::division::Division;
 use super::expression::{Equation, LongProduct, Symbol};
 use super::read;
 use super::values::Values;
@@ -36,6 +37,8 @@ pub struct Puzzle {
     pub(super) equations: Vec<Equation>,
     /// What some of the equations stand for.
     pub(super) long_products: Vec<LongProduct>,
+    /// The same; each also asks for a remainder below its divisor, which no equation says.
+    pub(super) divisions: Vec<Division>,
     /// For each letter and then each blank, whether it must not be 0.
     pub(super) leads: Vec<bool>,
     /// For each letter and then each blank, its digit if that is given.
@@ -46,12 +49,20 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// Reads equations such as `SEND+MORE=MONEY`, or a sum or a long multiplication in rows.
+    /// Reads equations such as `SEND+MORE=MONEY`, or a sum, long multiplication or long division in rows.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
         let base = options.base;
         check_base(base)?;
-        let read::Parsed { alphabet, letters, blanks, equations, long_products, text, doubts } =
-            read::parse(text, base)?;
+        let read::Parsed {
+            alphabet,
+            letters,
+            blanks,
+            equations,
+            long_products,
+            divisions,
+            text,
+            doubts,
+        } = read::parse(text, base)?;
         let mut leads = vec![false; letters.len() + blanks];
         for equation in &equations {
             equation.each_word(|word| {
@@ -61,8 +72,18 @@ impl Puzzle {
             });
         }
         let given = vec![None; leads.len()];
-        let mut puzzle =
-            Self { base, alphabet, letters, equations, long_products, leads, given, text, doubts };
+        let mut puzzle = Self {
+            base,
+            alphabet,
+            letters,
+            equations,
+            long_products,
+            divisions,
+            leads,
+            given,
+            text,
+            doubts,
+        };
         for &(letter, digit) in &options.given {
             puzzle.give(&letter.to_string(), digit)?;
         }
@@ -140,7 +161,9 @@ impl Puzzle {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.alphabet.spell(&self.text))
+        let text = self.alphabet.spell(&self.text);
+        // The reader would take that `?` for the end of a question.
+        if read::may_ask(&text) { f.pad(&text.replace(BLANK, "_")) } else { f.pad(&text) }
     }
 }
 

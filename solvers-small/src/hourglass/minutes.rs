@@ -11,9 +11,15 @@ const MAX_DIGITS: usize = 18;
 
 /// The names of each unit, with its seconds.
 const UNITS: [(&[&str], u128); 3] = [
-    (&["h", "hr", "hrs", "hour", "hours"], 3600),
-    (&["m", "min", "mins", "minute", "minutes", "'", "′", "’"], 60),
-    (&["s", "sec", "secs", "second", "seconds", "\"", "''", "″", "”"], 1),
+    (&["h", "hr", "hrs", "hour", "hours", "std", "stunde", "stunden"], 3600),
+    (&["m", "min", "mins", "minute", "minutes", "minuten", "'", "′", "’"], 60),
+    (
+        &[
+            "s", "sec", "secs", "second", "seconds", "sek", "sekunde", "sekunden", "\"", "''", "″",
+            "”",
+        ],
+        1,
+    ),
 ];
 const FRACTIONS: [(char, &str); 5] =
     [('½', "1/2"), ('⅓', "1/3"), ('⅔', "2/3"), ('¼', "1/4"), ('¾', "3/4")];

@@ -14,6 +14,9 @@ const LAYOUTS: &[&str] = &[
     "  S E N D\n+ M O R E\n-----\nM O N E Y",
     "a×(b−c)²==ä;\r\nA x 2=C",
     "-A^-(B/2)=1/C=[D]**0",
+    "AB / C = D R E",
+    "     K?V\n    ----\nS ) FKTH\n    FN\n    --\n     ETH\n    -ENV\n       F",
+    "Easy: □□ x A = 1□?",
 ];
 const PIECES: &[&str] = &[
     "+",
@@ -88,7 +91,8 @@ fn check(text: &str, options: &Options, explain: bool) -> bool {
         }
     };
     let again = Puzzle::parse(&puzzle.to_string(), options).unwrap();
-    assert_eq!((again.to_string(), again.letters()), (puzzle.to_string(), puzzle.letters()));
+    let names = |it: &Puzzle| Vec::from_iter(it.letters().iter().map(|&c| it.name(c).into_owned()));
+    assert_eq!((again.to_string(), names(&again)), (puzzle.to_string(), names(&puzzle)));
     let mut limits = Limits::default();
     (limits.keep, limits.time) = (Some(1), Some(Duration::from_millis(1)));
     if let Ok(answer) = puzzle.solve(limits)

@@ -12,7 +12,7 @@ use crate::{options, solve};
 fn riddles(words: &[&str], addends: usize, base: u8) -> Vec<(String, Grade)> {
     let mut found = Vec::new();
     let _ = WordList::new(words)
-        .riddles::<()>(addends, base, |riddle| {
+        .riddles::<()>(addends, base, None, |riddle| {
             found.push((riddle.to_string(), riddle.grade()));
             ControlFlow::Continue(())
         })

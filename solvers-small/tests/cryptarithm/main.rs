@@ -1,6 +1,7 @@
 //! Tests of the cryptarithm solver, through its public interface.
 
 mod answers;
+mod dividing;
 mod explaining;
 mod fuzz;
 mod generating;

@@ -141,20 +141,45 @@ fn a_long_multiplication_is_read_as_it_is_laid_out() {
 }
 
 #[test]
-fn doubtful_readings_are_named() {
-    for (text, doubt) in [
-        ("ABCDX4=DCBA", "X was read"),
-        ("abxc=de", "X was read"),
-        ("A B C D\nX 4\n---\nD C B A", "X was read"),
-        ("Easy: TO+GO=OUT", "label"),
-        ("- TO+GO=OUT", "bullet"),
-        ("TO+GO=OUT?", "blank"),
-        ("□□ * □ = 1□1", "any digit"),
+fn a_sign_with_two_uses_gets_the_one_that_makes_sense() {
+    for (text, standard) in [
+        ("ABCDX4=DCBA", "ABCD * 4 = DCBA"),
+        ("abxc=de", "AB * C = DE"),
+        ("A B C D\nX 4\n---\nD C B A", "ABCD * 4 = DCBA"),
+        ("1XA + XA = B", "1XA + XA = B"),
+        ("Easy: TO+GO=OUT", "TO + GO = OUT"),
+        ("Riddle 2 – TO+GO=OUT", "TO + GO = OUT"),
+        ("EASY: TO+GO=OUT", "TO + GO = OUT"),
+        ("- TO+GO=OUT", "TO + GO = OUT"),
+        ("out - go + a = to", "OUT - GO + A = TO"),
+        ("AB: C = D", "AB / C = D"),
+        ("□□ * □ = 1□1", "?? * ? = 1?1"),
+        ("□ + □ = 8", "□ + □ = 8"),
+        (" xx\nx xx\n---\n xx\nx8\n---\nxx1", "?? * ?? = ?? | ?8 = ??1"),
+        ("TO+GO=OUT_", "TO + GO = OUT_"),
     ] {
+        assert_eq!(spelling(text), standard, "{text:?}");
+    }
+    for (text, doubt) in
+        [("- A+B=C", "'-' was dropped"), ("□+□=8", "any digit"), ("AB:C+D=E", "label")]
+    {
         assert!(parse(text).unwrap().doubts().concat().contains(doubt), "{text}");
     }
     for text in ["FORTY+TEN+TEN=SIXTY", "AB:C=D", "-A+B=C", "□+△=○", "A?+?=1?", "1x3+2=A"] {
         assert_eq!(parse(text).unwrap().doubts(), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_sign_with_two_likely_readings_is_refused_with_both() {
+    for (text, readings) in [
+        ("ABX4 + C = DE", "a letter or 'times'"),
+        ("AB\nXC\n--\nDE", "a letter or 'times'"),
+        ("TO+GO=OUT?", "a blank digit or end a question"),
+        ("A B C D / E = F R G", "a letter or announce a remainder"),
+        ("AB4 / 2 = 1R2", "a letter or announce a remainder"),
+    ] {
+        assert!(parse(text).unwrap_err().to_string().contains(readings), "{text}");
     }
 }
 

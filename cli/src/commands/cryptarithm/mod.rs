@@ -1,7 +1,9 @@
 //! `quader cryptarithm`: solves one puzzle or a file of them, or makes some.
 
+mod entries;
 mod file;
 mod generate;
+mod words;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +19,7 @@ use crate::render::cryptarithm::{self as render, Solved, sheet};
 use crate::riddles::list;
 use crate::riddles::selection::SelectionArgs;
 
+const USUAL_TIME_LIMIT: Duration = Duration::from_secs(30);
 /// More than ten letters can have.
 const MAX_LISTED: usize = 4_000_000;
 /// It keeps a list under 300 MB, however many blanks there are.
@@ -31,6 +34,7 @@ const MAX_LISTED_DIGITS: usize = 36 * MAX_LISTED;
 #[command(after_help = "Examples:
   quader cryptarithm SEND+MORE=MONEY --explain
   quader cryptarithm 'AB*CDE=FGHIJ' --all
+  quader cryptarithm 'AB / C = D R E'
   quader cryptarithm 'A+B=C; A*B=DE' --given A=3
   quader cryptarithm '?? * ? = 1?1' --hint
   quader cryptarithm --generate apple pear grape lemon melon
@@ -38,7 +42,7 @@ const MAX_LISTED_DIGITS: usize = 36 * MAX_LISTED;
   quader cryptarithm --file puzzles.txt --json")]
 pub struct Args {
     /// Equations with + - * / ^ ( ), separated by ';'; ? is any digit. Without it, or with -,
-    /// standard input is read, which may hold a column sum or a long multiplication
+    /// standard input is read, which may hold a column sum, a long multiplication or a long division
     puzzle: Vec<String>,
     /// Solve each line or column sum of this file (- for standard input) and print one row for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["puzzle", "explain"])]
@@ -76,10 +80,11 @@ pub struct Args {
     /// Fix a letter, as in M=1; repeat the flag or separate with commas
     #[arg(long, value_name = "LETTER=DIGIT", value_delimiter = ',', value_parser = parse_given)]
     given: Vec<(String, u8)>,
-    /// Give up on a puzzle after this time, such as 30 (seconds) or 1m30s; 0 never does
-    #[arg(long, value_name = "TIME", default_value = "30", allow_negative_numbers = true)]
+    /// Give up on a puzzle or on --generate after this time, such as 30 (seconds) or 1m30s; 0 never
+    /// does [default: 30, but none for listing all generated riddles]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     #[arg(value_parser = parse_time_limit)]
-    time_limit: Duration,
+    time_limit: Option<Duration>,
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
@@ -122,12 +127,16 @@ impl Args {
         Ok(puzzle)
     }
 
+    fn time_limit(&self) -> Option<Duration> {
+        Some(self.time_limit.unwrap_or(USUAL_TIME_LIMIT)).filter(|time| !time.is_zero())
+    }
+
     fn solve(&self, puzzle: Puzzle) -> Result<Solved, Error> {
         let mut limits = Limits::default();
         let listed =
             MAX_LISTED.min(MAX_LISTED_DIGITS / (puzzle.letters().len() + puzzle.blanks()).max(1));
         limits.keep = Some(if self.all { listed } else { 1 });
-        limits.time = Some(self.time_limit).filter(|time| !time.is_zero());
+        limits.time = self.time_limit();
         let answer = puzzle.solve(limits)?;
         if self.all && answer.count > listed as u64 {
             note(format_args!("only {listed} of the {} solutions are listed", answer.count));

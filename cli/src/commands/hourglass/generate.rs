@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use quader_draw::labels::counted;
-use quader_solvers_small::hourglass::{Answer, Minutes, Puzzle, Riddle, riddles};
+use quader_solvers_small::hourglass::{Answer, Puzzle, Riddle, riddles};
 
 use super::Args;
 use crate::process::exit::{Usage, note};
@@ -18,7 +18,7 @@ const MAX_TARGETS: usize = 2000;
 pub fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let sample = args.selection.sample()?;
     let pairs = (2..=LARGEST_GLASS).flat_map(|b| (2..b).map(move |a| vec![a.into(), b.into()]));
-    let named: Vec<Minutes> = args.glasses.iter().map(|glass| glass.minutes).collect();
+    let named = args.capacities()?;
     let sets: Vec<_> = if named.is_empty() { pairs.collect() } else { vec![named] };
     let options = args.options();
     let mut found = Vec::new();

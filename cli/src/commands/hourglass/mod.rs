@@ -1,8 +1,11 @@
 //! `quader hourglass`: measures a time with hourglasses, or makes such riddles.
 
+mod columns;
+mod entry;
 mod file;
 mod generate;
 mod glass;
+mod lines;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -45,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "MINUTES", allow_hyphen_values = true)]
     #[arg(required_unless_present_any = ["file", "generate"])]
     target: Option<Minutes>,
-    /// Solve each line of this file (- for standard input), such as: 4 7 -> 9
+    /// Solve each line of this file (- for standard input), such as 4 7 -> 9, or each row of a table with headings
     #[arg(long, value_name = "FILE", conflicts_with_all = ["glasses", "html"])]
     file: Option<PathBuf>,
     /// List riddles for the glasses, or else for all pairs of up to 15 minutes
@@ -79,7 +82,7 @@ pub struct Args {
 enum Goal {
     /// The fewest waits, then the shortest preparation
     Steps,
-    /// The shortest preparation, then the fewest waits
+    /// The shortest preparation, then the fewest waits; it implies --prep
     Prep,
 }
 
@@ -95,6 +98,10 @@ fn parse_megabytes(text: &str) -> Result<usize, &'static str> {
 }
 
 impl Args {
+    fn capacities(&self) -> Result<Vec<Minutes>, Usage> {
+        glass::minutes(&self.glasses, self.target).map_err(|error| Usage(error.to_string()))
+    }
+
     fn options(&self) -> Options {
         let mut options = Options::default();
         options.prep = self.prep;
@@ -107,10 +114,8 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if matches!(args.minimize, Goal::Prep) && !args.prep && args.file.is_none() {
-        exit::note("note: --minimize prep changes nothing without --prep");
-    }
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.prep |= matches!(args.minimize, Goal::Prep);
     args.selection.spare(args.file.as_ref())?;
     args.selection.check_name()?;
     let mut out = BufWriter::new(io::stdout().lock());
@@ -124,7 +129,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn solve_one(args: &Args, target: Minutes, out: &mut impl Write) -> anyhow::Result<ExitCode> {
-    let glasses: Vec<_> = args.glasses.iter().map(|glass| glass.minutes).collect();
+    let glasses = args.capacities()?;
     let puzzle = Puzzle::new(&glasses, target).map_err(|error| Usage(error.to_string()))?;
     let page = args.html.as_ref().map(|path| Output::new(path, Kind::Page, args.selection.force));
     let (page, options) = (page.transpose()?, args.options());
@@ -143,7 +148,7 @@ fn solve_one(args: &Args, target: Minutes, out: &mut impl Write) -> anyhow::Resu
     }
     args.selection.write_sheet(|| Ok(sheet::of(vec![sheet::task(&report, args.prep)])))?;
     let is_planned = matches!(answer, Answer::Plan(_));
-    for glass in args.glasses.iter().filter(|_| args.glasses.len() == 1 || !is_planned) {
+    for glass in args.glasses.iter().filter(|_| !is_planned) {
         glass.doubt().into_iter().for_each(|doubt| exit::note(format_args!("note: {doubt}")));
     }
 

@@ -53,6 +53,7 @@ fn task(solved: &Solved) -> Task {
     let spelling = puzzle.to_string();
     let is_in_columns = |board: &&String| !spelling.contains('-') && !board.contains('=');
     let rows = explanation.as_ref().map(|explanation| &explanation.board).filter(is_in_columns);
+    let rows = rows.cloned().or_else(|| puzzle.division_rows());
     let figure = Figure::Digits {
         rows: rows.map_or(Vec::new(), |rows| rows.lines().map(marks).collect()),
         line: spelling,

@@ -36,6 +36,9 @@ fn refuse(cause: impl std::fmt::Display) -> Error {
 
 impl<'a> Model<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self, Error> {
+        if !puzzle.divisions.is_empty() {
+            return Err(refuse("remainders and long divisions are solved, but not explained"));
+        }
         match (&puzzle.long_products[..], &puzzle.equations[..]) {
             ([product], equations) if equations.len() == product.partials.len() + 1 => {
                 Self::of(puzzle, Working::of_long_product(product))

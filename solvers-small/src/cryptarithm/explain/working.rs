@@ -110,7 +110,7 @@ fn collect(
             .iter()
             .try_for_each(|(s, term)| collect(term, sign * s, base, multiplies, addends));
     }
-    if let Some([word, times]) = part.as_two_factors().filter(|_| multiplies) {
+    if let Some([word, times]) = part.as_two_words(false).filter(|_| multiplies) {
         addends.push(Addend { factor: sign, word: word.to_vec(), times: Some(times.to_vec()) });
         return Some(());
     }

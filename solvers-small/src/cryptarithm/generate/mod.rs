@@ -10,12 +10,17 @@ mod words;
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use pattern::Patterns;
 pub use words::WordList;
 use words::{LetterSet, Word};
 
 use super::Error;
+use super::solve::Clock;
+
+/// So many words are tried between two looks at the clock.
+const WORDS_PER_LOOK: u64 = 64;
 
 /// How hard a [`Riddle`] is, by the cases of a derivation that reads one column at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,11 +65,12 @@ impl WordList {
     }
 
     /// Visits each sum of so many words that has exactly one solution, until `visit` breaks off.
-    /// A word may be added more than once.
+    /// A word may be added more than once. Past `time`, it ends with [`Error::TimeLimit`].
     pub fn riddles<B>(
         &self,
         addends: usize,
         base: u8,
+        time: Option<Duration>,
         visit: impl FnMut(Riddle) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Error> {
         super::puzzle::check_base(base)?;
@@ -79,11 +85,19 @@ impl WordList {
             wanted: addends,
             patterns: Patterns::new(base, self.letter_count),
             visit,
+            clock: Clock::start(time, &|| false),
+            tried: 0,
+            found: 0,
         };
-        Ok(walk.add_one_of(&self.words, 0))
+        match walk.add_one_of(&self.words, 0) {
+            ControlFlow::Continue(()) => Ok(ControlFlow::Continue(())),
+            ControlFlow::Break(Some(value)) => Ok(ControlFlow::Break(value)),
+            ControlFlow::Break(None) => Err(Error::TimeLimit(walk.found)),
+        }
     }
 }
 
+/// It breaks off with `None` when the time is up.
 struct SumWalk<'a, V> {
     /// Short ones first.
     words: &'a [Word],
@@ -93,6 +107,9 @@ struct SumWalk<'a, V> {
     wanted: usize,
     patterns: Patterns,
     visit: V,
+    clock: Clock<'a>,
+    tried: u64,
+    found: u64,
 }
 
 impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
@@ -100,7 +117,16 @@ impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
         letters.count_ones() <= self.base.into()
     }
 
-    fn add_one_of(&mut self, choice: &'a [Word], letters: LetterSet) -> ControlFlow<B> {
+    fn watch_clock(&mut self) -> ControlFlow<Option<B>> {
+        self.tried += 1;
+        match self.tried.is_multiple_of(WORDS_PER_LOOK) && self.clock.has_run_out() {
+            true => ControlFlow::Break(None),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    fn add_one_of(&mut self, choice: &'a [Word], letters: LetterSet) -> ControlFlow<Option<B>> {
+        self.watch_clock()?;
         if self.addends.len() == self.wanted {
             return self.try_totals(letters);
         }
@@ -114,17 +140,20 @@ impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
         ControlFlow::Continue(())
     }
 
-    fn try_totals(&mut self, letters: LetterSet) -> ControlFlow<B> {
+    fn try_totals(&mut self, letters: LetterSet) -> ControlFlow<Option<B>> {
         let shortest = self.addends[0].places.len();
         let longest = shortest + 1 + (self.wanted - 1).ilog(self.base.into()) as usize;
         let from = |length| self.words.partition_point(|word| word.places.len() < length);
         let totals = &self.words[from(shortest)..from(longest + 1)];
         self.patterns.set_addends(&self.addends);
         for total in totals {
-            if self.has_digits_for(letters | total.letters)
-                && let Some(grade) = self.patterns.grade_if_unique(&self.addends, total)
-            {
-                (self.visit)(Riddle { addends: &self.addends, total, grade })?;
+            if !self.has_digits_for(letters | total.letters) {
+                continue;
+            }
+            self.watch_clock()?;
+            if let Some(grade) = self.patterns.grade_if_unique(&self.addends, total) {
+                self.found += 1;
+                (self.visit)(Riddle { addends: &self.addends, total, grade }).map_break(Some)?;
             }
         }
         ControlFlow::Continue(())

@@ -19,6 +19,7 @@ pub struct WordList {
     skipped: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct Word {
     pub spelling: String,
     /// The number of each letter, units first.
@@ -51,6 +52,16 @@ impl WordList {
         words.sort_by(|a, b| (a.places.len(), &b.spelling).cmp(&(b.places.len(), &a.spelling)));
         words.dedup_by(|a, b| a.places == b.places);
         Self { words, letter_count: numbers.len(), skipped }
+    }
+
+    /// The `count` words with the lowest `key` of their spelling.
+    pub fn lowest(&self, count: usize, key: impl Fn(&str) -> u64) -> Self {
+        let mut indices = Vec::from_iter(0..self.words.len());
+        indices.sort_by_cached_key(|&index| key(&self.words[index].spelling));
+        indices.truncate(count);
+        indices.sort_unstable();
+        let words = indices.into_iter().map(|index| self.words[index].clone()).collect();
+        Self { words, letter_count: self.letter_count, skipped: Vec::new() }
     }
 
     /// How many different words it has.

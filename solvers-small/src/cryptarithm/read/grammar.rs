@@ -1,8 +1,9 @@
 //! Builds equations from a line of tokens, by recursive descent.
 //!
 //! ```text
-//! equation = sum "=" sum { "=" sum } | long
+//! equation = sum "=" sum { "=" sum } | long | division
 //! long     = word "*" word "=" word "|" word { "|" word } "=" word
+//! division = word "/" word "=" word [ "remainder" word ] { "|" word [ "-" word ] }
 //! sum      = product { ("+" | "-") product }
 //! product  = signed { ("*" | "/") signed }
 //! signed   = ("+" | "-") signed | atom [ "^" signed ]
@@ -14,8 +15,10 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::Parsed;
+use super::remainder::REMAINDER;
 use super::tokens::{Kind, Token};
 use crate::cryptarithm::alphabet::{Alphabet, BLANK};
+use crate::cryptarithm::division::{Division, Subtraction};
 use crate::cryptarithm::expression::{Equation, Expression, Factor, LongProduct, Symbol};
 use crate::cryptarithm::{Error, Position};
 
@@ -27,6 +30,9 @@ const MAX_BLANKS: usize = 500;
 const BAR: Kind = Kind::Operator('|');
 const LONG_FORM: &str = "a long multiplication has one partial product for each place of its \
                          multiplier, the units' first, as in AB * CD = EF | GH = IJK";
+const REMAINDER_FORM: &str = "a remainder follows a division of two words, as in AB / C = D R E";
+const DIVISION_FORM: &str = "a long division has a subtraction or a 0 for each place of its \
+                             quotient, as in ABC / D = EF R G | HI | JC - KL";
 
 struct Parser<'a> {
     rest: &'a [Token],
@@ -114,8 +120,13 @@ impl Parser<'_> {
         let mut left = self.sum()?;
         while self.operator(&['='], " ").is_some() {
             let right = self.sum()?;
-            if self.parsed.equations.len() == earlier && self.next_kind() == Some(&BAR) {
-                self.long_product(left, right)?;
+            let goes_on = self.next_kind().is_some_and(|kind| [BAR, REMAINDER].contains(kind));
+            if self.parsed.equations.len() == earlier && goes_on {
+                match left.as_two_words(true) {
+                    Some(words) => self.division(words, right)?,
+                    None if self.next_kind() == Some(&BAR) => self.long_product(left, right)?,
+                    None => return Err(Error::syntax(self.here(), REMAINDER_FORM)),
+                }
                 break;
             }
             let left = std::mem::replace(&mut left, right.clone());
@@ -126,6 +137,7 @@ impl Parser<'_> {
                 "this bracket was never opened; if it ends a label, leave that out"
             }
             Some(Kind::Close) => "this bracket was never opened",
+            Some(&REMAINDER) => REMAINDER_FORM,
             Some(Kind::Operator(_)) => LONG_FORM,
             Some(Kind::Word(_) | Kind::Open) => "an operator or '=' is missing before this",
             _ if self.parsed.equations.len() > earlier => return Ok(()),
@@ -145,7 +157,7 @@ impl Parser<'_> {
             partials.push(word(&self.sum()?)?);
         }
         let (Some([multiplicand, multiplier]), Some(_)) =
-            (factors.as_two_factors(), self.operator(&['='], " "))
+            (factors.as_two_words(false), self.operator(&['='], " "))
         else {
             return Err(Error::syntax(at, LONG_FORM));
         };
@@ -158,6 +170,54 @@ impl Parser<'_> {
         self.parsed.equations.extend(product.equations(at));
         self.parsed.long_products.push(product);
         Ok(())
+    }
+
+    /// Goes on after the quotient.
+    fn division(&mut self, words: [&[Symbol]; 2], quotient: Expression) -> Result<(), Error> {
+        let at = self.here();
+        let word = |part: &Expression, form| {
+            part.as_word().map(<[_]>::to_vec).ok_or_else(|| Error::syntax(at, form))
+        };
+        let [dividend, divisor] = words.map(<[_]>::to_vec);
+        let (quotient, steps) = (word(&quotient, REMAINDER_FORM)?, Vec::new());
+        let mut division = Division { dividend, divisor, quotient, remainder: None, steps };
+        if self.skip(&REMAINDER) {
+            self.parsed.text.push_str(" remainder ");
+            division.remainder = Some(word(&self.sum()?, REMAINDER_FORM)?);
+        }
+        let places = division.quotient.len();
+        while division.steps.len() < places && self.operator(&['|'], " ").is_some() {
+            let is_first = division.steps.iter().all(Option::is_none);
+            let step = match self.sum()? {
+                Expression::Word(word) if word == [Symbol::Digit(0)] => None,
+                Expression::Word(product) if is_first => Some(Subtraction { from: None, product }),
+                Expression::Sum(terms) if matches!(terms[..], [(1, _), (-1, _)]) => {
+                    let from = Some(word(&terms[0].1, DIVISION_FORM)?);
+                    Some(Subtraction { from, product: word(&terms[1].1, DIVISION_FORM)? })
+                }
+                _ => return Err(Error::syntax(at, DIVISION_FORM)),
+            };
+            division.steps.push(step);
+        }
+        if !division.steps.is_empty() && division.steps.len() < places {
+            return Err(Error::syntax(at, DIVISION_FORM));
+        }
+        if division.steps.len() > division.dividend.len() {
+            let message = "the quotient of this long division is longer than its dividend";
+            return Err(Error::syntax(at, message));
+        }
+        self.parsed.equations.extend(division.equations(at));
+        // The remainder may stand both beside the quotient and in the last row.
+        if self.operator(&['|'], " ").is_some() {
+            let left = Expression::Word(word(&self.sum()?, DIVISION_FORM)?);
+            let right = Expression::Word(division.remainder().to_vec());
+            self.parsed.equations.push(Equation { left, right });
+        }
+        self.parsed.divisions.push(division);
+        match self.next_kind() {
+            Some(Kind::Operator(_)) => Err(Error::syntax(self.here(), DIVISION_FORM)),
+            _ => Ok(()),
+        }
     }
 
     fn sum(&mut self) -> Result<Expression, Error> {

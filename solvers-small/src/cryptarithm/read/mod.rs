@@ -2,14 +2,19 @@
 
 mod doubts;
 mod grammar;
+mod label;
 mod layout;
+mod long_division;
 mod partials;
+mod remainder;
 mod tokens;
 mod words;
 
 use super::alphabet::{Alphabet, BLANK};
+use super::division::Division;
 use super::expression::{Equation, LongProduct};
 use super::{Error, Position};
+pub use doubts::may_ask;
 
 /// Reading takes up to 150 bytes for each byte of text.
 const MAX_BYTES: usize = 250_000;
@@ -21,6 +26,7 @@ pub struct Parsed {
     pub blanks: usize,
     pub equations: Vec<Equation>,
     pub long_products: Vec<LongProduct>,
+    pub divisions: Vec<Division>,
     /// The standard spelling, with one character for each letter.
     pub text: String,
     pub doubts: Vec<String>,
@@ -31,12 +37,21 @@ pub fn parse(text: &str, base: u8) -> Result<Parsed, Error> {
         let message = format!("the puzzle has {} bytes, but the limit is {MAX_BYTES}", text.len());
         return Err(Error::syntax(Position { line: 1, column: 1 }, message));
     }
+    let (text, dropped) = label::blank_out(text).unwrap_or((text.to_owned(), None));
+    let text = long_division::stars_as_blanks(&text);
     let mut alphabet = Alphabet::default();
-    let mut rows = tokens::split(text, base, &mut alphabet)?;
-    layout::tell_lines_from_blanks(&mut rows);
-    let rows = words::join(rows)?;
-    let doubts = doubts::find(text, &rows);
-    Ok(Parsed { doubts, ..grammar::parse(&layout::one_line(rows)?, alphabet)? })
+    let mut rows = remainder::mark(tokens::split(&text, base, &mut alphabet)?)?;
+    // The lines of a long division differ in length, so it tells them from blanks in its own way.
+    let is_division =
+        |rows| words::join(rows).is_ok_and(|it| long_division::one_line(&it).is_some());
+    if rows.len() < 3 || !is_division(rows.clone()) {
+        layout::tell_lines_from_blanks(&mut rows);
+    }
+    let mut rows = words::join(rows)?;
+    let mut doubts = doubts::settle(&text, &mut rows)?;
+    doubts.extend(dropped);
+    let line = long_division::one_line(&rows).unwrap_or_else(|| layout::one_line(rows))?;
+    Ok(Parsed { doubts, ..grammar::parse(&line, alphabet)? })
 }
 
 /// One character for each letter, if `text` is a word without digits or blanks.

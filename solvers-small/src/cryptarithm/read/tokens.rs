@@ -11,7 +11,7 @@ use crate::cryptarithm::{Error, Position};
 pub enum Kind {
     /// One character for each place: letters in the case that they were typed in, digits, blanks.
     Word(String),
-    /// One of `+ - * / ^ =`, or the `|` between partial products.
+    /// One of `+ - * / ^ =`, the `|` between rows on one line, or `%` before a remainder.
     Operator(char),
     Open,
     Close,
@@ -36,6 +36,15 @@ pub struct Token {
 impl Token {
     pub fn word(&self) -> Option<&str> {
         if let Kind::Word(word) = &self.kind { Some(word) } else { None }
+    }
+
+    /// How many places it has; none unless it is a word.
+    pub fn places(&self) -> usize {
+        self.word().map_or(0, |word| word.chars().count())
+    }
+
+    pub fn is_single(&self) -> bool {
+        self.places() == 1
     }
 
     pub fn is_operator(&self) -> bool {
@@ -176,17 +185,24 @@ fn punctuation(c: char) -> Option<Kind> {
         '-' | '−' | '–' | '—' | '‐' | '‑' | '－' | '➖' => Kind::Operator('-'),
         '*' | '×' | '·' | '⋅' | '∗' | '•' | '✕' | '✖' | '＊' => Kind::Operator('*'),
         '/' | '÷' | ':' | '∕' | '⁄' | '➗' => Kind::Operator('/'),
-        '^' | '|' => Kind::Operator(c),
+        '^' => Kind::Operator(c),
+        '|' | '│' => Kind::Operator('|'),
         '=' | '＝' | '🟰' => Kind::Operator('='),
         '(' | '[' | '{' => Kind::Open,
-        ')' | ']' | '}' => Kind::Close,
+        ')' | ']' | '}' | '⟌' => Kind::Close,
         ';' | '&' => Kind::Separator,
         _ => return None,
     })
 }
 
 fn unexpected(c: char, at: Position, before: &[Token], after: &str) -> Error {
+    let has = |operator| before.iter().any(|token| token.kind == Kind::Operator(operator));
+    let follows_quotient = has('/') && has('=') && !after.starts_with(|c: char| c.is_ascii_digit());
     let hint = match c {
+        '.' | ',' | '…' | '⋯' if follows_quotient && after.contains(char::is_alphanumeric) => {
+            "; write a remainder as in AB / C = D R E, and separate equations with ';'"
+        }
+        '%' => "; write a remainder as in AB / C = D R E",
         ',' => "; separate equations with ';', and write numbers without commas",
         '.' if after.starts_with(|c: char| c.is_ascii_digit()) => "; write a fraction with '/'",
         '.' if before.len() <= 2 && after.contains('=') => "; if this ends a label, leave that out",

@@ -7,12 +7,15 @@ use crate::cryptarithm::{Error, Position};
 /// The Latin and the Cyrillic letter that people type for "times".
 const SMALL_X: [char; 2] = ['x', 'х'];
 pub const ANY_X: [char; 4] = ['x', 'х', 'X', 'Х'];
-const TIMES: Kind = Kind::Operator('*');
+pub const TIMES: Kind = Kind::Operator('*');
 
 pub fn join(mut rows: Vec<TokenRow>) -> Result<Vec<TokenRow>, Error> {
     let stands_out = small_x_stands_out(&rows);
     if stands_out && each_small_x_parts_words(&rows) {
-        rows = rows.iter().map(|row| row.iter().flat_map(split_at_x).collect()).collect();
+        rows = rows
+            .iter()
+            .map(|row| row.iter().flat_map(|it| split_at(it, &SMALL_X)).collect())
+            .collect();
     }
     find_times_beside_column(&mut rows);
     rows.into_iter().map(|row| join_row(row, stands_out)).collect()
@@ -24,10 +27,6 @@ fn words(rows: &[TokenRow]) -> impl Iterator<Item = &str> {
 
 fn is_lone(token: &Token, among: &[char]) -> bool {
     token.word().is_some_and(|word| word.strip_prefix(among) == Some(""))
-}
-
-fn is_single(token: &Token) -> bool {
-    token.word().is_some_and(|word| word.chars().count() == 1)
 }
 
 /// Whether the text has capitals, pictures or blanks, beside which a small `x` is no letter.
@@ -58,11 +57,14 @@ fn each_small_x_parts_words(rows: &[TokenRow]) -> bool {
         && rows.iter().all(|row| row.iter().filter_map(Token::word).all(|w| parts_words(row, w)))
 }
 
-fn split_at_x(token: &Token) -> Vec<Token> {
-    let Some(word) = token.word().filter(|_| !is_single(token)) else { return vec![token.clone()] };
+/// The word as a product, with "times" for each of the `signs`.
+pub fn split_at(token: &Token, signs: &[char]) -> Vec<Token> {
+    let Some(word) = token.word().filter(|_| !token.is_single()) else {
+        return vec![token.clone()];
+    };
     let mut tokens = Vec::new();
     let mut at = token.at;
-    for part in word.split(SMALL_X) {
+    for part in word.split(signs) {
         if !part.is_empty() {
             tokens.push(Token { kind: Kind::Word(part.into()), at, ..*token });
         }
@@ -81,7 +83,7 @@ fn find_times_beside_column(rows: &mut [TokenRow]) {
         return;
     }
     let has_partials = below.iter().rev().skip(1).any(|row| row[0].kind == Kind::Rule);
-    let spelt_out = [&*first, &*second].iter().all(|row| row.iter().all(is_single));
+    let spelt_out = [&*first, &*second].iter().all(|row| row.iter().all(Token::is_single));
     if let [x, next, ..] = &mut second[..]
         && is_lone(x, &ANY_X)
         && (has_partials || !spelt_out || next.at.column > x.at.column + 2)
@@ -104,7 +106,7 @@ fn join_row(row: TokenRow, small_x_stands_out: bool) -> Result<TokenRow, Error> 
     }
     let mut joined = Vec::new();
     for run in row.chunk_by(both_words) {
-        let spelt_out = run.iter().all(is_single);
+        let spelt_out = run.iter().all(Token::is_single);
         let is_times = |token: &Token| {
             run.len() > 1
                 && is_lone(token, &ANY_X)

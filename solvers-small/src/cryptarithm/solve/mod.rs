@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::values::Values;
 use super::{Error, Puzzle};
-use clock::Clock;
+pub(super) use clock::Clock;
 
 /// What a search may use. By default there is no limit.
 #[derive(Clone, Copy, Debug, Default)]

@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 
 use super::residue::MAX_MODULUS;
 use crate::cryptarithm::Puzzle;
+use crate::cryptarithm::division::Division;
 use crate::cryptarithm::expression::{Equation, Expression, Symbol};
 use crate::cryptarithm::sum::{Column, Sum};
 use crate::cryptarithm::values::Values;
@@ -71,6 +72,8 @@ pub enum Action<'a> {
     },
     /// All letters of the equation are known.
     Check(&'a Equation),
+    /// All letters of the divisor and the remainder are known.
+    CheckRemainder(&'a Division),
 }
 
 /// A column that the schedule has not reached yet.
@@ -119,6 +122,8 @@ pub struct Schedule<'a> {
     open: Vec<(&'a Equation, u64)>,
     /// Those of them that are read off instead, once the sums are done.
     spellings: Vec<Spelling<'a>>,
+    /// Those whose remainder has not been compared with the divisor yet.
+    divisions: Vec<&'a Division>,
 }
 
 impl<'a> Schedule<'a> {
@@ -131,6 +136,7 @@ impl<'a> Schedule<'a> {
             waiting: Vec::with_capacity(8),
             open: Vec::new(),
             spellings: Vec::new(),
+            divisions: puzzle.divisions.iter().collect(),
             letter_count: puzzle.letters.len(),
         };
         let mut sums = Vec::new();
@@ -322,6 +328,11 @@ impl<'a> Schedule<'a> {
     }
 
     fn add_checks(&mut self) {
+        let ready = self.divisions.extract_if(.., |division| {
+            let places = division.divisor.iter().chain(division.remainder());
+            places.filter_map(|place| place.letter()).all(|letter| self.chosen[letter])
+        });
+        self.actions.extend(ready.map(Action::CheckRemainder));
         for (equation, checked) in std::mem::take(&mut self.open) {
             let Some((places, _)) = self.lowest_open_place([&equation.left, &equation.right])
             else {

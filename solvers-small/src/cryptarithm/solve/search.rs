@@ -95,6 +95,7 @@ impl DigitSearch<'_> {
                 Action::CheckLastPlaces { equation, modulus }
                     if self.may_hold(equation, modulus) => {}
                 Action::Check(equation) if self.holds(equation)? => {}
+                Action::CheckRemainder(division) if division.has_small_remainder(&self.digits) => {}
                 _ => return Ok(()),
             }
         }

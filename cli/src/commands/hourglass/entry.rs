@@ -1,0 +1,71 @@
+//! One puzzle of a list.
+
+use anyhow::{Context, Result, bail};
+use quader_solvers_small::hourglass::{Minutes, Puzzle};
+
+use super::glass::{self, Glass};
+use crate::riddles::list::{self, ListLine};
+
+/// The last one also ends a label.
+pub const ARROWS: [&str; 5] = ["->", "→", "--target", "=", ": "];
+const FORM: &str = "write the glasses and then one target, as in: 4 7 -> 9";
+
+/// What a line asks.
+pub struct Entry {
+    pub puzzle: Puzzle,
+    pub prep: bool,
+    pub doubts: Vec<String>,
+}
+
+impl Entry {
+    pub fn new(
+        glasses: &[impl AsRef<str>],
+        target: Option<&str>,
+        default_target: Option<Minutes>,
+        prep: bool,
+    ) -> Result<Self> {
+        let parse = |cell: &str| cell.parse::<Glass>().with_context(|| format!("{cell:.40?}"));
+        let glasses: Vec<_> = glasses.iter().map(|it| parse(it.as_ref())).collect::<Result<_>>()?;
+        let target = target.map(parse).transpose()?.map(|target| target.minutes);
+        let target = target.or(default_target).context("the target is missing")?;
+        let doubts = glasses.iter().filter_map(Glass::doubt).collect();
+        Ok(Self {
+            puzzle: Puzzle::new(&glass::minutes(&glasses, Some(target))?, target)?,
+            prep,
+            doubts,
+        })
+    }
+
+    /// `4 7 -> 9 prep`. Without an arrow the last time is the target, unless there is a default.
+    pub fn read(mut line: ListLine, default_target: Option<Minutes>) -> Result<Self> {
+        line.drop_marker();
+        let is_labelled = line.text.starts_with(char::is_alphabetic);
+        if let Some((_, rest)) = line.text.split_once(':').filter(|_| is_labelled) {
+            line.keep(rest);
+        }
+        let arrow = ARROWS.iter().find_map(|arrow| line.text.split_once(arrow));
+        let [mut glasses, mut target] = <[_; 2]>::from(arrow.unwrap_or((line.text, ""))).map(times);
+        let is_prep = |cell: &&str| cell.trim_start_matches('-').eq_ignore_ascii_case("prep");
+        let prep = glasses.iter().chain(&target).any(is_prep);
+        glasses.retain(|cell| !is_prep(cell));
+        target.retain(|cell| !is_prep(cell));
+        let target = match (&target[..], arrow, default_target) {
+            ([target], ..) => Some(*target),
+            ([], None, Some(_)) => None,
+            // One glass is no riddle, so two times are more likely a row that lost a cell.
+            ([], None, None) if glasses.len() > 2 => glasses.pop(),
+            _ => bail!(FORM),
+        };
+        Self::new(&glasses, target, default_target, prep)
+    }
+}
+
+/// One comma between digits is a decimal comma; several, or one before a word, part times.
+pub fn times(text: &str) -> Vec<&str> {
+    let words = text
+        .split(|c: char| c != ',' && list::is_padding(c) || c == '|')
+        .map(|w| w.trim_matches(','));
+    let parts = |word: &str| word.matches(',').count() > 1 || word.ends_with("prep");
+    let cells = words.flat_map(|word| word.splitn(if parts(word) { usize::MAX } else { 1 }, ','));
+    cells.filter(|cell| !matches!(*cell, "" | "and" | "und" | "&")).collect()
+}

@@ -1,0 +1,91 @@
+//! Tells the puzzles of a list from its titles and headings.
+
+use anyhow::Result;
+use quader_solvers_small::hourglass::Minutes;
+
+use super::columns::Columns;
+use super::entry::{ARROWS, Entry, times};
+use crate::riddles::list::{self, ListLine};
+
+/// What a line holds, unless it is a comment or a row of headings.
+pub enum Line {
+    Puzzle(Result<Entry>),
+    Title,
+}
+
+/// Each with its number.
+pub fn read(text: &str, target: Option<Minutes>) -> impl Iterator<Item = (usize, Line)> {
+    let sure = list::all_lines(text).filter_map(|line| headings(&line)).find(Columns::are_sure);
+    let table_starts = sure.map_or(0, |columns| columns.line);
+    let (mut columns, mut has_begun) = (None::<Columns>, false);
+    list::all_lines(text).filter_map(move |mut line| {
+        let number = line.number;
+        let is_in_table = columns.as_ref().is_some_and(Columns::are_sure);
+        if let Some(new) = headings(&line).filter(|new| new.are_sure() || !is_in_table) {
+            let is_sure = columns.insert(new).are_sure();
+            return (!is_sure).then_some((number, Line::Title));
+        }
+        let is_row = is_in_table && line.is_numbered_row();
+        if line.text.is_empty() && !is_row {
+            return None;
+        }
+        let has_arrow = has_arrow(&line);
+        let mut words = line.text.split(|c: char| !c.is_alphanumeric());
+        if !is_row && !words.any(|word| word.starts_with(char::is_numeric)) {
+            columns.iter_mut().for_each(|columns| columns.note_units(line.whole));
+            return Some((number, Line::Title));
+        }
+        let numbers =
+            times(line.text).into_iter().filter(|it| it.parse::<Minutes>().is_ok()).count();
+        let is_text = line.text.starts_with(char::is_alphabetic) && !has_arrow;
+        let entry = match columns.as_ref().filter(|it| it.apply_to(line.whole)) {
+            Some(columns) if columns.is_total(line.whole) => return Some((number, Line::Title)),
+            Some(columns) => columns.read(line.whole, target).or_else(|error| {
+                line.drop_marker();
+                let is_plain = ARROWS.iter().any(|arrow| line.text.contains(arrow))
+                    || columns.allow_plain(line.text);
+                match Entry::read(line, target) {
+                    Ok(entry) if is_plain => Ok(entry),
+                    Err(error) if has_arrow => Err(error),
+                    _ => Err(error),
+                }
+            }),
+            None => Entry::read(line, target),
+        };
+        let is_title = match number < table_starts {
+            true => is_text || entry.is_err() && !has_arrow,
+            false => is_text && entry.is_err() && numbers < 2 && !has_begun && !is_in_table,
+        };
+        has_begun |= !is_title;
+        Some((number, if is_title { Line::Title } else { Line::Puzzle(entry) }))
+    })
+}
+
+/// Some programs write their headings as a comment, and `#` may itself head the row numbers.
+fn headings(line: &ListLine) -> Option<Columns> {
+    let of = |text| Columns::of(text, line.number);
+    match line.whole.trim_start().strip_prefix('#') {
+        _ if has_arrow(line) => None,
+        Some(comment) if !comment.starts_with(list::is_separator) => {
+            of(comment).filter(Columns::are_sure)
+        }
+        _ => of(line.whole),
+    }
+}
+
+fn has_arrow(line: &ListLine) -> bool {
+    ARROWS[..ARROWS.len() - 1].iter().any(|arrow| line.text.contains(arrow))
+}
+
+/// Whether rows without headings or arrows start with 1, 2, 3 and so on, before two or more glasses.
+pub fn may_be_numbered(text: &str, has_target: bool) -> bool {
+    let is_sure = |line: ListLine| headings(&line).is_some_and(|it| it.are_sure());
+    let rows = || list::lines(text).filter(|line| line.text.starts_with(char::is_numeric));
+    let counts = |(number, line): (usize, ListLine)| {
+        let cells = times(line.text);
+        cells[0] == number.to_string()
+            && cells.len() + usize::from(has_target) > 3
+            && !ARROWS.iter().any(|arrow| line.text.contains(arrow))
+    };
+    rows().nth(1).is_some() && (1..).zip(rows()).all(counts) && !list::all_lines(text).any(is_sure)
+}
