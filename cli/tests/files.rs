@@ -62,7 +62,7 @@ fn a_problem_is_chosen_by_number_or_name() {
     let folder = Folder::new();
     for args in ["two.txt --problem 1", "two.txt --problem solid", "- - --problem Solid"] {
         let text = folder.out(&format!("convert {args}"));
-        assert_eq!(text, "quader 1\n\npuzzle Solid\nbox 2x2x2\n\npiece O\n##\n##\n");
+        assert_eq!(text, "quader 2\n\npuzzle Solid\nbox 2x2x2\n\npiece O\n##\n##\n");
     }
 }
 
@@ -73,11 +73,11 @@ fn flags_replace_the_target_the_pieces_and_their_freedom() {
     folder.write("shape.txt", "target\n##\n.#\n");
     assert_eq!(
         folder.out("convert --pieces set.txt --box 3x1 --one-sided"),
-        "quader 1\n\npuzzle \"set 3x1\"\nbox 3x1\n\npiece V one-sided\n##\n#.\n"
+        "quader 2\n\npuzzle \"set 3x1\"\nbox 3x1\n\npiece V one-sided\n##\n#.\n"
     );
     assert_eq!(
         folder.out("convert shape.txt --pieces set.txt --mirror"),
-        "quader 1\n\npuzzle \"shape with set\"\n\ntarget\n##\n.#\n\npiece V mirror\n##\n#.\n"
+        "quader 2\n\npuzzle \"shape with set\"\n\ntarget\n##\n.#\n\npiece V mirror\n##\n#.\n"
     );
 }
 
@@ -112,8 +112,39 @@ fn a_refusal_names_its_cause_and_keeps_the_old_file() {
 fn lost_decoration_is_a_warning() {
     let folder = Folder::new();
     let shape = r#"<shapes><voxel x="1" y="1" z="1">#</voxel></shapes>"#;
-    folder.write("in.xml", &format!("<puzzle>{shape}<comment>Mine</comment></puzzle>"));
-    assert_eq!(folder.run("convert in.xml", 0).1, "warning: not carried over: the comment\n");
+    let colours = r#"<colors><color red="1" green="2" blue="3"/></colors>"#;
+    folder.write("in.xml", &format!("<puzzle>{colours}{shape}<comment>Mine</comment></puzzle>"));
+    let (text, warning) = folder.run("convert in.xml", 0);
+    assert_eq!(warning, "warning: not carried over: the colours' RGB values\n");
+    assert!(text.contains("// Mine\n"), "{text}");
+    folder.write("in.txt", "box 1x1\npiece A group 1 weight 2\n#");
+    let warning = folder.run("convert in.txt --to dlx", 0).1;
+    assert_eq!(warning, "warning: not carried over: piece groups, piece weights\n");
+}
+
+#[test]
+fn a_file_or_folder_with_a_built_in_name_is_read_and_that_is_said() {
+    let folder = Folder::new();
+    folder.write("soma", "");
+    assert!(folder.out("count soma").contains("240 solutions"));
+    folder.write("soma", "box 2x3\npiece D copies 3\n##");
+    fs::create_dir(folder.0.path().join("ct")).unwrap();
+    folder.write("ct/in.txt", "box 2x3\npiece D copies 3\n##");
+    for args in ["count soma", "batch soma", "batch ct"] {
+        let (out, err) = folder.run(&format!("{args} --json"), 0);
+        assert!(
+            out.contains(r#""solutions":2,"#) && err.contains("not the built-in"),
+            "{out}{err}"
+        );
+    }
+}
+
+#[test]
+fn pieces_from_another_file_fit_their_own_colours() {
+    let folder = Folder::new();
+    folder.write("board.txt", "target\n12\n21");
+    folder.write("set.txt", "piece\n12\npiece\n21");
+    assert!(folder.out("count board.txt --pieces set.txt").contains("1 solution (2 packings"));
 }
 
 #[test]

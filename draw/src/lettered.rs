@@ -13,7 +13,7 @@ use crate::layers::MOST_POSITIONS;
 use crate::spots::Spots;
 
 const BLANKS: &str = ".·…_-–—?*#+□⬜";
-const SEPARATORS: &str = "/\\,;";
+const SEPARATORS: &str = "/\\,;\"";
 
 /// The cells that carry one label. They may hold several copies of its piece.
 pub struct Lettered {
@@ -28,12 +28,24 @@ pub struct Lettered {
 
 /// The labels in a drawing of the target. Words above and below it are passed over.
 pub fn read(puzzle: &Puzzle, text: &str) -> Result<Vec<Lettered>> {
-    let text = text.replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    read_drawing(puzzle, &text).or_else(|error| {
+        // A spreadsheet leaves the field of an empty cell empty.
+        let dotted = |line: &str| {
+            let fields =
+                line.split([',', ';', '\t']).map(|it| if it.is_empty() { "." } else { it });
+            if line.is_empty() { String::new() } else { Vec::from_iter(fields).join(" ") }
+        };
+        read_drawing(puzzle, &Vec::from_iter(text.lines().map(dotted)).join("\n")).or(Err(error))
+    })
+}
+
+fn read_drawing(puzzle: &Puzzle, text: &str) -> Result<Vec<Lettered>> {
     let mut plain = Reader::new(puzzle);
-    match read_rows(&mut plain, &text, rows_of(puzzle, false)) {
+    match read_rows(&mut plain, text, rows_of(puzzle, false)) {
         Err(_) if plain.has_spare_marks => {
             let mut boxed = Reader::new(puzzle);
-            read_rows(&mut boxed, &text, rows_of(puzzle, true)).map(|()| boxed.found)
+            read_rows(&mut boxed, text, rows_of(puzzle, true)).map(|()| boxed.found)
         }
         read => read.map(|()| plain.found),
     }
@@ -45,7 +57,7 @@ type Rows = BTreeMap<(i32, i32), Vec<Option<Cell>>>;
 fn read_rows(reader: &mut Reader, text: &str, mut rows: Rows) -> Result<()> {
     let has_marks = |line: &str| line.split('|').any(|row| words(row).next().is_some());
     let is_rule = |line: &str| line == "---" || line.starts_with("```");
-    let lines = (1..).zip(text.split(['\n', '\r']));
+    let lines = (1..).zip(text.lines());
     let mut lines: Vec<_> = lines.filter(|it| has_marks(it.1) && !is_rule(it.1.trim())).collect();
     lines.drain(..lines.iter().take_while(|line| reader.is_prose(line.1)).count());
     let (mut lines, mut last) = (lines.into_iter().peekable(), None);
@@ -147,7 +159,7 @@ impl Reader {
         };
         let is_move = line.contains(" by ") || line.contains(" and out");
         let is_key = words(line).next().is_some_and(|first| first.ends_with(':'));
-        is_move || is_key || words(line).any(is_word)
+        is_move || is_key || words(line).map(|word| word.trim_end_matches(':')).any(is_word)
     }
 
     /// Letter case counts only where it tells pieces apart.

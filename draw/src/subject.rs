@@ -158,7 +158,8 @@ impl<'a> Subject<'a> {
 
     /// The colours that cells have.
     pub fn cell_colours(&self) -> Vec<CellColour> {
-        let Puzzle { pieces, target, colour_fits, notes, .. } = self.puzzle;
+        let Puzzle { pieces, target, notes, .. } = self.puzzle;
+        let colour_fits = self.puzzle.colour_rules();
         let of_pieces: BTreeSet<_> =
             pieces.iter().flat_map(|piece| &piece.cells).map(|cell| cell.colour).collect();
         let of_target: BTreeSet<_> = target.cells.iter().map(|cell| cell.colour).collect();

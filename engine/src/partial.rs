@@ -67,7 +67,7 @@ impl PartialPacking {
         let region = self.region(piece, new, cells)?;
         let pieces = vec![entry.clone().copies(new as u32, new as u32)];
         let mut part = Puzzle::new("", region, pieces).on(self.puzzle.grid);
-        part.colour_fits.clone_from(&self.puzzle.colour_fits);
+        part.colour_fits = self.puzzle.colour_rules();
         let fault = if new == 1 { Misplaced::Shape } else { Misplaced::Division(new) };
         let division = first_packing(&part, cancel)?.ok_or(fault)?;
         self.placed.extend(division.placed.into_iter().map(|it| Placed::new(piece, it.cells)));
@@ -184,7 +184,7 @@ impl PartialPacking {
             cell.optional &= clue.is_none();
             cell.colour = number(&mut of_target, (cell.colour, clue))?;
         }
-        rest.colour_fits.clear();
+        (rest.colour_fits, rest.equal_colours_fit) = Default::default();
         for (a, &(piece, entry)) in (1..).zip(&of_pieces) {
             for (b, &(target, clue)) in (1..).zip(&of_target) {
                 let is_kept_for = [None, entry, entry.map(|it| self.piece_of(it))].contains(&clue);

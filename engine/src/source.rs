@@ -22,12 +22,21 @@ use crate::{Puzzle, Row, limits};
 
 /// Whether [`open`] takes `path` for a built-in name or a [set](crate::builtin::set), and not for a file.
 ///
-/// A built-in name wins over a file, so that it means the same in every folder. A file wins over
-/// any other set.
+/// A file wins over either, unless it is empty, as the shell leaves it for `convert soma > soma`.
 pub fn is_built_in(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
-    let is_set = |name| library::has(name) || sets::is_expression(name) && !path.is_file();
-    path.to_str().is_some_and(is_set)
+    names_built_in(path) && !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
+/// What to say as `path` is read, if it is also a built-in name or a set.
+pub fn hidden_built_in(path: &Path) -> Option<Warning> {
+    let name = path.display();
+    let message = || format!("./{name} is read, not the built-in {name}; rename it to use that");
+    names_built_in(path).then(|| Warning::plain(&message()))
+}
+
+fn names_built_in(path: &Path) -> bool {
+    path.to_str().is_some_and(sets::is_expression)
 }
 
 /// The problems of a built-in name, a set or a file: at least one.
@@ -89,7 +98,12 @@ fn open_with(
             library::names()
         )));
     }
-    read(File::open(path).map_err(|error| ReadError::unreadable(&name, &error))?, &name)
+    let file = File::open(path).map_err(|error| ReadError::unreadable(&name, &error))?;
+    let Some(warning) = hidden_built_in(path) else { return read(file, &name) };
+    let mut problems =
+        read(file, &name).map_err(|it| ReadError::plain(format!("{it}; {warning}")))?;
+    problems.iter_mut().for_each(|problem| problem.warnings.insert(0, warning.clone()));
+    Ok(problems)
 }
 
 /// Stops one byte past the limit, which is enough to tell that the input is too large.

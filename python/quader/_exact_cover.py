@@ -36,7 +36,9 @@ def exact_cover(
     def plain(item: Hashable) -> str:
         if item not in names:
             text = item if isinstance(item, str) else str(item).replace(", ", ",")
-            names[item] = quote(text, safe="()[]{},'+*/=<>#@!?") or "''"
+            name = quote(text, safe="()[]{},'+*/=<>#@!?") or "''"
+            # Two slashes would start a comment.
+            names[item] = f"%2F{name[1:]}" if name.startswith("//") else name
         return names[item]
 
     found: dict[Hashable, None] = {}

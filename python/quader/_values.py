@@ -47,7 +47,9 @@ def _of_array(array: Any) -> Any:
                 f"the array {rows} may be a mask or a list of cells; "
                 "pass its .astype(bool) or its .tolist()"
             )
-    return list(zip(*(axis.tolist() for axis in array.nonzero()), strict=True))
+    cells = list(zip(*(axis.tolist() for axis in array.nonzero()), strict=True))
+    # One cell as an object keeps the list from being taken for a mask.
+    return [{"at": cell} for cell in cells[:1]] + cells[1:]
 
 
 _encode = json.JSONEncoder(default=_plain, check_circular=False).encode

@@ -64,8 +64,9 @@ def test_a_puzzle_survives_its_text_its_keys_and_pickling(puzzle):
 
 
 def test_equal_pieces_warn_at_the_callers_line():
-    with pytest.warns(UserWarning, match="^pieces 1, 2, 3 have the same") as caught:
-        assert counts(pieces=[BAR] * 3, box="2x3")[1] == 18
+    with pytest.warns(UserWarning, match="^pieces A, B, C have the same") as caught:
+        assert counts(pieces=dict.fromkeys("ABC", BAR), box="2x3")[1] == 18
+    assert counts(pieces=[BAR] * 3, box="2x3")[1] == 3
     assert caught[0].filename == __file__
 
 
@@ -101,3 +102,12 @@ def test_an_option_of_the_wrong_type_is_named():
 def test_a_shape_in_place_of_a_puzzle_is_told_where_it_goes():
     with pytest.raises(TypeError, match="pass shapes as target="):
         quader.count(BOARD)
+
+
+def test_a_list_that_may_be_a_mask_or_cells_is_refused():
+    keys = {"box": "2x6", "copies": "any"}
+    with pytest.raises(quader.Error, match="may be a mask or a list of cells"):
+        quader.count(pieces={"V": [[1, 1], [1, 0]]}, **keys)
+    assert counts(pieces={"V": ["##", "#."]}, **keys)[1] == 4
+    domino = np.array([[False, False], [True, True]])
+    assert counts(pieces={"D": domino}, **keys)[1] == 13

@@ -59,7 +59,7 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
     if let Some(holes) = puzzle.max_holes {
         writeln!(terminal.out, "at most {}", counted(holes, "hole"))?;
     }
-    for (piece, target) in &puzzle.colour_fits {
+    for (piece, target) in puzzle.colour_rules() {
         writeln!(terminal.out, "colour {piece} may lie on colour {target}")?;
     }
     if !puzzle.target.cells.is_empty() {

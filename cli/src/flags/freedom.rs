@@ -29,11 +29,11 @@ impl FreedomFlags {
         let freedom = self.one_sided.then_some(Freedom::OneSided);
         let freedom = freedom.or(self.mirror.then_some(Freedom::Mirror));
         let freedom = freedom.or(self.no_turn.then_some(Freedom::NoTurn));
-        for piece in puzzle.pieces.iter_mut().filter(|piece| piece.freedom != Freedom::Fixed) {
-            piece.freedom = freedom.unwrap_or(piece.freedom);
-            if let Some(copies) = self.copies {
-                *piece = copies.apply(piece.clone());
-            }
+        if freedom.is_some() || self.copies.is_some() {
+            puzzle.change_pieces(|mut piece| {
+                piece.freedom = freedom.unwrap_or(piece.freedom);
+                self.copies.into_iter().fold(piece, |piece, copies| copies.apply(piece))
+            });
         }
         puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= self.optional);
     }

@@ -74,9 +74,13 @@ fn a_list_of_names_stands_for_their_puzzles() {
         "target/c.txt | complete 2 3",
         "soma | complete 240 11520",
     ];
-    for end in ["\n", "\r\n", "\0"] {
-        folder.write("list", ["a b.txt", "gone.txt", "", "target", "soma", ""].join(end));
-        assert_eq!(folder.rows("list", 1), expected);
+    for end in ["\n", "\r\n", "\r", "\0"] {
+        let list = ["# mine", "a b.txt", "gone.txt", "", "target", "soma", ""].join(end);
+        let utf16 = format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [list.into_bytes(), utf16] {
+            folder.write("list", bytes);
+            assert_eq!(folder.rows("list", 1), expected);
+        }
     }
     folder.write("drawn", "target\n##\npiece\n##");
     assert_eq!(folder.rows("drawn", 0), ["drawn | complete 1 1"]);
@@ -84,7 +88,7 @@ fn a_list_of_names_stands_for_their_puzzles() {
 
 #[test]
 fn every_command_reads_json_and_shows_its_warnings() {
-    let json = r#"{"box": "1x2", "pieces": [[[0,0]], [[0,0]]]}"#;
+    let json = r#"{"box": "1x2", "pieces": {"1": [[0,0]], "2": [[0,0]]}}"#;
     let folder = Folder::with(&[("in.json", json)]);
     for command in ["count", "solve", "show", "estimate", "batch", "convert"] {
         let [_, messages] = folder.run(&format!("{command} in.json"), 0);

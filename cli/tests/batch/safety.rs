@@ -110,7 +110,7 @@ fn a_dangling_link_stays_a_link() {
     symlink("end", path("sub/next")).unwrap();
     symlink("circle.txt", path("circle.txt")).unwrap();
     folder.run("convert soma link.txt", 0);
-    assert!(path("link.txt").is_symlink() && folder.read("sub/end").starts_with(b"quader 1"));
+    assert!(path("link.txt").is_symlink() && folder.read("sub/end").starts_with(b"quader 2"));
     assert!(folder.run("convert soma circle.txt", 1)[1].contains("in a circle"));
 }
 

@@ -55,6 +55,12 @@ fn a_stored_tiling_resumes_from_units_of_placed_pieces() {
 }
 
 #[test]
+fn a_file_that_states_version_1_still_belongs_to_its_checkpoint() {
+    let (folder, args) = (version_1(), "count defaults.quader --checkpoint defaults.checkpoint");
+    assert_eq!(folder.count(args), (210, 210));
+}
+
+#[test]
 fn stored_shards_merge() {
     assert_eq!(version_1().count("merge 0.json 1.json"), BRICK_COUNT);
 }

@@ -64,8 +64,12 @@ fn a_first_hint_needs_no_drawing_and_never_shows_all() {
 
 #[test]
 fn copies_may_share_a_letter_however_it_is_typed() {
-    for drawing in ["D D . .\nD D . .", "\u{feff}dd__\r\n\r\ndd??\r\n", "D1,D1,..,..\nD2,D2,.3,.3"]
-    {
+    for drawing in [
+        "D D . .\nD D . .",
+        "\u{feff}dd__\r\n\r\ndd??\r\n",
+        "D1,D1,..,..\nD2,D2,.3,.3",
+        "\"D\",\"D\",,\nD\tD\t\t",
+    ] {
         with(DOMINOES, drawing).says(SOLVE, 0, "can be finished in 2 ways");
     }
 }

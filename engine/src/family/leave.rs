@@ -19,9 +19,10 @@ impl Regions {
     pub fn of(mut puzzle: Puzzle) -> Option<Self> {
         // The marks would keep symmetric packings apart. Only to a coloured piece do they mean more.
         let is_plain = has_plain_pieces(&puzzle);
+        let rules = puzzle.colour_rules();
         let mut regions = BTreeMap::<Colour, Vec<Cell>>::new();
         for cell in puzzle.target.cells.iter_mut().filter(|cell| cell.colour > 0) {
-            if puzzle.colour_fits.iter().all(|&(_, target)| target != cell.colour) {
+            if rules.iter().all(|&(_, target)| target != cell.colour) {
                 regions.entry(cell.colour).or_default().push(cell.at);
                 cell.colour = if is_plain { 0 } else { cell.colour };
             }

@@ -49,3 +49,24 @@ pub(super) fn unpack(mut bytes: &[u8]) -> Result<Cow<'_, [u8]>, Fault> {
     }
     Ok(unpacked)
 }
+
+/// The lines of `text` with their numbers. They may end in LF, CRLF or CR.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// Whether `line` opens or closes a block of code, as pasted from Markdown or Python.
+pub(super) fn is_fence(line: &str) -> bool {
+    let line = line.trim_start();
+    matches!(line.as_bytes(), &[sign @ (b'`' | b'~' | b'"' | b'\''), b, c, ..] if [b, c] == [sign; 2])
+        && line[3..].trim_start_matches(['`', '~']).trim().chars().all(char::is_alphanumeric)
+}
+
+/// `text` with empty lines in place of a code fence around it.
+pub(super) fn unfenced(text: &str) -> Cow<'_, str> {
+    if !lines(text.trim_start()).next().is_some_and(|(_, first)| is_fence(first)) {
+        return text.into();
+    }
+    let all = lines(text).map(|(_, line)| if is_fence(line) { "" } else { line });
+    Vec::from_iter(all).join("\n").into()
+}

@@ -40,6 +40,11 @@ impl ReadError {
 pub struct Warning(pub(super) ReadError);
 
 impl Warning {
+    /// A warning whose `message` names its file.
+    pub(crate) fn plain(message: &str) -> Self {
+        Self(ReadError::plain(message))
+    }
+
     /// The line that it is about, from 1, if it is about one.
     pub fn line(&self) -> Option<usize> {
         self.0.fault.line

@@ -5,11 +5,12 @@ use super::error::{Fault, ReadError};
 use super::json::{self, Open, records};
 use super::markup::text_or_xml;
 use super::problem::{Draft, Problem};
-use super::{decode, dlx, library, sets};
+use super::{decode, dlx, library, sets, text};
 
 /// Reads a puzzle file of any format, gzipped or not, and returns its problems: at least one.
 /// `name` is the file's name, which appears in errors and names the problems that have no name.
-/// An exact cover is told by a name that ends in `.dlx`, or by a first line that starts with `|`.
+/// An exact cover is told by a name that ends in `.dlx`, by a first line that starts with `|`, or
+/// by a line of items with an option below it.
 ///
 /// JSON may name built-in puzzles and sets here, but no files; [`source`](crate::source) allows those.
 ///
@@ -26,10 +27,15 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Problem>, ReadError> {
 pub(crate) fn read_with(bytes: &[u8], name: &str, open: Open) -> Result<Vec<Problem>, ReadError> {
     let drafts = content(bytes, name).and_then(|content| match content {
         Content::Drafts(drafts) => Ok(drafts),
-        Content::Records(records) => {
+        Content::Records(records, comments) => {
+            let last = records.last().map(|record| record.0);
+            let mut comments = comments.into_iter().peekable();
             let (mut reader, mut budget) = (json::Reader::new(open), Budget::default());
             let draft = |(line, text): records::Record| {
-                let draft = reader.draft(&text, line);
+                let mut draft = reader.draft(&text, line);
+                while let Some(above) = comments.next_if(|it| it.0 < line || Some(line) == last) {
+                    draft.comment(&above.1);
+                }
                 let pieces = draft.puzzle.pieces.iter().map(|piece| piece.cells.len());
                 let mut shapes = pieces.chain([draft.puzzle.target.cells.len()]);
                 shapes
@@ -52,7 +58,8 @@ pub(super) fn finish(drafts: Vec<Draft>, name: &str) -> Vec<Problem> {
 /// What a file holds. JSON is left as text, as each record can be read by itself.
 pub(super) enum Content {
     Drafts(Vec<Draft>),
-    Records(Vec<records::Record>),
+    /// With the comments between them.
+    Records(Vec<records::Record>, Vec<(usize, String)>),
 }
 
 pub(super) fn content(bytes: &[u8], name: &str) -> Result<Content, Fault> {
@@ -62,13 +69,23 @@ pub(super) fn content(bytes: &[u8], name: &str) -> Result<Content, Fault> {
         let cause = "a NUL byte: this is a binary file, or UTF-16 without a byte order mark";
         return Err(Fault::at(1 + before.matches('\n').count(), cause));
     }
-    if dlx::is_meant(&text, name) {
+    let text = decode::unfenced(&text);
+    if dlx::is_marked(&text, name) {
         return Ok(Content::Drafts(vec![dlx::read(&text)?]));
+    } else if let Some(records) = records::of_text(&text) {
+        return Ok(Content::Records(records?, records::comments(&text)));
     }
-    match records::of_text(&text) {
-        Some(records) => records.map(Content::Records),
-        None => text_or_xml(&text).map(Content::Drafts),
-    }
+    let drafts = match (text_or_xml(&text, text::VERSION), dlx::unmarked_items(&text, name)) {
+        (drafts, None) => drafts?,
+        (Err(_), Some(_)) => vec![dlx::read(&text)?],
+        (Ok(drafts), Some(_)) if dlx::read(&text).is_err() => drafts,
+        (Ok(_), Some(line)) => {
+            let cause = "this may be an exact cover or a lettered dissection; start an exact cover \
+                         with a line `|`, and a dissection with a line `puzzle NAME`";
+            return Err(Fault::at(line, cause));
+        }
+    };
+    Ok(Content::Drafts(drafts))
 }
 
 /// The built-in puzzle or the set that `name` stands for; `None` if it is not meant as one.

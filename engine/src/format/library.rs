@@ -63,7 +63,7 @@ pub fn pieces(name: &str) -> Option<Vec<Piece>> {
 pub(crate) fn problem(name: &str) -> Option<Problem> {
     let entry = list().iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
     Some(
-        text::read(entry.text, &|_| Err("a built-in file draws its pieces".into()))
+        text::read(entry.text, text::VERSION, &|_| Err("a built-in file draws its pieces".into()))
             .ok()?
             .pop()?
             .finish(entry.name, None),

@@ -4,10 +4,11 @@ use super::error::Fault;
 use super::problem::Draft;
 use super::{sets, text, xmpuzzle};
 
-pub(super) fn text_or_xml(text: &str) -> Result<Vec<Draft>, Fault> {
+/// `version` is that of the text format, if the text states none.
+pub(super) fn text_or_xml(text: &str, version: u32) -> Result<Vec<Draft>, Fault> {
     match text.trim_start().chars().next() {
         None => Err(Fault::whole("the file is empty")),
         Some('<') => xmpuzzle::read(text),
-        Some(_) => text::read(text, &sets::evaluate),
+        Some(_) => text::read(text, version, &sets::evaluate),
     }
 }

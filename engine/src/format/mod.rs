@@ -12,7 +12,6 @@ mod budget;
 pub(crate) mod choose;
 mod decode;
 mod dlx;
-pub(crate) mod equal;
 mod error;
 pub(crate) mod file;
 mod json;

@@ -1,6 +1,7 @@
-//! Names of problems and pieces.
+//! Names and comments, as they are kept and written.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::Piece;
@@ -44,4 +45,13 @@ pub(super) fn fill_in(pieces: &mut [Piece]) {
     for (name, free) in unnamed.into_iter().zip(all.filter(|name| !taken.contains(&**name))) {
         *name = free;
     }
+}
+
+/// Writes each line of `comment` after `sign`.
+pub(super) fn write_comment(out: &mut impl Write, sign: &str, comment: &str) -> io::Result<()> {
+    comment.lines().try_for_each(|line| {
+        // A byte order mark would start a new file.
+        let line = line.replace(|c| is_unprintable(c) && c != '\t' || c == '\u{feff}', " ");
+        writeln!(out, "{}", format!("{sign} {line}").trim_end())
+    })
 }

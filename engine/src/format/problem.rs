@@ -1,7 +1,10 @@
 //! One problem of a file.
 
+use std::sync::Arc;
+
 use super::error::{Fault, ReadError, Warning};
-use super::{equal, names};
+use super::names;
+use crate::puzzle::{equal, notes};
 use crate::{Cell, Colour, InvalidPuzzle, Piece, Puzzle, Target, limits};
 
 /// One problem of a file.
@@ -46,19 +49,27 @@ pub(super) struct Draft {
     /// Whether separate pieces of one shape deserve a warning.
     pub note_equal: bool,
     warnings: Vec<Fault>,
+    comments: Vec<String>,
 }
 
 impl Draft {
     pub fn new(name: &str, line: Option<usize>) -> Self {
         let puzzle = Puzzle::new(names::tidy(name), Target { cells: Vec::new() }, Vec::new());
-        let (fault, stored_count, skipped, warnings) = Default::default();
-        Self { puzzle, line, fault, stored_count, skipped, note_equal: true, warnings }
+        let (fault, stored_count, skipped, warnings, comments) = Default::default();
+        Self { puzzle, line, fault, stored_count, skipped, note_equal: true, warnings, comments }
     }
 
     /// Keeps the first few warnings: more would bury the result.
     pub fn warn(&mut self, warning: Fault) {
         if self.warnings.len() < 20 {
             self.warnings.push(warning);
+        }
+    }
+
+    /// Adds to the problem's comment.
+    pub fn comment(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.comments.push(text.into());
         }
     }
 
@@ -69,14 +80,30 @@ impl Draft {
             puzzle.name = names::from_file(file, index);
         }
         names::fill_in(&mut puzzle.pieces);
+        puzzle.equal_colours_fit &= puzzle.colour_fits.is_empty() && has_coloured_target(puzzle);
+        if !self.comments.is_empty() {
+            let added = self.comments.iter().map(String::as_str);
+            puzzle.notes.comment = notes::joined([&*puzzle.notes.comment].into_iter().chain(added));
+        }
+        let has = |what: fn(&Piece) -> bool| puzzle.pieces.iter().any(what);
+        let extras = [
+            (!puzzle.notes.comment.is_empty(), "the comment"),
+            (!puzzle.notes.palette.is_empty(), "the colours' RGB values"),
+            (has(|piece| !piece.groups.is_empty()), "piece groups"),
+            (has(|piece| piece.weight != 1), "piece weights"),
+        ];
+        self.skipped.retain(|part| extras.iter().all(|extra| extra.1 != *part));
+        self.skipped.extend(extras.iter().filter(|extra| extra.0).map(|extra| extra.1));
         let name = puzzle.name.clone();
         let invalid = |error: InvalidPuzzle| Fault { line, cause: error.to_string() };
         let check = if puzzle.exact_cover.is_some() { Puzzle::validate } else { validate_parts };
         let fault = self.fault.take().or_else(|| check(puzzle).err().map(invalid));
+        if fault.is_none() {
+            puzzle.merge_unnamed_pieces();
+        }
         if fault.is_none() && self.note_equal {
-            equal::notes(puzzle.grid, &puzzle.pieces)
-                .into_iter()
-                .for_each(|cause| self.warn(Fault { line, cause }));
+            let causes = Vec::from_iter(equal::warnings(puzzle.grid, &puzzle.pieces));
+            causes.into_iter().for_each(|cause| self.warn(Fault { line, cause }));
         }
         let Self { puzzle, stored_count, skipped, warnings, .. } = self;
         let warnings = warnings.into_iter().map(|it| Warning(it.in_file(file))).collect();
@@ -123,5 +150,25 @@ pub(super) fn validate_parts(puzzle: &Puzzle) -> Result<(), InvalidPuzzle> {
 /// The colour rules that can apply to a cell: those between colours that are not neutral.
 pub(super) fn colour_rules(puzzle: &Puzzle) -> impl Iterator<Item = (Colour, Colour)> {
     let exists = |colour| (1..=limits::COLOURS).contains(&colour);
-    puzzle.colour_fits.iter().copied().filter(move |&(a, b)| exists(a) && exists(b))
+    puzzle.colour_rules().into_iter().filter(move |&(a, b)| exists(a) && exists(b))
+}
+
+/// The colour rules that text and JSON must state; `None` if equal colours fit, as they assume.
+pub(super) fn stated_colour_rules(puzzle: &Puzzle) -> Option<Vec<(Colour, Colour)>> {
+    let is_assumed = puzzle.equal_colours_fit || !has_coloured_target(puzzle);
+    (!is_assumed || !puzzle.colour_fits.is_empty()).then(|| colour_rules(puzzle).collect())
+}
+
+fn has_coloured_target(puzzle: &Puzzle) -> bool {
+    puzzle.target.cells.iter().any(|cell| cell.colour > 0)
+}
+
+/// The puzzle's comment and those of its pieces, for a format that has room for only one.
+pub(super) fn whole_comment(puzzle: &Puzzle) -> Arc<str> {
+    let pieces = puzzle.pieces.iter().filter(|piece| !piece.origin.comment.is_empty());
+    let pieces = Vec::from_iter(pieces.map(|it| format!("{}: {}", it.name, it.origin.comment)));
+    if pieces.is_empty() {
+        return Arc::clone(&puzzle.notes.comment);
+    }
+    notes::joined([&*puzzle.notes.comment].into_iter().chain(pieces.iter().map(String::as_str)))
 }

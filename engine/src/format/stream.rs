@@ -47,7 +47,7 @@ pub(crate) fn problems(
     let room = (FILE_BYTES + 1).saturating_sub(bytes.len());
     lines.input.take(room as u64).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(match file::content(&bytes, name).map_err(|fault| fault.in_file(name))? {
-        Content::Records(records) => of_records(records.into_iter().map(Ok), name.into(), open),
+        Content::Records(records, _) => of_records(records.into_iter().map(Ok), name.into(), open),
         Content::Drafts(drafts) => of_file(file::finish(drafts, name), name.into()),
     })
 }

@@ -1,14 +1,37 @@
 //! Quick proofs that a puzzle has no packing.
 
+use std::collections::BTreeSet;
+
 use quader_search::{Cover, CoverRow};
 
 use super::placements::Placements;
 use crate::cancel::Cancel;
 use crate::grid::Grid;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Colour, Puzzle};
 
 /// Says why there is no packing, if one of the checks can tell.
 pub(crate) fn find(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<String> {
+    let cause = cause(puzzle, placements, cancel)?;
+    let Some((piece, target)) = clash(puzzle) else { return Some(cause) };
+    let mut plain = puzzle.clone();
+    plain.target.cells.iter_mut().for_each(|cell| cell.colour = 0);
+    let without = Placements::new(&plain, cancel).ok();
+    if without.and_then(|it| self::cause(&plain, &it, cancel)).as_ref() == Some(&cause) {
+        return Some(cause);
+    }
+    Some(format!("{cause}, as colour {piece} of a piece may not lie on colour {target}"))
+}
+
+/// A colour of the pieces and one of the target that do not fit. Equal ones surprise most.
+fn clash(puzzle: &Puzzle) -> Option<(Colour, Colour)> {
+    let of_pieces = puzzle.pieces.iter().flat_map(|piece| &piece.cells).map(|cell| cell.colour);
+    let of_target = BTreeSet::from_iter(puzzle.target.cells.iter().map(|cell| cell.colour));
+    let pairs = BTreeSet::from_iter(of_pieces).into_iter();
+    let pairs = pairs.flat_map(|piece| of_target.iter().map(move |&target| (piece, target)));
+    pairs.filter(|&(a, b)| !puzzle.colours_fit(a, b)).min_by_key(|(a, b)| a != b)
+}
+
+fn cause(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<String> {
     let cover = &placements.cover;
     let cells = cover.cell_count() as u64;
     let volume = |copies: fn(&crate::Piece) -> u32| -> u64 {

@@ -1,8 +1,9 @@
 //! The puzzle as users describe it.
 
+pub(crate) mod equal;
 mod exact_cover;
 pub mod limits;
-mod notes;
+pub(crate) mod notes;
 mod packing;
 mod validate;
 
@@ -31,8 +32,10 @@ pub struct Puzzle {
     /// The most optional cells that may stay empty; `None` for no limit.
     pub max_holes: Option<u32>,
     /// The pairs (piece colour, target colour) that may lie on each other. Two colours that are
-    /// not neutral fit only if they are listed, even if they are equal.
+    /// not neutral fit only if they are listed, or by `equal_colours_fit`.
     pub colour_fits: BTreeSet<(Colour, Colour)>,
+    /// Whether each colour also fits itself, as in a file that states no colour rules.
+    pub equal_colours_fit: bool,
     /// The designer's comment and the look of the colours.
     pub notes: Notes,
     /// What a `.dlx` file has in place of a target and pieces. It has no symmetry.
@@ -43,7 +46,18 @@ impl Puzzle {
     /// A puzzle of cubes with no limit on holes and no colour rules.
     pub fn new(name: impl Into<String>, target: Target, pieces: Vec<Piece>) -> Self {
         let (grid, max_holes, colour_fits, notes, exact_cover) = Default::default();
-        Self { name: name.into(), grid, target, pieces, max_holes, colour_fits, notes, exact_cover }
+        let (name, equal_colours_fit) = (name.into(), false);
+        Self {
+            name,
+            grid,
+            target,
+            pieces,
+            max_holes,
+            colour_fits,
+            equal_colours_fit,
+            notes,
+            exact_cover,
+        }
     }
 
     /// The same puzzle, with its cells taken as those of `grid`.
@@ -52,8 +66,23 @@ impl Puzzle {
         Self { grid, ..self }
     }
 
+    /// `colour_fits`, with the pairs that `equal_colours_fit` adds for the colours in use.
+    pub fn colour_rules(&self) -> BTreeSet<(Colour, Colour)> {
+        let mut rules = self.colour_fits.clone();
+        if self.equal_colours_fit {
+            let of_target = BTreeSet::from_iter(self.target.cells.iter().map(|cell| cell.colour));
+            let of_pieces = self.pieces.iter().flat_map(|it| &it.cells).map(|cell| cell.colour);
+            let shared = of_pieces.filter(|colour| *colour > 0 && of_target.contains(colour));
+            rules.extend(shared.map(|colour| (colour, colour)));
+        }
+        rules
+    }
+
     pub(crate) fn colours_fit(&self, piece: Colour, target: Colour) -> bool {
-        piece == 0 || target == 0 || self.colour_fits.contains(&(piece, target))
+        piece == 0
+            || target == 0
+            || self.equal_colours_fit && piece == target
+            || self.colour_fits.contains(&(piece, target))
     }
 }
 
@@ -129,14 +158,15 @@ pub struct Piece {
     pub groups: Vec<Group>,
     /// In a move, the side with the heaviest piece is shown as staying. It is 1 unless set.
     pub weight: i32,
+    pub(crate) origin: notes::Origin,
 }
 
 impl Piece {
     /// A neutral piece that is used exactly once and may be rotated.
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let cells = cells.into_iter().map(|cell| PieceCell::new(cell.into())).collect();
-        let (freedom, groups) = Default::default();
-        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1 }
+        let (freedom, groups, origin) = Default::default();
+        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1, origin }
     }
 
     /// The same piece, used from `min` to `max` times.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-/// A puzzle's comment and the look of its colours. All problems of a file share them.
+use super::Piece;
+
+/// A puzzle's comment and the look of its colours. All problems of an `.xmpuzzle` share them.
 ///
 /// Puzzles that differ only in their notes are equal, and so all notes compare equal.
 #[derive(Clone, Debug, Default, Eq)]
@@ -20,4 +22,25 @@ impl PartialEq for Notes {
     fn eq(&self, _: &Self) -> bool {
         true
     }
+}
+
+/// How a file gave a piece. Like notes, all origins compare equal.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct Origin {
+    pub comment: Arc<str>,
+    /// Whether its name was made up, so that it does not tell the piece from an equal one.
+    pub is_unnamed: bool,
+    /// The equal pieces without names that it was merged from.
+    pub entries: Arc<[Piece]>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// The comments that are not empty, one below the other.
+pub(crate) fn joined<'a>(comments: impl IntoIterator<Item = &'a str>) -> Arc<str> {
+    Vec::from_iter(comments.into_iter().filter(|comment| !comment.is_empty())).join("\n").into()
 }

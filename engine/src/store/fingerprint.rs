@@ -62,12 +62,21 @@ impl Digest {
 
 /// Of all that decides the count. Names, notes, groups, weights and the order of cells do not.
 pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
-    let Puzzle { name: _, grid, target, pieces, max_holes, colour_fits, notes: _, exact_cover } =
-        puzzle;
+    let Puzzle {
+        name: _,
+        grid,
+        target,
+        pieces,
+        max_holes,
+        colour_fits: _,
+        equal_colours_fit: _,
+        notes: _,
+        exact_cover,
+    } = puzzle;
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
     digest.list(pieces, |digest, piece| {
-        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _ } = piece;
+        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _, origin: _ } = piece;
         digest.cells(cells.iter().map(|cell| (cell.at, cell.colour, false)));
         digest.number(*min);
         digest.number(*max);
@@ -80,7 +89,7 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
         });
     });
     digest.number(max_holes.map_or(-1, i64::from));
-    digest.list(colour_fits, |digest, &(piece, target)| {
+    digest.list(puzzle.colour_rules(), |digest, (piece, target)| {
         digest.number(piece);
         digest.number(target);
     });

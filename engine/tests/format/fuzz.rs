@@ -107,6 +107,13 @@ fn drawings_on_other_grids_survive_mutations() {
 }
 
 #[test]
+fn pasted_drawings_survive_mutations() {
+    fuzz(
+        "puzzle a\nAAB\nABB\npuzzle b\ntarget\n|1|1|\n|-|-|\n|1|0|\npiece\n[(0, 0), (2, 1)]\npiece\n■ □\n■ ■",
+    );
+}
+
+#[test]
 fn the_xmpuzzle_reader_survives_mutations() {
     fuzz(XML);
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use quader_engine::{Puzzle, builtin, format, source};
 
-use crate::{TEXT, XML, assert_error, encodings, parts};
+use crate::{TEXT, XML, assert_error, count, encodings, error, parts};
 
 pub fn as_json(puzzles: &[Puzzle]) -> String {
     let mut file = Vec::new();
@@ -56,7 +56,7 @@ fn encodings_layouts_and_comments_make_no_difference() {
 #[test]
 fn a_fault_is_named_with_its_line() {
     for (json, line, cause) in [
-        (r#"{"version": 2}"#, 1, "version 2"),
+        (r#"{"version": 3}"#, 1, "version 3"),
         (r#"{"box": "1x1", "box": "2x2"}"#, 1, "duplicate field `box`"),
         ("\n{\n\"pieces\": [\n{\"cells\": [], \"copys\": 2}]}", 4, "unknown field `copys`"),
         ("[\n{\"puzzle\": \"soma\"},\n]", 3, "expected value"),
@@ -66,6 +66,7 @@ fn a_fault_is_named_with_its_line() {
         (r#"{"pieces": [[{"at": [0, 0], "optional": true}]]}"#, 1, "only a target"),
         (r#"{"pieces": [[{"at": [0, 0], "colur": 1}]]}"#, 1, "a cell is"),
         (r#"{"pieces": [[[0, 0], [0, 0]]]}"#, 1, "twice"),
+        (r#"{"pieces": [[[0, 0], [1, 0], [1, 0]]]}"#, 1, "twice"),
         (r#"{"pieces": "soma", "copies": [3, 1]}"#, 1, "number of copies"),
         (r#"{"pieces": "soma", "grid": "hexagons"}"#, 1, "not of cubes"),
         (r#"{"pieces": "soma", "colour_fits": [[0, 1]]}"#, 1, "from 1 to 63"),
@@ -76,12 +77,63 @@ fn a_fault_is_named_with_its_line() {
 }
 
 #[test]
-fn separate_pieces_of_one_shape_get_a_note() {
-    for json in [r#"{"pieces": [[[0,0]], [[5,5]]]}"#, r#"{"text": "piece\n#\npiece\n#"}"#] {
+fn named_pieces_of_one_shape_get_a_note() {
+    for json in
+        [r#"{"pieces": {"A": [[0,0]], "B": [[5,5]]}}"#, r#"{"text": "piece A\n#\npiece B\n#"}"#]
+    {
         let warnings = format::read(json.as_bytes(), "test").unwrap().remove(0).warnings;
         assert!(
             matches!(&warnings[..], [one] if one.cause().contains("`copies 2`")),
             "{warnings:?}"
         );
     }
+}
+
+#[test]
+fn a_shape_may_be_rows_or_a_mask_or_have_floats() {
+    let expected = parts("puzzle p\nbox 2x6\npiece L copies 3\n####\n#");
+    for shape in [
+        r#####"["####", "#..."]"#####,
+        r#####""####\n#""#####,
+        r#"["LLLL", "L"]"#,
+        "[[1,1,1,1], [1,0,0,0]]",
+        "[[[1,1,1,1], [1,0,0,0]]]",
+        "[[1.0,1.0,1.0,1.0], [1.0,0.0,0.0,0.0]]",
+        "[[true,true,true,true], [true,false,false,false]]",
+        r##"[["#","#","#","#"], ["#",".",".","."]]"##,
+        "[[0.0,0.0], [1.0,0], [2.00,0], [3,0,0.0], [0,1]]",
+    ] {
+        for pieces in
+            [format!(r#"[{{"name": "L", "cells": {shape}}}]"#), format!(r#"{{"L": {shape}}}"#)]
+        {
+            let json =
+                format!(r#"{{"name": "p", "box": [2.0, 6], "copies": 3.0, "pieces": {pieces}}}"#);
+            assert_eq!(parts(&json), expected, "{json}");
+        }
+    }
+    assert_error(r#"{"pieces": [[[0.5, 0]]]}"#, "test, line 1: ", "whole numbers");
+    assert_error(
+        r###"{"pieces": ["##", "#."]}"###,
+        "test, line 1: ",
+        "whole piece or one of its rows",
+    );
+}
+
+#[test]
+fn zeros_and_ones_that_may_be_a_mask_or_cells_are_refused() {
+    let puzzle = |shape: &str| format!(r#"{{"box": "2x6", "copies": "any", "pieces": [{shape}]}}"#);
+    let message = error(puzzle("[[1,1],[1,0]]"));
+    let advice = message.split_once("write the mask as ").unwrap().1;
+    let (mask, cells) = advice.split_once(", or the cells as ").unwrap();
+    assert_eq!([mask, cells].map(|shape| count(&parts(puzzle(shape))[0]).1), [4, 13]);
+    for both in ["[[1,1]]", "[[1,1,0],[0,1,1]]", "[[0,1,0],[1,1,1],[0,0,0]]", "[[0,0],[1,1]]"] {
+        assert_error(puzzle(both), "test, line 1: ", "may be a mask or a list of cells");
+        assert_error(format!(r#"{{"target": {both}}}"#), "test, line 1: the target", "a mask or");
+    }
+    for (one, cells) in [("[[1,1],[1,1]]", 4), ("[[0,0],[1,0]]", 2), ("[[0,1],[1,0],[1,1]]", 3)] {
+        assert_eq!(parts(puzzle(one))[0].pieces[0].cells.len(), cells, "{one}");
+    }
+    let old = parts(puzzle("[[1,1],[1,0]]").replacen('{', r#"{"version": 1, "#, 1));
+    assert_eq!(count(&old[0]).1, 13);
+    assert_eq!(parts(as_json(&old)), old);
 }

@@ -15,9 +15,12 @@ fn shapes_and_piece_lists_end_at_their_limits() {
     );
     assert_error(xml, "test, line 1: ", "limit is 32768");
 
-    let pieces = "piece box 1x1\n".repeat(limits::PIECES);
-    assert_eq!(parts(&pieces)[0].pieces.len(), limits::PIECES);
-    assert_error(pieces + "piece box 1x1", "test, line 4097: ", "limit is 4096");
+    let pieces = "piece A box 1x1\n".repeat(limits::PIECES);
+    assert_eq!(parts(format!("box 1x1\n{pieces}"))[0].pieces.len(), limits::PIECES);
+    let more = pieces + "piece A box 1x1";
+    assert_error(format!("box 1x1\n{more}"), "test, line 4098: ", "limit is 4096");
+    assert_error(format!("{more}\nbox 1x1"), "test: ", "limit is 4096");
+    assert_eq!(parts(more)[0].pieces.len(), limits::PIECES + 1, "a set may be larger");
     assert_error("box 1x1\npiece box 1x1 copies 0-4294967295", "test: ", "limit is 1000000");
 }
 

@@ -1,10 +1,14 @@
 //! The readers, the writers and the built-in data.
 
 mod builtin;
+mod comments;
+mod defaults;
+mod dlx;
 mod fuzz;
 mod grids;
 mod json;
 mod limits;
+mod pasted;
 mod sets;
 mod text;
 mod warnings;
@@ -14,11 +18,11 @@ mod xmpuzzle;
 use std::io::{Read, Write};
 
 use flate2::Compression;
-use quader_engine::{Cell, Piece, Puzzle, format};
+use quader_engine::{Cancel, Cell, Options, Piece, Plan, Puzzle, Workers, format};
 
 /// Uses every statement of the text format.
 const TEXT: &str = "\
-quader 1
+quader 2
 puzzle Würfel // a comment
 holes 2
 colour 1 on 1 12
@@ -73,6 +77,13 @@ fn error(file: impl AsRef<[u8]>) -> String {
 fn assert_error(file: impl AsRef<[u8]>, place: &str, cause: &str) {
     let message = error(file);
     assert!(message.starts_with(place) && message.contains(cause), "{message}");
+}
+
+/// The solutions and the packings.
+fn count(puzzle: &Puzzle) -> (u128, u128) {
+    let plan = Plan::new(puzzle, &Options::default()).unwrap();
+    let count = plan.count(&Workers::inline(), &Cancel::new()).unwrap();
+    (count.solutions, count.total)
 }
 
 fn coordinates(Cell { x, y, z }: Cell) -> [i32; 3] {

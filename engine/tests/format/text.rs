@@ -56,8 +56,9 @@ fn ways_of_typing_make_no_difference() {
 
 #[test]
 fn unnamed_pieces_take_names_that_are_free() {
-    let pieces =
-        parts(format!("piece\n#\npiece A\n#\n{}", "piece\n#\n".repeat(51))).remove(0).pieces;
+    let pieces = parts(format!("quader 1\npiece\n#\npiece A\n#\n{}", "piece\n#\n".repeat(51)))
+        .remove(0)
+        .pieces;
     assert_eq!([0, 1, 2, 51, 52].map(|i| pieces[i].name.as_str()), ["B", "A", "C", "z", "P53"]);
 }
 
@@ -77,7 +78,7 @@ fn an_unusable_problem_does_not_cost_the_others() {
 #[test]
 fn a_fault_is_named_with_its_line() {
     for (file, line, cause) in [
-        ("quader 2", 1, "version 2"),
+        ("quader 3", 1, "version 3"),
         ("box 2x2\npeice A", 2, "\"peice\" is unknown"),
         ("box 2x2\n##", 2, "belongs to no shape"),
         ("box 2x", 1, "not a size"),
@@ -85,9 +86,10 @@ fn a_fault_is_named_with_its_line() {
         ("box 2x2\nbox 2x2", 2, "already has a target"),
         ("box 2x2\npuzzle late", 2, "must come before"),
         ("piece A\n##\n\n##", 4, "blank line"),
-        ("piece A\n #\n###", 3, "indented"),
+        ("piece A\n #.\n###", 2, "indented"),
         ("piece A\n# #", 2, "space"),
-        ("piece A\n#o", 2, "\"o\" is no cell"),
+        ("piece A\n#?", 2, "\"?\" is no cell"),
+        ("piece A\n##\npeice B\n##", 3, "\"peice\" is unknown"),
         ("piece A\n#(64)", 2, "not a colour"),
         ("piece A\n#(6", 2, "`)` is missing"),
         ("\npiece A\n#+", 2, "only a target"),

@@ -1,4 +1,4 @@
-//! Input that could mean two things: it is refused, or read one way with a warning.
+//! Input that could mean two things: it is refused, or as version 1 read one way with a warning.
 
 use quader_engine::{Freedom, format};
 
@@ -15,15 +15,19 @@ fn assert_warning(file: &str, place: &str, cause: &str) {
     assert!(matches!(&all[..], [one] if one.starts_with(place) && one.contains(cause)), "{all:?}");
 }
 
+#[track_caller]
+fn assert_doubt(file: &str, line: usize, cause: &str) {
+    assert_error(file, &format!("test, line {line}: "), cause);
+    assert_warning(&format!("quader 1\n{file}"), &format!("test, line {}: ", line + 1), cause);
+}
+
 #[test]
 fn a_row_with_a_letter_is_no_comment() {
-    for row in
-        ["# o #", "# oo #", "# O .", "# a b #", "#\to #", "#o#", "#RGB#", "## top", "# o | # #"]
-    {
+    for row in ["# o #", "# oo #", "# O .", "# a b #", "#o#", "#RGB#", "## top", "# o | # #"] {
         assert_error(format!("piece\n###\n{row}\n###"), "test, line 3: ", "");
     }
-    assert_warning("piece\n###\n# o o\n###", "test, line 3: ", "read as a comment");
-    assert_warning("piece\n###\n# ab #\n###", "test, line 3: ", "read as a comment");
+    assert_doubt("piece\n###\n# o o\n###", 3, "may be a comment or a faulty row");
+    assert_doubt("piece\n###\n# ab #\n###", 3, "may be a comment or a faulty row");
 }
 
 #[test]
@@ -41,13 +45,20 @@ fn comments_are_read_as_people_type_them() {
 }
 
 #[test]
-fn an_option_in_place_of_a_name_keeps_its_meaning() {
-    for (word, freedom) in [("Mirror", Freedom::Mirror), ("fixed", Freedom::Fixed)] {
-        let file = format!("piece {word}\n#");
-        assert_eq!(parts(&file)[0].pieces[0].freedom, freedom);
-        assert_warning(&file, "test, line 1: ", "read as an option");
+fn an_option_with_a_capital_is_a_name() {
+    for (line, name, freedom) in [
+        ("piece Mirror", "Mirror", Freedom::Rotate),
+        ("Piece Fixed copies 2", "Fixed", Freedom::Rotate),
+        ("piece Fixed fixed", "Fixed", Freedom::Fixed),
+        ("piece fixed", "A", Freedom::Fixed),
+    ] {
+        let file = format!("{line}\n#");
+        let piece = &parts(&file)[0].pieces[0];
+        assert_eq!((&*piece.name, piece.freedom, warnings(&file)), (name, freedom, vec![]));
     }
-    assert_warning("piece Big Mirror\n#", "test, line 1: ", "not as a part of the piece's name");
+    for line in ["piece Big Mirror", "piece Fixed at 1,1", "PIECE MIRROR"] {
+        assert_doubt(&format!("{line}\n#"), 1, "may be an option or belong to the piece's name");
+    }
     for plain in ["piece Big mirror", "piece \"Big\" Mirror", "piece A Mirror", "PIECE BIG MIRROR"]
     {
         assert_eq!(warnings(&format!("{plain}\n#")), [""; 0], "{plain}");
@@ -70,8 +81,8 @@ fn a_keyword_without_its_value_is_a_name() {
 }
 
 #[test]
-fn the_last_of_a_repeated_option_counts() {
-    assert_eq!(parts("piece D copies 3 copies 2\n##")[0].pieces[0].max, 2);
+fn a_repeated_option_is_refused() {
+    assert_eq!(parts("quader 1\npiece D copies 3 copies 2\n##")[0].pieces[0].max, 2);
     for file in [
         "piece D copies 3 copies 2\n##",
         "piece D box 1x2 box 1x3",
@@ -79,7 +90,7 @@ fn the_last_of_a_repeated_option_counts() {
         "box 2x2 at 0,0 at 1,1",
         "pieces soma copies 1 copies 2",
     ] {
-        assert_warning(file, "test, line 1: ", "given twice");
+        assert_doubt(file, 1, "given twice");
     }
 }
 

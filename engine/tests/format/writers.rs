@@ -33,7 +33,7 @@ pub fn assert_same_shapes(a: &Puzzle, b: &Puzzle) {
         };
         let pieces = puzzle.pieces.iter().filter(|piece| most(piece) > 0);
         let pieces = pieces.map(|p| (p.name.clone(), p.min, most(p), normalised(&piece_cells(p))));
-        (puzzle.name.clone(), normalised(&Vec::from_iter(target)), Vec::from_iter(pieces))
+        (puzzle.name.trim().to_owned(), normalised(&Vec::from_iter(target)), Vec::from_iter(pieces))
     };
     assert_eq!(shapes(a), shapes(b));
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use print::Print;
-use quader_engine::{Puzzle, format, limits};
+use quader_engine::{Puzzle, format};
 
 use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::source::Source;
@@ -72,9 +72,10 @@ impl Format {
     /// Whether it is worth saying that this one of a problem's `skipped` parts is not written.
     fn loses(self, part: &str) -> bool {
         match part {
+            "the comment" => false,
             _ if self == Self::Dlx => true,
-            "piece groups" => false,
-            "the comment" | "the colours' RGB values" => self == Self::Text,
+            "piece groups" | "piece weights" => false,
+            "the colours' RGB values" => self == Self::Text,
             _ => self != Self::Stl,
         }
     }
@@ -131,10 +132,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     skipped.dedup();
     if !skipped.is_empty() {
         exit::note(format_args!("warning: not carried over: {}", skipped.join(", ")));
-    }
-    if format != Format::Stl && puzzles.iter().any(|puzzle| puzzle.pieces.len() > limits::PIECES) {
-        let most = limits::PIECES;
-        exit::note(format_args!("warning: a puzzle, and a text file, can have only {most} pieces"));
     }
     Ok(ExitCode::SUCCESS)
 }

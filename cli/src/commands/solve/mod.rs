@@ -97,8 +97,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let loaded = args.source.load_chosen()?;
     let puzzle = args.source.complete(loaded.puzzle?)?;
     puzzle.require_shapes()?;
-    if matches!(kind, FileKind::Xmpuzzle) && loaded.skipped.contains(&"unused shapes") {
-        exit::note("warning: not carried over: unused shapes");
+    let mut lost = loaded.skipped;
+    lost.retain(|it| ["unused shapes", "the target's name", "the settings for turns"].contains(it));
+    if matches!(kind, FileKind::Xmpuzzle) && !lost.is_empty() {
+        exit::note(format_args!("warning: not carried over: {}", lost.join(", ")));
     }
     Listing::new(&puzzle, &args.search, limit)?.into_file(&output, |listing, out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),

@@ -39,3 +39,7 @@ keep $((lines + 6)) batch.checkpoint
 printf '%s\n' 'box 8x12' 'piece L copies 24' '###' '#..' >tiling.quader
 "$quader" count tiling.quader --kernel merging --threads 1 --checkpoint tiling.checkpoint
 keep 5 tiling.checkpoint
+
+printf '%s\n' 'quader 1' target '1####' '#####' piece '1#' piece '##' piece '##' 'piece Fixed at 4,0' '#' '#' \
+    'piece Mirror' '##' >defaults.quader
+"$quader" count defaults.quader --checkpoint defaults.checkpoint

@@ -1,8 +1,11 @@
 //! The keys and values of the JSON form, for reading and writing.
 
+use serde::de::{Error, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use serde_untagged::UntaggedEnumVisitor;
 
+use super::shape::Shape;
 use crate::format::error::excerpt;
 use crate::{Colour, Freedom};
 
@@ -23,7 +26,7 @@ pub(super) struct PuzzleForm {
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
     pub cuboid: Option<Size>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub target: Option<Vec<CellForm>>,
+    pub target: Option<Shape>,
     #[serde(skip_serializing)]
     pub optional: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,11 +51,14 @@ pub(super) struct PuzzleForm {
 #[serde(deny_unknown_fields)]
 pub(super) struct PieceForm {
     pub name: Option<Word>,
+    /// Whether the name tells it from equal pieces, as a name does unless this is `false`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named: Option<bool>,
     #[serde(skip_serializing)]
     pub set: Option<String>,
     #[serde(rename = "box", skip_serializing)]
     pub cuboid: Option<Size>,
-    pub cells: Option<Vec<CellForm>>,
+    pub cells: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copies: Option<CopiesForm>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +67,8 @@ pub(super) struct PieceForm {
     pub groups: Vec<GroupForm>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +78,7 @@ pub(super) enum Pieces {
     List(Vec<Entry>),
 }
 
-/// A piece, or a set of them. A string stands for its `set`, and a list for its `cells`.
+/// A piece, or a set of them. A line stands for its `set`, and a list or a drawing for its `cells`.
 #[derive(Serialize)]
 pub(super) struct Entry(pub PieceForm);
 
@@ -81,18 +89,31 @@ impl<'de> Deserialize<'de> for Pieces {
             .expecting("\"pieces\" to be a set's name, a file, or a list of pieces")
             .string(|set| Ok(Self::Set(set.into())))
             .seq(|list| list.deserialize().map(Self::List))
+            .map(|mut by_name| {
+                let mut all = Vec::new();
+                while let Some((name, cells)) = by_name.next_entry::<String, _>()? {
+                    if ["name", "cells", "set", "box"].contains(&&*name) {
+                        return Err(Error::custom("\"pieces\" is one piece; put it in a list"));
+                    }
+                    let (name, cells) = (Some(Word::Text(name)), Some(cells));
+                    all.push(Entry(PieceForm { name, cells, ..PieceForm::default() }));
+                }
+                Ok(Self::List(all))
+            })
             .deserialize(deserializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Entry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let drawn = |shape| PieceForm { cells: Some(shape), ..PieceForm::default() };
         UntaggedEnumVisitor::new()
             .expecting("a piece: a list of cells, an object with \"cells\", or a set's name")
-            .string(|set| Ok(PieceForm { set: Some(set.into()), ..PieceForm::default() }))
-            .seq(|cells| {
-                Ok(PieceForm { cells: Some(cells.deserialize()?), ..PieceForm::default() })
+            .string(|text| match text.contains('\n') {
+                true => Shape::try_from(Value::from(text)).map_err(Error::custom).map(drawn),
+                false => Ok(PieceForm { set: Some(text.into()), ..PieceForm::default() }),
             })
+            .seq(|cells| cells.deserialize().map(drawn))
             .map(|piece| piece.deserialize())
             .deserialize(deserializer)
             .map(Self)
@@ -180,8 +201,8 @@ pub(super) enum GroupForm {
 #[serde(
     untagged,
     deny_unknown_fields,
-    expecting = "a cell is [x, y, z] or [x, y], in integers such as 1, not 1.0, \
-                 or an object with \"at\" and perhaps \"optional\" and \"colour\""
+    expecting = "a cell is [x, y, z] or [x, y], in whole numbers, or an object with \"at\" and \
+                 perhaps \"optional\" and \"colour\"; a mask is a list of rows of 0 and 1"
 )]
 pub(super) enum CellForm {
     Plain(Position),

@@ -3,9 +3,11 @@
 mod form;
 mod read;
 pub(super) mod records;
+mod shape;
 mod write;
 
 pub(super) use read::{Open, Reader};
 pub use write::write_json;
 
-const VERSION: u32 = 1;
+/// What is written, and what an object that states no version is read as.
+const VERSION: u32 = 2;

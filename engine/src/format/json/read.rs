@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::form::{
-    CellForm, CopiesForm, Entry, FreedomForm, GroupForm, PieceForm, Pieces, Position, PuzzleForm,
-    Word,
-};
+use super::form::{CopiesForm, Entry, FreedomForm, GroupForm, PieceForm, Pieces, PuzzleForm, Word};
 use super::{VERSION, records};
 use crate::format::budget::Budget;
 use crate::format::choose::{choose, common_pieces};
@@ -16,7 +13,7 @@ use crate::format::error::{Fault, ReadError, excerpt};
 use crate::format::markup::text_or_xml;
 use crate::format::problem::{Draft, Problem};
 use crate::format::{Copies, names, parse_box};
-use crate::{Freedom, Grid, Group, Piece, PieceCell, Puzzle, Target, TargetCell, limits};
+use crate::{Freedom, Grid, Group, Piece, PieceCell, Puzzle, TargetCell, limits};
 
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
@@ -41,7 +38,10 @@ impl Reader {
         let mut draft = Draft::new("", Some(line));
         // Pieces from elsewhere bring their own warnings.
         draft.note_equal = false;
-        let filled = match serde_json::from_str(text) {
+        let form = serde_json::from_str(text);
+        let filled = match form
+            .or_else(|_| serde_json::from_str(&records::with_whole_numbers(text)))
+        {
             _ if text.starts_with('[') => Err(Fault::at(line, "expected an object, not a list")),
             Ok(form) => self.fill(&mut draft, form).map_err(|it| Fault::at(line, it.to_string())),
             Err(error) => Err(records::fault(&error, text, line)),
@@ -58,10 +58,11 @@ impl Reader {
 
     /// Without a name of its own, the puzzle is named after what the record mentions.
     fn fill(&mut self, draft: &mut Draft, form: PuzzleForm) -> Result<()> {
-        if let Some(version) = form.version.filter(|&version| version != VERSION) {
-            return Err(format!("this is version {version}; quader reads version {VERSION}").into());
+        let version = form.version.unwrap_or(VERSION);
+        if !(1..=VERSION).contains(&version) {
+            return Err(format!("this is version {version}; quader reads 1 to {VERSION}").into());
         }
-        self.start(draft, form.puzzle, form.problem, form.text)?;
+        self.start(draft, form.puzzle, form.problem, form.text, version)?;
         // Once it is named, or has a shape on it, the grid cannot change.
         let has_target = !draft.puzzle.target.cells.is_empty();
         let mut grid = (has_target || !draft.puzzle.pieces.is_empty()).then_some(draft.puzzle.grid);
@@ -73,10 +74,14 @@ impl Reader {
             if let (Pieces::Set(set), "", None) = (&pieces, &*draft.puzzle.name, &form.target) {
                 draft.puzzle.name = names::printable(set);
             }
-            draft.puzzle.pieces = self.pieces(draft, pieces, &mut grid)?;
+            draft.puzzle.pieces = self.pieces(draft, pieces, &mut grid, version)?;
         }
         let puzzle = &mut draft.puzzle;
         puzzle.grid = grid.unwrap_or_default();
+        // Equal pieces without names are merged anew once they are changed.
+        if puzzle.pieces.iter().any(|piece| piece.entries().len() > 1) {
+            puzzle.pieces = puzzle.pieces.iter().flat_map(Piece::entries).cloned().collect();
+        }
         for piece in puzzle.pieces.iter_mut().filter(|piece| piece.freedom != Freedom::Fixed) {
             change(piece, form.copies.as_ref(), form.freedom)?;
         }
@@ -89,13 +94,16 @@ impl Reader {
                     puzzle.name = format!("{} {size}", puzzle.name);
                 }
             }
-            (None, Some(cells)) => {
-                puzzle.target = Target { cells: Vec::from_iter(cells.into_iter().map(cell)) }
+            (None, Some(shape)) => {
+                let cells = shape.cells(puzzle.grid, version);
+                puzzle.target.cells = cells.map_err(|cause| format!("the target: {cause}"))?;
+                puzzle.equal_colours_fit = version > 1;
             }
             (None, None) => {}
         }
         puzzle.target.cells.iter_mut().for_each(|it| it.optional |= form.optional == Some(true));
         puzzle.max_holes = form.holes.or(puzzle.max_holes);
+        puzzle.equal_colours_fit &= form.colour_fits.is_none();
         for (piece, target) in form.colour_fits.into_iter().flatten() {
             if ![piece, target].iter().all(|colour| (1..=limits::COLOURS).contains(colour)) {
                 return Err(
@@ -108,8 +116,6 @@ impl Reader {
         notes.comment = form.comment.map_or(notes.comment.clone(), Into::into);
         notes.palette = form.palette.map_or(notes.palette.clone(), Into::into);
         notes.popup = form.popup.unwrap_or(notes.popup);
-        draft.skipped.extend((!notes.comment.is_empty()).then_some("the comment"));
-        draft.skipped.extend((!notes.palette.is_empty()).then_some("the colours' RGB values"));
         if let Some(name) = form.name {
             puzzle.name = names::printable(&name.into_text());
         }
@@ -123,6 +129,7 @@ impl Reader {
         path: Option<String>,
         problem: Option<Word>,
         text: Option<String>,
+        version: u32,
     ) -> Result<()> {
         let is_text = text.is_some();
         let problem = match (path, problem.map(Word::into_text), text) {
@@ -140,7 +147,7 @@ impl Reader {
                 choose(all, wanted.as_deref(), &path)?
             }
             (None, None, Some(text)) => {
-                let all = text_or_xml(&text).map_err(|fault| fault.in_file("text"))?;
+                let all = text_or_xml(&text, version).map_err(|fault| fault.in_file("text"))?;
                 let several = |_| "\"text\" has several problems; give each its own line";
                 <[Draft; 1]>::try_from(all)
                     .map(|[one]| one.finish("text", None))
@@ -148,6 +155,7 @@ impl Reader {
             }
         };
         pass_on_warnings(&problem, draft);
+        draft.skipped.clone_from(&problem.skipped);
         draft.puzzle = problem.into_parts()?;
         if is_text && draft.puzzle.name == "text" {
             draft.puzzle.name.clear();
@@ -160,6 +168,7 @@ impl Reader {
         draft: &mut Draft,
         pieces: Pieces,
         grid: &mut Option<Grid>,
+        version: u32,
     ) -> Result<Vec<Piece>> {
         let entries = match pieces {
             Pieces::Set(set) => vec![Entry(PieceForm { set: Some(set), ..PieceForm::default() })],
@@ -171,9 +180,22 @@ impl Reader {
         let (mut all, mut budget) = (Vec::new(), Budget::default());
         for (number, Entry(form)) in (1_u32..).zip(entries) {
             let name = form.name.map(|name| names::tidy(&name.into_text()));
-            let named =
-                |cells| vec![piece(name.clone().unwrap_or_else(|| number.to_string()), cells)];
+            let label = name.clone().unwrap_or_else(|| number.to_string());
+            let named = |cells| {
+                let piece = piece(label.clone(), cells).map(|mut piece| {
+                    piece.origin.is_unnamed = !form.named.unwrap_or(name.is_some() || version == 1);
+                    piece
+                });
+                vec![piece]
+            };
             let pieces = match (form.set, form.cuboid, form.cells) {
+                (Some(row), None, None) if row.starts_with('#') || row.starts_with(".#") => {
+                    let row = excerpt(&row);
+                    return Err(format!(
+                        "{row} may be a whole piece or one of its rows; \
+                         give each piece as a list of rows, as in [[\"##\", \"#.\"]]"
+                    ).into());
+                }
                 (Some(set), None, None) if name.is_none() => {
                     let set = self.set(&set, draft)?;
                     agree(grid, set.grid)?;
@@ -182,13 +204,18 @@ impl Reader {
                 (None, Some(size), None) => {
                     named(parse_box(&size.into_text())?.on(*grid.get_or_insert_default()).cells)
                 }
-                (None, None, Some(cells)) => named(cells.into_iter().map(cell).collect()),
+                (None, None, Some(cells)) => {
+                    let cells = cells.cells(grid.unwrap_or_default(), version);
+                    named(cells.map_err(|cause| format!("piece {label}: {cause}"))?)
+                }
                 _ => return Err(format!("piece {number} needs just one of \"cells\", \"box\" and a \"set\" without a name").into()),
             };
             for piece in pieces {
                 let mut piece = piece?;
                 change(&mut piece, form.copies.as_ref(), form.freedom)?;
                 piece.weight = form.weight.unwrap_or(piece.weight);
+                piece.origin.comment =
+                    form.comment.as_deref().map_or(piece.origin.comment, Into::into);
                 piece.groups.extend(form.groups.iter().map(group).collect::<Result<Vec<_>>>()?);
                 budget.charge(piece.cells.len())?;
                 all.push(piece);
@@ -221,14 +248,6 @@ fn agree(known: &mut Option<Grid>, grid: Grid) -> Result<()> {
         known if known.includes(grid) => Ok(()),
         known => Err(format!("the puzzle is on the grid of {known}, not of {grid}").into()),
     }
-}
-
-fn cell(form: CellForm) -> TargetCell {
-    let (Position(x, y, z), optional, colour) = match form {
-        CellForm::Plain(at) => (at, false, 0),
-        CellForm::Marked { at, optional, colour } => (at, optional, colour.unwrap_or(0)),
-    };
-    TargetCell { at: [x, y, z].into(), optional, colour }
 }
 
 fn piece(name: String, cells: Vec<TargetCell>) -> Result<Piece> {

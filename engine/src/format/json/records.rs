@@ -4,7 +4,7 @@ use std::io::{self, BufRead, ErrorKind};
 
 use serde_json::value::RawValue;
 
-use crate::format::decode::decode;
+use crate::format::decode::{self, decode};
 use crate::format::error::Fault;
 use crate::limits::FILE_BYTES;
 
@@ -30,15 +30,38 @@ pub fn starts_lines(line: &str) -> bool {
 
 /// The records of a whole text, or `None` if it is not JSON, as no other format starts with a bracket.
 pub fn of_text(text: &str) -> Option<Result<Vec<Record>, Fault>> {
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    let mut lines =
-        (1..).zip(text.split(line_end)).filter(|(_, line)| has_content(line)).peekable();
+    let mut lines = decode::lines(text).filter(|(_, line)| has_content(line)).peekable();
     let &(number, first) = lines.peek().filter(|line| trimmed(line.1).starts_with(['{', '[']))?;
     Some(if starts_lines(first) {
         Ok(lines.map(|(number, line)| (number, trimmed(line).into())).collect())
     } else {
         of_document(text[offset(trimmed(first), text)..].trim_end().trim_end_matches('`'), number)
     })
+}
+
+/// The comments between the records of `text`, each with its line.
+pub fn comments(text: &str) -> Vec<(usize, String)> {
+    let comment = |(number, line)| {
+        let line = trimmed(line);
+        Some((number, line.strip_prefix("//").or(line.strip_prefix('#'))?.trim().into()))
+    };
+    decode::lines(text).filter_map(comment).collect()
+}
+
+/// `text` with spaces in place of the `.0` that some programs write after whole numbers.
+pub(super) fn with_whole_numbers(text: &str) -> String {
+    let (mut bytes, mut quoted, mut at) = (Vec::from(text), false, 0);
+    while let Some(&byte) = bytes.get(at) {
+        quoted ^= byte == b'"';
+        if byte == b'.' && !quoted {
+            let end = at + 1 + bytes[at + 1..].iter().take_while(|&&it| it == b'0').count();
+            if !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
+                bytes[at..end].fill(b' ');
+            }
+        }
+        at += 1 + usize::from(byte == b'\\');
+    }
+    String::from_utf8_lossy(&bytes).into()
 }
 
 /// Objects, or lists of them, in any layout.

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use super::VERSION;
 use super::form::{
-    CellForm, CopiesForm, Entry, FreedomForm, GroupForm, PieceForm, Pieces, Position, PuzzleForm,
-    Size, Word,
+    CopiesForm, Entry, FreedomForm, GroupForm, PieceForm, Pieces, PuzzleForm, Size, Word,
 };
+use super::shape::Shape;
 use crate::format::WriteError;
-use crate::format::problem::{colour_rules, validate_parts};
+use crate::format::problem::{stated_colour_rules, validate_parts};
 use crate::grid::Bounds;
-use crate::{Cell, Colour, Freedom, Grid, Group, Piece, Puzzle, Target};
+use crate::{Freedom, Grid, Group, Piece, PieceCell, Puzzle, Target, TargetCell};
 
 /// Writes each of `puzzles` as one line of JSON, which holds the whole model. A puzzle may lack
 /// its target or its pieces.
@@ -29,16 +29,16 @@ pub fn write_json(mut out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 fn form(puzzle: &Puzzle) -> PuzzleForm {
     let Puzzle { name, grid, target, pieces, max_holes, notes, .. } = puzzle;
     let sides = box_sides(target).filter(|_| *grid == Grid::Cubes);
-    let cells = target.cells.iter().map(|it| cell(it.at, it.optional, it.colour));
+    let is_listed = sides.is_none() && !target.cells.is_empty();
     PuzzleForm {
         version: Some(VERSION),
         name: Some(Word::Text(name.clone())),
         grid: (*grid != Grid::Cubes).then(|| grid.to_string()),
-        target: some(cells.filter(|_| sides.is_none())),
+        target: is_listed.then(|| Shape::of(target.cells.iter().copied())),
         cuboid: sides.map(|sides| Size::Sides(sides.into())),
         holes: *max_holes,
-        colour_fits: some(colour_rules(puzzle)),
-        pieces: some(pieces.iter().map(entry)).map(Pieces::List),
+        colour_fits: stated_colour_rules(puzzle),
+        pieces: some(pieces.iter().flat_map(Piece::entries).map(entry)).map(Pieces::List),
         comment: (!notes.comment.is_empty()).then(|| notes.comment.to_string()),
         popup: notes.popup.then_some(true),
         palette: some(notes.palette.iter().copied()),
@@ -57,21 +57,17 @@ fn box_sides(target: &Target) -> Option<[u32; 3]> {
     (Target::cuboid(x, y, z).ok()? == *target).then_some([x, y, z])
 }
 
-fn cell(at: Cell, optional: bool, colour: Colour) -> CellForm {
-    let at = Position(at.x, at.y, at.z);
-    match (optional, colour) {
-        (false, 0) => CellForm::Plain(at),
-        _ => CellForm::Marked { at, optional, colour: (colour > 0).then_some(colour) },
-    }
-}
-
 fn entry(piece: &Piece) -> Entry {
     let group = |it: &Group| {
         it.copies.map_or(GroupForm::All(it.id), |copies| GroupForm::Some(it.id, copies))
     };
+    let cell = |it: &PieceCell| TargetCell { at: it.at, optional: false, colour: it.colour };
+    let comment = &piece.origin.comment;
     Entry(PieceForm {
         name: Some(Word::Text(piece.name.clone())),
-        cells: Some(piece.cells.iter().map(|it| cell(it.at, false, it.colour)).collect()),
+        named: piece.origin.is_unnamed.then_some(false),
+        comment: (!comment.is_empty()).then(|| comment.to_string()),
+        cells: Some(Shape::of(piece.cells.iter().map(cell))),
         copies: match (piece.min, piece.max) {
             (1, 1) => None,
             _ if piece.has_any_copies() => Some(CopiesForm::Text("any".into())),

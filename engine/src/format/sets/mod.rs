@@ -8,6 +8,7 @@ use std::collections::hash_map::Entry;
 
 use super::error::excerpt;
 use super::{library, names};
+use crate::puzzle::equal;
 use crate::{Freedom, Grid, Piece, PieceCell, Puzzle, Target};
 
 const ONE_SIDED: &str = "one-sided-";
@@ -146,7 +147,7 @@ fn both_hands(grid: Grid, pieces: Vec<Piece>) -> Result<Vec<Piece>, String> {
         }
         let piece = Piece { freedom: Freedom::OneSided, ..piece };
         let image = Piece { name: format!("{}'", piece.name), ..mirrored(grid, &piece) };
-        let is_other = super::equal::form(grid, &image) != super::equal::form(grid, &piece);
+        let is_other = equal::form(grid, &image) != equal::form(grid, &piece);
         all.push(piece);
         all.extend(is_other.then_some(image));
     }
@@ -157,7 +158,7 @@ fn both_hands(grid: Grid, pieces: Vec<Piece>) -> Result<Vec<Piece>, String> {
 fn merged(grid: Grid, pieces: Vec<Piece>) -> Vec<Piece> {
     let (mut all, mut places) = (Vec::<Piece>::new(), HashMap::<_, usize>::new());
     for piece in pieces {
-        match places.entry((super::equal::form(grid, &piece), piece.freedom)) {
+        match places.entry((equal::form(grid, &piece), piece.freedom)) {
             Entry::Occupied(place) => {
                 let first = &mut all[*place.get()];
                 (first.min, first.max) = (first.min + piece.min, first.max + piece.max);

@@ -1,193 +1,239 @@
-//! Collects the cells of one shape from its rows.
+//! Makes the cells of one shape of its rows, however they were typed or pasted.
 
+use super::layout::{self, Layout, Spot};
+use super::lists::{self, Reading};
+use super::marks::{self, Mark};
+use super::pasted::{self, Row};
 use super::words::{self, Words};
-use crate::format::error::excerpt;
+use crate::format::decode;
+use crate::format::error::{Fault, excerpt};
 use crate::{Cell, Grid, TargetCell, limits};
 
 /// A shape that is being read.
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(super) struct Drawing<'a> {
+    /// Those of a `box` or of `cells` lines.
     pub cells: Vec<TargetCell>,
     pub grid: Grid,
+    pub is_version_1: bool,
+    pub rows: Vec<Row<'a>>,
     /// Where the first character of the first row lies.
     origin: Option<Cell>,
-    /// Whether a blank line has come since the last row.
-    gap: bool,
-    row: i32,
-    layer: i32,
-    /// The spaces before each of the layers that stand side by side, once one row has shown them.
-    indents: Vec<Option<usize>>,
+    /// Whether a `cells` line has come, after which numbers are coordinates.
+    is_listed: bool,
 }
 
-impl Drawing {
+/// A shape that has been read, with what only the rest of its file can settle.
+#[derive(Default)]
+pub(super) struct Figure {
+    pub cells: Vec<TargetCell>,
+    /// Its first line, if it is a matrix of 0 and 1. Its cells then have no colour.
+    pub mask: Option<usize>,
+    /// Whether it shows that this file has a space between its cells.
+    pub is_spaced: bool,
+    /// Its first line, if it was read as spaced but its spaces may as well be empty cells.
+    pub doubt: Option<usize>,
+}
+
+/// The cells of a drawing that stands alone, as in JSON.
+pub(in crate::format) fn cells_of_rows(rows: &str, grid: Grid) -> Result<Vec<TargetCell>, String> {
+    let mut drawing = Drawing { grid, ..Drawing::default() };
+    drawing.rows.extend(decode::lines(rows).map(|(line, row)| (line, pasted::row(row))));
+    let figure = drawing.figure().map_err(|fault| fault.cause)?;
+    figure.doubt.map_or(Ok(figure.cells), |line| Err(layout::unclear_space(line).cause))
+}
+
+impl<'a> Drawing<'a> {
     /// Takes the position that follows `at`.
     pub fn start_at(&mut self, words: &mut Words) -> Result<(), String> {
         self.origin = Some(words::position(words.expect("x,y,z")?)?);
         Ok(())
     }
 
-    /// Whether this letter draws a cell.
-    pub fn is_cell(&self, letter: char) -> bool {
-        matches!(letter, 'x' | 'X') || self.tip_of(letter).is_some()
-    }
-
-    pub fn blank_line(&mut self) {
-        self.gap = self.row > 0;
-    }
-
     /// Whether a row could come next.
     pub fn takes_rows(&self) -> bool {
-        !self.gap
+        self.rows.last().is_none_or(|row| !row.1.is_empty())
     }
 
-    /// Takes a row of one or more layers, or the `---` that starts the next layer.
-    pub fn add_row(&mut self, line: &str) -> Result<(), String> {
-        let rule = line.trim();
-        if rule.len() >= 3 && rule.bytes().all(|byte| byte == b'-') {
-            self.layer += self.indents.len() as i32;
-            (self.row, self.gap) = (0, false);
-            self.indents.clear();
-            return Ok(());
+    pub fn add_gap(&mut self, line: usize) {
+        if !self.rows.is_empty() && self.takes_rows() {
+            self.rows.push((line, "".into()));
         }
-        if self.gap {
-            return Err("a blank line splits this drawing; put `---` between layers, \
-                        `piece` before a new piece, or `.` in an empty row"
-                .into());
+    }
+
+    pub fn add_row(&mut self, text: &'a str, line: usize) -> Result<(), String> {
+        if self.is_listed && (text.contains([',', '[', ']']) || lists::starts(text)) {
+            return self.add_list(text);
         }
-        if self.grid == Grid::Hexagons {
-            return self.add_hexagons(line);
-        }
-        for (index, part) in line.split('|').enumerate() {
-            if index > limits::CELLS {
-                return Err(format!("the row has too many layers; the limit is {}", limits::CELLS));
-            }
-            if index == self.indents.len() {
-                self.indents.push(None);
-            }
-            let indent = part.chars().take_while(|c| c.is_whitespace()).count();
-            let mut symbols = part.trim();
-            if !symbols.is_empty() && *self.indents[index].get_or_insert(indent) != indent {
-                return Err("this row is indented differently from the one above; \
-                            write `.` for an empty cell"
-                    .into());
-            }
-            let mut at = Cell::new(0, self.row, self.layer + index as i32);
-            while !symbols.is_empty() {
-                self.add_symbol(self.grid.off_page(at).unwrap_or(at), &mut symbols)?;
-                at.x += 1;
-            }
-        }
-        self.row += 1;
+        self.rows.push((line, pasted::row(text)));
         Ok(())
     }
 
-    /// Takes a row of hexagons, in which spaces count.
-    fn add_hexagons(&mut self, line: &str) -> Result<(), String> {
-        let (mut symbols, mut column) = (line.trim_end(), 0_usize);
-        if symbols.contains('\t') || symbols.len() > 8 * limits::CELLS {
-            return Err(
-                "a row of hexagons has a tab in it or is too long; space it with spaces".into()
-            );
-        }
-        while !symbols.is_empty() {
-            if let Some(rest) = symbols.strip_prefix(char::is_whitespace) {
-                symbols = rest;
-            } else {
-                self.indents.resize(1, None);
-                let first = *self.indents[0].get_or_insert(column);
-                let spot = Cell::new(column as i32 - first as i32, self.row, self.layer);
-                let at = self.grid.off_page(spot).ok_or(
-                    "hexagons are drawn a space apart, as in `# # #`, \
-                     and each row stands in the gaps of the one above",
-                )?;
-                self.add_symbol(at, &mut symbols)?;
-            }
-            column += 1;
-        }
-        self.row += 1;
-        Ok(())
-    }
-
-    /// If `symbol` draws a triangle, the parity of `x + y` where such a one lies.
-    fn tip_of(&self, symbol: char) -> Option<i32> {
-        let parity = ["vV▽▼", "^△▲"].iter().position(|symbols| symbols.contains(symbol))?;
-        Grid::Prisms.includes(self.grid).then_some(parity as i32)
-    }
-
-    /// The first triangle that shows its tip settles all the others.
-    fn check_tip(&mut self, at: Cell, parity: i32) -> Result<(), String> {
-        let first = (at.x + at.y + parity) & 1;
-        let origin = self.origin.get_or_insert(Cell::new(first, 0, 0));
-        if (origin.x + origin.y) & 1 != first {
-            return Err("a triangle points the wrong way; `^` and `v` take turns along rows and \
-                        columns, and `v` lies where x + y is even"
-                .into());
-        }
-        Ok(())
-    }
-
-    /// Takes cells given as `x,y,z` or `x,y,z:SYMBOL`.
-    pub fn add_list(&mut self, list: Words) -> Result<(), String> {
-        for word in list {
-            let (position, mut symbol) = word.split_once(':').unwrap_or((word, "#"));
-            if symbol.starts_with(|first| self.tip_of(first).is_some()) {
-                return Err("a listed triangle's position says which way it points".into());
-            }
-            self.add_symbol(words::position(position)?, &mut symbol)?;
-            Words(symbol).end()?;
-        }
-        Ok(())
-    }
-
-    /// Consumes the first symbol of `text`.
-    fn add_symbol(&mut self, at: Cell, text: &mut &str) -> Result<(), String> {
-        let mut rest = text.chars();
-        let first = rest.next().ok_or("a symbol should follow the `:`")?;
-        *text = rest.as_str();
-        let tip = self.tip_of(first);
-        tip.map_or(Ok(()), |parity| self.check_tip(at, parity))?;
-        let (optional, colour) = match first {
-            '.' | '_' => return Ok(()),
-            '#' | 'X' | 'x' => (false, 0),
-            '+' => (true, 0),
-            _ if tip.is_some() => (false, 0),
-            '1'..='9' => (false, first as u8 - b'0'),
-            '(' => {
-                let (inside, rest) = text.split_once(')').ok_or("a `)` is missing")?;
-                *text = rest;
-                (inside.starts_with('+'), words::colour(inside)?)
-            }
-            _ if first.is_whitespace() => {
-                return Err("a row has a space in it; write `.` for an empty cell \
-                            and `|` between layers"
-                    .into());
-            }
-            _ => {
-                let symbol = excerpt(&String::from(first));
-                return Err(format!(
-                    "{symbol} is no cell; draw with `#`, `.` (empty), `+` (optional) or a colour"
-                ));
-            }
+    /// Takes cells given as `x,y,z`, `x,y,z:SYMBOL`, or in brackets of any kind.
+    pub fn add_list(&mut self, list: &str) -> Result<(), String> {
+        self.is_listed = true;
+        let brackets = ['(', ')', '[', ']', '{', '}'];
+        let is_bracketed = list.contains(brackets) && !list.contains(':');
+        let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
+        let is_end = |c: char| match is_bracketed {
+            true => brackets.contains(&c),
+            false => c != ',' && is_gap(c),
         };
-        if self.cells.len() == limits::CELLS {
-            return Err(format!("the shape has too many cells; the limit is {}", limits::CELLS));
+        for word in list.split(is_end).map(|it| it.trim_matches(is_gap)).filter(|it| !it.is_empty())
+        {
+            let (position, symbol) = word.split_once(':').unwrap_or((word, "#"));
+            if marks::tip(symbol, self.grid).is_some() {
+                return Err("a listed triangle's position says which way it points".into());
+            } else if self.cells.len() == limits::CELLS {
+                return Err(layout::too_many_cells(0).cause);
+            }
+            self.cells.extend(cell(words::position(position)?, Mark::of(symbol, self.grid)?));
         }
-        self.cells.push(TargetCell { at, optional, colour });
         Ok(())
     }
 
-    /// The cells in their places and in order. Leaves the drawing empty for the next shape.
-    pub fn take(&mut self) -> Result<Vec<TargetCell>, String> {
-        let next = Self { grid: self.grid, ..Self::default() };
-        let Self { mut cells, grid, origin, row, layer, .. } = std::mem::replace(self, next);
-        if Grid::Prisms.includes(grid) && origin.is_none() && (row, layer) != (0, 0) {
-            return Err("this drawing does not show which way its triangles point; \
-                        draw one or all of them as `^` or `v`, or give `at X,Y`"
-                .into());
+    /// All that was given. Leaves the drawing empty for the next shape.
+    pub fn take(&mut self) -> Self {
+        let next = Self { grid: self.grid, is_version_1: self.is_version_1, ..Self::default() };
+        std::mem::replace(self, next)
+    }
+
+    /// The cells in their places and in order.
+    pub fn figure(mut self) -> Result<Figure, Fault> {
+        if let Some(&(line, _)) = self.rows.first().filter(|row| lists::starts(&row.1)) {
+            self.unpack_list(line).map_err(|cause| Fault::at(line, cause))?;
         }
-        let origin = origin.unwrap_or_default();
-        cells.iter_mut().for_each(|cell| cell.at = cell.at + origin);
-        cells.sort_unstable();
-        Ok(cells)
+        let rows = pasted::unwrapped(&self.rows, self.is_version_1);
+        let layout = Layout::of(&rows, self.grid, self.is_version_1)?;
+        let origin = self.origin(&layout)?;
+        let mut figure = self.drawn(&layout)?;
+        figure.cells.extend(&self.cells);
+        figure.cells.iter_mut().for_each(|cell| cell.at = cell.at + origin);
+        figure.cells.sort_unstable();
+        let places = figure.cells.iter().map(|cell| cell.at);
+        match layout.blank {
+            Some(line) if !lists::is_joined(self.grid, places) => Err(layout::unclear_space(line)),
+            _ => Ok(figure),
+        }
+    }
+
+    /// Replaces a list in brackets by its cells or by its rows.
+    fn unpack_list(&mut self, line: usize) -> Result<(), String> {
+        let text = Vec::from_iter(self.rows.drain(..).map(|row| row.1)).join(" ");
+        let list = lists::parse(&text)?;
+        let rows = lists::rows(&list);
+        let cells = serde_json::from_value::<Vec<_>>(list).ok().and_then(|it| lists::cells(&it));
+        let is_mask = match (&cells, &rows) {
+            (None, None) => {
+                return Err(
+                    "this list has neither cells, such as [0, 1], nor rows of a drawing".into()
+                );
+            }
+            (Some(cells), Some(rows)) if self.grid == Grid::Cubes => match Reading::of(cells, rows)
+            {
+                Reading::Cells => false,
+                Reading::Mask => true,
+                Reading::LikelyMask if text.contains('[') && !text.contains("[(") => true,
+                _ => {
+                    return Err(
+                        "this list may be a mask or a list of cells; draw a mask with `#` \
+                                and `.`, or write `cells` before the list"
+                            .into(),
+                    );
+                }
+            },
+            (cells, _) => cells.is_none(),
+        };
+        match rows.filter(|_| is_mask) {
+            Some(rows) => self.rows.extend(rows.lines().map(|row| (line, row.to_owned().into()))),
+            None => self.cells.extend(cells.into_iter().flatten().map(TargetCell::new)),
+        }
+        Ok(())
+    }
+
+    /// Where the drawing starts. The first triangle that shows its tip settles all the others.
+    pub fn origin(&self, layout: &Layout) -> Result<Cell, Fault> {
+        let mut origin = self.origin;
+        for Spot { at, mark, line } in &layout.spots {
+            let Some(parity) = marks::tip(mark, self.grid) else { continue };
+            let first = (at.x + at.y + parity) & 1;
+            let origin = origin.get_or_insert(Cell::new(first, 0, 0));
+            if (origin.x + origin.y) & 1 != first {
+                let cause = "a triangle points the wrong way; `^` and `v` take turns along rows \
+                             and columns, and `v` lies where x + y is even";
+                return Err(Fault::at(*line, cause));
+            }
+        }
+        if Grid::Prisms.includes(self.grid) && origin.is_none() && !layout.spots.is_empty() {
+            return Err(Fault::whole(
+                "this drawing does not show which way its triangles point; \
+                 draw one or all of them as `^` or `v`, or give `at X,Y`",
+            ));
+        }
+        Ok(origin.unwrap_or_default())
+    }
+
+    /// Decides which of the marks are filled cells.
+    fn drawn(&self, layout: &Layout) -> Result<Figure, Fault> {
+        let mut all = Vec::with_capacity(layout.spots.len());
+        for spot in &layout.spots {
+            all.push((
+                Mark::of(spot.mark, self.grid).map_err(|it| Fault::at(spot.line, it))?,
+                spot,
+            ));
+        }
+        // Among coloured squares, the black ones are the background.
+        if all.iter().any(|it| it.1.mark.starts_with(marks::is_coloured_emoji)) {
+            all.retain(|it| it.1.mark != "⬛");
+        }
+        if all.iter().any(|it| it.0 != Mark::Hollow) {
+            all.retain(|it| it.0 != Mark::Hollow);
+        }
+        let marked = || all.iter().filter(|it| !matches!(it.0, Mark::Optional(_)));
+        let is_bits = marked().all(|it| matches!(it.0, Mark::Zero | Mark::Coloured(1)));
+        let has_zero = marked().any(|it| it.0 == Mark::Zero);
+        let odd = marked().find(|it| it.0 == Mark::Other || it.0 == Mark::Zero);
+        if let Some(&(kind, odd)) = odd.filter(|_| !is_bits || layout.has_dots) {
+            let other = marked().find(|it| it.1.mark != odd.mark).map(|it| it.1);
+            if other.is_some() || kind == Mark::Zero {
+                let (line, other) = other.map_or((0, "."), |it| (it.line, it.mark));
+                let [odd_mark, other] = [odd.mark, other].map(excerpt);
+                let cause = format!(
+                    "beside {other}, {odd_mark} may be a filled cell or an empty one; draw one \
+                     shape with `#` and `.`. Letters for several pieces go in a file by themselves"
+                );
+                return Err(Fault::at(line.max(odd.line), cause));
+            }
+        }
+        let is_mask = is_bits && (has_zero || layout.is_parted && !layout.has_dots);
+        let mut figure = Figure::default();
+        for &(mark, spot) in &all {
+            let mark = if is_mask && mark == Mark::Coloured(1) { Mark::Filled } else { mark };
+            figure.cells.extend(cell(self.grid.off_page(spot.at).unwrap_or(spot.at), mark));
+            if figure.cells.len() + self.cells.len() > limits::CELLS {
+                return Err(layout::too_many_cells(spot.line));
+            }
+        }
+        let first = layout.spots.first().map(|spot| spot.line);
+        figure.mask = first.filter(|_| is_mask && has_zero);
+        if let Some(spacing) = layout.spacing {
+            let is_solid = layout.is_even && layout.blank.is_none() && !layout.has_dots;
+            let has_numbers = all.iter().any(|it| matches!(it.0, Mark::Zero | Mark::Coloured(_)));
+            figure.is_spaced = !is_solid || has_numbers || all.len() < layout.spots.len();
+            figure.doubt = first.filter(|_| !figure.is_spaced);
+            if let Some(line) = figure.doubt.filter(|_| spacing > 2) {
+                return Err(layout::unclear_space(line));
+            }
+        }
+        Ok(figure)
+    }
+}
+
+fn cell(at: Cell, mark: Mark) -> Option<TargetCell> {
+    match mark {
+        Mark::Empty | Mark::Zero => None,
+        Mark::Filled | Mark::Other | Mark::Hollow => Some(TargetCell::new(at)),
+        Mark::Coloured(colour) => Some(TargetCell { at, optional: false, colour }),
+        Mark::Optional(colour) => Some(TargetCell { at, optional: true, colour }),
     }
 }

@@ -230,7 +230,9 @@ pub(super) fn colour(word: &str) -> Result<Colour, String> {
 pub(super) fn position(word: &str) -> Result<Cell, String> {
     let most = limits::COORDINATE;
     let axis = |text: &str| text.parse().ok().filter(|value| (-most..=most).contains(value));
-    match word.split(',').map(axis).collect::<Option<Vec<_>>>().as_deref() {
+    // Within brackets, spaces alone may part the numbers.
+    let separator = if word.contains(',') { ',' } else { ' ' };
+    match word.split(separator).map(str::trim).map(axis).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y]) => Ok(Cell::new(x, y, 0)),
         Some(&[x, y, z]) => Ok(Cell::new(x, y, z)),
         _ => Err(format!("{} is not a position x,y,z within {most} of zero", excerpt(word))),

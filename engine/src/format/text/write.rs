@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::VERSION;
 use super::words::Keyword;
-use crate::format::problem::{colour_rules, validate_parts};
+use crate::format::problem::{stated_colour_rules, validate_parts};
 use crate::format::{WriteError, names};
 use crate::grid::{Bounds, Grid};
 use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
@@ -13,8 +13,8 @@ use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
 /// Layers stand side by side up to this many characters.
 const LINE_WIDTH: i64 = 100;
 
-/// Writes `puzzles` in the text format, which holds the whole model but its notes. A puzzle may lack its
-/// target, which makes it a piece set, or its pieces.
+/// Writes `puzzles` in the text format, which holds the whole model but the palette. A puzzle may
+/// lack its target, which makes it a piece set, or its pieces.
 ///
 /// # Errors
 /// If a puzzle is malformed, in which case nothing is written, or if `out` fails.
@@ -25,7 +25,9 @@ pub fn write_text(mut out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 }
 
 fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
-    writeln!(out, "\npuzzle {}", quote(&puzzle.name))?;
+    writeln!(out)?;
+    names::write_comment(out, "//", &puzzle.notes.comment)?;
+    writeln!(out, "puzzle {}", quote(&puzzle.name))?;
     let grid = puzzle.grid;
     if grid != Grid::Cubes {
         writeln!(out, "grid {grid}")?;
@@ -33,7 +35,11 @@ fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     if let Some(holes) = puzzle.max_holes {
         writeln!(out, "holes {holes}")?;
     }
-    for (piece, target) in colour_rules(puzzle) {
+    let rules = stated_colour_rules(puzzle);
+    if rules.as_ref().is_some_and(Vec::is_empty) {
+        writeln!(out, "colour none")?;
+    }
+    for (piece, target) in rules.into_iter().flatten() {
         writeln!(out, "colour {piece} on {target}")?;
     }
     let cells = &puzzle.target.cells;
@@ -50,7 +56,9 @@ fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
 }
 
 fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()> {
-    write!(out, "\npiece {}", quote(&piece.name))?;
+    writeln!(out)?;
+    names::write_comment(out, "//", &piece.origin.comment)?;
+    write!(out, "piece {}", quote(&piece.name))?;
     match (piece.min, piece.max) {
         (1, 1) => {}
         _ if piece.has_any_copies() => write!(out, " copies any")?,

@@ -16,6 +16,9 @@ pub use write::write_xmpuzzle;
 /// What BurrTools writes for "none", as a target or as a limit on holes.
 const NONE: u32 = u32::MAX;
 
+/// The name that is written for the shape of a target.
+const TARGET: &str = "target";
+
 /// The `state` of a problem whose assemblies were all counted.
 const FINISHED: u32 = 2;
 

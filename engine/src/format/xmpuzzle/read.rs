@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::space::GRIDS;
 use super::xml::{Element, Xml};
-use super::{FINISHED, NONE, volume_varies, voxel};
+use super::{FINISHED, NONE, TARGET, volume_varies, voxel};
 use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::{Draft, Problem};
-use crate::puzzle::{Group, Notes};
+use crate::puzzle::{Group, Notes, notes};
 use crate::{Colour, Grid, Piece, PieceCell, Puzzle, TargetCell, limits};
 
 pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
@@ -30,7 +30,13 @@ pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
     if let Some(second) = xml.root()? {
         return Err(second.fault("another element follows </puzzle>; were two files joined?"));
     }
-    file.into_drafts()
+    let comments = xml.comments.iter().map(|comment| comment.trim());
+    file.notes.comment = notes::joined([&*file.notes.comment].into_iter().chain(comments));
+    let mut drafts = file.into_drafts()?;
+    if root.has("rotationPlay") || root.has("rotationBevel") {
+        drafts.iter_mut().for_each(|draft| draft.skipped.push("the settings for turns"));
+    }
+    Ok(drafts)
 }
 
 #[derive(Default)]
@@ -127,13 +133,8 @@ impl File {
             self.budget.charge_cells(draft.puzzle.colour_fits.len()).map_err(over)?;
             drafts.push(draft);
         }
-        let skipped = [
-            (!self.notes.comment.is_empty(), "the comment"),
-            (!self.notes.palette.is_empty(), "the colours' RGB values"),
-            (self.shapes.iter().any(|shape| !shape.used), "unused shapes"),
-        ];
-        for draft in &mut drafts {
-            draft.skipped.extend(skipped.iter().filter(|(is, _)| *is).map(|(_, what)| what));
+        if self.shapes.iter().any(|shape| !shape.used) {
+            drafts.iter_mut().for_each(|draft| draft.skipped.push("unused shapes"));
         }
         Ok(drafts)
     }
@@ -166,6 +167,8 @@ impl File {
         // A target that is out of range means that none was chosen.
         if let Some(shape) = id.and_then(|id| self.shapes.get_mut(id)) {
             draft.puzzle.target.cells = shape.use_cells()?.to_vec();
+            let is_named = !["", TARGET].contains(&&*shape.name);
+            draft.skipped.extend(is_named.then_some("the target's name"));
         }
         for Usage { shape: id, min, max, groups, line } in parts {
             let missing =
@@ -286,8 +289,6 @@ fn read_problem(xml: &mut Xml, problem: &Element) -> Result<StoredProblem, Fault
     draft.skipped.extend(draft.stored_count.map(|_| "stored counts"));
     draft.skipped.extend(has_solutions.then_some("stored solutions"));
     draft.skipped.extend(has_moves.then_some(Problem::TAKE_APART_RESULTS));
-    let has_groups = parts.iter().any(|part| !part.groups.is_empty());
-    draft.skipped.extend(has_groups.then_some("piece groups"));
     Ok(StoredProblem { draft, parts, target })
 }
 

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use quick_xml::escape::escape;
 
 use super::space::{GRIDS, margin, stored_grid, to_file};
-use super::{NONE, volume_varies, voxel};
-use crate::format::problem::{colour_rules, validate_parts};
+use super::{NONE, TARGET, volume_varies, voxel};
+use crate::format::problem::{colour_rules, validate_parts, whole_comment};
 use crate::format::{WriteError, names};
 use crate::grid::{Bounds, Grid};
 use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
@@ -152,11 +153,8 @@ impl Document {
                 )));
             }
             let cells = puzzle.target.cells.clone();
-            let target = if cells.is_empty() {
-                NONE
-            } else {
-                id(Shape::new(puzzle.grid, "target", 1, cells))
-            };
+            let target =
+                if cells.is_empty() { NONE } else { id(Shape::new(puzzle.grid, TARGET, 1, cells)) };
             problems.push((stored, pieces, target));
         }
         if shapes.len() > MOST as usize {
@@ -227,9 +225,9 @@ impl Document {
     /// The file has one comment, so the problems' different ones are joined.
     fn write_comment(&self, out: &mut impl Write) -> io::Result<()> {
         let notes = self.problems.iter().map(|(puzzle, ..)| &puzzle.notes);
-        let mut comments: Vec<&str> = notes.clone().map(|notes| &*notes.comment).collect();
+        let mut comments = Vec::from_iter(self.problems.iter().map(|it| whole_comment(&it.0)));
         comments.retain(|comment| !comment.is_empty());
-        comments.dedup_by(|a, b| std::ptr::eq(*a, *b) || a == b);
+        comments.dedup_by(|a, b| Arc::ptr_eq(a, b) || a == b);
         let is_forbidden = |c| names::is_unprintable(c) && !matches!(c, '\n' | '\t');
         let text = comments.join("\n\n").replace(is_forbidden, " ");
         let popup = if notes.clone().any(|notes| notes.popup) { r#" popup="""# } else { "" };

@@ -15,6 +15,8 @@ pub(super) struct Xml<'a> {
     /// A byte offset and its line, so that no line is counted twice.
     counted: (usize, usize),
     depth: usize,
+    /// The text of each `<!-- -->` so far.
+    pub comments: Vec<String>,
 }
 
 /// A start tag.
@@ -29,7 +31,7 @@ impl<'a> Xml<'a> {
         let mut reader = quick_xml::Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
-        Self { reader, text: text.as_bytes(), counted: (0, 1), depth: 0 }
+        Self { reader, text: text.as_bytes(), counted: (0, 1), depth: 0, comments: Vec::new() }
     }
 
     /// The next element at the top of the document, if there is one.
@@ -92,7 +94,8 @@ impl<'a> Xml<'a> {
             let line = self.line(self.reader.error_position());
             Fault::at(line, format!("the XML is broken or cut off: {cause}"))
         })?;
-        match event {
+        match &event {
+            Event::Comment(text) => self.comments.push(String::from_utf8_lossy(text).into()),
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
             Event::Eof if self.depth > 0 => {

@@ -8,9 +8,6 @@ use crate::cancel::Cancel;
 use crate::plan::placements::Placements;
 use crate::puzzle::{ExactCover, Puzzle, limits};
 
-/// The bytes in a name that Knuth's programs read.
-const LONGEST_NAME: usize = 8;
-
 /// The exact cover with one solution for each packing of a valid `puzzle`, or why there is none.
 pub(crate) fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     let placements = Placements::new(puzzle, &Cancel::new()).map_err(|error| error.to_string())?;
@@ -50,10 +47,10 @@ pub(crate) fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
         .target
         .iter()
         .map(|cell| cell.at.axes().map(|at| at.to_string())[..3 - usize::from(is_flat)].join(","));
-    let piece_names = pieces.iter().map(|&piece| puzzle.pieces[piece].name.clone());
-    let mut taken = HashSet::new();
-    let cell_names = or_numbered(places.collect(), "c", &mut taken);
-    let names = [or_numbered(piece_names.collect(), "p", &mut taken), cell_names].concat();
+    let piece_names = pieces.iter().map(|&piece| &puzzle.pieces[piece].name);
+    let places = Vec::from_iter(places);
+    let mut taken = HashSet::from_iter(places.iter().cloned());
+    let names = Vec::from_iter(piece_names.map(|name| item_name(name, &mut taken)).chain(places));
 
     let (mut problem, mut spots) = (ExactCover::default(), vec![0; items.len()]);
     items.iter().enumerate().for_each(|(spot, &(_, item))| spots[item] = spot as u16);
@@ -70,16 +67,10 @@ pub(crate) fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     Ok(problem)
 }
 
-/// `names` if all are fit for the format and new, and else numbers after `prefix`.
-fn or_numbered(mut names: Vec<String>, prefix: &str, taken: &mut HashSet<String>) -> Vec<String> {
-    let is_fit = |name: &String| {
-        (1..=LONGEST_NAME).contains(&name.len())
-            && name.chars().all(|c| c.is_ascii_graphic() && !":|".contains(c))
-    };
-    let mut own = HashSet::new();
-    if !names.iter().all(|name| is_fit(name) && !taken.contains(name) && own.insert(name)) {
-        names = (0..names.len()).map(|number| format!("{prefix}{number}")).collect();
-    }
-    taken.extend(names.iter().cloned());
-    names
+/// `name` as one word that no other item has.
+fn item_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let word = name.replace(|c: char| c.is_whitespace() || c.is_control() || ":|".contains(c), "_");
+    let numbered = (2_u32..).map(|number| format!("{word}_{number}"));
+    let mut all = [word.clone()].into_iter().filter(|word| !word.is_empty()).chain(numbered);
+    all.find(|it| taken.insert(it.clone())).unwrap_or_default()
 }
