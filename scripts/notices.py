@@ -18,11 +18,11 @@ def cargo(*arguments: str) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def linked_crates(target: str) -> set[tuple[str, str]]:
+def linked_crates(target: str, package: str) -> set[tuple[str, str]]:
     """Names and versions. Build scripts, macros and tests leave no code of theirs in the program."""
     tree = cargo(
         "tree",
-        "--package=quader",
+        f"--package={package}",
         f"--target={target}",
         "--edges=normal,no-proc-macro",
         "--prefix=none",
@@ -40,8 +40,8 @@ def notices(folder: Path) -> list[str]:
     ]
 
 
-def main(target: str) -> None:
-    linked = linked_crates(target)
+def main(target: str, package: str = "quader") -> None:
+    linked = linked_crates(target, package)
     metadata = cargo("metadata", "--format-version=1", f"--filter-platform={target}")
     users: dict[str, list[str]] = {}
     print(
@@ -53,7 +53,7 @@ def main(target: str) -> None:
         name = f"{crate['name']} {crate['version']}"
         print(f"  {name}: {crate['license']}")
         texts = notices(Path(crate["manifest_path"]).parent)
-        # The archive holds the Apache licence, which asks for no copyright line.
+        # The archive or wheel holds the Apache licence, which asks for no copyright line.
         if not texts and not re.search(
             r"(^|OR |/)Apache-2.0($| OR|/)", crate["license"]
         ):

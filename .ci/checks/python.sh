@@ -19,7 +19,8 @@ git -C repository -c user.name=check -c user.email=check@example.invalid commit 
 
 python3 -m venv fresh
 unoptimised=$(printf ' --config profile.dev.package.quader-%s.opt-level=0' engine search solvers-small)
-CARGO_TARGET_DIR=$checkout/target MATURIN_PEP517_ARGS="--profile dev$unoptimised" \
+# The wheel has compiler flags of its own, which would make the other checks build anew.
+CARGO_TARGET_DIR=$checkout/target/wheel MATURIN_PEP517_ARGS="--profile dev$unoptimised" \
     fresh/bin/pip wheel --quiet --wheel-dir wheels "git+file://$scratch/repository"
 rm -rf repository
 fresh/bin/pip install --quiet --no-index wheels/quader-*-abi3-*.whl

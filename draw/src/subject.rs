@@ -68,7 +68,10 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_flat(&self) -> bool {
-        self.has_plans() && self.layers.iter().all(|&layer| layer == 0)
+        // Without a target, the pieces decide.
+        let mut cells = self.puzzle.pieces.iter().flat_map(|piece| &piece.cells);
+        let has_depth = self.target.is_empty() && cells.any(|cell| cell.at.z != 0);
+        self.has_plans() && self.layers.iter().all(|&layer| layer == 0) && !has_depth
     }
 
     /// Whether layers can be read from above, which slanted cells cannot.

@@ -6,9 +6,10 @@
 """
 
 from ._exact_cover import exact_cover
+from ._feeds import Timeout
 from ._native import VERSION as _VERSION
 from ._native import Error
-from ._puzzle import Puzzle
+from ._puzzle import Piece, Puzzle
 from ._results import Count, Placed, Recurrence, Solution
 from ._riddles import cryptarithm, hourglass
 from ._search import batch, count, design, recurrence, solve
@@ -17,10 +18,12 @@ __version__: str = _VERSION
 __all__ = [
     "Count",
     "Error",
+    "Piece",
     "Placed",
     "Puzzle",
     "Recurrence",
     "Solution",
+    "Timeout",
     "batch",
     "count",
     "cryptarithm",

@@ -7,34 +7,75 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from . import _native
+from ._keys import Keys
 from ._native import Error, Model
 from ._values import decode, encode
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Cell: TypeAlias = tuple[int, int, int]
+
+# These keys change no packing.
+_NOTES = ("version", "name", "comment", "popup", "palette")
+
+
+class Piece(NamedTuple):
+    """One of a puzzle's pieces. `Puzzle.to_dict` has its colours and its freedom."""
+
+    name: str
+    cells: list[Cell]
+    copies: tuple[int, int]
+    """The least and the most that a packing may have."""
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.cells))
+
 
 class Puzzle:
-    """Pieces and a target, or an exact cover. `str()` gives its file.
+    """Pieces and a target, or an exact cover. `str()` gives its file, and Jupyter a picture.
 
     `source` is a built-in name, a set such as "7-ominoes", a path, the text of a file,
     a dict of keys or another puzzle. `keys` add to it or replace its parts. They are
     those of the JSON form: `pieces`, `box`, `target`, `copies`, `freedom`, `optional`,
     `holes`, `grid`, `name`, `problem` and so on.
 
-    A shape is a list of cells, `(x, y)` or `(x, y, z)`, or a NumPy array: a mask
-    `array[x, y, z]`, or one row for each cell. `pieces` may also map names to shapes.
+    A shape is a list of cells, `(x, y)` or `(x, y, z)`, or a mask `[x][y][z]` as a NumPy
+    array or nested lists. `pieces` may also map names to shapes.
+
+    Puzzles are equal if only their own names, their comments and the order of cells differ.
     """
 
-    __slots__ = ("_model",)
+    __slots__ = ("_model", "_rules")
     _model: Model
+    _rules: object
 
-    def __init__(self, source: Source | None = None, /, **keys: Any) -> None:
+    def __init__(self, source: Source | None = None, /, **keys: Unpack[Keys]) -> None:
         [self._model] = load(source, keys)
 
     @property
     def name(self) -> str:
         return self._model.name
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """Its pieces; none for an exact cover."""
+        return [Piece(*piece) for piece in self._model.pieces()]
+
+    @property
+    def target(self) -> list[Cell]:
+        """The cells of its target, the optional ones too; none for an exact cover."""
+        return [cell for cell, _, _ in self._model.target()]
+
+    def svg(self) -> str:
+        """A printable sheet with the target and the pieces."""
+        return self._model.svg()
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if self._model.has_shapes else None
 
     def to_dict(self) -> dict[str, Any]:
         """Its JSON form, with all cells."""
@@ -46,6 +87,19 @@ class Puzzle:
 
     def __repr__(self) -> str:
         return f"<quader.Puzzle {self.name!r}>"
+
+    def _key(self) -> object:
+        if not hasattr(self, "_rules"):
+            self._rules = _rules(self._model)
+        return self._rules
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self._key() == other._key() if isinstance(other, Puzzle) else NotImplemented
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
@@ -61,11 +115,35 @@ def wrap(model: Model) -> Puzzle:
     return puzzle
 
 
+def _rules(model: Model) -> object:
+    """All that decides its packings, in a form that can be hashed."""
+    if not model.has_shapes:
+        return tuple(it for it in model.text().split("\n") if not it.startswith("|"))
+
+    def without(form: dict[str, Any], *more: str) -> str:
+        return repr({key: it for key, it in form.items() if key not in more})
+
+    def cell(form: Any) -> tuple[Any, ...]:
+        marked = form if isinstance(form, dict) else {"at": form}
+        return *marked["at"], marked.get("colour")
+
+    form = decode(model.json())
+    pieces = [
+        (without(it, "cells", "comment", "named"), frozenset(map(cell, it["cells"])))
+        for it in form.get("pieces", ())
+    ]
+    rest = without(form, *_NOTES, "box", "target", "pieces")
+    # A frozenset keeps its hash.
+    return frozenset([rest, frozenset(model.target()), *enumerate(pieces)])
+
+
 def _restore(text: str, name: str) -> Puzzle:
     return wrap(_native.read(text, name, False, None)[0][0])
 
 
-def load(source: Source | None, keys: dict[str, Any], all: bool = False) -> list[Model]:
+def load(
+    source: Source | None, keys: Mapping[str, Any], all: bool = False
+) -> list[Model]:
     """The one problem of `source`, or `all`, each changed by `keys`."""
     if isinstance(source, Puzzle) and not keys:
         return [source._model]

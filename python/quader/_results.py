@@ -1,15 +1,17 @@
 """What the searches give."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ._native import Found
-from ._puzzle import Puzzle, wrap
-from ._values import decode
+from ._native import Error, Found
+from ._puzzle import Cell, Puzzle
+from ._values import decode, printable
 
 
-@dataclass(repr=False, slots=True)
+@dataclass(frozen=True, repr=False, slots=True)
 class Count:
     """An exact count. What was not asked for is None."""
 
@@ -21,12 +23,16 @@ class Count:
     """Why there is none, if that was plain without a search."""
     apart: int | None = None
     """The solutions that come apart."""
-    levels: dict[int, int] | None = None
+    levels: dict[int, int] | None = field(default=None, hash=False)
     """Their number at each level."""
     undecided: int | None = None
     """The solutions that need more `memory` to tell if they come apart."""
-    by_symmetry: list[dict[str, Any]] | None = None
+    by_symmetry: list[dict[str, Any]] | None = field(default=None, hash=False)
     """For each kind of symmetry: `order`, `generators`, `solutions` and `total`."""
+
+    def __post_init__(self) -> None:
+        for name in ("solutions", "total"):
+            object.__setattr__(self, name, printable(getattr(self, name)))
 
     def __repr__(self) -> str:
         values = ((name, getattr(self, name)) for name in self.__match_args__)
@@ -38,20 +44,26 @@ class Placed(NamedTuple):
     """One copy of a piece in a solution."""
 
     piece: int
-    """Its index among the puzzle's pieces."""
+    """Its index in `Puzzle.pieces`."""
     name: str
-    cells: list[tuple[int, int, int]]
+    cells: list[Cell]
+
+    def __hash__(self) -> int:
+        return hash((self.piece, *self.cells))
 
 
 class Solution:
-    """One packing. `str()` draws it as text, and Jupyter as a picture."""
+    """One packing. `str()` draws it as text, and Jupyter as a picture.
 
-    def __init__(self, found: Found) -> None:
-        self._found = found
+    Two are equal if their puzzles are, and each piece covers the same cells.
+    """
+
+    def __init__(self, puzzle: Puzzle, found: Found) -> None:
+        self._puzzle, self._found = puzzle, found
 
     @property
     def puzzle(self) -> Puzzle:
-        return wrap(self._found.model())
+        return self._puzzle
 
     @cached_property
     def pieces(self) -> list[Placed]:
@@ -77,12 +89,30 @@ class Solution:
     def _apart(self) -> dict[str, Any]:
         return decode(self._found.moves()) or {}
 
+    def to_array(self) -> Any:
+        """A NumPy array with i + 1 in the cells of `pieces[i]`, and 0 elsewhere.
+
+        It is indexed like a mask: `[x, y, z]`, or `[x, y]` for a flat target. Along an
+        axis with negative coordinates, the lowest becomes 0.
+        """
+        # NumPy is needed for nothing else, so the package does not depend on it.
+        import numpy
+
+        if not self._puzzle._model.has_shapes:
+            raise Error("an exact cover has no cells; see the solution's options")
+        target = numpy.array(self._puzzle.target)
+        corner = target.min(axis=0, initial=0)
+        labels = numpy.zeros(target.max(axis=0) - corner + 1, int)
+        for label, (_, _, cells) in enumerate(self._found.pieces(), 1):
+            labels[tuple((numpy.array(cells) - corner).T)] = label
+        return labels if target[:, 2].any() else labels[:, :, 0]
+
     def svg(self) -> str:
         """A printable sheet."""
         return self._found.svg()
 
     def _repr_svg_(self) -> str | None:
-        return self.svg() if self._found.model().has_shapes else None
+        return self.svg() if self._puzzle._model.has_shapes else None
 
     def __str__(self) -> str:
         return self._found.text().rstrip()
@@ -90,12 +120,37 @@ class Solution:
     def __repr__(self) -> str:
         return f"<quader.Solution of {self.puzzle.name!r}>"
 
+    def _key(self) -> tuple[Any, ...]:
+        placed = ((piece, frozenset(cells)) for piece, _, cells in self._found.pieces())
+        return self._puzzle, frozenset(placed), tuple(sorted(self.options))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self._key() == other._key()
+            if isinstance(other, Solution)
+            else NotImplemented
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        placed = [(piece, cells) for piece, _, cells in self._found.pieces()]
+        placed += [(option, []) for option in self.options]
+        return _restore, (self._puzzle, self._found.number, placed, bool(self._apart))
+
+
+def _restore(
+    puzzle: Puzzle, number: int, placed: list[tuple[int, list[Cell]]], is_apart: bool
+) -> Solution:
+    return Solution(puzzle, Found(puzzle._model, number, placed, is_apart))
+
 
 @dataclass(frozen=True)
 class Recurrence:
     """a(n) = coefficients[0] * a(n-1) + coefficients[1] * a(n-2) + ... for n >= start."""
 
-    coefficients: list[int]
+    coefficients: list[int] = field(hash=False)
     start: int
     confirmed_by: int
     """The terms that agree beyond those that it was made to fit."""

@@ -6,16 +6,31 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from . import _shapes
 from ._native import Error
+
+# Python refuses to print or read an integer of more than 4,300 digits.
+_PRINTABLE_BITS = 14_000
+
+
+class _Long(int):
+    """An integer that prints at any length."""
+
+    def __repr__(self) -> str:
+        return str(Decimal(self))
+
+
+def printable(number: int) -> int:
+    return _Long(number) if number.bit_length() > _PRINTABLE_BITS else number
 
 
 def encode(key: str, value: Any) -> str:
     """One key of a puzzle's JSON form, on one line."""
-    if key == "pieces" and isinstance(value, Mapping):
-        value = [{"name": name, "cells": cells} for name, cells in value.items()]
-    elif key == "pieces" and hasattr(value, "ndim"):
-        value = list(value)
     try:
+        if key == "pieces":
+            value = _shapes.pieces(value)
+        elif key == "target":
+            value = _shapes.shape(value)
         return f"{_encode(key)}: {_encode(value)}"
     except Error as error:
         raise Error(f"{key}: {error}") from None
@@ -26,32 +41,16 @@ def _plain(value: Any) -> Any:
         return os.fsdecode(value)
     if isinstance(value, Mapping):
         return dict(value)
-    if hasattr(value, "nonzero") and hasattr(value, "dtype"):
-        return _of_array(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)
     raise TypeError(f"a puzzle cannot hold a value of type {type(value).__name__}")
 
 
-def _of_array(array: Any) -> Any:
-    """The cells of a mask, or else the values. NumPy itself is not imported."""
-    if array.ndim < 2:
-        return array.tolist()
-    if array.dtype.kind != "b":
-        if not ((array == 0) | (array == 1)).all():
-            return array.tolist()
-        rows = array.tolist()
-        is_list = array.ndim == 2 and array.shape[1] in (2, 3)
-        if is_list and len(set(map(tuple, rows))) == len(rows):
-            raise Error(
-                f"the array {rows} may be a mask or a list of cells; "
-                "pass its .astype(bool) or its .tolist()"
-            )
-    cells = list(zip(*(axis.tolist() for axis in array.nonzero()), strict=True))
-    # One cell as an object keeps the list from being taken for a mask.
-    return [{"at": cell} for cell in cells[:1]] + cells[1:]
+def read_integer(digits: str) -> int:
+    return printable(int(Decimal(digits)))
 
 
 _encode = json.JSONEncoder(default=_plain, check_circular=False).encode
-# int() refuses a text of more than 4,300 digits.
-decode = json.JSONDecoder(parse_int=lambda digits: int(Decimal(digits))).decode
+decode = json.JSONDecoder(parse_int=read_integer).decode

@@ -15,7 +15,7 @@ use quader_engine::internal::Alarms;
 use crate::error::refusal;
 
 /// How often Python may run its signal handlers.
-const TICK: Duration = Duration::from_millis(20);
+pub const TICK: Duration = Duration::from_millis(20);
 /// About ten times what it costs to start threads.
 const BRIEF: Duration = Duration::from_millis(2);
 /// The results that a search may be ahead of its reader.
@@ -58,16 +58,18 @@ impl<T: Send + 'static> Task<T> {
         Ok(Self { results, cancel, panics })
     }
 
-    fn next(&self, py: Python) -> PyResult<Option<T>> {
-        let mut received = self.results.try_recv().map_err(|_| RecvTimeoutError::Timeout);
-        while matches!(received, Err(RecvTimeoutError::Timeout)) {
-            py.check_signals()?;
-            received = py.detach(|| self.results.recv_timeout(TICK));
-        }
+    /// `None` at the end, and `Some(None)` if nothing came within a tick.
+    fn poll(&self, py: Python) -> PyResult<Option<Option<T>>> {
+        let received =
+            self.results.try_recv().or_else(|_| py.detach(|| self.results.recv_timeout(TICK)));
         if PANICS.load(Ordering::SeqCst) != self.panics {
             return Err(PyRuntimeError::new_err("a bug in quader ended the search; see stderr"));
         }
-        received.ok().transpose()
+        match received {
+            Ok(result) => Ok(Some(Some(result?))),
+            Err(RecvTimeoutError::Timeout) => py.check_signals().map(|()| Some(None)),
+            Err(RecvTimeoutError::Disconnected) => Ok(None),
+        }
     }
 }
 
@@ -83,7 +85,11 @@ pub fn wait_for<T: Send + 'static>(
     search: impl FnOnce(&Cancel) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     let task = Task::start(|cancel, give| search(cancel).map(|result| _ = give(result)))?;
-    Ok(task.next(py)?.expect("a search gives a result, fails or panics"))
+    loop {
+        if let Some(result) = task.poll(py)?.expect("a search gives a result, fails or panics") {
+            return Ok(result);
+        }
+    }
 }
 
 /// Tries `search` on this thread, for too short a time to keep a signal waiting.
@@ -101,17 +107,22 @@ pub fn briefly<T: Send>(py: Python, search: impl FnOnce(&Cancel) -> T + Send) ->
 
 type Next = Box<dyn Fn(Python) -> PyResult<Option<Py<PyAny>>> + Send + Sync>;
 
-/// The results of a search, as they come.
+/// The results of a search as they come, and `None` for each tick without one.
 #[pyclass(module = "quader._native")]
-pub struct Feed(Option<Next>);
+pub struct Feed {
+    next: Option<Next>,
+    cancel: Cancel,
+    process: u32,
+}
 
 impl Feed {
     pub fn start<T: for<'py> IntoPyObject<'py> + Send + 'static>(
         search: impl FnOnce(&Cancel, Give<T>) -> PyResult<()> + Send + 'static,
     ) -> PyResult<Self> {
         let task = Task::start(search)?;
-        let next = move |py: Python| task.next(py)?.map(|it| it.into_py_any(py)).transpose();
-        Ok(Self(Some(Box::new(next))))
+        let cancel = task.cancel.clone();
+        let next = move |py: Python| task.poll(py)?.map(|it| it.into_py_any(py)).transpose();
+        Ok(Self { next: Some(Box::new(next)), cancel, process: process::id() })
     }
 }
 
@@ -122,11 +133,20 @@ impl Feed {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Py<PyAny>>> {
-        self.0.as_ref().map_or(Ok(None), |next| next(py))
+        self.next.as_ref().map_or(Ok(None), |next| next(py))
     }
 
-    /// Stops the search.
+    /// Stops the search. What it has found can still be read.
+    fn cancel(&self) {
+        self.cancel.cancel();
+    }
+
+    /// Stops the search, and drops what it has found.
     fn close(&mut self) {
-        self.0 = None;
+        let next = self.next.take();
+        // After a fork, the channel may be locked by a thread that the child does not have.
+        if self.process != process::id() {
+            std::mem::forget(next);
+        }
     }
 }

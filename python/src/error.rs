@@ -1,4 +1,4 @@
-//! The one exception of the package.
+//! The exceptions of the package.
 
 use std::fmt::Display;
 
@@ -6,6 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 pyo3::create_exception!(quader, Error, PyValueError, "A puzzle or an option cannot be used.");
+pyo3::import_exception!(quader, Timeout);
 
 pub fn refusal(cause: impl Display) -> PyErr {
     Error::new_err(cause.to_string())

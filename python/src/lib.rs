@@ -22,7 +22,7 @@ mod _native {
         error::Error,
         puzzle::{Model, open, read},
         riddles::{cryptarithm, hourglass},
-        search::{batch, count, design, recurrence, solve},
+        search::{batch, count, count_briefly, design, recurrence, solve},
         solution::Found,
     };
 

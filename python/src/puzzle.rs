@@ -4,10 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use quader_draw::{Heading, svg};
 use quader_engine::format::{self, Problem, ReadError};
-use quader_engine::{Puzzle, source};
+use quader_engine::{Colour, Puzzle, source};
 
 use crate::error::refusal;
+
+pub type Point = (i32, i32, i32);
 
 /// A puzzle, which may lack its target or its pieces.
 #[pyclass(frozen, module = "quader._native")]
@@ -35,6 +38,26 @@ impl Model {
 
     fn json(&self) -> PyResult<String> {
         written(|out| format::write_json(out, std::slice::from_ref(&self.0)))
+    }
+
+    /// The name, the cells and the range of copies of each.
+    fn pieces(&self) -> Vec<(&str, Vec<Point>, (u32, u32))> {
+        let described = self.0.pieces.iter().map(|piece| {
+            let cells = piece.cells.iter().map(|cell| cell.at.axes().into()).collect();
+            (&*piece.name, cells, (piece.min, piece.max))
+        });
+        described.collect()
+    }
+
+    /// Each cell, whether it is optional, and its colour.
+    fn target(&self) -> Vec<(Point, bool, Colour)> {
+        self.0.target.cells.iter().map(|it| (it.at.axes().into(), it.optional, it.colour)).collect()
+    }
+
+    fn svg(&self, py: Python) -> PyResult<String> {
+        self.0.require_shapes().map_err(refusal)?;
+        let heading = Heading { title: self.0.name.clone(), summary: String::new() };
+        py.detach(|| written(|out| svg::write_challenge(&self.0, &heading, out)))
     }
 }
 

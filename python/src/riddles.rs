@@ -6,7 +6,7 @@ use quader::render::hourglass::{Report, json};
 use quader_solvers_small::{cryptarithm as letters, hourglass as glasses};
 
 use crate::background::wait_for;
-use crate::error::{duration, number, refusal};
+use crate::error::{Timeout, duration, number, refusal};
 use crate::puzzle::written;
 
 #[pyfunction]
@@ -72,5 +72,8 @@ pub fn cryptarithm(
 }
 
 fn fault(error: letters::Error) -> PyErr {
+    if matches!(error, letters::Error::TimeLimit(_)) {
+        return Timeout::new_err(error.to_string());
+    }
     refusal(error.position().map_or(error.to_string(), |at| format!("{at}: {error}")))
 }

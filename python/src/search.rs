@@ -1,16 +1,17 @@
 //! Counts, lists and designs.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use pyo3::prelude::*;
 use quader::render::batch::{Printer, Style};
 use quader::render::count::SymmetryRow;
-use quader_engine::apart::TakeApart;
 use quader_engine::design::{Design, Goal};
 use quader_engine::family::{Family, Recurrence};
 use quader_engine::internal::MemoryLimit;
-use quader_engine::{Batch, BigUint, Cancel, Error, Options, Plan, Puzzle, Workers};
+use quader_engine::{Batch, BigUint, Cancel, Error, Options, Plan, Progress, Puzzle, Workers};
 
 use crate::background::{self, Feed};
 use crate::error::{duration, number, refusal};
@@ -76,45 +77,108 @@ fn fault(puzzle: &Puzzle) -> impl Fn(Error) -> PyErr {
 type Counted =
     (BigUint, BigUint, Option<String>, Option<(BTreeMap<u32, u64>, u64)>, Option<String>);
 
-#[pyfunction]
-pub fn count(py: Python, model: &Model, search: Search, by_symmetry: bool) -> PyResult<Counted> {
-    let ((options, threads), puzzle) = (search.read()?, Arc::clone(&model.0));
-    let items = puzzle.exact_cover.as_ref().map_or(0, |cover| cover.primary_items().len());
-    let is_small = puzzle.target.cells.len() + items <= FEW_CELLS;
-    let count = move |workers: &Workers, cancel: &Cancel| -> Result<Counted, Error> {
-        let plan = Plan::cancellable(&puzzle, &options, cancel)?;
-        let count = Some(plan.count(workers, cancel)?).filter(|count| count.complete);
-        let count = count.ok_or(Error::Cancelled)?;
-        let split = by_symmetry.then(|| plan.by_symmetry(&count, workers, cancel)).transpose()?;
-        let rows = split.map(|all| Vec::from_iter(all.into_iter().map(SymmetryRow::from)));
-        Ok((
-            count.big_solutions,
-            count.big_total,
-            plan.impossible().map(String::from),
-            count.apart.map(|levels| (levels.iter().collect(), levels.undecided())),
-            rows.map(|rows| serde_json::to_string(&rows).expect("rows are plain data")),
-        ))
+fn count_all(
+    (puzzle, options, by_symmetry): (&Puzzle, &Options, bool),
+    checkpoint: Option<&Path>,
+    workers: &Workers,
+    cancel: &Cancel,
+    progress: impl FnMut(Progress),
+) -> Result<Counted, Error> {
+    let make_plan = || Plan::cancellable(puzzle, options, cancel);
+    let plan = make_plan()?;
+    let impossible = plan.impossible().map(String::from);
+    let count = match checkpoint {
+        Some(path) => plan.count_with_checkpoint(path, workers, cancel, progress),
+        None => plan.count_with_progress(workers, cancel, progress),
     };
-    if is_small {
-        match background::briefly(py, |cancel| count(&Workers::inline(), cancel))? {
-            Err(Error::Cancelled) => {}
-            counted => return counted.map_err(fault(&model.0)),
-        }
-    }
-    background::wait_for(py, move |cancel| Ok(count(&threads.start()?, cancel)))?
-        .map_err(fault(&model.0))
+    let count = Some(count?).filter(|count| count.complete).ok_or(Error::Cancelled)?;
+    let split =
+        by_symmetry.then(|| make_plan()?.by_symmetry(&count, workers, cancel)).transpose()?;
+    let rows = split.map(|all| Vec::from_iter(all.into_iter().map(SymmetryRow::from)));
+    Ok((
+        count.big_solutions,
+        count.big_total,
+        impossible,
+        count.apart.map(|levels| (levels.iter().collect(), levels.undecided())),
+        rows.map(|rows| serde_json::to_string(&rows).expect("rows are plain data")),
+    ))
 }
 
+/// The count, if it is done before threads would have started.
 #[pyfunction]
-pub fn solve(model: &Model, search: Search, seed: Option<i128>, symmetric: bool) -> PyResult<Feed> {
+pub fn count_briefly(
+    py: Python,
+    model: &Model,
+    search: Search,
+    by_symmetry: bool,
+) -> PyResult<Option<Counted>> {
+    let ((options, _), puzzle) = (search.read()?, &*model.0);
+    let items = puzzle.exact_cover.as_ref().map_or(0, |cover| cover.primary_items().len());
+    if puzzle.target.cells.len() + items > FEW_CELLS {
+        return Ok(None);
+    }
+    let count = |cancel: &Cancel| {
+        count_all((puzzle, &options, by_symmetry), None, &Workers::inline(), cancel, drop)
+    };
+    match background::briefly(py, count)? {
+        Err(Error::Cancelled) => Ok(None),
+        counted => counted.map(Some).map_err(fault(puzzle)),
+    }
+}
+
+#[derive(IntoPyObject)]
+enum CountEvent {
+    Progress(f64),
+    Done(Counted),
+}
+
+/// Gives the share that is done from time to time, and then the count.
+#[pyfunction]
+pub fn count(
+    model: &Model,
+    search: Search,
+    by_symmetry: bool,
+    checkpoint: Option<PathBuf>,
+) -> PyResult<Feed> {
+    let ((options, threads), puzzle) = (search.read()?, Arc::clone(&model.0));
+    Feed::start(move |cancel, give| {
+        let mut told: Option<Instant> = None;
+        let progress = |progress: Progress| {
+            if told.is_none_or(|told| told.elapsed() > background::TICK) {
+                told = Some(Instant::now());
+                give(CountEvent::Progress(progress.share));
+            }
+        };
+        let question = (&*puzzle, &options, by_symmetry);
+        let counted =
+            count_all(question, checkpoint.as_deref(), &threads.start()?, cancel, progress);
+        give(CountEvent::Done(counted.map_err(fault(&puzzle))?));
+        Ok(())
+    })
+}
+
+/// Gives the solutions but for the first `skip`.
+#[pyfunction]
+pub fn solve(
+    model: &Model,
+    search: Search,
+    seed: Option<i128>,
+    symmetric: bool,
+    skip: u64,
+) -> PyResult<Feed> {
     let ((options, threads), puzzle) = (search.read()?, Arc::clone(&model.0));
     let seed = seed.map(|seed| number("seed", seed, 0)).transpose()?;
     if [options.take_apart, seed.is_some(), symmetric].iter().filter(|&&asked| asked).count() > 1 {
         return Err(refusal("take_apart, seed and symmetric do not go together"));
     }
     Feed::start(move |cancel, give| {
-        let give = |number, packing, separation| {
-            give(Found { puzzle: Arc::clone(&puzzle), number, packing, separation })
+        let mut met = 0;
+        let mut give = |number, packing, separation| {
+            met += 1;
+            // What a cancelled search still hands over may be out of order.
+            !cancel.is_cancelled()
+                && (met <= skip
+                    || give(Found { puzzle: Arc::clone(&puzzle), number, packing, separation }))
         };
         let (threads, fault) = (threads.get(), fault(&puzzle));
         let plan = Plan::cancellable(&puzzle, &options, cancel).map_err(&fault)?;
@@ -150,7 +214,7 @@ pub struct Variation {
     optional: bool,
 }
 
-/// Gives the lines of `batch --json`, a few at a time.
+/// Gives the lines of `batch --json`, a few at a time, but for the first `skip`.
 #[pyfunction]
 pub fn batch(
     models: Vec<Bound<Model>>,
@@ -158,6 +222,8 @@ pub fn batch(
     variation: Variation,
     limit: Option<i128>,
     timeout: Option<f64>,
+    checkpoint: Option<PathBuf>,
+    skip: usize,
 ) -> PyResult<Feed> {
     let (mut batch, mut family) = (Batch::default(), Family::default());
     let threads;
@@ -168,12 +234,17 @@ pub fn batch(
     (family.leave, family.optional) = (leave, optional);
     batch.limit = limit.map(|limit| number("limit", limit, 1)).transpose()?;
     batch.timeout = duration("timeout", timeout)?;
+    // A checkpoint must meet all its rows, and has the finished ones at once.
+    let mut known = if checkpoint.is_some() { skip } else { 0 };
+    (batch.checkpoint, family.skip) = (checkpoint, skip - known);
     let puzzles = Vec::from_iter(models.iter().map(|model| Arc::clone(&model.get().0)));
     Feed::start(move |cancel, give| {
         let puzzles = puzzles.into_iter().map(|puzzle| Ok(Arc::unwrap_or_clone(puzzle)));
         let mut printer = Printer::new(Style::Json, batch.options.take_apart);
         let ran = batch.run_family(&family, puzzles, &threads.start()?, cancel, |rows| {
-            give(written(|out| printer.write(out, rows.iter()))?);
+            let new = rows.get(known..).unwrap_or_default();
+            known = known.saturating_sub(rows.len());
+            give(written(|out| printer.write(out, new.iter()))?);
             Ok::<(), Box<dyn std::error::Error>>(())
         });
         ran.map(drop).map_err(refusal)
@@ -236,10 +307,13 @@ pub fn design(py: Python, target: &Model, brief: Brief) -> PyResult<Vec<Found>> 
     background::wait_for(py, move |cancel| {
         let inventions = design.run(&threads.start()?, cancel, |_| {}).map_err(refusal)?;
         let found = inventions.into_iter().map(|it| {
-            let moves = TakeApart::new(&it.puzzle)
-                .and_then(|judge| judge.cancel(cancel).moves(&it.packing));
-            let separation = moves.ok().and_then(|verdict| verdict.apart());
-            Found { puzzle: it.puzzle.into(), number: 1, packing: it.packing, separation }
+            let found = Found {
+                puzzle: it.puzzle.into(),
+                number: 1,
+                packing: it.packing,
+                separation: None,
+            };
+            found.with_moves(cancel)
         });
         Ok(found.collect())
     })

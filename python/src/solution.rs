@@ -7,25 +7,51 @@ use quader::render::exact_cover;
 use quader::render::moves::JsonMoves;
 use quader_draw::layers::{self, Colours};
 use quader_draw::{Heading, labels, svg};
-use quader_engine::apart::Separation;
-use quader_engine::{Packing, Puzzle};
+use quader_engine::apart::{Separation, TakeApart};
+use quader_engine::{Cancel, Packing, Placed, Puzzle};
 
+use crate::background::wait_for;
 use crate::error::refusal;
-use crate::puzzle::{Model, written};
+use crate::puzzle::{Model, Point, written};
 
 #[pyclass(frozen, module = "quader._native")]
 pub struct Found {
     pub puzzle: Arc<Puzzle>,
     /// Its place among all solutions, from 1.
+    #[pyo3(get)]
     pub number: u64,
     pub packing: Packing,
     pub separation: Option<Separation>,
 }
 
-type Point = (i32, i32, i32);
+impl Found {
+    /// With the moves that take it apart, if there are any.
+    pub fn with_moves(self, cancel: &Cancel) -> Self {
+        let judge = TakeApart::new(&self.puzzle);
+        let verdict = judge.and_then(|judge| judge.cancel(cancel).moves(&self.packing));
+        Self { separation: verdict.ok().and_then(|verdict| verdict.apart()), ..self }
+    }
+}
 
 #[pymethods]
 impl Found {
+    /// Restores a pickled solution.
+    #[new]
+    fn new(
+        py: Python,
+        model: &Model,
+        number: u64,
+        placed: Vec<(usize, Vec<Point>)>,
+        is_apart: bool,
+    ) -> PyResult<Self> {
+        let place = |(piece, cells): (usize, Vec<Point>)| {
+            Placed::new(piece, cells.into_iter().map(|(x, y, z)| [x, y, z].into()).collect())
+        };
+        let packing = Packing::new(placed.into_iter().map(place).collect());
+        let found = Self { puzzle: Arc::clone(&model.0), number, packing, separation: None };
+        if is_apart { wait_for(py, |cancel| Ok(found.with_moves(cancel))) } else { Ok(found) }
+    }
+
     fn model(&self) -> Model {
         Model(Arc::clone(&self.puzzle))
     }

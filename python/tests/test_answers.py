@@ -2,9 +2,12 @@
 
 import doctest
 import itertools
+import json
 import math
 import pickle
 import random
+import subprocess
+import sys
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
@@ -119,6 +122,47 @@ def test_options_share_a_secondary_item_of_one_colour():
     assert (solution.options, solution._repr_svg_()) == ([0, 2], None)
 
 
+@pytest.mark.parametrize("item", [0, np.int64(0), (1, 2), None, "a:b"])
+def test_any_secondary_item_may_have_a_colour(item):
+    options = [[7, f"{item}:red"], [8, f"{item}:blue"], [8, f"{item}:red"]]
+    cover = quader.exact_cover(options, secondary=[item])
+    assert [it.options for it in quader.solve(cover)] == [[0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"A": [1, 2], "B": [2], "C": [1]}, [[0], [1, 2]]),
+        ({(1, 2): [5], (3, 4): [5]}, [[0], [1]]),
+        ([[1], ["1"], [1, "1"]], [[0, 1], [2]]),
+        ([["a//b", "\\"], ["\\"], ["a//b"]], [[0], [1, 2]]),
+        ([[1, 0, 0], [0, 1, 1], [0, 1, 0]], [[0, 1]]),
+        ([[1, 0], [0, 1], [1, 1]], [[0, 1], [2]]),
+        ([[True, False], [False, True]], [[0, 1]]),
+        ([[0], [1], [0, 1]], [[0, 1], [2]]),
+    ],
+)
+def test_options_may_be_a_dict_or_a_matrix_of_lists(options, expected):
+    found = quader.solve(quader.exact_cover(options))
+    assert sorted(it.options for it in found) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "secondary", "cause"),
+    [
+        ([[1, (0, "red")]], [0], "mean the secondary '0:red'"),
+        ([[1, "0"]], [0], "mean the secondary 0"),
+        ([[1, 0]], ["0"], "mean the secondary '0'"),
+        ([[1, "room:red"]], "room", "secondary is a list"),
+        ([{1: None, 0: "red"}], [0], "not a dict"),
+        ([[1, 0], [0, 1]], [], "may be a matrix"),
+    ],
+)
+def test_options_with_two_readings_are_refused(options, secondary, cause):
+    with pytest.raises((quader.Error, TypeError), match=cause):
+        quader.exact_cover(options, secondary=secondary)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -142,6 +186,23 @@ def test_families_give_a_row_for_each_member():
     assert [row["total"] for row in rows] == [4, 0, 4, 0, 2, 0, 4, 0, 4]
 
 
+def test_a_row_has_the_keys_of_the_command():
+    [row] = quader.batch("soma", take_apart=True)
+    command = [
+        sys.executable,
+        "-m",
+        "quader",
+        "batch",
+        "soma",
+        "--take-apart",
+        "--json",
+    ]
+    printed = json.loads(
+        subprocess.run(command, capture_output=True, check=True).stdout
+    )
+    assert row | {"seconds": 0} == printed | {"seconds": 0}
+
+
 def test_a_batch_is_lazy_and_keeps_going_after_a_failed_count():
     sources = itertools.chain(["pentominoes"], itertools.repeat(quader.Puzzle("soma")))
     first, second = itertools.islice(quader.batch(sources, limit=2), 2)
@@ -159,6 +220,7 @@ def test_hourglasses():
     assert quader.hourglass([2, Fraction(7, 2)], 4.5)["steps"] == 4
     assert quader.hourglass([4, 7], 1)["solvable"] is False
     assert quader.hourglass([4, 7], 1, prep=True)["solvable"] is True
+    assert quader.hourglass([4, 7], 1, minimize="prep")["solvable"] is True
     with pytest.raises(quader.Error, match="^-4: "):
         quader.hourglass([-4, 7], 1)
 

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -60,6 +59,20 @@ def test_a_listing_is_lazy_and_ends_when_it_is_dropped():
     assert comes_to_rest()
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: quader.batch(["soma", ENDLESS]),
+        lambda: quader.batch("pentacubes", choose=5, box="1x5x5", threads=1),
+        lambda: quader.solve("pentacubes", copies="0-1", box="5x5x5", threads=1),
+    ],
+)
+def test_a_generator_that_is_kept_stops_computing(start):
+    kept = start()
+    next(kept)
+    assert comes_to_rest()
+
+
 def test_python_can_exit_in_mid_search():
     code = "import quader; kept = quader.solve('bedlam'); next(kept)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
@@ -82,15 +95,39 @@ def test_a_forked_child_hears_signals_too():
     assert child.exitcode == 7
 
 
-def start(*words, **how):
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: quader.solve("soma"),
+        lambda: (
+            row["name"] for row in quader.batch("pentominoes", choose=4, box="4x5")
+        ),
+    ],
+)
+def test_parent_and_child_both_go_on_with_a_generator(start):
+    expected, kept = list(start()), start()
+    assert next(kept) == expected[0]
+
+    def go_on():
+        assert list(kept) == expected[1:]
+
+    child = multiprocessing.get_context("fork").Process(target=go_on)
+    child.start()
+    child.join(60)
+    child.kill()
+    assert child.exitcode == 0
+    go_on()
+
+
+def start(*words):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
     def hear_ctrl_c():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    return subprocess.Popen(
-        [COMMAND, *words], **({"preexec_fn": hear_ctrl_c} | pipes | how)
-    )
+    # A shell's background job, as in CI, would hand down an ignored SIGINT.
+    return subprocess.Popen([COMMAND, *words], preexec_fn=hear_ctrl_c, **pipes)  # noqa: PLW1509
 
 
 @pytest.mark.parametrize(
@@ -121,15 +158,9 @@ def test_the_command_ends_quietly_on_a_closed_pipe():
         assert (command.wait(), command.stderr.read()) == (0, "")
 
 
-def limit_memory():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-
-
-@pytest.mark.parametrize("how", [{}, {"preexec_fn": limit_memory}])
-def test_the_command_stops_on_ctrl_c_also_in_its_second_process(how):
-    with start(*LISTING, **how) as command:
+def test_the_command_dies_by_ctrl_c():
+    with start(*LISTING) as command:
         command.stdout.readline()
         command.send_signal(signal.SIGINT)
         assert "interrupted" in command.communicate()[1]
-    assert command.returncode == 130
+    assert command.returncode == -signal.SIGINT

@@ -86,6 +86,8 @@ def test_equal_pieces_warn_at_the_callers_line():
         ("30-ominoes", {"box": "5x6"}, "30-ominoes"),
         ("soma", {"symmetry": "mirror"}, "expected one of: full, rotation, none"),
         ("soma", {"threads": 0}, "^threads must be at least 1, not 0"),
+        ("soma", {"memory": "lots"}, '^memory must be a size such as "64M"'),
+        ("soma", {"timeout": 0}, "^timeout must be positive"),
         ("soma", {"memory": 64}, "^memory, in bytes, must be at least"),
     ],
 )
@@ -94,9 +96,79 @@ def test_errors_name_their_cause(source, keys, cause):
         quader.count(source, **keys)
 
 
-def test_an_option_of_the_wrong_type_is_named():
-    with pytest.raises(TypeError, match="memory"):
-        quader.count("soma", memory="1G")
+@pytest.mark.parametrize(
+    "memory", ["1G", " 1.5 GiB", "64m", "1e9", 1e9, np.int64(2**30)]
+)
+def test_memory_is_bytes_or_a_size(memory):
+    assert counts("soma", memory=memory) == (240, 11520)
+
+
+def test_numbers_may_come_from_numpy():
+    one, two, yes = np.int8(1), np.int64(2), np.True_
+    assert quader.count("soma", threads=two, min_level=one, take_apart=yes).apart == 240
+    assert next(quader.solve("soma", seed=two)) == next(quader.solve("soma", seed=2))
+    [row] = quader.batch(
+        "soma", limit=two, box=np.array([3, 3, 3]), timeout=np.float32(60)
+    )
+    assert row["solutions"] == 2
+    assert quader.design({"box": "2x2x2"}, two, sizes=two * 2, steps=one) is not None
+    assert quader.recurrence(np.array([1, 2, 4, 8, 16]), one).coefficients == [2]
+    assert quader.cryptarithm("A+A=B", given={"A": two}, base=np.int64(8))["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [
+        ("memory", [1]),
+        ("threads", 1.5),
+        ("min_level", "2"),
+        ("timeout", "1"),
+        ("symmetry", None),
+    ],
+)
+def test_an_option_of_the_wrong_type_is_named(option, value):
+    with pytest.raises(TypeError, match=f"^{option} must be"):
+        quader.count("soma", **{option: value})
+
+
+V = [[1, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        [[True, True], [True, False]],
+        [(False, True), (True, True)],
+        [np.array([False, True]), np.array([True, True])],
+        np.array(V, bool),
+        np.array([[0, 1], [1, 1]], bool),
+        np.array([[1.0, 1.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]]),
+        [[1, 1, 0, 0], [1, 0, 0, 0]],
+        [[1, 1], [1]],
+        [V],
+        [[0, 0], [0, 1], [1, 1]],
+        [(0, 1), (1, 0), (1, 1)],
+        ["##", "#."],
+    ],
+)
+def test_a_mask_is_never_taken_for_cells_nor_cells_for_a_mask(shape):
+    for pieces in [{"V": shape}, [shape], [{"cells": shape}]]:
+        assert counts(pieces=pieces, box="2x6", copies="any")[1] == 4
+    assert len(quader.Puzzle(target=shape).target) == 3
+
+
+@pytest.mark.parametrize("shape", [V, ((1, 1), (1, 0)), np.array(V), list(np.array(V))])
+def test_a_shape_that_may_be_a_mask_or_cells_is_refused(shape):
+    with pytest.raises(quader.Error, match="may be a mask or a list of cells"):
+        quader.count(pieces={"V": shape}, box="2x6", copies="any")
+
+
+def test_a_mask_means_the_same_as_an_array_and_as_lists():
+    mask = np.array([[[1, 1], [0, 1], [0, 0]], [[1, 0], [0, 0], [1, 0]]])
+    for part in [mask, mask[0].astype(bool), np.ones((2, 3), int)]:
+        cells = [(*at, 0)[:3] for at in np.argwhere(part).tolist()]
+        assert sorted(quader.Puzzle(target=part).target) == cells
+        assert sorted(quader.Puzzle(target=part.tolist()).target) == cells
 
 
 def test_a_shape_in_place_of_a_puzzle_is_told_where_it_goes():

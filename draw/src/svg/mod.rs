@@ -51,7 +51,12 @@ pub fn write(
 /// Writes a sheet with the target and the pieces alone.
 pub fn write_challenge(puzzle: &Puzzle, heading: &Heading, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = Sheet::new(puzzle, heading)?;
-    sheet.challenge()?;
+    if !puzzle.target.cells.is_empty() {
+        sheet.shape_to_fill()?;
+    }
+    if !puzzle.pieces.is_empty() {
+        sheet.pieces_to_use()?;
+    }
     sheet.finish(heading, out)
 }
 
@@ -113,7 +118,7 @@ impl<'a> Sheet<'a> {
         separation.map_or(Ok(()), |separation| self.moves(&bodies, separation))
     }
 
-    fn challenge(&mut self) -> io::Result<()> {
+    fn shape_to_fill(&mut self) -> io::Result<()> {
         let Subject { puzzle, target, .. } = &self.subject;
         let part = |optional: bool, colour| {
             let cells = target.iter().zip(&puzzle.target.cells);
@@ -127,12 +132,14 @@ impl<'a> Sheet<'a> {
         let bottom = self.whole(&target)?;
         self.layers(&target)?;
         (self.paper.left, self.paper.top) = (MARGIN, self.paper.top.max(bottom));
+        Ok(())
+    }
 
+    fn pieces_to_use(&mut self) -> io::Result<()> {
         let flat = self.subject.is_flat();
-        self.paper.line(
-            HEADING,
-            if flat { "with these pieces" } else { "with these pieces, each seen from two sides" },
-        )?;
+        let name = if self.subject.target.is_empty() { "Pieces" } else { "with these pieces" };
+        let sides = if flat { "" } else { ", each seen from two sides" };
+        self.paper.line(HEADING, &format!("{name}{sides}"))?;
         let view = if flat { View::ABOVE } else { View::ASKEW };
         let tiles = (0..self.subject.labels.len()).map(|index| {
             let look = self.subject.look(index, None);

@@ -22,6 +22,8 @@ pub struct Family {
     pub leave: bool,
     /// Lets every cell of each target stay empty.
     pub optional: bool,
+    /// Leaves out so many rows at the start of a batch, to go on where an earlier one stopped.
+    pub skip: usize,
 }
 
 impl Family {
@@ -33,7 +35,7 @@ impl Family {
 
     /// With a `sharer`, the rows that it can count stand in place of their puzzles.
     fn entries(&self, puzzle: Puzzle, sharer: Option<Sharer>) -> Entries {
-        let Self { choose, boxes, leave, optional } = self.clone();
+        let Self { choose, boxes, leave, optional, .. } = self.clone();
         let name = puzzle.name.clone();
         let members = choices(puzzle, choose).flat_map(move |entry| match entry {
             Ok(puzzle) if !boxes.is_empty() => {
@@ -76,13 +78,13 @@ impl Batch {
         cancel: &Cancel,
         report: impl FnMut(&[Row]) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let (family, stop) = (family.clone(), cancel.child());
+        let (skip, family, stop) = (family.skip, family.clone(), cancel.child());
         let sharer = Sharer::new(self, workers, &stop);
         let members = puzzles.flat_map(move |entry| match entry {
             Ok(puzzle) => family.entries(puzzle, sharer.clone()),
             Err(row) => one(Err(row)),
         });
-        let ran = self.run(members, workers, cancel, report);
+        let ran = self.run(members.skip(skip), workers, cancel, report);
         stop.cancel();
         ran
     }
