@@ -220,6 +220,8 @@ fn a_table_is_read_by_its_headings() {
         "Nr,Glass A,Glass B,Target\n,s,s,min\nEasy,,,\n1,240,420,9",
         "| Nr | Glass A | Glass B | Target |\n|---|---|---|---|\n| 1 | 4 | 7 | 9 |",
         "Nr  Glass A  Glass B  Target  Waits\n1   4        7        9       4",
+        "Nr;Kleine Uhr;Große Uhr;Zu messende Zeit;Stufe (a = leicht)\n1;4;7;9;a",
+        "#1: 4 7 -> 9\n#4 7 -> 8",
         "Measure the time with two hourglasses, week 3\n4 7 9",
     ] {
         let rows = solve_list(table, "", 0);
@@ -242,6 +244,8 @@ fn a_table_that_is_unclear_is_refused() {
         ("Glass A,Glass B,Target\n2,5,7,9", "this row has 4 cells"),
         ("Glass A;Glass B;Target\n4;7", "target is missing"),
         ("Glass A;Glass B;Target\n4;;9", "a glass is missing"),
+        ("Glass A,Glass B,Target\nfour,seven,nine", "expected minutes"),
+        ("Glasses: 4 7 11", "and then one target"),
         ("4,7 -> 9", "one glass or two"),
         ("4;7", "and then one target"),
     ] {

@@ -11,7 +11,7 @@ const GLASS: &str = "glass glassa glassb glassc hourglass sandglass timer capaci
 const GLASSES: &str = "glasses hourglasses sandglasses timers capacities glaser glaeser sanduhren \
     uhren sabliers relojes clessidre zandlopers";
 const TARGET: &str = "target targettime goal measure wanted ziel zielzeit zieldauer messen abmessen \
-    messzeit gesucht gesuchte soll sollzeit cible objectif objetivo obiettivo doel";
+    messende messzeit gesucht gesuchte soll sollzeit cible objectif objetivo obiettivo doel";
 /// Alone, these name the target unless another heading does. With a letter or number, a glass.
 const TIME: &str = "t time duration minutes mins min seconds secs sec hours zeit dauer minuten \
     sekunden sek stunden";
@@ -59,6 +59,10 @@ impl Role {
     fn is_glass(self) -> bool {
         matches!(self, Self::Glass | Self::Glasses)
     }
+}
+
+pub fn names_glasses(label: &str) -> bool {
+    Role::of(label) == Role::Glasses
 }
 
 /// The unit that a heading names, as in `Target (s)`, unless that is minutes.
@@ -140,12 +144,27 @@ impl Columns {
 
     /// Whether they name glasses and then the target, as a line without headings has them.
     pub fn allow_plain(&self, row: &str) -> bool {
+        let row = row.trim_end_matches("prep");
         let Some((last, glasses)) = self.columns.split_last() else { return false };
         let is_open = glasses.iter().any(|column| column.role == Role::Glasses);
         last.role == Role::Target
             && glasses.iter().all(|column| column.role.is_glass())
             && self.columns.iter().all(|column| column.unit.is_none())
             && (is_open && times(row).len() > 2 || times(row).len() == self.columns.len())
+    }
+
+    /// Whether it has words where the times belong, so that it is a faulty row and no title.
+    pub fn is_worded(&self, row: &str) -> bool {
+        let is_word = |cell: &str| {
+            cell.contains(char::is_alphabetic) && format!("1 {cell}").parse::<Minutes>().is_err()
+        };
+        let cells = self.columns.iter().zip(self.cells(row));
+        let worded = cells.filter(|(column, cell)| {
+            (column.role.is_glass() || column.role == Role::Target)
+                && !cell.starts_with(['(', '['])
+                && is_word(cell)
+        });
+        self.separator.is_some_and(|mark| row.contains(mark)) && worded.count() > 1
     }
 
     /// Takes in a row without numbers, which may hold the units.

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use quader_solvers_small::hourglass::{Minutes, Puzzle};
 
+use super::columns::names_glasses;
 use super::glass::{self, Glass};
 use crate::riddles::list::{self, ListLine};
 
@@ -40,7 +41,9 @@ impl Entry {
     pub fn read(mut line: ListLine, default_target: Option<Minutes>) -> Result<Self> {
         line.drop_marker();
         let is_labelled = line.text.starts_with(char::is_alphabetic);
-        if let Some((_, rest)) = line.text.split_once(':').filter(|_| is_labelled) {
+        let mut are_all_glasses = false;
+        if let Some((label, rest)) = line.text.split_once(':').filter(|_| is_labelled) {
+            are_all_glasses = names_glasses(label);
             line.keep(rest);
         }
         let arrow = ARROWS.iter().find_map(|arrow| line.text.split_once(arrow));
@@ -53,7 +56,7 @@ impl Entry {
             ([target], ..) => Some(*target),
             ([], None, Some(_)) => None,
             // One glass is no riddle, so two times are more likely a row that lost a cell.
-            ([], None, None) if glasses.len() > 2 => glasses.pop(),
+            ([], None, None) if glasses.len() > 2 && !are_all_glasses => glasses.pop(),
             _ => bail!(FORM),
         };
         Self::new(&glasses, target, default_target, prep)

@@ -25,7 +25,16 @@ pub fn read(text: &str, target: Option<Minutes>) -> impl Iterator<Item = (usize,
             let is_sure = columns.insert(new).are_sure();
             return (!is_sure).then_some((number, Line::Title));
         }
-        let is_row = is_in_table && line.is_numbered_row();
+        // `#4 7 -> 9` is a puzzle that was turned into a comment, but `#4: 7 11 -> 9` has a label.
+        let mut start = line.whole.split_whitespace().take(1);
+        if !is_in_table
+            && start.any(|it| it.ends_with([':', '.', ')']))
+            && line.whole.contains(['>', '→'])
+        {
+            line.uncomment();
+        }
+        let is_worded = columns.as_ref().is_some_and(|it| it.is_worded(line.text));
+        let is_row = is_in_table && (line.is_numbered_row() || is_worded);
         if line.text.is_empty() && !is_row {
             return None;
         }
@@ -65,11 +74,12 @@ pub fn read(text: &str, target: Option<Minutes>) -> impl Iterator<Item = (usize,
 fn headings(line: &ListLine) -> Option<Columns> {
     let of = |text| Columns::of(text, line.number);
     match line.whole.trim_start().strip_prefix('#') {
-        _ if has_arrow(line) => None,
         Some(comment) if !comment.starts_with(list::is_separator) => {
             of(comment).filter(Columns::are_sure)
         }
-        _ => of(line.whole),
+        _ => of(line.whole).filter(|it| {
+            !has_arrow(line) || it.are_sure() && !line.text.contains(char::is_numeric)
+        }),
     }
 }
 
