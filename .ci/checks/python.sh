@@ -3,7 +3,7 @@
 set -euo pipefail
 source .ci/install.sh
 
-need_python ruff mypy
+need_python ruff mypy numpy
 ruff format --check python
 mypy --strict python/quader
 
