@@ -3,12 +3,12 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "only quader's own crates use it")]
 
+mod ask;
 mod batch;
 mod bench;
 mod commands;
 mod files;
 mod flags;
-mod listing;
 mod process;
 pub mod render;
 mod riddles;

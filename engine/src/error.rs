@@ -1,23 +1,24 @@
-//! Why a count could not be made.
+//! Why a query has no answer.
 
-use quader_search::Halt;
+use crate::{Cancel, InvalidPuzzle};
 
-use crate::cancel::Cancel;
-use crate::memory::MemoryLimit;
-use crate::puzzle::InvalidPuzzle;
-
-/// Why a puzzle could not be planned or counted.
+/// Why a query has no answer.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The puzzle is malformed or too large.
     #[error(transparent)]
     Invalid(#[from] InvalidPuzzle),
-    /// The options ask for a kernel that cannot take this puzzle, or for instructions that the CPU lacks.
+    /// The options do not suit each other, the puzzle, the CPU or the host.
     #[error("{0}")]
     Unsupported(String),
-    /// The count is too large for the 128-bit counters.
-    #[error("the count does not fit the 128-bit counters (the limit is about 10^36)")]
+    /// The pieces that are said to lie in the target cannot lie so.
+    #[error("{0}")]
+    Misplaced(String),
+    /// The puzzle's tables do not fit the memory.
+    #[error("the placements need more than {} MiB of memory; raise --memory or its limit", .0 >> 20)]
+    Memory(u64),
+    /// A counter that has a fixed size is full.
+    #[error("there are too many solutions to take apart or to list")]
     Overflow,
     /// The operating system refused to start the workers.
     #[error("cannot start the worker threads: {0}")]
@@ -25,31 +26,28 @@ pub enum Error {
     /// A checkpoint belongs to other work, is in use, or cannot be read or written.
     #[error("checkpoint {0}")]
     Checkpoint(String),
-    /// The switch was thrown before there was anything to return.
+    /// The switch was thrown. [`run`](crate::run) turns this into the [`End`](crate::End) of an answer.
     #[error("cancelled")]
     Cancelled,
 }
 
-impl Error {
-    pub(crate) fn threads(refusal: impl ToString) -> Self {
-        let limit = MemoryLimit::get().map_or(String::new(), |limit| format!(", under {limit}"));
-        Self::Threads(refusal.to_string() + &limit)
-    }
-}
-
-#[doc(hidden)]
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Self {
+impl From<quader_search::Halt> for Error {
+    fn from(halt: quader_search::Halt) -> Self {
         match halt {
-            Halt::Cancelled => Self::Cancelled,
-            Halt::Overflow => Self::Overflow,
+            quader_search::Halt::Cancelled => Self::Cancelled,
+            quader_search::Halt::Overflow => Self::Overflow,
         }
     }
 }
 
 impl Error {
-    /// Ends the making of a plan once `cancel` is thrown.
     pub(crate) fn if_thrown(cancel: &Cancel) -> Result<(), Self> {
         if cancel.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
+
+    pub(crate) fn of_checkpoint(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        Self::Checkpoint(format!("{}: {cause}", path.display()).replace(char::is_control, " "))
+    }
 }
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

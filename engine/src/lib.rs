@@ -1,94 +1,73 @@
 //! Counts and lists the ways to pack polycubes or polyominoes into a shape.
 //!
-//! Build or load a [`Puzzle`], make a [`Plan`] of it, then count it or iterate over its solutions.
+//! There is one way in. [`run`] takes a [`Query`] and a [`Host`], passes on each [`Event`], and
+//! returns an [`Answer`].
 //!
 //! ```
-//! use quader_engine::{Cancel, Options, Piece, Plan, Puzzle, Target, Workers, builtin};
+//! use std::ops::ControlFlow;
+//!
+//! use quader_engine::native::Machine;
+//! use quader_engine::{Counting, Event, Goal, Listing, Piece, Puzzle, Query, Target, builtin, run};
 //!
 //! // Three dominoes fill 2x3 in three ways, of which two are the same but turned.
 //! let dominoes = Piece::new("D", [[0, 0, 0], [1, 0, 0]]).copies(3, 3);
 //! let puzzle = Puzzle::new("dominoes", Target::cuboid(2, 3, 1)?, vec![dominoes]);
-//! let workers = Workers::pinned(Workers::available())?;
-//! let cancel = Cancel::new();
-//! let count = Plan::new(&puzzle, &Options::default())?.count(&workers, &cancel)?;
-//! assert_eq!((count.solutions, count.total), (2, 3));
+//! let machine = Machine::pinned(Machine::available())?;
+//! let query = Query::new(puzzle, Goal::Count(Counting::default()));
+//! let count = run(&query, &machine, &mut |_| ControlFlow::Continue(()))?.count;
+//! assert_eq!((count.solutions, count.total), (2_u8.into(), 3_u8.into()));
 //!
 //! // Built-in puzzles load by name; files load with `format::read`.
 //! let soma = builtin::puzzle("soma").ok_or("no such puzzle")?;
-//! let mut solutions = Plan::new(&soma, &Options::default())?.solutions(1, &cancel)?;
-//! assert_eq!(solutions.next().ok_or("no solution")?.placed.len(), 7);
-//!
-//! // Any thread may cancel, with a clone of the switch.
-//! cancel.cancel();
-//! assert!(solutions.next().is_none());
+//! let mut first = None;
+//! run(&Query::new(soma, Goal::List(Listing::default())), &machine, &mut |event| {
+//!     let Event::Solution(solution) = event else { return ControlFlow::Continue(()) };
+//!     first = Some(solution.packing);
+//!     ControlFlow::Break(())
+//! })?;
+//! assert_eq!(first.ok_or("no solution")?.placed.len(), 7);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `threads` gives pools, estimates and timings; `files` adds checkpoints,
-//! shards and batches. Without them the crate builds for WebAssembly, and works with
-//! [`Workers::inline`] and [`Plan::visit_solutions`].
+//! The default feature `native` gives the host of a real machine. Without it the crate touches no
+//! thread, clock or file, and runs as WebAssembly on an [`Inline`] host.
 
-#![cfg_attr(
-    not(feature = "files"),
-    allow(dead_code, reason = "the executor also serves stored counts")
-)]
-
+mod answer;
 pub mod apart;
-#[cfg(feature = "files")]
-mod batch;
+pub mod benchmark;
 pub mod builtin;
-mod cancel;
 pub mod design;
 mod error;
-#[cfg(feature = "threads")]
-mod estimate;
 pub mod family;
 pub mod format;
-// For quader's own crates only. It may change in any release.
-#[doc(hidden)]
+mod goal;
 pub mod grid;
-mod memory;
+mod host;
+pub mod json;
+#[cfg(feature = "native")]
+pub mod native;
 mod options;
-mod partial;
 mod plan;
 mod puzzle;
+mod query;
 mod run;
 pub mod source;
-#[cfg(feature = "files")]
 mod store;
-#[cfg(feature = "threads")]
-mod timing;
 
-/// For quader's own crates only. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::memory::MemoryLimit;
-    pub use crate::run::alarm::Alarms;
-}
-
-pub use cancel::Cancel;
+pub use answer::{Answer, Class, Count, Effort, End, Event, Progress, Stats};
 pub use error::Error;
+pub use goal::batch::{Recurrences, Summary};
+pub use goal::estimate::{Estimate, Interval};
+pub use goal::run;
 pub use grid::{Cell, Grid, UnknownGrid};
+pub use host::{Checkpoint, Host, Inline, Pool, Purpose, StageStore};
 pub use num_bigint::BigUint;
-pub use options::{Isa, Kernel, Options, Symmetry, UnknownName};
-pub use partial::{Misplaced, PartialPacking};
-// For quader's own crates only. It may change in any release.
-#[doc(hidden)]
-pub use plan::count_lengths;
-pub use plan::{PieceSymmetry, Plan, SymmetryClass, TargetSymmetry};
+pub use options::{Kernel, Options, Symmetry};
+pub use plan::{Facts, PieceFacts, SymmetryClass, to_exact_cover};
 pub use puzzle::{
     Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,
-    Target, TargetCell, limits,
+    Solution, Target, TargetCell, Unusable, limits,
 };
-pub use run::{Class, Count, Progress, Workers};
-#[cfg(feature = "files")]
-pub use {
-    batch::{Batch, Outcome, Row},
-    store::{InvalidShard, Merge, MergeError, Merged, Shard, ShardResult},
-};
-#[cfg(feature = "threads")]
-pub use {
-    estimate::{Estimate, Interval},
-    run::{Cpu, Judged, JudgedSolutions, Seen, Solutions},
-    timing::{Prediction, Timing},
-};
+pub use quader_search::{Cancel, Clock, Isa, UnknownName};
+pub use query::{Batch, Counting, Goal, Listing, Marked, Only, Query, Sampling};
+pub use store::{InvalidShard, Merge, MergeError, Shard, ShardResult};

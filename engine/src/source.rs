@@ -10,7 +10,7 @@
 //! # Ok::<(), quader_engine::format::ReadError>(())
 //! ```
 
-#![cfg(feature = "files")]
+#![cfg(feature = "native")]
 
 use std::fs::File;
 use std::io::Read;
@@ -18,7 +18,7 @@ use std::path::Path;
 
 pub use crate::format::choose::{choose, common_pieces};
 use crate::format::{self, Problem, ReadError, Warning, file, library, sets, stream};
-use crate::{Puzzle, Row, limits};
+use crate::{Puzzle, Unusable, limits};
 
 /// Whether [`open`] takes `path` for a built-in name or a [set](crate::builtin::set), and not for a file.
 ///
@@ -61,16 +61,16 @@ pub fn entries<R: Read + Send + 'static, W: FnMut(&Warning) + Send>(
     input: R,
     name: &str,
     mut warn: W,
-) -> impl Iterator<Item = Result<Puzzle, Row>> + Send + use<R, W> {
+) -> impl Iterator<Item = Result<Puzzle, Unusable>> + Send + use<R, W> {
     let (problems, failure) = match stream::problems(input, name, open_named) {
         Ok(problems) => (Some(problems), None),
-        Err(error) => (None, Some(Err(Row::failed(name, error.to_string())))),
+        Err(error) => (None, Some(Err(Unusable::new(name, error.to_string())))),
     };
     let entries = problems.into_iter().flatten().map(move |(name, problem)| {
         problem.warnings.iter().for_each(&mut warn);
         match problem.into_parts() {
             Ok(puzzle) => Ok(Puzzle { name, ..puzzle }),
-            Err(error) => Err(Row::failed(name, error.to_string())),
+            Err(error) => Err(Unusable::new(name, error.to_string())),
         }
     });
     entries.chain(failure)

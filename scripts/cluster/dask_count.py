@@ -91,7 +91,8 @@ def count_shard(job: Job, index: int) -> bytes:
                 if not is_wanted():
                     # Every finished unit is in the checkpoint already.
                     count.kill()
-    if count.returncode != 0:
+    # After 3, some solutions are undecided, which the merge reports.
+    if count.returncode not in (0, 3):
         cause = messages.decode(errors="replace").strip()
         raise RuntimeError(f"exit {count.returncode}: {cause}")
     return result

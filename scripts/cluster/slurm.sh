@@ -101,7 +101,8 @@ count() {
     local index=$SLURM_ARRAY_TASK_ID code=0
     count_shard "$index" "$THREADS" >"$folder/shards/$index.part" || code=$?
     case $code in
-    0) mv -- "$folder/shards/$index".{part,json} ;;
+    # After 3, some solutions are undecided, which the merge reports.
+    0 | 3) mv -- "$folder/shards/$index".{part,json} ;;
     2) echo "$index" >"$folder/refused" ;;
     # The shell's codes for a program that is missing or cannot run.
     126 | 127) touch -- "$folder/bad-nodes/$SLURMD_NODENAME" ;;

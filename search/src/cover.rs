@@ -26,7 +26,9 @@ impl From<[i32; 3]> for Position {
 pub type CellId = u16;
 
 /// The index of a row in its [`Cover`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct RowId(pub u32);
 
 impl RowId {
@@ -142,6 +144,12 @@ impl Cover {
 
     pub fn row_count(&self) -> usize {
         self.rows.len()
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        let rows = size_of_val(&self.rows[..]) + size_of_val(&self.row_cells[..]);
+        (rows + size_of_val(&self.paints[..]) + size_of_val(&self.positions[..])) as u64
     }
 
     /// The cells of all rows together.

@@ -18,6 +18,7 @@ pub struct Jobs<'a> {
     nanos: u128,
     /// In a listing, how many times the shortest job the next may be.
     growth: Option<u128>,
+    longest: u128,
 }
 
 impl<'a> Jobs<'a> {
@@ -28,7 +29,12 @@ impl<'a> Jobs<'a> {
         let each = |(part, units): (&Part, u128)| (part.nanos / units.max(1)).clamp(1, 1 << 80);
         let unit_nanos: Vec<u128> = work.parts().iter().zip(units).map(each).collect();
         let nanos = todo.iter().map(|&unit| unit_nanos[work.units()[unit as usize].part]).sum();
-        Self { work, rest: todo, threads, unit_nanos, nanos, growth: None }
+        Self { work, rest: todo, threads, unit_nanos, nanos, growth: None, longest: LONGEST_NANOS }
+    }
+
+    /// Jobs for a thread that shows progress only between them.
+    pub fn brief(work: &'a Work, todo: &'a [u32]) -> Self {
+        Self { longest: LONGEST_NANOS / 8, ..Self::new(work, todo, 1) }
     }
 
     /// Jobs that start short, for a reader that takes their results in order.
@@ -53,7 +59,7 @@ impl<'a> Iterator for Jobs<'a> {
                 1 => self.nanos,
                 threads => self.nanos * 2 / (5 * threads as u128),
             };
-            let longest = self.growth.map_or(LONGEST_NANOS, |times| times * shortest);
+            let longest = self.growth.map_or(self.longest.max(shortest), |times| times * shortest);
             self.growth = self.growth.map(|times| (4 * times).min(LISTED));
             let wanted = share.clamp(shortest, longest) / self.unit_nanos[part];
             length = in_part.div_ceil((in_part / (wanted as usize).max(1)).max(1));

@@ -16,6 +16,7 @@ pub mod first;
 mod jobs;
 pub mod kernel;
 mod method;
+mod names;
 pub mod split;
 mod sums;
 #[cfg(test)]
@@ -25,10 +26,11 @@ mod work;
 mod worker;
 
 pub use bits::simd::Isa;
-pub use cancel::Cancel;
+pub use cancel::{Cancel, Clock};
 pub use cover::{CellId, Cover, CoverRow, Paint, Position, Quota, RowId};
 pub use jobs::Jobs;
 pub use method::{Alone, Cost, Crew, Halt, Means, Method, Opening, Stage, Tally, Visit, Watcher};
+pub use names::UnknownName;
 pub use sums::Sums;
 pub use work::{Part, Unit, Work};
 pub use worker::{Tables, Worker};

@@ -1,7 +1,6 @@
 //! What a kernel has to offer, and what it is given.
 
 use std::any::Any;
-use std::panic::RefUnwindSafe;
 
 use num_bigint::BigUint;
 
@@ -14,7 +13,7 @@ use crate::tree::{Branching, TreeSize};
 ///
 /// Times are in nanoseconds on a nominal machine, a 2 GHz Skylake with AVX-512. They are integers,
 /// so that a plan is the same on every machine.
-pub trait Method: Sync + RefUnwindSafe {
+pub trait Method: Sync {
     fn name(&self) -> &'static str;
 
     /// What the kernel needs and `cover` lacks, if anything.

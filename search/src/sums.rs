@@ -36,11 +36,6 @@ impl Sums {
     pub fn is_whole(&self, divisor: u64) -> bool {
         self.solutions(divisor) * divisor == *self.scaled.magnitude()
     }
-
-    /// Whether 128 bits hold each.
-    pub fn is_small(&self) -> bool {
-        u128::try_from(&self.total).is_ok() && i128::try_from(&self.scaled).is_ok()
-    }
 }
 
 /// Stores a number as a string, since many JSON tools round numbers above 2^53.

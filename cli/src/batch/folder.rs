@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use quader_engine::Row;
+use quader_engine::Unusable;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::input::label;
@@ -57,7 +57,7 @@ fn sorted(root: PathBuf, mut page_length: usize) -> impl Iterator<Item = Found> 
 pub fn files(
     root: PathBuf,
     ignored: Option<PathBuf>,
-) -> impl Iterator<Item = Result<PathBuf, Row>> {
+) -> impl Iterator<Item = Result<PathBuf, Unusable>> {
     let is_ignored = move |path: &Path| {
         let namesake = ignored.as_deref().filter(|other| other.file_name() == path.file_name());
         namesake.is_some_and(|other| fs::canonicalize(other).ok() == fs::canonicalize(path).ok())
@@ -66,7 +66,7 @@ pub fn files(
     let mut all = sorted(root.clone(), PAGE).filter(move |found| !is_ignored(&found.0));
     let first = all.next().unwrap_or((root, Some(cause.into())));
     iter::once(first).chain(all).map(|(path, fault)| match fault {
-        Some(cause) => Err(Row::failed(label(&path), cause)),
+        Some(cause) => Err(Unusable::new(label(&path), cause)),
         None => Ok(path),
     })
 }

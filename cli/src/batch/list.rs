@@ -5,7 +5,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use quader_engine::format::decode_text;
-use quader_engine::{Row, source};
+use quader_engine::{Unusable, source};
 
 use super::folder::EXTENSIONS;
 
@@ -70,7 +70,7 @@ pub fn names(
     input: impl BufRead,
     ends: &'static [u8],
     label: String,
-) -> impl Iterator<Item = Result<PathBuf, Row>> {
+) -> impl Iterator<Item = Result<PathBuf, Unusable>> {
     let mut input = Some(input);
     let lines = iter::from_fn(move || {
         let mut line = Vec::new();
@@ -81,7 +81,7 @@ pub fn names(
             Err(error) => error.to_string(),
         };
         input = None;
-        Some(Some(Err(Row::failed(&label, format!("{label}: {cause}; the rest is not read")))))
+        Some(Some(Err(Unusable::new(&label, format!("{label}: {cause}; the rest is not read")))))
     });
     lines.flatten()
 }

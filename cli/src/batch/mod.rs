@@ -9,13 +9,13 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use quader_engine::source::{self, is_built_in};
-use quader_engine::{Puzzle, Row};
+use quader_engine::{Puzzle, Unusable};
 
 use crate::files::input::{self, is_stdin, label};
 use crate::flags::source::warn;
 
 /// A puzzle, which may still lack a part, or the row of an error.
-pub type Entry = Result<Puzzle, Row>;
+pub type Entry = Result<Puzzle, Unusable>;
 type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// The problems of a built-in name, a folder, a file or `-`, which may also be a list of the others.
@@ -47,7 +47,7 @@ fn of_name(name: PathBuf, ignored: Option<PathBuf>) -> Entries {
         |path: &Path| with_file(path, |it| Box::new(source::entries(it, &label(path), warn)));
     if is_built_in(&name) && !name.is_dir() {
         let puzzle = source::open(&name).and_then(|mut all| all.remove(0).into_parts());
-        return one(puzzle.map_err(|error| Row::failed(label(&name), error.to_string())));
+        return one(puzzle.map_err(|error| Unusable::new(label(&name), error.to_string())));
     }
     source::hidden_built_in(&name).iter().for_each(warn);
     if !name.is_dir() {
@@ -67,7 +67,7 @@ fn with_file(path: &Path, read: impl FnOnce(Box<dyn Read + Send>) -> Entries) ->
     match input::open(path) {
         Ok(file) => read(file),
         Err(error) => {
-            one(Err(Row::failed(label(path), format!("{}: {error}", input::unreadable(path)))))
+            one(Err(Unusable::new(label(path), format!("{}: {error}", input::unreadable(path)))))
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use quader_engine::{Isa, Workers};
+use quader_engine::Isa;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::record::{Build, Cache, Machine};
@@ -11,7 +11,7 @@ pub fn describe() -> Machine {
     Machine {
         cpu: model().unwrap_or_else(|| format!("unknown {}", std::env::consts::ARCH)),
         cores: System::physical_core_count().filter(|&cores| cores > 0).map(|cores| cores as u32),
-        threads: Workers::available() as u32,
+        threads: quader_engine::native::Machine::available() as u32,
         caches: (0..).map_while(cache).collect(),
         isa: Isa::best().to_string(),
         os: std::env::consts::OS.into(),

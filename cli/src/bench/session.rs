@@ -4,7 +4,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use quader_draw::labels::counted;
-use quader_engine::{Cancel, Kernel, Options, Plan, Timing, Workers};
+use quader_engine::benchmark::{Benchmark, Timing};
+use quader_engine::native::Machine;
+use quader_engine::{Cancel, Error, Kernel, Options};
 
 use super::cycles::{self, Counter};
 use super::load::Ticks;
@@ -98,18 +100,29 @@ impl Session {
     fn series(&self, task: &Task, warmed_up: impl FnOnce()) -> Result<Option<Series>> {
         let mut counter = Counter::open().filter(|_| self.clock_mhz.is_none());
         let mut read_counter = || counter.as_mut()?.read();
-        let start = if self.pinned { Workers::pinned } else { Workers::unpinned };
-        let workers = start(task.threads)?;
-        if self.runner(QUICK, task.kernel, &workers)?().context("warm-up")?.is_none() {
+        let start = if self.pinned { Machine::pinned } else { Machine::unpinned };
+        let mut workers = start(task.threads)?;
+        workers.cancel = self.cancel.clone();
+        let options = Options { kernel: task.kernel, ..self.options.clone() };
+        let prepare = |workload: Workload| {
+            unless_cancelled(Benchmark::new(
+                &workload.puzzle()?,
+                &options,
+                workload.share,
+                &workers,
+            ))
+        };
+        let Some(quick) = prepare(QUICK)? else { return Ok(None) };
+        if checked(&quick, QUICK).context("warm-up")?.is_none() {
             return Ok(None);
         }
         warmed_up();
-        let run = self.runner(task.workload, task.kernel, &workers)?;
+        let Some(benchmark) = prepare(task.workload)? else { return Ok(None) };
         let count = &mut || {
             let before = (read_counter(), cycles::cpu_seconds());
-            let Some(timing) = run()? else { return Ok(None) };
+            let Some(timing) = checked(&benchmark, task.workload)? else { return Ok(None) };
             let run = Run {
-                seconds: timing.elapsed.as_secs_f64(),
+                seconds: timing.answer.effort.time.as_secs_f64(),
                 planning_seconds: timing.planning.as_secs_f64(),
                 busy_seconds: timing.busy.as_secs_f64(),
                 cpu_seconds: cycles::cpu_seconds().zip(before.1).map(|(now, then)| now - then),
@@ -123,54 +136,31 @@ impl Session {
         };
         let Some(Measured { mut runs, mut timings, sustained }) = measured else { return Ok(None) };
         let (cycles_from, clock_mhz) = self.settle_cycles(&mut runs, task.threads);
-        timings.sort_by_key(|timing| timing.elapsed);
+        timings.sort_by_key(|timing| timing.answer.effort.time);
         let middle = &timings[(timings.len() - 1) / 2];
         Ok(Some(Series {
             workload: task.workload.name.into(),
             kernel: task.kernel.to_string(),
-            kernel_used: middle.plan.kernel().to_string(),
-            isa: middle.plan.isa().to_string(),
+            kernel_used: middle.answer.effort.kernel.to_string(),
+            isa: middle.answer.effort.isa.to_string(),
             threads: task.threads as u32,
             cpus: workers
                 .cpus()
                 .iter()
                 .map(|it| Cpu { id: it.id, core: it.core, small: it.small })
                 .collect(),
-            solutions: task.workload.solutions.and(middle.count.solutions.try_into().ok()),
-            packings: middle.count.total.try_into()?,
+            solutions: task
+                .workload
+                .solutions
+                .and((&middle.answer.count.solutions).try_into().ok()),
+            packings: (&middle.answer.count.total).try_into()?,
             clock_mhz: clock_mhz.round(),
             cycles_from,
             runs,
-            units: unit_times(middle),
-            predictions: if task.predict { self.predictions(&timings)? } else { Vec::new() },
+            units: unit_times(middle.answer.stats.as_ref().context("the count has no statistics")?),
+            predictions: if task.predict { predictions(&benchmark, &timings)? } else { Vec::new() },
             sustained,
         }))
-    }
-
-    /// Does what is not timed, and gives a function that makes one checked count, or `None` if cancelled.
-    fn runner(
-        &self,
-        workload: Workload,
-        kernel: Kernel,
-        workers: &Workers,
-    ) -> Result<impl Fn() -> Result<Option<Timing>>> {
-        let (puzzle, mut options) = (workload.puzzle()?, self.options.clone());
-        options.kernel = kernel;
-        // Planning the whole puzzle would take longer than the default kernel's count of a share.
-        let share = workload.share.map(|every| Plan::new(&puzzle, &options).map(|it| (it, every)));
-        let share = share.transpose()?;
-        Ok(move || {
-            let bar = Bar::new();
-            let (cancel, show) = (&self.cancel, |progress| bar.show(progress));
-            let timing = match &share {
-                Some((whole, every)) => Timing::measure_share(whole, *every, workers, cancel, show),
-                None => Timing::measure(&puzzle, &options, workers, cancel, show),
-            }?;
-            if !timing.count.complete {
-                return Ok(None);
-            }
-            workload.check(&timing.count).map(|()| Some(timing))
-        })
     }
 
     /// Reckons the cycles, unless all were counted. Gives their source and the clock in MHz.
@@ -188,19 +178,30 @@ impl Session {
         }
         (source, clock)
     }
+}
 
-    fn predictions(&self, timings: &[Timing]) -> Result<Vec<Prediction>> {
-        let mut predictions = Vec::new();
-        for workers in PREDICTED_WORKERS {
-            let predicted = Timing::predict(timings, workers as usize, &self.cancel)?;
-            predictions.extend(predicted.map(|predicted| Prediction {
-                workers,
-                seconds: predicted.elapsed.as_secs_f64(),
-                efficiency: predicted.efficiency,
-            }));
-        }
-        Ok(predictions)
+fn unless_cancelled<T>(result: Result<T, Error>) -> Result<Option<T>> {
+    if matches!(result, Err(Error::Cancelled)) { Ok(None) } else { Ok(Some(result?)) }
+}
+
+/// One count whose result is checked, or `None` if cancelled.
+fn checked(benchmark: &Benchmark, workload: Workload) -> Result<Option<Timing>> {
+    let bar = Bar::new();
+    let timing = unless_cancelled(benchmark.measure(&mut |progress| bar.show(progress)))?;
+    timing.iter().try_for_each(|timing| workload.check(&timing.answer.count)).map(|()| timing)
+}
+
+fn predictions(benchmark: &Benchmark, timings: &[Timing]) -> Result<Vec<Prediction>> {
+    let mut predictions = Vec::new();
+    for workers in PREDICTED_WORKERS {
+        let predicted = unless_cancelled(benchmark.predict(timings, workers as usize))?;
+        predictions.extend(predicted.flatten().map(|predicted| Prediction {
+            workers,
+            seconds: predicted.elapsed.as_secs_f64(),
+            efficiency: predicted.efficiency,
+        }));
     }
+    Ok(predictions)
 }
 
 fn repeat(count: Count, runs: u32) -> Result<Option<Measured>> {
@@ -228,11 +229,10 @@ fn sustain(count: Count, duration: Duration, workload: Workload) -> Result<Optio
     Ok(last.map(|last| Measured { runs, timings: vec![last], sustained: Some(sustained) }))
 }
 
-fn unit_times(timing: &Timing) -> UnitTimes {
-    let [p50, p90, p99, max] =
-        [50.0, 90.0, 99.0, 100.0].map(|at| timing.count.unit_time(at).as_secs_f64());
-    let histogram = (timing.unit_histogram().into_iter())
-        .map(|(limit, units)| Bucket { below_seconds: limit.as_secs_f64(), units })
-        .collect();
-    UnitTimes { count: timing.count.units(), p50, p90, p99, max, histogram }
+fn unit_times(stats: &quader_engine::Stats) -> UnitTimes {
+    let [p50, p90, p99, max] = stats.percentiles();
+    let bucket =
+        |(limit, units): (Duration, _)| Bucket { below_seconds: limit.as_secs_f64(), units };
+    let histogram = stats.histogram().into_iter().map(bucket).collect();
+    UnitTimes { count: stats.unit_times.len(), p50, p90, p99, max, histogram }
 }

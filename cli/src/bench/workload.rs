@@ -59,12 +59,12 @@ impl Workload {
     }
 
     pub fn check(&self, count: &Count) -> Result<()> {
-        let solutions = self.solutions.map(|solutions| ("solutions", count.solutions, solutions));
+        let solutions = self.solutions.map(|solutions| ("solutions", &count.solutions, solutions));
         for (what, found, right) in
-            solutions.into_iter().chain([("packings", count.total, self.packings)])
+            solutions.into_iter().chain([("packings", &count.total, self.packings)])
         {
             ensure!(
-                found == right.into(),
+                *found == right.into(),
                 "wrong count: {found} {what} in place of {right}; this build or this machine is faulty"
             );
         }
@@ -74,7 +74,6 @@ impl Workload {
 
 #[cfg(test)]
 mod tests {
-    use quader_engine::{Cancel, Options, Plan, Workers};
 
     use super::*;
 
@@ -88,8 +87,7 @@ mod tests {
     #[test]
     fn a_wrong_count_is_an_error() {
         let soma = SUITE[0];
-        let plan = Plan::new(&soma.puzzle().unwrap(), &Options::default()).unwrap();
-        let count = plan.count(&Workers::unpinned(1).unwrap(), &Cancel::new()).unwrap();
+        let count = Count { solutions: 240_u32.into(), total: 11_520_u32.into(), apart: None };
         assert!(soma.check(&count).is_ok());
         assert!(Workload { solutions: Some(241), ..soma }.check(&count).is_err());
         assert!(Workload { packings: 11_521, ..soma }.check(&count).is_err());

@@ -6,23 +6,21 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use quader_engine::family::{Boxes, Family, Totals};
-use quader_engine::{Batch, Error, Outcome, Row};
+use quader_engine::family::{Boxes, Family};
+use quader_engine::json::Row;
+use quader_engine::{Answer, Batch, End, Event, Goal, Puzzle, Query, Target, Unusable, native};
 
+use crate::ask::{self, INCOMPLETE, ask};
 use crate::batch::{self, Entry};
 use crate::files::input::is_stdin;
 use crate::flags::freedom::FreedomFlags;
 use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags};
 use crate::flags::{duration, source};
 use crate::process::exit::{self, Usage};
-use crate::process::interrupt;
-use crate::render::batch::summary::{self, Sequences};
+use crate::render::batch::summary;
 use crate::render::batch::{Gap, Printer, Style};
 use crate::render::labels::counted;
 use crate::render::table::grouped;
-
-/// The exit code if no puzzle failed, but some ran out of time or are undecided.
-const INCOMPLETE: u8 = 3;
 
 /// Count many puzzles, or a family of them, with one row for each
 #[derive(clap::Args)]
@@ -43,7 +41,7 @@ pub struct Args {
     /// Use these pieces for every input: a set such as 7-ominoes or pentominoes:Y,L, or a file
     #[arg(long, value_name = "SET|FILE")]
     pieces: Option<PathBuf>,
-    /// Use each of these boxes as the target, such as 3x4x5,6x10 or 3x1..40 or nx2n+1:1..8; `all` is every box that the pieces may fill
+    /// Use each of these boxes as the target, such as 3x4x5,6x10 or 3x1..40 or nx2n+1:1..8; `all` is every box that the pieces may fill, and `flat` every flat one
     #[arg(long = "box", value_name = "SIZE|all", value_delimiter = ',')]
     boxes: Vec<Boxes>,
     /// Use every choice of K of the pieces
@@ -76,11 +74,11 @@ pub struct Args {
     /// Print comma-separated values
     #[arg(long)]
     csv: bool,
-    /// Print the solutions as an OEIS b-file; with --symmetry none, all packings
-    #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only", "take_apart"])]
+    /// Print the solutions as an OEIS b-file; with --symmetry none, all packings; with --take-apart, those that come apart
+    #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only"])]
     b_file: bool,
     /// Also print the shortest linear recurrence of the counts, if there are enough to confirm one
-    #[arg(long, conflicts_with_all = ["limit", "take_apart"])]
+    #[arg(long, conflicts_with = "limit")]
     recurrence: bool,
     /// Leave out the rows that are known not to be of this kind
     #[arg(long, value_name = "KIND", ignore_case = true)]
@@ -97,9 +95,8 @@ enum Only {
 
 impl Only {
     /// A row that failed or ran out of time stays, as it could be one.
-    fn keeps(self, row: &Row) -> bool {
-        let test = if self == Self::Unique { Outcome::is_unique } else { Outcome::is_solvable };
-        test(&row.outcome) != Some(false)
+    fn keeps(self, row: &Answer) -> bool {
+        (if self == Self::Unique { row.is_unique() } else { row.is_solvable() }) != Some(false)
     }
 }
 
@@ -107,73 +104,73 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.only == Some(Only::Unique) && args.limit == Some(1) {
         bail!(Usage("--only unique needs a --limit of 2 or more".into()));
     }
-    let (puzzles, family) = (args.puzzles()?, args.family());
-    let mut batch = Batch::default();
-    batch.options = args.apart.apply(args.search.options());
-    (batch.limit, batch.timeout) = (args.limit, args.timeout);
-    batch.checkpoint = args.checkpoint;
+    let Args { choose, leave, limit, recurrence, .. } = args;
+    let family =
+        Family { choose, boxes: args.boxes.clone(), leave, optional: args.freedom.optional };
     let style = match (args.json, args.csv, args.b_file) {
         (true, ..) => Style::Json,
         (_, true, _) => Style::Csv,
         (.., true) => Style::BFile { next: family.offset().into() },
         _ => Style::Table,
     };
-    let mut printer = Printer::new(style, batch.options.take_apart);
-    let (mut totals, mut sequences) = (Totals::default(), args.recurrence.then(Sequences::default));
-    let (mut failed, mut incomplete, mut undecided) = (0_u128, 0_u128, 0_u128);
-    let (workers, out) = (args.workers.start()?, &mut io::stdout().lock());
-    let ran = batch.run_family(&family, puzzles, &workers, &interrupt::watch(), |rows| {
-        for row in rows {
-            totals.add(row);
-            sequences.iter_mut().for_each(|sequences| sequences.add(row));
-            failed += u128::from(matches!(row.outcome, Outcome::Failed(_)));
-            incomplete += u128::from(row.outcome == Outcome::TimedOut);
-            undecided += u128::from(
-                matches!(&row.outcome, Outcome::TakenApart { apart, .. } if apart.undecided() > 0),
-            );
-        }
-        printer.write(out, rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row))))
-    });
-    match ran {
-        Ok(true) => {}
-        Ok(false) => return Ok(interrupt::finish("the batch")),
-        Err(error) => match (error.downcast_ref(), error.downcast_ref::<Gap>()) {
-            (Some(Error::Unsupported(cause)), _) => bail!(Usage(cause.clone())),
-            (_, Some(gap)) if gap.cause.is_none() => exit::note(gap),
-            _ => return Err(error),
-        },
+    let has_totals = (family.varies() || args.only.is_some()) && !args.b_file;
+    let mut options = args.apart.apply(args.search.options());
+    options.timeout = args.timeout.map(|time| time.as_secs_f64());
+    let (input, checkpoint) = (Some(native::feed(args.puzzles()?)?), args.checkpoint.clone());
+    let goal = Goal::Batch(Batch { family, limit, checkpoint, recurrence, input });
+    let query =
+        Query { puzzle: Puzzle::new("", Target { cells: Vec::new() }, Vec::new()), goal, options };
+
+    let (mut machine, out) = (args.workers.start(query.options.memory)?, &mut io::stdout().lock());
+    let stop = machine.cancel.child();
+    machine.cancel = stop.clone();
+    let (mut printer, mut gap) = (Printer::new(style, query.options.take_apart), None);
+    let answer = ask(&query, &machine, &mut |event| {
+        let Event::Rows(rows) = event else { return Ok(()) };
+        let kept = rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row)));
+        printer.write(out, &Vec::from_iter(kept.map(Row))).or_else(|error| {
+            // The rows before a gap still have their recurrence.
+            gap = gap.take().or(Some(error.downcast::<Gap>()?));
+            stop.cancel();
+            Ok(())
+        })
+    })?;
+    let is_whole = answer.end != End::Cancelled || gap.is_some();
+    let Some(summary) = answer.summary.as_ref().filter(|_| is_whole) else {
+        return Ok(ask::code(&answer, "the batch"));
+    };
+    match gap {
+        Some(gap) if gap.is_error => bail!(gap),
+        gap => gap.into_iter().for_each(exit::note),
     }
-    let varies = family.choose.is_some() || !family.boxes.is_empty() || family.leave;
-    if (varies || args.only.is_some()) && !args.b_file {
-        summary::write_line(style, &summary::totals(&totals), out)?;
+    if has_totals {
+        summary::write_line(style, &summary::totals(summary, &answer.count), out)?;
     }
-    if let Some(sequences) = sequences {
-        sequences.write_recurrences(style, family.offset(), out)?;
+    summary
+        .recurrences
+        .iter()
+        .try_for_each(|found| summary::write_recurrences(found, style, out))?;
+    let all = counted(summary.rows, "puzzle");
+    if summary.timed_out > 0 {
+        exit::note(format_args!("{} of {all} ran out of time", grouped(summary.timed_out)));
     }
-    let all = counted(totals.rows, "puzzle");
-    if incomplete > 0 {
-        exit::note(format_args!("{} of {all} ran out of time", grouped(incomplete)));
-    }
-    if undecided > 0 {
+    if summary.undecided > 0 {
+        let undecided = grouped(summary.undecided);
         exit::note(format_args!(
-            "{} of {all} ran out of memory in taking apart; try a higher --memory",
-            grouped(undecided)
+            "{undecided} of {all} ran out of memory in taking apart; try a higher --memory"
         ));
     }
-    if failed > 0 {
-        bail!("{} of {all} failed", grouped(failed));
+    if summary.failed > 0 {
+        bail!("{} of {all} failed", grouped(summary.failed));
     }
-    Ok(if incomplete + undecided > 0 { INCOMPLETE.into() } else { ExitCode::SUCCESS })
+    Ok(if summary.timed_out + summary.undecided > 0 {
+        INCOMPLETE.into()
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 impl Args {
-    fn family(&self) -> Family {
-        let mut family = Family::default();
-        (family.choose, family.boxes) = (self.choose, self.boxes.clone());
-        (family.leave, family.optional) = (self.leave, self.freedom.optional);
-        family
-    }
-
     fn puzzles(&self) -> Result<impl Iterator<Item = Entry> + Send + use<>> {
         let (mut inputs, mut set) = (self.inputs.clone(), self.pieces.as_deref());
         if inputs.is_empty() {
@@ -199,22 +196,14 @@ impl Args {
             let mut puzzle = entry?;
             let replace = |set| source::replace_pieces(&mut puzzle, set, has_boxes);
             if let Some(Err(error)) = pieces.as_ref().map(replace) {
-                return Err(Row::failed(puzzle.name, error.to_string()));
+                return Err(Unusable::new(puzzle.name, error.to_string()));
+            }
+            if puzzle.exact_cover.is_some() && freedom.change_something() {
+                let cause = "an exact cover has no pieces or cells for the flags to change";
+                return Err(Unusable::new(puzzle.name, cause));
             }
             freedom.apply(&mut puzzle);
-            let cause = if puzzle.exact_cover.is_some() {
-                if !freedom.change_something() {
-                    return Ok(puzzle);
-                }
-                "an exact cover has no pieces or cells for the flags to change"
-            } else if puzzle.pieces.is_empty() {
-                "it has no pieces; give some with --pieces"
-            } else if puzzle.target.cells.is_empty() && !has_boxes {
-                "it has no target; give one with --box, as in --box 3x4x5 or --box all"
-            } else {
-                return Ok(puzzle);
-            };
-            Err(Row::failed(puzzle.name, cause))
+            Ok(puzzle)
         }))
     }
 }

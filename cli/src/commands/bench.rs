@@ -66,8 +66,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(Usage(format!("this CPU or this build has no {isa} instructions")).into());
     }
     args.save.as_deref().map_or(Ok(()), store::prepare)?;
-    let mut options = Options::default();
-    options.isa = args.isa;
+    let options = Options { isa: args.isa, ..Options::default() };
     let session = Session {
         options,
         length: args.duration.map_or(Length::Runs(args.runs), Length::Sustained),

@@ -9,17 +9,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
-use quader_engine::design::{Design, Goal, Invention};
-use quader_engine::{Error, Freedom, Piece, Puzzle, format};
+use quader_engine::design::{Aim, Design, Invention};
+use quader_engine::{End, Event, Freedom, Goal, Piece, Puzzle, Query, format};
 
+use crate::ask::ask;
 use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::duration;
 use crate::flags::search::WorkerFlags;
 use crate::flags::source::{self, Source};
 use crate::process::exit::{self, Usage};
 use crate::process::interrupt;
-
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Invent puzzles with one solution, or interlocking ones that take many moves
 #[derive(clap::Args)]
@@ -106,27 +105,31 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = Source { pieces: args.pieces.clone(), ..source.clone() };
     args.output.iter().try_for_each(|path| inputs.refuse_as_output(path))?;
     let output = args.output.as_ref().map(|path| Output::new(path, Kind::Document, args.force));
-    let (output, design) = (output.transpose()?, args.design(&source)?);
+    let (output, query) = (output.transpose()?, args.query(&source)?);
     if for_burrtools == Some(true) {
         // No search is to be lost to a piece that the format cannot hold.
-        format::write_xmpuzzle(io::sink(), &[with_given_pieces(&design)])?;
+        format::write_xmpuzzle(io::sink(), &[args.with_given_pieces(&query.puzzle)])?;
     }
-    let (workers, cancel, start) = (args.workers.start()?, interrupt::watch(), Instant::now());
-
+    let (machine, start) = (args.workers.start(None)?, Instant::now());
     let invent = || -> Result<_> {
-        let better = |found: &Invention| {
-            exit::note(format_args!("{:6.1} s: {}", start.elapsed().as_secs_f64(), merits(found)));
-        };
-        let found = design.run(&workers, &cancel, better).map_err(|error| match error {
-            Error::Unsupported(reason) => Usage(reason).into(),
-            error => anyhow::Error::new(error),
+        let answer = ask(&query, &machine, &mut |event| {
+            if let Event::Design(found) = event {
+                exit::note(format_args!(
+                    "{:6.1} s: {}",
+                    start.elapsed().as_secs_f64(),
+                    merits(&found)
+                ));
+            }
+            Ok(())
         })?;
-        if found.is_empty() && cancel.is_cancelled() {
+        let (found, is_interrupted) =
+            (answer.designs.unwrap_or_default(), answer.end == End::Cancelled);
+        if found.is_empty() && is_interrupted {
             interrupt::abandon();
         } else if found.is_empty() {
             bail!("no design was found; {}", args.advice());
         }
-        Ok((cancel.is_cancelled().then(|| interrupt::finish("the search")), found))
+        Ok((is_interrupted.then(|| interrupt::finish("the search")), found))
     };
     let (mut interrupted, mut found) = (None, Vec::new());
     let mut write = |out: &mut dyn Write| -> Result<_> {
@@ -165,19 +168,16 @@ fn puzzles(found: &[Invention]) -> Vec<Puzzle> {
     found.iter().map(|found| found.puzzle.clone()).collect()
 }
 
-/// The target with the pieces that a design takes over as they are.
-fn with_given_pieces(design: &Design) -> Puzzle {
-    let mut puzzle = design.base.clone();
-    let stays = |piece: &Piece, kept: &Vec<String>| {
-        piece.freedom == Freedom::Fixed || kept.contains(&piece.name)
-    };
-    puzzle.pieces.retain(|piece| design.improve.as_ref().is_some_and(|kept| stays(piece, kept)));
-    puzzle.pieces.extend(design.set.iter().flatten().cloned());
-    puzzle.max_holes = None;
-    puzzle
-}
-
 impl Args {
+    /// The target with the pieces that a design takes over as they are.
+    fn with_given_pieces(&self, base: &Puzzle) -> Puzzle {
+        let stays =
+            |piece: &Piece| piece.freedom == Freedom::Fixed || self.keep.contains(&piece.name);
+        let mut puzzle = Puzzle { max_holes: None, ..base.clone() };
+        puzzle.pieces.retain(|piece| self.pieces.is_some() || self.from.is_some() && stays(piece));
+        puzzle
+    }
+
     /// What to change if nothing was found.
     fn advice(&self) -> String {
         let budget = if self.steps.is_some() { "--steps" } else { "--time" };
@@ -192,9 +192,9 @@ impl Args {
         format!("try more {budget}, or {other}")
     }
 
-    fn design(&self, source: &Source) -> Result<Design> {
+    fn query(&self, source: &Source) -> Result<Query> {
         let set = self.pieces.as_deref().map(source::read_pieces).transpose()?;
-        let base = match (&self.cuboid, &self.from) {
+        let mut base = match (&self.cuboid, &self.from) {
             (Some(size), _) => {
                 let grid = set.as_ref().map(|set| set.grid).unwrap_or_default();
                 let name = size.replace(char::is_whitespace, "");
@@ -207,18 +207,20 @@ impl Args {
         if set.as_ref().is_some_and(|set| !base.grid.includes(set.grid)) {
             bail!(Usage("the pieces are of another grid than the target".into()));
         }
-        let goal = match self.goal {
-            GoalName::Unique => Goal::Unique,
-            GoalName::Level => Goal::Level,
+        let design = Design {
+            aim: if matches!(self.goal, GoalName::Level) { Aim::Level } else { Aim::Unique },
+            parts: self.parts.unwrap_or(0),
+            holes: self.holes.unwrap_or(0),
+            sizes: self.sizes.clone(),
+            draws: set.map(|set| base.pieces = set.pieces).is_some(),
+            improve: self.from.as_ref().map(|_| self.keep.clone()),
+            limit: self.limit as usize,
+            seed: self.seed,
+            steps: self.steps,
         };
-        let mut design = Design::new(base, goal, self.parts.unwrap_or(0));
-        design.holes = self.holes.unwrap_or(0);
-        design.sizes = self.sizes.clone().or(set.as_ref().map(|_| 1..=usize::MAX));
-        design.set = set.map(|set| set.pieces);
-        design.improve = self.from.as_ref().map(|_| self.keep.clone());
-        (design.limit, design.seed, design.steps) = (self.limit as usize, self.seed, self.steps);
-        design.time = self.time.or(self.steps.is_none().then_some(DEFAULT_TIME));
-        Ok(design)
+        let mut query = Query::new(base, Goal::Design(design));
+        query.options.timeout = self.time.map(|time| time.as_secs_f64());
+        Ok(query)
     }
 }
 

@@ -1,16 +1,18 @@
 //! `quader estimate`.
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
+use quader_engine::{Goal, Query, Sampling, json};
 
+use crate::ask::ask;
 use crate::flags::duration;
-use crate::flags::search::{self, SearchFlags, WorkerFlags};
+use crate::flags::search::{SearchFlags, WorkerFlags};
 use crate::flags::source::Source;
 use crate::process::{exit, interrupt};
-use crate::render::estimate::Report;
+use crate::render::estimate;
 
 /// Tell in seconds how long a count will take, and about how many solutions it will find
 #[derive(clap::Args)]
@@ -37,18 +39,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (problems, options) = (args.source.load_all()?, args.search.options());
-    let (workers, cancel) = (args.workers.start()?, interrupt::watch());
-    let mut code = ExitCode::SUCCESS;
+    let (machine, mut code) = (args.workers.start(options.memory)?, ExitCode::SUCCESS);
     for problem in problems {
-        let report = problem.puzzle.and_then(|puzzle| {
-            let mut plan = search::plan(&puzzle, &options)?;
-            let estimate = plan.estimate(args.seed, args.budget, &workers, &cancel)?;
-            Ok(Report::new(problem.name, &plan, &estimate, workers.threads(), args.seed))
-        });
-        match report {
-            _ if cancel.is_cancelled() => return Ok(interrupt::finish("the estimate")),
-            Ok(report) if args.json => report.write_json(&mut io::stdout().lock())?,
-            Ok(report) => report.write_text(&mut io::stdout().lock())?,
+        let goal = Goal::Estimate(Sampling { seed: args.seed, budget: args.budget.as_secs_f64() });
+        let query = problem.puzzle.map(|puzzle| Query { puzzle, goal, options: options.clone() });
+        match query.and_then(|query| ask(&query, &machine, &mut |_| Ok(()))) {
+            _ if machine.cancel.is_cancelled() => return Ok(interrupt::finish("the estimate")),
+            Ok(answer) if args.json => writeln!(io::stdout(), "{}", json::line(&answer))?,
+            Ok(answer) => estimate::write(&answer, &mut io::stdout().lock())?,
             Err(error) => code = exit::report(&error),
         }
     }

@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use quader_engine::{Merge, Merged};
-use serde::Serialize;
+use quader_engine::{Merge, json};
 
+use crate::ask;
 use crate::files::input;
 use crate::process::exit;
-use crate::render::count::headline;
-use crate::render::labels::counted;
-use crate::render::levels::LevelReport;
-use crate::render::number::Number;
+use crate::render::count::{self, Saved};
 
 /// Room for the most shards that a count can have, in one file.
 const FILE_MIB: usize = 64;
@@ -36,20 +33,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    puzzle: &'a str,
-    solutions: Number,
-    total: Number,
-    #[serde(flatten)]
-    apart: Option<LevelReport>,
-    complete: bool,
-    symmetry: quader_engine::Symmetry,
-    shards: u32,
-    nodes: u64,
-    worker_seconds: f64,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut merge = Merge::new();
     for named in &args.files {
@@ -57,33 +40,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
             merge.add(&input::label(path), &input::read(path, FILE_MIB)?);
         }
     }
-    let merged = merge.finish_unbounded()?;
-    if !merged.repeated.is_empty() {
-        let numbers: Vec<_> = merged.repeated.iter().map(u32::to_string).collect();
+    let (answer, repeated) = merge.finish()?;
+    if !repeated.is_empty() {
+        let numbers: Vec<_> = repeated.iter().map(u32::to_string).collect();
         exit::note(format_args!("repeated shards, each counted once: {}", numbers.join(",")));
     }
-    let Merged { ref puzzle, symmetry, shards, nodes, worker_seconds, .. } = merged;
-    let (solutions, total) = (Number(merged.big_solutions), Number(merged.big_total));
-    let apart = merged.apart.as_ref().map(|levels| LevelReport::new(levels, merged.min_level));
     let out = &mut io::stdout().lock();
-    if args.json {
-        let complete = true;
-        let json = Json {
-            puzzle,
-            solutions,
-            total,
-            apart,
-            complete,
-            symmetry,
-            shards,
-            nodes,
-            worker_seconds,
-        };
-        writeln!(out, "{}", serde_json::to_string(&json)?)?;
-    } else {
-        writeln!(out, "{}", headline(puzzle, &solutions, &total))?;
-        apart.map_or(Ok(()), |apart| apart.write_text(&solutions, out))?;
-        writeln!(out, "  {}, {worker_seconds:.3} s of work", counted(shards, "shard"))?;
+    match args.json {
+        true => writeln!(out, "{}", json::line(&answer))?,
+        false => count::write(&answer, &Saved::default(), out)?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(ask::code(&answer, "the count"))
 }

@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use quader_draw::labels::{self, counted};
 use quader_draw::layers::{self, Mark, Terminal};
-use quader_engine::{Colour, Grid, Options, Piece, Plan, Puzzle};
+use quader_engine::native::Machine;
+use quader_engine::{Answer, Colour, End, Facts, Goal, Grid, Piece, Puzzle, Query};
 
+use crate::ask::ask;
 use crate::flags::source::Source;
 use crate::process::exit;
 use crate::render;
@@ -31,15 +33,23 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         let fault = match loaded.puzzle {
             Ok(Puzzle { name, exact_cover: Some(cover), .. }) => {
-                render::exact_cover::write_summary(&name, &cover, &mut terminal.out)?;
+                let options = counted(cover.option_count() as u32, "option");
+                let [primary, secondary] =
+                    [cover.primary_items(), cover.secondary_items()].map(<[_]>::len);
+                writeln!(
+                    terminal.out,
+                    "{name}: {options} on {primary} primary and {secondary} secondary items"
+                )?;
                 None
             }
             Ok(puzzle) => {
                 // A puzzle that cannot be planned is drawn all the same: the fault may show.
                 let whole = !puzzle.target.cells.is_empty() && !puzzle.pieces.is_empty();
-                let plan = whole.then(|| Plan::new(&puzzle, &Options::default())).transpose();
-                show(&mut terminal, &puzzle, plan.as_ref().ok().and_then(Option::as_ref))?;
-                plan.context(loaded.name).err()
+                let query = Query::new(puzzle, Goal::Describe);
+                let answer =
+                    whole.then(|| ask(&query, &Machine::inline(), &mut |_| Ok(()))).transpose();
+                show(&mut terminal, &query.puzzle, answer.as_ref().ok().and_then(Option::as_ref))?;
+                answer.err()
             }
             Err(fault) => Some(fault),
         };
@@ -51,7 +61,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(code)
 }
 
-fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Result<()> {
+fn show(terminal: &mut Terminal, puzzle: &Puzzle, answer: Option<&Answer>) -> io::Result<()> {
+    let known = answer.and_then(|answer| answer.facts.as_ref());
     writeln!(terminal.out, "{}: {}", puzzle.name, supply(&puzzle.pieces))?;
     if puzzle.grid != Grid::Cubes {
         writeln!(terminal.out, "grid {}", puzzle.grid)?;
@@ -63,19 +74,17 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
         writeln!(terminal.out, "colour {piece} may lie on colour {target}")?;
     }
     if !puzzle.target.cells.is_empty() {
-        show_target(terminal, puzzle, plan)?;
+        show_target(terminal, puzzle, known)?;
     }
 
     let labels = labels::of_pieces(&puzzle.pieces);
-    let placements = plan.map(Plan::placements);
     for (index, piece) in puzzle.pieces.iter().enumerate() {
         let mut facts = vec![counted(piece.cells.len(), "cell")];
         facts.extend(labels::copies(piece));
         facts.extend(labels::freedom(piece).map(str::to_owned));
-        if let Some((plan, placements)) = plan.zip(placements.as_ref()) {
-            let symmetry = plan.piece_symmetry(index);
+        if let Some(symmetry) = known.map(|known| known.pieces[index]) {
             facts.push(counted(symmetry.orientations, "orientation"));
-            facts.push(counted(placements[index], "placement"));
+            facts.push(counted(symmetry.placements, "placement"));
             facts.push(match symmetry.twin {
                 Some(twin) if twin == index => "its own mirror image".into(),
                 Some(twin) => format!("mirror image of {}", labels[twin]),
@@ -90,19 +99,19 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Re
         let marks = marks.map(|(cell, text)| (cell.at, Mark { text, piece: Some(index) }));
         terminal.layers(puzzle.grid, marks, ".")?;
     }
-    if let Some(reason) = plan.and_then(Plan::impossible) {
+    if let Some(Answer { end: End::Impossible(reason), .. }) = answer {
         writeln!(terminal.out, "\nno solution: {reason}")?;
     }
     Ok(())
 }
 
-fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, plan: Option<&Plan>) -> io::Result<()> {
+fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, known: Option<&Facts>) -> io::Result<()> {
     let cells = &puzzle.target.cells;
     let mut facts = Vec::from_iter(layers::size_in_words(puzzle));
     facts.push(counted(cells.len(), "cell"));
     let optional = cells.iter().filter(|cell| cell.optional).count();
     facts.extend((optional > 0).then(|| format!("{optional} of them optional")));
-    if let Some(symmetry) = plan.map(Plan::target_symmetry) {
+    if let Some(symmetry) = known {
         let rotations = counted(symmetry.rotations, "rotation");
         facts.push(format!(
             "symmetric under {rotations} and {}",

@@ -7,13 +7,13 @@ use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use quader_draw::svg;
 use quader_draw::viewer::Page;
+use quader_engine::{Goal, Listing, Only};
 
 use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::listing::ListFlags;
 use crate::flags::source::Source;
-use crate::listing::{Listing, Outcome};
 use crate::process::exit::{self, Usage};
-use crate::render;
+use crate::render::{self, listing};
 
 /// With twelve pieces, that many solutions make a page of about 50 MB.
 const MOST_SOLUTIONS: u64 = 1_000_000;
@@ -60,22 +60,32 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Output::new(&args.output, if is_sheet { Kind::Sheet } else { Kind::Page }, args.force)?;
     let puzzle = args.source.load_one()?;
     puzzle.require_shapes()?;
-    let mut page = Page::new(&puzzle, args.challenge);
+    let only = if args.challenge { Only::Buildable } else { Only::All };
+    let listing = Listing { limit: Some(args.limit), only, ..Listing::default() };
+    let (lister, mut page) = (
+        args.search.lister(puzzle.clone(), listing, Goal::List)?,
+        Page::new(&puzzle, args.challenge),
+    );
+    let gather = |page: &mut Page| {
+        let answer = lister.gather(&mut |solution| {
+            page.add(&solution.packing, solution.separation.as_ref());
+            Ok(())
+        })?;
+        anyhow::Ok((listing::in_words(&answer, lister.only()), answer))
+    };
     if !args.challenge {
-        return Listing::new(&puzzle, &args.search, Some(args.limit))?.into_file(
-            &output,
-            |listing, out| {
-                let outcome = gather(listing, &mut page)?;
-                let contents = outcome.in_words();
-                page.write(&render::heading(&args.source, &puzzle, &contents), &contents, out)?;
-                Ok(outcome)
-            },
-        );
+        return lister.write(&output, |out| {
+            let (contents, answer) = gather(&mut page)?;
+            page.write(&render::heading(&args.source, &puzzle, &contents), &contents, out)?;
+            Ok(answer)
+        });
     }
-
     // Nobody should be set a puzzle that cannot be solved.
-    let outcome = gather(Listing::new(&puzzle, &args.search, Some(1))?, &mut page)?;
-    ensure!(!page.is_empty(), "nothing to set as a challenge: {}", outcome.in_words());
+    let (contents, answer) = gather(&mut page)?;
+    ensure!(!page.is_empty(), "nothing to set as a challenge: {contents}");
+    if answer.can_be_built == Some(false) {
+        exit::note("no solution was found that can be put together by straight slides");
+    }
     let heading = render::heading(&args.source, &puzzle, "a challenge");
     output.write(|out| match is_sheet {
         true => Ok(svg::write_challenge(&puzzle, &heading, out)?),
@@ -83,11 +93,4 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })?;
     exit::note(format_args!("wrote {} with a challenge", args.output.display()));
     Ok(ExitCode::SUCCESS)
-}
-
-fn gather(listing: Listing, page: &mut Page) -> Result<Outcome> {
-    listing.gather(|solution| {
-        page.add(&solution.packing, solution.separation.as_ref());
-        Ok(())
-    })
 }

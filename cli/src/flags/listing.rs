@@ -2,7 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use anyhow::Result;
+use quader_engine::{Goal, Listing, Only, Options, Puzzle, Query};
+
 use super::search::{ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag};
+use crate::ask::Lister;
 use crate::process::exit;
 
 #[derive(clap::Args)]
@@ -22,12 +26,34 @@ pub struct ListFlags {
     #[arg(long, value_name = "S", conflicts_with_all = ["take_apart", "min_level"])]
     seed: Option<u64>,
     /// Give only the solutions that are themselves symmetric
-    #[arg(long, conflicts_with_all = ["take_apart", "min_level", "random", "seed"])]
-    pub symmetric: bool,
+    #[arg(long, conflicts_with_all = ["random", "seed"])]
+    symmetric: bool,
 }
 
 impl ListFlags {
-    pub fn seed(&self) -> Option<u64> {
+    /// Adds these flags to `listing`, which `goal` then makes a goal of.
+    pub fn lister(
+        &self,
+        puzzle: Puzzle,
+        listing: Listing,
+        goal: fn(Listing) -> Goal,
+    ) -> Result<Lister> {
+        let (symmetry, memory) = (self.symmetry.symmetry, self.memory.memory);
+        let options = self.apart.apply(Options { symmetry, memory, ..Options::default() });
+        let only = if self.symmetric && listing.only == Only::All {
+            Only::Symmetric
+        } else {
+            listing.only
+        };
+        let goal = goal(Listing { seed: self.seed(), only, ..listing });
+        // This thread prints, so the workers are left free to make room for it.
+        Ok(Lister {
+            query: Query { puzzle, goal, options },
+            machine: self.threads.start(false, memory)?,
+        })
+    }
+
+    fn seed(&self) -> Option<u64> {
         let fresh = || {
             let seed = RandomState::new().hash_one(()) % 1_000_000_000;
             exit::note(format_args!("--seed {seed} gives these solutions again"));

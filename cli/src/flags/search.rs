@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use quader_engine::internal::MemoryLimit;
-use quader_engine::{Error, Isa, Kernel, Options, Plan, Puzzle, Symmetry, Workers};
+use quader_engine::native::{Machine, MemoryLimit};
+use quader_engine::{Isa, Kernel, Options, Symmetry};
 
-use crate::process::exit::Usage;
-use crate::process::interrupt;
+use crate::process::{exit, interrupt};
 
 // Doc comments on these groups would replace each command's own help.
 #[derive(Clone, Debug, clap::Args)]
@@ -14,14 +13,6 @@ pub struct SymmetryFlag {
     /// Which packings count as one solution
     #[arg(long, default_value = "full", ignore_case = true, value_parser = one_of::<Symmetry>(Symmetry::NAMES))]
     pub symmetry: Symmetry,
-}
-
-impl SymmetryFlag {
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.symmetry, options.unbounded) = (self.symmetry, true);
-        options
-    }
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -40,23 +31,15 @@ pub struct SearchFlags {
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct MemoryFlag {
-    /// Memory for the search's states, such as 64M or 2G [default: 768M, or less under a limit; 48M in 32-bit builds]
+    /// The most memory for the whole program, such as 64M or 2G [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub memory: Option<u64>,
 }
 
-impl MemoryFlag {
-    pub fn apply(&self, mut options: Options) -> Options {
-        options.memory = self.memory.map_or(options.memory, MemoryLimit::grant);
-        options
-    }
-}
-
 impl SearchFlags {
     pub fn options(&self) -> Options {
-        let mut options = self.symmetry.options();
-        (options.kernel, options.isa) = (self.kernel, self.isa);
-        self.memory.apply(options)
+        let (symmetry, memory) = (self.symmetry.symmetry, self.memory.memory);
+        Options { symmetry, kernel: self.kernel, isa: self.isa, memory, ..Options::default() }
     }
 }
 
@@ -71,25 +54,36 @@ pub struct ApartFlags {
 }
 
 impl ApartFlags {
-    pub fn apply(&self, mut options: Options) -> Options {
-        options.take_apart = self.take_apart || self.min_level.is_some();
-        options.min_level = self.min_level.unwrap_or(options.min_level);
-        options
+    pub fn apply(&self, options: Options) -> Options {
+        let take_apart = self.take_apart || self.min_level.is_some();
+        Options { take_apart, min_level: self.min_level.unwrap_or(1), ..options }
     }
 }
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ThreadFlag {
     /// The number of worker threads [default: all CPUs that this process may use]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=Workers::LIMIT as u64))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=Machine::LIMIT as u64))]
     threads: Option<usize>,
 }
 
 impl ThreadFlag {
     pub fn get(&self) -> usize {
-        // Each worker takes a few megabytes of its own.
-        let room = (MemoryLimit::grant(u64::MAX) >> 22).clamp(1, Workers::LIMIT as u64);
-        self.threads.unwrap_or_else(Workers::available).min(room as usize)
+        self.threads.unwrap_or_else(Machine::available)
+    }
+
+    /// Starts as many of the workers as `memory` has room for. A signal stops them.
+    pub fn start(&self, is_pinned: bool, memory: Option<u64>) -> Result<Machine> {
+        if let Some(limit) = MemoryLimit::get().filter(|limit| Some(limit.usable()) < memory) {
+            exit::note(format_args!(
+                "--memory is lowered to {} MiB, under {limit}",
+                limit.usable() >> 20
+            ));
+        }
+        let start = if is_pinned { Machine::pinned } else { Machine::unpinned };
+        let mut machine = start(Machine::affordable(self.get(), memory))?;
+        machine.cancel = interrupt::watch();
+        Ok(machine)
     }
 }
 
@@ -103,19 +97,9 @@ pub struct WorkerFlags {
 }
 
 impl WorkerFlags {
-    pub fn start(&self) -> Result<Workers> {
-        let start = if self.no_pin { Workers::unpinned } else { Workers::pinned };
-        Ok(start(self.threads.get())?)
+    pub fn start(&self, memory: Option<u64>) -> Result<Machine> {
+        self.threads.start(!self.no_pin, memory)
     }
-}
-
-/// Plans `puzzle`. Flags that do not suit it or this CPU are a [`Usage`] error.
-pub fn plan(puzzle: &Puzzle, options: &Options) -> Result<Plan> {
-    Plan::cancellable(puzzle, options, &interrupt::watch()).map_err(|error| match error {
-        Error::Cancelled => interrupt::abandon(),
-        Error::Unsupported(_) => Usage(format!("{}: {error}", puzzle.name)).into(),
-        _ => anyhow::Error::new(error).context(puzzle.name.clone()),
-    })
 }
 
 /// Parses one of the engine's named values, and lists them in the help.

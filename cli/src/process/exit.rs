@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use quader_engine::internal::MemoryLimit;
+use quader_engine::native::MemoryLimit;
 
 /// A flag or argument that cannot be used. It exits with 2, as clap's own errors do.
 #[derive(Debug, thiserror::Error)]

@@ -17,7 +17,7 @@ pub fn prepare() {
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if quader_engine::internal::MemoryLimit::get().is_some_and(|it| it.is_on_address_space()) {
+    if quader_engine::native::MemoryLimit::get().is_some_and(|it| it.is_on_address_space()) {
         // By default glibc reserves 64 MiB of address space for each thread.
         // SAFETY: The call only sets a number of the allocator.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };

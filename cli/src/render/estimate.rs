@@ -1,89 +1,39 @@
-//! An estimate, as text or as JSON.
+//! An estimate, as text.
 
 use std::io::{self, Write};
 
-use quader_engine::{BigUint, Estimate, Interval, Kernel, Plan};
-use serde::Serialize;
+use quader_engine::{Answer, End, Interval, Kernel};
 
 use super::labels::counted;
-use super::number::Number;
 use super::table::grouped;
 
-#[derive(Serialize)]
-pub struct Report {
-    puzzle: String,
-    exact: bool,
-    solutions: Figure,
-    total: Figure,
-    seconds: Interval,
-    kernel: Kernel,
-    threads: usize,
-    seed: u64,
-    cut_short: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    impossible: Option<String>,
-}
-
-/// Both kinds have the same keys, but a float would round an exact count.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Figure {
-    Exact { expected: Number, low: Number, high: Number },
-    Sampled(Interval),
-}
-
-impl Report {
-    pub fn new(puzzle: String, plan: &Plan, found: &Estimate, threads: usize, seed: u64) -> Self {
-        let exact = |count: &BigUint| {
-            let [expected, low, high] = [count; 3].map(|it| Number(it.clone()));
-            Figure::Exact { expected, low, high }
-        };
-        let [solutions, total] = match &found.exact {
-            Some(count) => [&count.big_solutions, &count.big_total].map(exact),
-            None => [found.solutions, found.total].map(Figure::Sampled),
-        };
-        Self {
-            puzzle,
-            exact: found.exact.is_some(),
-            solutions,
-            total,
-            seconds: found.seconds,
-            kernel: plan.kernel(),
-            threads,
-            seed,
-            cut_short: found.cut_short,
-            impossible: plan.impossible().map(String::from),
-        }
+pub fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+    let (Answer { puzzle, count, effort, .. }, Some(it)) = (answer, &answer.estimate) else {
+        return Ok(());
+    };
+    let means = format!("{} kernel, {}", effort.kernel, counted(effort.threads, "thread"));
+    match &answer.end {
+        End::Impossible(reason) => return writeln!(out, "{puzzle}: 0 solutions: {reason}"),
+        _ if it.is_exact => writeln!(out, "{puzzle}: counted exactly; {means}")?,
+        _ => writeln!(out, "{puzzle}: estimated with seed {}; {means}", it.seed)?,
     }
-
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{}", serde_json::to_string(self)?)
+    writeln!(out, "  time       {}", range(it.seconds, time))?;
+    for (label, exact, sampled) in
+        [("solutions", &count.solutions, it.solutions), ("packings", &count.total, it.total)]
+    {
+        writeln!(
+            out,
+            "  {label:9}  {}",
+            if it.is_exact { grouped(exact) } else { range(sampled, number) }
+        )?;
     }
-
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { puzzle, kernel, seed, .. } = self;
-        let means = format!("{kernel} kernel, {}", counted(self.threads, "thread"));
-        match &self.impossible {
-            Some(reason) => return writeln!(out, "{puzzle}: 0 solutions: {reason}"),
-            None if self.exact => writeln!(out, "{puzzle}: counted exactly; {means}")?,
-            None => writeln!(out, "{puzzle}: estimated with seed {seed}; {means}")?,
-        }
-        writeln!(out, "  time       {}", range(self.seconds, time))?;
-        for (label, figure) in [("solutions", &self.solutions), ("packings", &self.total)] {
-            let text = match figure {
-                Figure::Exact { expected, .. } => grouped(expected),
-                Figure::Sampled(interval) => range(*interval, number),
-            };
-            writeln!(out, "  {label:9}  {text}")?;
-        }
-        if self.cut_short {
-            writeln!(out, "  The sample took too long, so this is rough. Try a larger --budget.")?;
-        } else if self.seconds.expected.is_none() && *kernel == Kernel::Merging {
-            writeln!(out, "  This kernel merges equal states, which a sample cannot foresee.")?;
-            writeln!(out, "  The time may lie far below its upper end.")?;
-        }
-        Ok(())
+    if it.cut_short {
+        writeln!(out, "  The sample took too long, so this is rough. Try a larger --budget.")?;
+    } else if it.seconds.expected.is_none() && effort.kernel == Kernel::Merging {
+        writeln!(out, "  This kernel merges equal states, which a sample cannot foresee.")?;
+        writeln!(out, "  The time may lie far below its upper end.")?;
     }
+    Ok(())
 }
 
 fn range(interval: Interval, show: fn(f64) -> String) -> String {

@@ -5,15 +5,13 @@ pub mod bench;
 pub mod count;
 pub mod cryptarithm;
 pub mod estimate;
-pub mod exact_cover;
 mod heading;
 pub mod hourglass;
 pub mod levels;
+pub mod listing;
 pub mod moves;
-pub mod number;
 mod paced;
 pub(crate) mod progress;
-pub mod solution;
 pub mod table;
 
 use std::io::{self, BufWriter, Write};

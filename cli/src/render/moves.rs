@@ -1,54 +1,9 @@
-//! How one solution comes apart, or why it does not, as text or as keys of a JSON object.
+//! How one solution comes apart, or why it does not, as text.
 
 use std::io::{self, Write};
 
 use quader_engine::Cell;
 use quader_engine::apart::{Lock, Separation};
-use serde::Serialize;
-
-/// Pieces are indices into the solution's `pieces`.
-#[derive(Serialize)]
-pub struct JsonMoves<'a> {
-    level: u32,
-    level_string: String,
-    moves: Vec<JsonMove<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonMove<'a> {
-    pieces: &'a [usize],
-    step: [i32; 3],
-    distance: Option<u32>,
-    part: &'a [usize],
-}
-
-impl<'a> JsonMoves<'a> {
-    pub fn new(separation: &'a Separation) -> Self {
-        let moves = separation.all_moves().map(|(part, slide)| JsonMove {
-            pieces: &slide.pieces,
-            step: slide.step.axes(),
-            distance: slide.distance,
-            part: &part.pieces,
-        });
-        Self {
-            level: separation.level(),
-            level_string: separation.level_string(),
-            moves: moves.collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct JsonLock<'a> {
-    lock: &'a [usize],
-    lock_is_smallest: bool,
-}
-
-impl<'a> JsonLock<'a> {
-    pub fn new(lock: &'a Lock) -> Self {
-        Self { lock: &lock.pieces, lock_is_smallest: lock.smallest }
-    }
-}
 
 /// "level 5", or "level 5 (5.2)" if later parts need more than one move.
 pub fn level(separation: &Separation) -> String {

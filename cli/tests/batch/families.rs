@@ -165,3 +165,71 @@ fn the_symmetric_solutions_are_counted_and_listed() {
     assert_eq!(split[1]["generators"][0], "reflection along x");
     assert_eq!(folder.run(&format!("solve {puzzle} --symmetric"), 0)[1], "4 symmetric solutions\n");
 }
+
+#[test]
+fn sequences_hold_the_counts_that_a_level_leaves() {
+    let folder = Folder::with(&[]);
+    let family = "batch --pieces tetracubes --box 2x2x8,2x4x4 --b-file";
+    assert_eq!(folder.run(&format!("{family} --min-level 2"), 0)[0], "1 0\n2 0\n");
+    assert_eq!(folder.run(&format!("{family} --take-apart"), 0)[0], "1 112\n2 695\n");
+}
+
+#[test]
+fn no_law_comes_from_a_range_that_is_too_short_for_its_pieces() {
+    let bars = "piece I copies any\n########\npiece M copies any\n#\n";
+    let folder = Folder::with(&[("bars", bars)]);
+    let law = |family: &str| {
+        let [out, _] =
+            folder.run(&format!("batch {family} --b-file --recurrence --symmetry none"), 0);
+        out.lines().last().unwrap().to_owned()
+    };
+    assert!(law("--pieces bars --box 1x1..7").ends_with("too short for these pieces"));
+    assert!(law("--pieces bars --box 1x1..20").contains("a(n) = a(n-1) + a(n-8)"));
+    // Fibonacci's law would end where the dominoes run out.
+    assert!(law("dominoes --copies 0-20 --box 2x1..12").contains("no linear recurrence"));
+}
+
+#[test]
+fn totals_at_a_limit_are_true_bounds() {
+    let family = "batch --pieces tromino:L --copies any --box 5x5 --leave --limit 1";
+    let [out, _] = Folder::with(&[]).run(family, 0);
+    assert!(out.ends_with("at least 9 solutions, at least 9 packings\n"), "{out}");
+}
+
+#[test]
+fn counts_past_53_bits_also_come_as_text() {
+    let folder = Folder::with(&[]);
+    for command in ["count", "batch"] {
+        let rows =
+            folder.json(&format!("{command} dominoes --copies any --box 2x100 --symmetry none"), 0);
+        for key in ["solutions_exact", "total_exact"] {
+            assert_eq!(rows[0][key], "573147844013817084101");
+        }
+    }
+}
+
+#[test]
+fn all_boxes_can_be_kept_to_the_flat_ones() {
+    let rows = Folder::with(&[]).rows("dominoes --copies 4 --box flat --symmetry none", 0);
+    assert_eq!(rows, ["dominoes 1x8 | complete 1 1", "dominoes 2x4 | complete 5 5"]);
+}
+
+#[test]
+fn other_pieces_leave_the_fixed_ones_in_place() {
+    let frame = "box 4x3\npiece Bar fixed\n####\npiece O copies 2\n##\n##\n";
+    let folder = Folder::with(&[("frame", frame)]);
+    for command in ["count", "batch"] {
+        let rows = folder
+            .json(&format!("{command} frame --pieces dominoes --copies 4 --symmetry none"), 0);
+        assert_eq!(rows[0]["total"], 5);
+    }
+}
+
+#[test]
+fn one_way_to_leave_cells_open_can_be_solved() {
+    let folder = Folder::with(&[("days", "target\n111\n222\npiece D copies 2\n##\n")]);
+    assert_eq!(folder.json("solve days --leave 1/1 --symmetry none", 0).len(), 2);
+    assert_eq!(folder.json("solve days --leave 1/3", 0).len(), 1);
+    assert_eq!(folder.json("count dominoes --copies 4 --box 3x3 --leave 5", 0)[0]["total"], 2);
+    assert!(folder.run("count days --leave 4/1", 2)[1].contains("from 1/1 to 3/3"));
+}

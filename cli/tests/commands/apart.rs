@@ -130,10 +130,61 @@ fn a_file_with_moves_points_to_the_flag() {
 fn too_little_memory_leaves_a_solution_undecided() {
     let folder = Folder::new();
     let cramped = "hall.quader --take-apart --memory 1M";
-    assert_eq!(folder.json(&format!("count {cramped}"), 0, COUNTS), json!([[1, 0, {}, 1]]));
+    assert_eq!(folder.json(&format!("count {cramped}"), 3, COUNTS), json!([[1, 0, {}, 1]]));
     assert_eq!(folder.json(&format!("batch {cramped}"), 3, &["status"]), json!([["undecided"]]));
-    let [out, err] = folder.run(&format!("solve {cramped} --stuck"), 0);
+    let [out, err] = folder.run(&format!("solve {cramped} --stuck"), 3);
     assert!(out.is_empty() && err.contains("1 undecided"), "{out}{err}");
+    let [shard, _] = folder.run(&format!("count {cramped} --shard 0/1"), 3);
+    fs::write(folder.0.path().join("0.json"), shard).unwrap();
+    assert_eq!(folder.json("merge 0.json", 3, &["complete"]), json!([[false]]));
+}
+
+#[test]
+fn undecided_work_is_done_again_with_more_memory() {
+    let folder = Folder::new();
+    for command in ["count", "batch"] {
+        let saved =
+            format!("{command} hall.quader --take-apart --threads 256 --checkpoint {command}");
+        assert_eq!(folder.json(&format!("{saved} --memory 1M"), 3, &["undecided"]), json!([[1]]));
+        assert_eq!(folder.json(&saved, 0, COUNTS), json!([[1, 0, {}, 0]]));
+    }
+}
+
+#[test]
+fn the_number_of_a_groups_copies_binds() {
+    let folder = Folder::new();
+    // Two pairs of linked rings.
+    let pair = "..... | ###.. | .....\n.###. | ####. | .###.\n..... | ###.. | .....\n";
+    for (most, apart) in [(2, 0), (4, 1)] {
+        let rings =
+            format!("target\n{pair}.|.|.\n{pair}piece R copies 4 group 1:{most}\n###\n#.#\n###");
+        fs::write(folder.0.path().join("rings.quader"), rings).unwrap();
+        let found = folder.json("count rings.quader --take-apart", 0, &["solutions", "apart"]);
+        assert_eq!(found, json!([[1, apart]]));
+    }
+}
+
+#[test]
+fn hints_lead_to_a_solution_that_can_be_built() {
+    let folder = Folder::new();
+    // Whichever chamber the search meets first, the cube goes into the one under the opening.
+    for (lid, middle) in [("#.#####", "BAB.BBB"), ("###.###", "B.BABBB")] {
+        let walls = |chambers| {
+            format!("#######|#######|#######\n#######|{chambers}|{lid}\n#######|#######|#######\n")
+        };
+        let puzzle = format!("target\n{}piece B\n{}piece A\n#", walls("#+#+###"), walls("#.#.###"));
+        fs::write(folder.0.path().join("two.quader"), puzzle).unwrap();
+        let [first, _] = folder.run("solve two.quader --hint", 0);
+        fs::write(folder.0.path().join("part.txt"), first).unwrap();
+        let [second, _] = folder.run("solve two.quader --hint --given part.txt", 0);
+        assert!(second.replace(' ', "").contains(middle), "{second}");
+    }
+    assert!(
+        folder.run("solve sealed.quader --hint", 0)[1].contains("no finish was found that can")
+    );
+    assert!(
+        folder.run("view sealed.quader --challenge -o a.html", 0)[1].contains("no solution was")
+    );
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn json_is_one_object_with_fixed_keys() {
     let expected = json!({
         "puzzle": "soma", "solutions": 240, "total": 11_520, "complete": true, "symmetry": "full",
         "kernel": "reference", "isa": "portable", "threads": 3, "seconds": null, "nodes": null,
+        "solutions_exact": "240", "total_exact": "11520", "end": "complete",
     });
     assert_eq!(found, expected);
 }

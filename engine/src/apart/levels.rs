@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::judge::Verdict;
-
 /// How many solutions come apart, by level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Levels {
@@ -28,13 +26,12 @@ impl Levels {
         self.undecided
     }
 
-    /// Counts one solution.
-    pub(crate) fn note(&mut self, verdict: Verdict<u32>) {
-        match verdict {
-            Verdict::Apart(level) => *self.entry(level) += 1,
-            Verdict::Stuck => {}
-            Verdict::Undecided => self.undecided += 1,
-        }
+    /// Counts a solution by its level. It has none if it is stuck, and no verdict if it is
+    /// undecided. Gives whether it counts as coming apart.
+    pub(crate) fn note(&mut self, verdict: Option<Option<u32>>, min_level: u32) -> bool {
+        self.undecided += u64::from(verdict.is_none());
+        let level = verdict.flatten().filter(|&level| level >= min_level);
+        level.map(|level| *self.entry(level) += 1).is_some()
     }
 
     /// `None` if a number overflows.

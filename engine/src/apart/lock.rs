@@ -7,7 +7,6 @@ use super::shapes::Body;
 
 /// Pieces that do not come apart even if all the others are taken away.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Lock {
     /// The pieces, as rising indices into [`Packing::placed`](crate::Packing::placed).
     pub pieces: Vec<usize>,

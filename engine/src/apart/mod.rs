@@ -7,16 +7,16 @@
 //!
 //! ```
 //! use quader_engine::apart::{TakeApart, Verdict};
-//! use quader_engine::{Cancel, Options, Plan, builtin};
+//! use quader_engine::{Packing, Piece, Placed, Puzzle, Target};
 //!
-//! let soma = builtin::puzzle("soma").ok_or("no such puzzle")?;
-//! let mut solutions = Plan::new(&soma, &Options::default())?.solutions(1, &Cancel::new())?;
-//! let packing = solutions.next().ok_or("no solution")?;
+//! let cube = Piece::new("cube", [[0, 0, 0]]).copies(3, 3);
+//! let row = Puzzle::new("row", Target::cuboid(3, 1, 1)?, vec![cube]);
+//! let packing = Packing::new((0..3).map(|x| Placed::new(0, vec![[x, 0, 0].into()])).collect());
 //!
-//! let Verdict::Apart(separation) = TakeApart::new(&soma)?.moves(&packing)? else { panic!() };
+//! let Verdict::Apart(separation) = TakeApart::new(&row)?.moves(&packing)? else { panic!() };
 //! assert_eq!(separation.level(), 1);
-//! // Seven pieces need six separations.
-//! assert_eq!(separation.all_moves().filter(|(_, slide)| slide.distance.is_none()).count(), 6);
+//! // Three pieces need two separations.
+//! assert_eq!(separation.all_moves().filter(|(_, slide)| slide.distance.is_none()).count(), 2);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -8,7 +8,6 @@ use crate::{Cell, Packing, Puzzle};
 
 /// One piece sliding straight into its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Insertion {
     /// The piece, as an index into [`Packing::placed`].
     pub piece: usize,

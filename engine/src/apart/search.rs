@@ -108,7 +108,7 @@ impl<W: Word> PartSearch for Explorer<W> {
         }
         let mut from = 0;
         while from < self.states.len() {
-            if cancel.is_cancelled() {
+            if cancel.glance() {
                 return Err(Failure::Undecided);
             }
             for (axis, line) in shapes.axes.iter().enumerate() {
@@ -141,7 +141,7 @@ impl<W: Word> PartSearch for Explorer<W> {
                 self.branches.clear();
                 self.branches.push((self.states.common(from).near(axis), 0));
                 while let Some(set) = self.next_movable(from, axis) {
-                    if cancel.is_cancelled() {
+                    if cancel.glance() {
                         return Err(Failure::Undecided);
                     }
                     if self.slide(shapes, from, set, axis)? {

@@ -8,7 +8,6 @@ use crate::Cell;
 
 /// Some pieces sliding together in a straight line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Move {
     /// The pieces that slide, as rising indices into [`Packing::placed`](crate::Packing::placed).
     pub pieces: Vec<usize>,
@@ -20,7 +19,6 @@ pub struct Move {
 
 /// The fewest moves that split some pieces into two parts, and what then happens to each part.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Separation {
     /// The pieces that are together at first, as rising indices into
     /// [`Packing::placed`](crate::Packing::placed).

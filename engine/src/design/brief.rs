@@ -11,9 +11,9 @@ use crate::{Cell, Error, Freedom, Grid, Packing, Piece, Puzzle, limits};
 pub const HOLE: u8 = u8::MAX;
 
 /// What makes a design good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aim {
     /// Exactly one solution, which comes apart. The larger the search tree, the better.
     Unique,
     /// Exactly one solution that comes apart. The higher its level, the better.
@@ -21,7 +21,7 @@ pub enum Goal {
 }
 
 pub struct Brief {
-    pub goal: Goal,
+    pub aim: Aim,
     /// The target, where the cells that can be holes are optional, and no pieces.
     pub blank: Puzzle,
     /// For each cell of the target, those beside it.
@@ -42,7 +42,7 @@ fn refuse<T>(reason: String) -> Result<T, Error> {
 impl Brief {
     pub fn new(
         base: &Puzzle,
-        goal: Goal,
+        aim: Aim,
         parts: usize,
         holes: usize,
         sizes: Option<RangeInclusive<usize>>,
@@ -73,7 +73,7 @@ impl Brief {
         let sizes = sizes.unwrap_or(filled.div_ceil(2 * parts)..=filled);
         let sizes = (*sizes.start()).max(1)..=(*sizes.end()).min(filled);
         Ok(Self {
-            goal,
+            aim,
             blank,
             neighbours,
             parts,
@@ -86,7 +86,7 @@ impl Brief {
 
     pub fn improving(
         base: &Puzzle,
-        goal: Goal,
+        aim: Aim,
         start: &Packing,
         names: &[String],
         sizes: Option<RangeInclusive<usize>>,
@@ -99,7 +99,7 @@ impl Brief {
         let (numbers, mut owners) = (numbers(base), vec![HOLE; base.target.cells.len()]);
         let filled: usize = start.placed.iter().map(|placed| placed.cells.len()).sum();
         let holes = owners.len() - filled;
-        let mut brief = Self::new(base, goal, start.placed.len(), holes, sizes.clone())?;
+        let mut brief = Self::new(base, aim, start.placed.len(), holes, sizes.clone())?;
         for (part, placed) in start.placed.iter().enumerate() {
             placed.cells.iter().for_each(|cell| owners[usize::from(numbers[cell])] = part as u8);
             let piece = &base.pieces[placed.piece];
@@ -153,7 +153,7 @@ impl Brief {
         {
             let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
             refuse(format!("{parts} pieces of {size} cells cannot fill {filled}"))
-        } else if self.goal == Goal::Level && is_flat {
+        } else if self.aim == Aim::Level && is_flat {
             refuse("the pieces of a flat target lift straight out, so its level is 1".into())
         } else {
             Ok(())

@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64;
 
-use super::brief::{Brief, Goal, HOLE};
+use super::brief::{Aim, Brief, HOLE};
 use crate::{Cell, Error, Piece};
 
 const FREE: u8 = HOLE - 1;
@@ -172,7 +172,7 @@ fn grow(brief: &Brief, random: &mut Pcg64) -> Option<Vec<u8>> {
         let (size, reach) = &mut pieces[part];
         // Rough pieces of a large target lock, and no single change would free them.
         let cell =
-            reach.remove(if brief.goal == Goal::Level { 0 } else { below(random, reach.len()) });
+            reach.remove(if brief.aim == Aim::Level { 0 } else { below(random, reach.len()) });
         if owners[cell] == FREE {
             (owners[cell], *size) = (part as u8, *size + 1);
             reach.extend(brief.neighbours[cell].iter().map(|&it| usize::from(it)));

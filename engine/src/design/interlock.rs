@@ -72,10 +72,10 @@ fn climb(chain: &mut Chain, patience: u64) -> Result<u32, Error> {
             now = score;
             if level > best && rest == 0 {
                 let puzzle = puzzle_of(brief, walk.dissection.pieces());
-                match judge(puzzle, brief.goal, chain.stop)?.invention {
+                match judge(puzzle, brief.aim, chain.context)?.invention {
                     Some(found) => {
                         (best, idle) = (level, 0);
-                        chain.shortlist.offer(found);
+                        chain.offer(found);
                     }
                     None => rest = BETWEEN_COUNTS,
                 }

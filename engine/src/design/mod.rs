@@ -1,16 +1,4 @@
 //! Invents puzzles: dissections with one solution, and interlocking ones of a high level.
-//!
-//! ```
-//! use quader_engine::design::{Design, Goal};
-//! use quader_engine::{Cancel, Puzzle, Target, Workers};
-//!
-//! let cube = Puzzle::new("cube", Target::cuboid(3, 3, 3)?, Vec::new());
-//! let mut design = Design::new(cube, Goal::Unique, 5);
-//! design.steps = Some(100);
-//! let found = design.run(&Workers::inline(), &Cancel::new(), |_| {})?;
-//! assert_eq!(found[0].packing.placed.len(), 5);
-//! # Ok::<(), quader_engine::Error>(())
-//! ```
 
 mod brief;
 mod dissection;
@@ -21,14 +9,16 @@ mod unique;
 mod verify;
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use rand_pcg::Pcg64;
 
-use crate::run::alarm::Alarms;
-use crate::{Cancel, Error, Packing, Piece, Puzzle, Workers};
+use crate::error::Result;
+use crate::goal::Emit;
+use crate::run::Context;
+use crate::run::executor::{Delivery, Tasks};
+use crate::{Answer, End, Event, Freedom, Query};
+pub use brief::Aim;
 use brief::Brief;
-pub use brief::Goal;
 use dissection::Dissection;
 use shortlist::{Chain, Shortlist};
 pub use verify::Invention;
@@ -36,99 +26,88 @@ pub use verify::Invention;
 /// A budget in steps is dealt to this many searches, whatever the number of workers.
 const CHAINS: u64 = 16;
 
-/// What to invent, and how long to look.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+/// What to invent. The query's puzzle gives the name, the grid and the target.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Design {
-    /// Its name, grid and target are used, and its pieces if `improve` is set.
-    pub base: Puzzle,
     /// What makes a design good.
-    pub goal: Goal,
+    pub aim: Aim,
     /// The number of pieces.
     pub parts: usize,
     /// The cells that stay empty. They lie in the target's optional cells, or else out of sight.
     pub holes: usize,
     /// The cells of a piece. By default, at least half the mean.
     pub sizes: Option<RangeInclusive<usize>>,
-    /// Draw the pieces from these, and do not cut them.
-    pub set: Option<Vec<Piece>>,
-    /// Start from a solution of `base`, which then gives `parts` and `holes`, and keep the pieces of these names.
+    /// Draw the pieces from those of the puzzle, and do not cut them.
+    pub draws: bool,
+    /// Start from a solution of the puzzle, which then gives `parts` and `holes`, and keep the pieces of these names.
     pub improve: Option<Vec<String>>,
     /// The most designs to return.
     pub limit: usize,
     /// Another seed gives other designs.
     pub seed: u64,
-    /// Stop after this time.
-    pub time: Option<Duration>,
     /// Stop after so many steps. Unless stopped sooner, they give the same designs on any machine.
     pub steps: Option<u64>,
 }
 
+impl Default for Design {
+    fn default() -> Self {
+        let (parts, holes, sizes, draws, improve, seed, steps) = Default::default();
+        Self { aim: Aim::Unique, parts, holes, sizes, draws, improve, limit: 1, seed, steps }
+    }
+}
+
 impl Design {
-    /// The one best design of `parts` pieces without holes. It looks until it is cancelled.
-    pub fn new(base: Puzzle, goal: Goal, parts: usize) -> Self {
-        let (sizes, set, improve, time, steps) = Default::default();
-        Self { base, goal, parts, holes: 0, sizes, set, improve, limit: 1, seed: 0, time, steps }
+    /// How long to look if the query has no timeout.
+    pub(crate) fn default_seconds(&self) -> Option<f64> {
+        self.steps.is_none().then_some(10.0)
     }
+}
 
-    /// The best designs, best first and no two alike under symmetry; those so far if cancelled.
-    /// Workers call `better` with each design that beats all before it.
-    ///
-    /// # Errors
-    /// [`Error::Unsupported`], with the reason, if no design can meet the request.
-    pub fn run(
-        &self,
-        workers: &Workers,
-        cancel: &Cancel,
-        better: impl Fn(&Invention) + Sync,
-    ) -> Result<Vec<Invention>, Error> {
-        let search = |stop: &Cancel| self.search(workers, stop, &better);
-        match self.time {
-            Some(time) => Alarms::start()?.within(time, cancel, search),
-            None => search(cancel),
+pub(crate) fn run(context: Context, query: &Query, design: &Design, emit: Emit) -> Result<Answer> {
+    let (base, aim) = (&query.puzzle, design.aim);
+    base.require_shapes()?;
+    let sizes = design.sizes.clone().or(design.draws.then_some(1..=usize::MAX));
+    let brief = match &design.improve {
+        Some(kept) => {
+            Brief::improving(base, aim, &verify::best_packing(base, context)?, kept, sizes)?
         }
+        None => Brief::new(base, aim, design.parts, design.holes, sizes)?,
+    };
+    brief.check(design.draws)?;
+    let shortlist = Shortlist::new(aim, design.limit);
+    // The walk for a level passes over a start with very many positions, and would return worse.
+    if brief.start.is_some() {
+        let start = Dissection::new(&brief, &mut Pcg64::new(0, 0))?.pieces();
+        let start = verify::judge(pieces::puzzle_of(&brief, start), aim, context.alone())?;
+        let better = start.invention.and_then(|found| shortlist.offer(found));
+        better.into_iter().for_each(|found| emit(Event::Design(found.into())));
     }
-
-    fn search(
-        &self,
-        workers: &Workers,
-        stop: &Cancel,
-        better: &(dyn Fn(&Invention) + Sync),
-    ) -> Result<Vec<Invention>, Error> {
-        let brief = self.brief(stop)?;
-        let shortlist = Shortlist::new(self.goal, self.limit, better);
-        // The walk for a level passes over a start with very many positions, and would return worse.
-        if brief.start.is_some() {
-            let start = Dissection::new(&brief, &mut Pcg64::new(0, 0))?.pieces();
-            let start = verify::judge(pieces::puzzle_of(&brief, start), self.goal, stop)?;
-            start.invention.into_iter().for_each(|found| shortlist.offer(found));
-        }
-        let chains = self.steps.map_or(workers.threads() as u64, |_| CHAINS);
-        let search = |number: u64| {
-            let steps = self
-                .steps
-                .map_or(u64::MAX, |steps| steps / chains + u64::from(number < steps % chains));
-            let random = Pcg64::new(self.seed.into(), number.into());
-            let chain = &mut Chain { brief: &brief, shortlist: &shortlist, random, steps, stop };
-            match (&self.set, self.goal) {
-                (Some(set), _) => unique::draw(chain, set),
-                (None, Goal::Unique) => unique::cut(chain),
-                (None, Goal::Level) => interlock::anneal(chain),
+    let set = Vec::from_iter(base.pieces.iter().filter(|it| it.freedom != Freedom::Fixed).cloned());
+    let chains = design.steps.map_or(context.threads as u64, |_| CHAINS);
+    let tasks = Tasks {
+        all: &mut (0..chains),
+        start: &|| (),
+        perform: &|(), number, stop, send| {
+            let share = |steps| steps / chains + u64::from(number < steps % chains);
+            let (steps, context) =
+                (design.steps.map_or(u64::MAX, share), context.alone().with(stop));
+            let random = Pcg64::new(design.seed.into(), number.into());
+            let chain =
+                &mut Chain { brief: &brief, shortlist: &shortlist, random, steps, context, send };
+            match aim {
+                _ if design.draws => unique::draw(chain, &set),
+                Aim::Unique => unique::cut(chain),
+                Aim::Level => interlock::anneal(chain),
             }
-        };
-        workers.map((0..chains).collect(), search).into_iter().collect::<Result<(), _>>()?;
-        Ok(shortlist.finish(&self.base.name))
-    }
-
-    fn brief(&self, stop: &Cancel) -> Result<Brief, Error> {
-        let sizes = self.sizes.clone();
-        let brief = match &self.improve {
-            Some(kept) => {
-                let start: Packing = verify::best_packing(&self.base, stop)?;
-                Brief::improving(&self.base, self.goal, &start, kept, sizes)?
-            }
-            None => Brief::new(&self.base, self.goal, self.parts, self.holes, sizes)?,
-        };
-        brief.check(self.set.is_some()).map(|()| brief)
-    }
+        },
+        delivery: Delivery::AT_ONCE,
+    };
+    context.execute(tasks, &mut |better| {
+        better.for_each(|found| emit(Event::Design(found.into())));
+        Ok(())
+    })?;
+    let end = if context.cancel.is_cancelled() { End::Cancelled } else { End::Complete };
+    let designs = Some(shortlist.finish(&base.name));
+    Ok(Answer { designs, ..Answer::new(&base.name, &query.options, end) })
 }

@@ -7,45 +7,50 @@ use std::sync::{Mutex, PoisonError};
 use rand::RngCore;
 use rand_pcg::Pcg64;
 
-use super::brief::{Brief, Goal};
+use super::brief::{Aim, Brief};
 use super::pieces::{Likeness, likeness};
 use super::verify::Invention;
-use crate::{Cancel, Packing};
+use crate::Packing;
+use crate::run::Context;
+use crate::run::executor::Outbox;
 
 /// Less is better. The packing decides between a design and its mirror image.
 type Rank = (Reverse<[u64; 2]>, Likeness, Packing);
 
-pub struct Shortlist<'a> {
-    goal: Goal,
+pub struct Shortlist {
+    aim: Aim,
     limit: usize,
-    better: &'a (dyn Fn(&Invention) + Sync),
     /// Each design by its rank, and the rank of each likeness among them.
     best: Mutex<(BTreeMap<Rank, Invention>, BTreeMap<Likeness, Rank>)>,
 }
 
-impl<'a> Shortlist<'a> {
-    pub fn new(goal: Goal, limit: usize, better: &'a (dyn Fn(&Invention) + Sync)) -> Self {
-        Self { goal, limit, better, best: Mutex::default() }
+impl Shortlist {
+    pub fn new(aim: Aim, limit: usize) -> Self {
+        Self { aim, limit, best: Mutex::default() }
     }
 
-    pub fn offer(&self, found: Invention) {
-        let merit = match self.goal {
-            Goal::Unique => [found.hardness, found.level.into()],
-            Goal::Level => [found.level.into(), found.hardness],
+    /// Gives a copy of `found` if it beats all before it.
+    pub fn offer(&self, found: Invention) -> Option<Invention> {
+        let merit = match self.aim {
+            Aim::Unique => [found.hardness, found.level.into()],
+            Aim::Level => [found.level.into(), found.hardness],
         };
         let rank = (Reverse(merit), likeness(&found.puzzle), found.packing.clone());
         let (designs, ranks) = &mut *self.best.lock().unwrap_or_else(PoisonError::into_inner);
         if ranks.get(&rank.1).is_some_and(|known| *known <= rank) {
-            return;
+            return None;
         }
-        if designs.keys().next().is_none_or(|first| first.0.0[0] < merit[0]) {
-            (self.better)(&found);
-        }
+        let better = designs
+            .keys()
+            .next()
+            .is_none_or(|first| first.0.0[0] < merit[0])
+            .then(|| found.clone());
         ranks.insert(rank.1.clone(), rank.clone()).and_then(|worse| designs.remove(&worse));
         designs.insert(rank, found);
         if designs.len() > self.limit {
             designs.pop_last().and_then(|(rank, _)| ranks.remove(&rank.1));
         }
+        better
     }
 
     pub fn finish(self, name: &str) -> Vec<Invention> {
@@ -64,16 +69,22 @@ impl<'a> Shortlist<'a> {
 /// One search, which hands its designs to the shortlist and learns nothing from it.
 pub struct Chain<'a> {
     pub brief: &'a Brief,
-    pub shortlist: &'a Shortlist<'a>,
+    pub shortlist: &'a Shortlist,
     pub random: Pcg64,
     pub steps: u64,
-    pub stop: &'a Cancel,
+    pub context: Context<'a>,
+    /// Takes each design that beats all before it.
+    pub send: Outbox<'a, Invention>,
 }
 
 impl Chain<'_> {
+    pub fn offer(&mut self, found: Invention) {
+        self.shortlist.offer(found).into_iter().for_each(&mut *self.send);
+    }
+
     /// Whether there is another step to take.
     pub fn step(&mut self) -> bool {
-        let left = self.steps > 0 && !self.stop.is_cancelled();
+        let left = self.steps > 0 && !self.context.cancel.is_cancelled();
         self.steps -= u64::from(left);
         left
     }

@@ -21,13 +21,13 @@ fn sixteenths(number: u64) -> i32 {
     16 * doublings as i32 + (u128::from(number) << 4 >> doublings & 15) as i32
 }
 
-/// Offers the puzzle of `pieces` if it meets the goal. Fewer solutions score more, and then a larger tree.
-fn score(chain: &Chain, pieces: Vec<Piece>) -> Result<i32, Error> {
+/// Offers the puzzle of `pieces` if it meets the aim. Fewer solutions score more, and then a larger tree.
+fn score(chain: &mut Chain, pieces: Vec<Piece>) -> Result<i32, Error> {
     let puzzle = puzzle_of(chain.brief, pieces);
-    let Judgement { solutions, invention } = judge(puzzle, chain.brief.goal, chain.stop)?;
+    let Judgement { solutions, invention } = judge(puzzle, chain.brief.aim, chain.context)?;
     let score =
         invention.as_ref().map_or(-sixteenths(solutions.into()), |it| sixteenths(it.hardness));
-    invention.into_iter().for_each(|found| chain.shortlist.offer(found));
+    invention.into_iter().for_each(|found| chain.offer(found));
     Ok(score)
 }
 

@@ -1,10 +1,11 @@
 //! Lets the ordinary search judge a design.
 
-use std::ops::ControlFlow;
-
-use super::brief::Goal;
+use super::brief::Aim;
 use crate::apart::{TakeApart, Verdict};
-use crate::{Cancel, Error, Kernel, Options, Packing, Plan, Puzzle, Workers};
+use crate::goal::count::count;
+use crate::plan::Plan;
+use crate::run::Context;
+use crate::{Counting, Error, Kernel, Listing, Options, Packing, Puzzle};
 
 /// A puzzle with more solutions than this is far from unique, and is not searched to its end.
 const MANY: u32 = 64;
@@ -13,7 +14,6 @@ const STARTS: u32 = 100_000;
 
 /// A puzzle that meets its design.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Invention {
     /// The puzzle.
     pub puzzle: Puzzle,
@@ -27,30 +27,31 @@ pub struct Invention {
 
 /// What the solutions of a puzzle say of it.
 pub struct Judgement {
-    /// How many were seen; for [`Goal::Unique`], up to [`MANY`].
+    /// How many were seen; for [`Aim::Unique`], up to [`MANY`].
     pub solutions: u32,
-    /// `None` if the puzzle misses the goal, or the search was cancelled.
+    /// `None` if the puzzle misses the aim, or the search was cancelled.
     pub invention: Option<Invention>,
 }
 
-/// Lists the solutions once. Only a puzzle that meets the goal is also counted, for its hardness.
-pub fn judge(puzzle: Puzzle, goal: Goal, stop: &Cancel) -> Result<Judgement, Error> {
+/// Lists the solutions once. Only a puzzle that meets the aim is also counted, for its hardness.
+pub fn judge(puzzle: Puzzle, aim: Aim, context: Context) -> Result<Judgement, Error> {
     let mut solutions = 0;
-    let found = match goal {
-        Goal::Unique => only_solution(&puzzle, &mut solutions, stop),
-        Goal::Level => only_one_apart(&puzzle, &mut solutions, stop),
+    let found = match aim {
+        Aim::Unique => only_solution(&puzzle, &mut solutions, context),
+        Aim::Level => only_one_apart(&puzzle, &mut solutions, context),
     };
     let Some((packing, level)) = unless_cancelled(found)? else {
         return Ok(Judgement { solutions, invention: None });
     };
-    let plan = |options| Plan::cancellable(&puzzle, &options, stop);
+    let plan = |options| Plan::new(&puzzle, &options, &context);
     // The first plan refuses what the user's own count with `take_apart` would.
-    let count = plan(Options { take_apart: true, ..Options::default() })
+    let answer = plan(Options { take_apart: true, ..Options::default() })
         .and_then(|_| plan(Options { kernel: Kernel::Sparse, ..Options::default() }))
-        .and_then(|plan| plan.count(&Workers::inline(), stop).map(Some));
-    let count =
-        unless_cancelled(count)?.filter(|it| it.complete && it.solutions == solutions.into());
-    let invention = count.map(|count| Invention { puzzle, packing, level, hardness: count.nodes });
+        .and_then(|plan| count(context, &plan, &Counting::default(), None, &mut |_| {}).map(Some));
+    let answer = unless_cancelled(answer)?
+        .filter(|it| it.end.is_complete() && it.found() == solutions.into());
+    let invention =
+        answer.map(|it| Invention { puzzle, packing, level, hardness: it.effort.nodes });
     Ok(Judgement { solutions, invention })
 }
 
@@ -64,31 +65,40 @@ fn unless_cancelled<T>(result: Result<Option<T>, Error>) -> Result<Option<T>, Er
 /// Shows each solution to `goes_on`. Returns whether all were shown.
 fn list(
     puzzle: &Puzzle,
-    stop: &Cancel,
-    mut goes_on: impl FnMut(Packing) -> bool + Send,
+    context: Context,
+    mut goes_on: impl FnMut(Packing) -> bool,
 ) -> Result<bool, Error> {
-    Ok(Plan::cancellable(puzzle, &Options::default(), stop)?.visit_solutions(stop, |packing| {
-        if goes_on(packing) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    }))
+    let (plan, all) = (Plan::new(puzzle, &Options::default(), &context)?, Listing::default());
+    Ok(crate::goal::list::list(context, &plan, &all, &mut |it| goes_on(it.packing))?
+        .end
+        .is_complete())
 }
 
 /// A packing with its level.
 type Apart = (Packing, u32);
 
-fn only_solution(puzzle: &Puzzle, seen: &mut u32, stop: &Cancel) -> Result<Option<Apart>, Error> {
+fn only_solution(
+    puzzle: &Puzzle,
+    seen: &mut u32,
+    context: Context,
+) -> Result<Option<Apart>, Error> {
     let mut last = None;
-    let is_complete = list(puzzle, stop, |packing| {
+    let is_complete = list(puzzle, context, |packing| {
         (last, *seen) = (Some(packing), *seen + 1);
         *seen < MANY
     })?;
     let Some(packing) = last.filter(|_| is_complete && *seen == 1) else { return Ok(None) };
-    let level = TakeApart::new(puzzle)?.cancel(stop).level(&packing)?.apart();
+    let level = TakeApart::new(puzzle)?.cancel(context.cancel).level(&packing)?.apart();
     Ok(level.map(|level| (packing, level)))
 }
 
-fn only_one_apart(puzzle: &Puzzle, seen: &mut u32, stop: &Cancel) -> Result<Option<Apart>, Error> {
-    let (mut apart, mut only) = (TakeApart::new(puzzle)?.cancel(stop), None);
-    let is_complete = list(puzzle, stop, |packing| {
+fn only_one_apart(
+    puzzle: &Puzzle,
+    seen: &mut u32,
+    context: Context,
+) -> Result<Option<Apart>, Error> {
+    let (mut apart, mut only) = (TakeApart::new(puzzle)?.cancel(context.cancel), None);
+    let is_complete = list(puzzle, context, |packing| {
         *seen = seen.saturating_add(1);
         match apart.level(&packing) {
             Ok(Verdict::Stuck) => true,
@@ -100,9 +110,9 @@ fn only_one_apart(puzzle: &Puzzle, seen: &mut u32, stop: &Cancel) -> Result<Opti
 }
 
 /// The solution to improve on: one that comes apart at the highest level, or else the first.
-pub fn best_packing(puzzle: &Puzzle, stop: &Cancel) -> Result<Packing, Error> {
-    let (mut apart, mut best, mut seen) = (TakeApart::new(puzzle)?.cancel(stop), None, 0);
-    let listed = list(puzzle, stop, |packing| {
+pub fn best_packing(puzzle: &Puzzle, context: Context) -> Result<Packing, Error> {
+    let (mut apart, mut best, mut seen) = (TakeApart::new(puzzle)?.cancel(context.cancel), None, 0);
+    let listed = list(puzzle, context, |packing| {
         let level = apart.level(&packing).ok().and_then(Verdict::apart);
         if best.as_ref().is_none_or(|(highest, _)| level > *highest) {
             best = Some((level, packing));
@@ -112,7 +122,8 @@ pub fn best_packing(puzzle: &Puzzle, stop: &Cancel) -> Result<Packing, Error> {
     });
     unless_cancelled(listed.map(Some))?;
     best.map(|(_, packing)| packing).ok_or_else(|| {
-        let found = if stop.is_cancelled() { "none was found in time" } else { "it has none" };
+        let found =
+            if context.cancel.is_cancelled() { "none was found in time" } else { "it has none" };
         Error::Unsupported(format!("to improve a puzzle takes a solution of it, and {found}"))
     })
 }

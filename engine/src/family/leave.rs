@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::tuples::tuples;
-use crate::{Cell, Colour, Packing, Piece, Puzzle, limits};
+use crate::{Cell, Colour, InvalidPuzzle, Packing, Piece, Puzzle, limits};
 
 /// The number of the open cell within each region, from 1 in reading order.
-pub(super) type Way = Vec<u32>;
+pub type Way = Vec<u32>;
 
 /// A puzzle with its regions. A region is the cells of one colour that no colour rule names.
-pub(super) struct Regions {
+#[derive(Clone)]
+pub struct Regions {
     puzzle: Puzzle,
     regions: Vec<Vec<Cell>>,
 }
@@ -54,7 +55,26 @@ impl Regions {
         let open = self.regions.iter().zip(way).map(|(cells, &number)| cells[number as usize - 1]);
         let (open, mut member) = (Vec::from_iter(open), self.puzzle.clone());
         member.target.cells.retain(|cell| !open.contains(&cell.at));
+        member.name += &format!(" {}", Vec::from_iter(way.iter().map(u32::to_string)).join("/"));
         member
+    }
+
+    /// The [`member`](Self::member) of a way as people write it, such as `3/14`.
+    ///
+    /// # Errors
+    /// If the text has no number for each region, or one is out of its range.
+    pub fn member_named(&self, text: &str) -> Result<Puzzle, InvalidPuzzle> {
+        let way: Way =
+            text.split(['/', ',', '.']).map(|it| it.trim().parse().unwrap_or(0)).collect();
+        let fits = |(&number, size)| (1..=size).contains(&(number as usize));
+        if way.len() != self.regions.len() || !way.iter().zip(self.sizes()).all(fits) {
+            let last = Vec::from_iter(self.sizes().map(|size| size.to_string())).join("/");
+            let first = vec!["1"; self.regions.len()].join("/");
+            return Err(InvalidPuzzle(format!(
+                "the cells to leave open go from {first} to {last}, not {text}"
+            )));
+        }
+        Ok(self.member(&way))
     }
 
     /// One puzzle that has the packings of all members: for each region, one more piece of one

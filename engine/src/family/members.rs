@@ -2,16 +2,37 @@
 
 use super::leave::Regions;
 use super::sets;
-use super::shared::Sharer;
 use super::sizes::{self, Boxes, Run};
-use crate::{Batch, Cancel, Error, Freedom, Grid, Piece, Puzzle, Row, Workers};
+use crate::{Freedom, Grid, Piece, Puzzle, Unusable};
 
-type Entry = Result<Puzzle, Row>;
-type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+type Members = Box<dyn Iterator<Item = Member> + Send>;
+
+/// The next thing that a family has to count.
+pub enum Member {
+    /// A puzzle, or the reason why this row has none.
+    Row(Result<Puzzle, Unusable>),
+    /// One search may serve the rows that follow.
+    Shared(Shared),
+}
+
+/// Rows that differ little.
+pub enum Shared {
+    /// Boxes of one cross-section.
+    Lengths {
+        /// The last of them.
+        longest: Puzzle,
+        /// The axis along which they differ.
+        axis: usize,
+        /// The length of each.
+        lengths: Vec<u32>,
+    },
+    /// Each way to leave cells open.
+    OpenCells(Regions),
+}
 
 /// How to vary a puzzle. The default varies nothing.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Family {
     /// Takes every choice of so many pieces, as [`choices`](super::choices) makes them.
     pub choose: Option<u32>,
@@ -22,35 +43,46 @@ pub struct Family {
     pub leave: bool,
     /// Lets every cell of each target stay empty.
     pub optional: bool,
-    /// Leaves out so many rows at the start of a batch, to go on where an earlier one stopped.
-    pub skip: usize,
 }
 
 impl Family {
-    /// For each choice of pieces, each target: the input of a [`Batch`](crate::Batch). Where there
-    /// is none, a row says why.
-    pub fn members(&self, puzzle: Puzzle) -> Box<dyn Iterator<Item = Result<Puzzle, Row>> + Send> {
-        self.entries(puzzle, None)
+    /// For each choice of pieces, each target. Where there is none, a row says why.
+    pub fn members(&self, puzzle: Puzzle) -> Box<dyn Iterator<Item = Member> + Send> {
+        let Self { choose, boxes, leave, optional } = self.clone();
+        let name = puzzle.name.clone();
+        if let Some(cause) = self.lack(&puzzle) {
+            return unusable(name, cause);
+        }
+        let members = choices(puzzle, choose).flat_map(move |member| match member {
+            Member::Row(Ok(puzzle)) if !boxes.is_empty() => {
+                let boxer = Boxer { puzzle, optional, leave };
+                Box::new(boxes.clone().into_iter().flat_map(move |it| boxer.clone().members(&it)))
+            }
+            Member::Row(Ok(mut puzzle)) => {
+                puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= optional);
+                if leave { with_open_marks(puzzle) } else { one(Member::Row(Ok(puzzle))) }
+            }
+            other => one(other),
+        });
+        or_else(members, name, "no box has both the pieces' volume and room for each".into())
     }
 
-    /// With a `sharer`, the rows that it can count stand in place of their puzzles.
-    fn entries(&self, puzzle: Puzzle, sharer: Option<Sharer>) -> Entries {
-        let Self { choose, boxes, leave, optional, .. } = self.clone();
-        let name = puzzle.name.clone();
-        let members = choices(puzzle, choose).flat_map(move |entry| match entry {
-            Ok(puzzle) if !boxes.is_empty() => {
-                let boxer = Boxer { puzzle, optional, leave, sharer: sharer.clone() };
-                Box::new(boxes.clone().into_iter().flat_map(move |it| boxer.clone().entries(&it)))
-            }
-            Ok(mut puzzle) => {
-                puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= optional);
-                if leave { with_open_marks(puzzle, sharer.as_ref()) } else { one(Ok(puzzle)) }
-            }
-            Err(row) => one(Err(row)),
-        });
-        or_else(members, || {
-            Row::failed(name, "no box has both the pieces' volume and room for each")
-        })
+    fn lack(&self, puzzle: &Puzzle) -> Option<&'static str> {
+        if puzzle.exact_cover.is_some() {
+            (self.varies() || self.optional)
+                .then_some("an exact cover has no pieces or cells to vary")
+        } else if puzzle.pieces.is_empty() {
+            Some("it has no pieces; give some with --pieces")
+        } else {
+            let is_bare = puzzle.target.cells.is_empty() && self.boxes.is_empty();
+            is_bare
+                .then_some("it has no target; give one with --box, as in --box 3x4x5 or --box all")
+        }
+    }
+
+    /// Whether a puzzle gives other rows than itself.
+    pub fn varies(&self) -> bool {
+        self.choose.is_some() || !self.boxes.is_empty() || self.leave
     }
 
     /// The number of the first member as a term of a sequence: where the one range of boxes starts, or 1.
@@ -63,48 +95,26 @@ impl Family {
     }
 }
 
-impl Batch {
-    /// Like [`run`](Self::run), for the [members](Family::members) of each of `puzzles`. Without a
-    /// limit or a checkpoint, a range of lengths and the ways to leave cells open share their work
-    /// where they can.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run).
-    pub fn run_family<E: From<Error>>(
-        &self,
-        family: &Family,
-        puzzles: impl Iterator<Item = Result<Puzzle, Row>> + Send + 'static,
-        workers: &Workers,
-        cancel: &Cancel,
-        report: impl FnMut(&[Row]) -> Result<(), E>,
-    ) -> Result<bool, E> {
-        let (skip, family, stop) = (family.skip, family.clone(), cancel.child());
-        let sharer = Sharer::new(self, workers, &stop);
-        let members = puzzles.flat_map(move |entry| match entry {
-            Ok(puzzle) => family.entries(puzzle, sharer.clone()),
-            Err(row) => one(Err(row)),
-        });
-        let ran = self.run(members.skip(skip), workers, cancel, report);
-        stop.cancel();
-        ran
-    }
+fn one(member: Member) -> Members {
+    Box::new(std::iter::once(member))
 }
 
-fn one(entry: Entry) -> Entries {
-    Box::new(std::iter::once(entry))
+fn unusable(name: impl Into<String>, cause: impl Into<String>) -> Members {
+    one(Member::Row(Err(Unusable::new(name, cause))))
 }
 
-/// `entries`, or a row that says why there are none.
+/// `members`, or a row that says why there are none.
 fn or_else(
-    mut entries: impl Iterator<Item = Entry> + Send + 'static,
-    row: impl FnOnce() -> Row,
-) -> Entries {
-    Box::new(one(entries.next().unwrap_or_else(|| Err(row()))).chain(entries))
+    mut members: impl Iterator<Item = Member> + Send + 'static,
+    name: String,
+    cause: String,
+) -> Members {
+    Box::new(members.next().map_or_else(|| unusable(name, cause), one).chain(members))
 }
 
-fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
-    let Some(wanted) = wanted else { return one(Ok(puzzle)) };
-    let too_few = Row::failed(&puzzle.name, format!("it has fewer than {wanted} pieces to choose"));
+fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Members {
+    let Some(wanted) = wanted else { return one(Member::Row(Ok(puzzle))) };
+    let whole = puzzle.name.clone();
     let choices = sets::choices(std::mem::take(&mut puzzle.pieces), wanted).map(move |pieces| {
         let name = |piece: &Piece| match piece.max {
             1 => piece.name.clone(),
@@ -112,9 +122,9 @@ fn choices(mut puzzle: Puzzle, wanted: Option<u32>) -> Entries {
         };
         let chosen = pieces.iter().filter(|piece| piece.freedom != Freedom::Fixed);
         let name = format!("{} {}", puzzle.name, joined(chosen.map(name), "+"));
-        Ok(Puzzle { name, pieces, ..puzzle.clone() })
+        Member::Row(Ok(Puzzle { name, pieces, ..puzzle.clone() }))
     });
-    or_else(choices, || too_few)
+    or_else(choices, whole, format!("it has fewer than {wanted} pieces to choose"))
 }
 
 /// Puts the pieces of a puzzle into boxes.
@@ -123,81 +133,61 @@ struct Boxer {
     puzzle: Puzzle,
     optional: bool,
     leave: bool,
-    sharer: Option<Sharer>,
 }
 
 impl Boxer {
-    fn entries(self, boxes: &Boxes) -> Entries {
+    fn members(self, boxes: &Boxes) -> Members {
         if let Some(runs) = boxes.runs() {
             return Box::new(runs.flat_map(move |run| self.clone().along(run)));
         }
-        let Puzzle { name, grid, pieces, .. } = &self.puzzle;
+        let (Puzzle { name, grid, pieces, .. }, word) = (&self.puzzle, &boxes.text);
         if self.leave {
-            return one(Err(Row::failed(
-                name,
-                "`all` leaves no room for an open cell; give sizes",
-            )));
+            return unusable(name, format!("`{word}` leaves no room for an open cell; give sizes"));
         } else if *grid != Grid::Cubes {
-            return one(Err(Row::failed(name, "`all` knows boxes of cubes only; give sizes")));
+            return unusable(name, format!("`{word}` knows boxes of cubes only; give sizes"));
         }
         match sets::boxes(pieces) {
             Ok(all) => {
-                let sizes = all.iter().map(|it| it[..2 + usize::from(it[2] > 1)].into()).collect();
+                let wanted = all.iter().filter(|size| word == "all" || size[2] == 1);
+                let sizes = wanted.map(|it| it[..2 + usize::from(it[2] > 1)].into()).collect();
                 self.along(Run { sizes, axis: None })
             }
-            Err(error) => one(Err(Row::failed(name, error.to_string()))),
+            Err(error) => unusable(name, error.to_string()),
         }
     }
 
-    fn along(self, Run { sizes, axis }: Run) -> Entries {
-        if self.leave {
-            return Box::new(sizes.into_iter().flat_map(move |size| match self.member(&size) {
-                Ok(member) => with_open_cells(Regions::whole(member), self.sharer.as_ref()),
-                Err(row) => one(Err(row)),
-            }));
-        }
-        let sweep = || {
-            let (sharer, axis) = self.sharer.as_ref().zip(axis).filter(|_| sizes.len() > 2)?;
-            Some(sharer.lengths(&self.member(sizes.last()?).ok()?, axis, sizes.len() as u32))
-        };
-        let mut swept = sweep().unwrap_or_default();
-        Box::new(sizes.into_iter().map(move |size| {
-            match axis.and_then(|axis| swept.get_mut(size[axis] as usize - 1)?.take()) {
-                Some((outcome, time)) => Err(Row { name: self.name(&size), outcome, time }),
-                None => self.member(&size),
-            }
-        }))
+    fn along(self, Run { sizes, axis }: Run) -> Members {
+        let shared = axis.filter(|_| sizes.len() > 2 && !self.leave).and_then(|axis| {
+            let (longest, lengths) =
+                (self.member(sizes.last()?).ok()?, sizes.iter().map(|it| it[axis]));
+            Some(Member::Shared(Shared::Lengths { longest, axis, lengths: lengths.collect() }))
+        });
+        let rows = sizes.into_iter().flat_map(move |size| match self.member(&size) {
+            Ok(member) if self.leave => with_open_cells(Regions::whole(member)),
+            row => one(Member::Row(row)),
+        });
+        Box::new(shared.into_iter().chain(rows))
     }
 
-    fn member(&self, size: &[u32]) -> Entry {
-        let name = self.name(size);
-        let cuboid = sizes::cuboid(size).map_err(|error| Row::failed(&name, error.to_string()))?;
+    fn member(&self, size: &[u32]) -> Result<Puzzle, Unusable> {
+        let name = format!("{} {}", self.puzzle.name, joined(size, "x"));
+        let cuboid =
+            sizes::cuboid(size).map_err(|error| Unusable::new(&name, error.to_string()))?;
         let mut target = cuboid.on(self.puzzle.grid);
         target.cells.iter_mut().for_each(|cell| cell.optional = self.optional);
         Ok(Puzzle { name, target, ..self.puzzle.clone() })
     }
-
-    fn name(&self, size: &[u32]) -> String {
-        format!("{} {}", self.puzzle.name, joined(size, "x"))
-    }
 }
 
-fn with_open_marks(puzzle: Puzzle, sharer: Option<&Sharer>) -> Entries {
+fn with_open_marks(puzzle: Puzzle) -> Members {
     let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
-    let unmarked = Row::failed(&puzzle.name, cause);
-    Regions::of(puzzle).map_or_else(|| one(Err(unmarked)), |it| with_open_cells(it, sharer))
+    let name = puzzle.name.clone();
+    Regions::of(puzzle).map_or_else(|| unusable(name, cause), with_open_cells)
 }
 
-fn with_open_cells(regions: Regions, sharer: Option<&Sharer>) -> Entries {
-    let counts = sharer.and_then(|sharer| sharer.open_cells(&regions));
-    Box::new(regions.ways().map(move |way| {
-        let member = regions.member(&way);
-        let name = format!("{} {}", member.name, joined(&way, "/"));
-        match counts.as_ref().and_then(|counts| counts.outcome(&way, &member)) {
-            Some((outcome, time)) => Err(Row { name, outcome, time }),
-            None => Ok(Puzzle { name, ..member }),
-        }
-    }))
+fn with_open_cells(regions: Regions) -> Members {
+    let shared = one(Member::Shared(Shared::OpenCells(regions.clone())));
+    Box::new(shared.chain(regions.ways().map(move |way| Member::Row(Ok(regions.member(&way))))))
 }
 
 fn joined(parts: impl IntoIterator<Item = impl ToString>, sign: &str) -> String {

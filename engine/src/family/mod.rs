@@ -9,22 +9,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "files")]
 mod leave;
-#[cfg(feature = "files")]
 mod members;
 mod recurrence;
 mod sets;
-#[cfg(feature = "files")]
-mod shared;
-#[cfg(feature = "files")]
 mod sizes;
-#[cfg(feature = "files")]
-mod totals;
-#[cfg(feature = "files")]
 mod tuples;
 
+pub use leave::Regions;
+pub use members::{Family, Member, Shared};
 pub use recurrence::Recurrence;
 pub use sets::{boxes, choices};
-#[cfg(feature = "files")]
-pub use {members::Family, sizes::Boxes, totals::Totals};
+pub use sizes::Boxes;

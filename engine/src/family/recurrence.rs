@@ -7,12 +7,14 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
+use crate::grid::Bounds;
+use crate::{Grid, Piece, Puzzle};
+
 /// A recurrence of order L fits any 2L terms. So many more must bear it out, and not by being zero.
 const CHECKS: usize = 2;
 
 /// `a(n) = c1*a(n-1) + c2*a(n-2) + ...`, with whole coefficients.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Recurrence {
     /// `c1`, `c2` and so on. The last is not zero.
     pub coefficients: Vec<BigInt>,
@@ -23,6 +25,29 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
+    /// Whether targets that grow from that of `first` to that of `last` get long enough for a law
+    /// of their counts to hold further on. Each piece must fit twice along the sides that grow, and
+    /// no bound on copies or holes may be still to come.
+    pub fn can_show(first: &Puzzle, last: &Puzzle) -> bool {
+        let sides =
+            |it: &Puzzle| Bounds::of(it.target.cells.iter().map(|cell| cell.at)).size().axes();
+        let grown = sides(last).into_iter().zip(sides(first)).filter(|(last, first)| last > first);
+        let Some(length) = grown.map(|sides| sides.0).min() else { return true };
+        let cells = last.target.cells.len();
+        let is_seen = |piece: &Piece| {
+            let sides =
+                Bounds::of(piece.cells.iter().map(|cell| cell.at)).size().axes().into_iter();
+            // On a slanted grid, turning a piece can add its sides up.
+            let reach =
+                if last.grid == Grid::Cubes { sides.max().unwrap_or(0) } else { sides.sum() };
+            let is_bound = 2 * piece.max as usize * piece.cells.len() <= cells;
+            2 * reach <= length && (is_bound || piece.has_any_copies())
+        };
+        let optional = last.target.cells.iter().filter(|cell| cell.optional).count();
+        last.pieces.iter().all(is_seen)
+            && last.max_holes.is_none_or(|most| optional == 0 || 2 * most as usize <= optional)
+    }
+
     /// The shortest recurrence of `terms`, whose first is `a(offset)`, if they suffice to confirm one.
     ///
     /// ```

@@ -13,10 +13,13 @@ use crate::{InvalidPuzzle, Target};
 /// | `3x4x5`, `6x10` | that one |
 /// | `3x1..40`, `2..4x2..6` | one for each value of each range, the last range running fastest |
 /// | `nxn:1..8`, `4x2n+1:0..20` | one for each `n` |
-/// | `all` | those of [`boxes`](super::boxes) |
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// | `all`, `flat` | those of [`boxes`](super::boxes), or the flat ones among them |
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Boxes {
-    /// None for `all`.
+    /// As typed, in lower case.
+    pub(super) text: String,
+    /// None for `all` and `flat`.
     sides: Vec<Side>,
     ranges: Vec<RangeInclusive<u32>>,
 }
@@ -39,7 +42,7 @@ pub(super) struct Run {
 impl Boxes {
     /// The boxes in runs through the last range; `None` for `all`.
     pub(super) fn runs(&self) -> Option<impl Iterator<Item = Run> + Send + use<>> {
-        let Self { sides, mut ranges } = self.clone();
+        let Self { sides, mut ranges, .. } = self.clone();
         let last = ranges.pop().unwrap_or(1..=1);
         let moving =
             Vec::from_iter((0..sides.len()).filter(|&it| sides[it].range == Some(ranges.len())));
@@ -70,13 +73,27 @@ pub(super) fn cuboid(size: &[u32]) -> Result<Target, InvalidPuzzle> {
     Target::cuboid(size[0], size[1], size.get(2).copied().unwrap_or(1))
 }
 
+impl TryFrom<String> for Boxes {
+    type Error = InvalidPuzzle;
+
+    fn try_from(text: String) -> Result<Self, InvalidPuzzle> {
+        text.parse()
+    }
+}
+
+impl From<Boxes> for String {
+    fn from(boxes: Boxes) -> Self {
+        boxes.text
+    }
+}
+
 impl FromStr for Boxes {
     type Err = InvalidPuzzle;
 
     fn from_str(text: &str) -> Result<Self, InvalidPuzzle> {
         let plain = text.replace(char::is_whitespace, "").to_ascii_lowercase();
-        if plain == "all" {
-            return Ok(Self { sides: Vec::new(), ranges: Vec::new() });
+        if plain == "all" || plain == "flat" {
+            return Ok(Self { text: plain, sides: Vec::new(), ranges: Vec::new() });
         }
         let boxes = parse(&plain).ok_or_else(|| {
             let forms = "3x4x5 or 6x10, or rising ranges such as 3x1..40 or 2nxn+1:1..8";
@@ -96,6 +113,7 @@ impl FromStr for Boxes {
 }
 
 fn parse(text: &str) -> Option<Boxes> {
+    let whole = text.to_owned();
     let (sides, n) = text.split_once(':').map_or((text, None), |(sides, n)| (sides, Some(n)));
     let mut ranges = Vec::new();
     if let Some(n) = n {
@@ -115,7 +133,7 @@ fn parse(text: &str) -> Option<Boxes> {
         }
     };
     let sides: Vec<_> = sides.split(['x', '×', '*']).map(side).collect::<Option<_>>()?;
-    (2..=3).contains(&sides.len()).then_some(Boxes { sides, ranges })
+    (2..=3).contains(&sides.len()).then_some(Boxes { text: whole, sides, ranges })
 }
 
 /// From the texts before and after the `n` of `2n+1`.

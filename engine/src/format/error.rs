@@ -64,7 +64,6 @@ impl fmt::Display for Warning {
 
 /// Why a puzzle was not written.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum WriteError {
     /// The format cannot hold the puzzle, or its count would change.
     #[error("{0}")]

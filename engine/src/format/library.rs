@@ -6,7 +6,6 @@ use crate::{Piece, Puzzle};
 
 /// A built-in puzzle or piece set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// The name that [`puzzle`] and [`pieces`] know it by, in any letter case.
     pub name: &'static str,

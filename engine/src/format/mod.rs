@@ -29,7 +29,7 @@ pub use decode::decode_text;
 pub use dlx::write_dlx;
 pub use error::{ReadError, Warning, WriteError};
 pub use file::read;
-pub use json::write_json;
+pub use json::{SolutionLines, write_json};
 pub use problem::Problem;
 pub use text::{Copies, parse_box, write_text};
 pub use xmpuzzle::{SolutionWriter, write_xmpuzzle};

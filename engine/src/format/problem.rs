@@ -9,7 +9,6 @@ use crate::{Cell, Colour, InvalidPuzzle, Piece, Puzzle, Target, limits};
 
 /// One problem of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Problem {
     /// Its name in the file, or one made from the file's name.
     pub name: String,

@@ -7,7 +7,10 @@ use std::ops::{Add, Sub};
 /// One cell of a [`Grid`](super::Grid). Flat shapes lie in a single `z` layer.
 ///
 /// Cells sort by layer, then row, then column: `x` runs fastest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[serde(from = "[i32; 3]", into = "[i32; 3]")]
 pub struct Cell {
     /// The column.
     pub x: i32,
@@ -23,7 +26,7 @@ impl Cell {
         Self { x, y, z }
     }
 
-    #[doc(hidden)]
+    /// Its `x`, `y` and `z`.
     pub const fn axes(self) -> [i32; 3] {
         [self.x, self.y, self.z]
     }
@@ -32,6 +35,12 @@ impl Cell {
 impl From<[i32; 3]> for Cell {
     fn from([x, y, z]: [i32; 3]) -> Self {
         Self { x, y, z }
+    }
+}
+
+impl From<Cell> for [i32; 3] {
+    fn from(cell: Cell) -> Self {
+        cell.axes()
     }
 }
 

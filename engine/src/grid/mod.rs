@@ -22,7 +22,6 @@ pub use turn::Turn;
 
 /// How space is cut into cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Grid {
     /// Cubes, and so squares.
     #[default]
@@ -44,7 +43,6 @@ pub enum Grid {
 /// A word that names no grid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected one of: {}", Grid::ALL.iter().map(|grid| grid.name()).collect::<Vec<_>>().join(", "))]
-#[non_exhaustive]
 pub struct UnknownGrid;
 
 impl Grid {

@@ -7,7 +7,7 @@ use super::chooser::{Chooser, LONGEST_LISTED_SWEEP};
 use super::equal;
 use super::group::TargetGroup;
 use super::placements::Placements;
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::options::Options;
 
 pub(crate) struct Choice {
@@ -61,6 +61,11 @@ impl Choice {
     /// The time of the count, if a listing is likely to merge its states too.
     pub fn listed_sweep_nanos(&self) -> Option<u128> {
         Some(self.nanos()).filter(|&nanos| self.merges() && nanos <= LONGEST_LISTED_SWEEP)
+    }
+
+    /// The parts with their units.
+    pub fn work(&self, cancel: &Cancel) -> Work {
+        self.split(split::wanted(&self.parts), cancel)
     }
 
     pub fn split(&self, wanted: usize, cancel: &Cancel) -> Work {

@@ -10,7 +10,7 @@ use super::burnside::Term;
 use super::group::TargetGroup;
 use super::placements::Placements;
 use super::regions::{Cutter, Pivot, Region};
-use crate::cancel::Cancel;
+use crate::Cancel;
 
 /// Below this many nanoseconds, a trial of the merging kernel takes longer than it can save.
 const BRIEF: u128 = 8_000_000;
@@ -329,20 +329,8 @@ impl Chooser<'_> {
             pivot.filter(|_| !self.cancel.is_cancelled()).map(cut)
         };
         let regions = regions.unwrap_or_else(|| vec![Region::whole()]);
-        let part = |region: &Region| {
-            let (cover, origins) = self.term.cover.rest(&region.placed, &region.banned);
-            let part = Part {
-                cover: cover.into(),
-                method: rivals[0],
-                nanos: 0,
-                swaps: Vec::new(),
-                total_weight: region.weight,
-                solution_weight: region.weight as i64,
-                opening: region.placed.first().copied(),
-            };
-            (part, origins)
-        };
-        let (parts, origins) = regions.iter().map(part).unzip();
+        let (parts, origins) =
+            regions.iter().map(|it| it.part(&self.term.cover, rivals[0])).unzip();
         Trial { rivals: rivals.to_vec(), pivot, parts, regions, origins, effort: 0 }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use quader_search::{CellId, Quota, RowId};
 
 use super::placements::Placements;
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Grid, Turn};
 use crate::puzzle::{Freedom, Piece, Puzzle};

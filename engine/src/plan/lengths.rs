@@ -6,32 +6,28 @@
 use std::collections::HashSet;
 
 use num_bigint::{BigInt, BigUint};
+use quader_search::Means;
 use quader_search::kernel::count_layers;
-use quader_search::{Crew, Means};
 
 use super::burnside;
 use super::group::TargetGroup;
 use super::placements::Placements;
-use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Grid};
 use crate::options::{Kernel, Options, Symmetry};
 use crate::puzzle::{Freedom, Puzzle, TargetCell};
+use crate::run::Context;
 
 /// The solutions and the total, for each length from 1 that the target of `longest` can be cut to
-/// along `axis`, with the same pieces and ranges of copies. `crew` is some [`Workers`](crate::Workers).
+/// along `axis`, with the same pieces and ranges of copies.
 ///
 /// A length that is `None`, or past the end of the list, must be counted by itself: it may have
 /// more symmetries than the others, or the puzzle does not suit, or the memory ran out.
-///
-/// # Errors
-/// If the puzzle is malformed or too large, the CPU lacks the instructions, or `cancel` is thrown.
-pub fn count_lengths(
+pub(crate) fn count_lengths(
     longest: &Puzzle,
     axis: usize,
     options: &Options,
-    crew: &dyn Crew,
-    cancel: &Cancel,
+    context: &Context,
 ) -> Result<Vec<Option<(BigUint, BigUint)>>, Error> {
     longest.validate()?;
     let bounds = Bounds::of(longest.target.cells.iter().map(|cell| cell.at));
@@ -41,15 +37,15 @@ pub fn count_lengths(
     if length <= unlike + 1 || !suits(longest, options) || !is_prism(longest, axis, length) {
         return Ok(Vec::new());
     }
-    let (isa, memory) = (options.usable_isa()?.into(), options.memory);
-    let means = Means { isa, memory, nanos: 0, crew, shared: None };
+    let (isa, &Context { memory, cancel, .. }) = (options.usable_isa()?, context);
+    let means = Means { isa, memory, nanos: 0, crew: context, shared: None };
 
     let mut sums = vec![Some((BigInt::ZERO, BigUint::ZERO)); length];
     let mut divisor = 1;
     for own in [length, length - 1] {
         let mut puzzle = longest.clone();
         puzzle.target.cells.retain(|cell| layer(cell) < own);
-        let mut placements = Placements::new(&puzzle, cancel)?;
+        let mut placements = Placements::new(&puzzle, memory, cancel)?;
         if let Some(hole) = placements.cover.hole {
             placements.cover.quotas[hole].min = 0;
         }
@@ -101,7 +97,7 @@ fn longest_unlike(puzzle: &Puzzle, sides: [usize; 3], axis: usize) -> usize {
 fn suits(puzzle: &Puzzle, options: &Options) -> bool {
     let (pieces, cells) = (&puzzle.pieces, &puzzle.target.cells);
     matches!(options.kernel, Kernel::Auto | Kernel::Merging)
-        && !options.take_apart
+        && options.apart_from().is_none()
         && puzzle.grid == Grid::Cubes
         && pieces.iter().all(|piece| piece.freedom != Freedom::Fixed)
         && (pieces.iter().any(|piece| piece.min < piece.max)

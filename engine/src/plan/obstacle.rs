@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use quader_search::{Cover, CoverRow};
 
 use super::placements::Placements;
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::grid::Grid;
 use crate::puzzle::{Colour, Puzzle};
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use quader_search::{CellId, Cover, Quota, RowId};
 use rustc_hash::FxHashMap;
 
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Colour, Frame, Grid, Orientation, Turn};
 use crate::puzzle::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
@@ -41,15 +41,17 @@ struct Room {
     /// Each cell's position in the fill frame, and the home of that.
     anchors: Vec<(Cell, Cell)>,
     bounds: Bounds,
+    memory: u64,
 }
 
 impl Placements {
-    pub fn new(puzzle: &Puzzle, cancel: &Cancel) -> Result<Self, Error> {
+    /// It stops as soon as a plan with them would pass `memory`.
+    pub fn new(puzzle: &Puzzle, memory: u64, cancel: &Cancel) -> Result<Self, Error> {
         let mut placements = Self::without_rows(puzzle.grid, puzzle.target.cells.clone());
         let frame = &placements.frame;
         let positions = || placements.target.iter().map(|cell| frame.position(cell.at));
         let anchors = positions().map(|at| (at, frame.home(at))).collect();
-        let room = Room { anchors, bounds: Bounds::of(positions()) };
+        let room = Room { anchors, bounds: Bounds::of(positions()), memory };
         for piece in &puzzle.pieces {
             placements.add_piece(puzzle, piece, &room, cancel)?;
         }
@@ -213,6 +215,7 @@ impl Placements {
                 }
             }
             within_limits(&self.cover)?;
+            check_memory(&self.cover, room.memory)?;
             Error::if_thrown(cancel)?;
         }
 
@@ -248,6 +251,15 @@ impl Placements {
             optional().for_each(|id| self.cover.push(piece, 1, [id]));
         }
     }
+}
+
+/// While a search is planned, the memory holds up to so many times the placements.
+pub(super) const PLANNED_COPIES: u64 = 8;
+
+pub(super) fn check_memory(cover: &Cover, memory: u64) -> Result<(), Error> {
+    let bytes = PLANNED_COPIES * cover.bytes();
+    // Less memory than this has no room for the program either, and only keeps the tables small.
+    if bytes > memory.max(crate::run::LEAST_BYTES) { Err(Error::Memory(bytes)) } else { Ok(()) }
 }
 
 pub(super) fn within_limits(cover: &Cover) -> Result<(), InvalidPuzzle> {

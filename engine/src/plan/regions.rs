@@ -6,7 +6,7 @@
 
 use super::group::{Element, TargetGroup};
 use super::placements::Placements;
-use quader_search::{CellId, Cover, Opening, RowId};
+use quader_search::{CellId, Cover, Method, Opening, Part, RowId};
 
 /// Regions beyond this number cost more to set up than their symmetry saves.
 const MOST_REGIONS: usize = 48;
@@ -14,13 +14,14 @@ const MOST_REGIONS: usize = 48;
 const FEW_ORBITS: usize = 16;
 
 /// The packings that hold all of `placed` and none of `banned`. Each stands for `weight`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Region {
     pub placed: Vec<RowId>,
     /// Sorted.
     pub banned: Vec<RowId>,
     pub weight: u64,
     /// The pieces whose every row is banned or blocked.
+    #[serde(skip)]
     unused: Vec<usize>,
 }
 
@@ -41,6 +42,21 @@ impl Region {
         self.placed.iter().all(has)
             && packing.iter().all(|row| pieces.binary_search(row).is_err())
             && !holes.iter().any(has)
+    }
+
+    /// The part that searches it, and the id in `whole` of each of that part's rows.
+    pub fn part(&self, whole: &Cover, method: &'static dyn Method) -> (Part, Vec<RowId>) {
+        let (cover, origins) = whole.rest(&self.placed, &self.banned);
+        let part = Part {
+            cover: cover.into(),
+            method,
+            nanos: 0,
+            swaps: Vec::new(),
+            total_weight: self.weight,
+            solution_weight: self.weight as i64,
+            opening: self.placed.first().copied(),
+        };
+        (part, origins)
     }
 
     fn banning(&self, rows: impl Iterator<Item = RowId>) -> Self {

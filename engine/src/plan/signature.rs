@@ -1,21 +1,22 @@
 //! Pins what the planner and the kernels do with each built-in puzzle, which tells a change of
 //! speed from a change of behaviour. A change that alters a figure on purpose updates it here.
 
+use super::Plan;
+use crate::goal::count::count;
+use crate::native::Machine;
+use crate::run::Context;
 use crate::store::fingerprint;
-use crate::{Cancel, Isa, Options, Plan, Target, Workers, builtin};
+use crate::{Cancel, Counting, Options, Target, builtin};
 
 /// The kernel, the plan's fingerprint and the nodes on one thread.
 fn signature(puzzle: &crate::Puzzle) -> String {
-    let options = Options { isa: Some(Isa::best()), memory: 768 << 20, ..Options::default() };
-    let plan = Plan::new(puzzle, &options).unwrap();
-    let count = plan.count(&Workers::unpinned(1).unwrap(), &Cancel::new()).unwrap();
-    format!(
-        "{} {} {} {}",
-        puzzle.name,
-        plan.kernel(),
-        fingerprint::of_work(&plan.work(&Cancel::new())),
-        count.nodes
-    )
+    let options = Options { memory: Some(1 << 30), ..Options::default() };
+    let (machine, cancel) = (Machine::unpinned(1).unwrap(), Cancel::new());
+    let context = Context::new(&machine, &options, &cancel);
+    let plan = Plan::new(puzzle, &options, &context).unwrap();
+    let effort = count(context, &plan, &Counting::default(), None, &mut |_| {}).unwrap().effort;
+    let work = fingerprint::of_work(&plan.choice(&cancel).unwrap().work(&cancel));
+    format!("{} {} {work} {}", puzzle.name, effort.kernel, effort.nodes)
 }
 
 #[test]
@@ -42,10 +43,12 @@ fn the_classic_search_tree_is_fixed() {
     use quader_search::{Alone, Isa, Tables, Worker};
 
     let options = Options { kernel: crate::Kernel::Classic, ..Options::default() };
-    let plan = Plan::new(&builtin::puzzle("ct").unwrap(), &options).unwrap();
+    let (machine, cancel) = (Machine::inline(), Cancel::new());
+    let context = Context::new(&machine, &options, &cancel);
+    let plan = Plan::new(&builtin::puzzle("ct").unwrap(), &options, &context).unwrap();
     let x = [[1, 0, 2], [0, 1, 2], [1, 1, 2], [2, 1, 2], [1, 2, 2]].map(crate::Cell::from);
     let starts_with_x = |row| plan.placed(row).unwrap().cells.iter().all(|at| x.contains(at));
-    let work = plan.work(&Cancel::new());
+    let work = plan.choice(&cancel).unwrap().work(&cancel);
     let part = work.parts().iter().position(|part| part.opening.is_some_and(starts_with_x));
     let tables = Tables::new(&work, Isa::Portable, 0, 1, &Alone);
     let tally = Worker::new(&tables).count(part.unwrap(), &[&[]], &Cancel::new(), &mut ()).unwrap();

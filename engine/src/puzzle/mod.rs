@@ -14,12 +14,11 @@ pub use crate::grid::Colour;
 use crate::grid::{Cell, Grid, Turn};
 pub use exact_cover::ExactCover;
 pub use notes::Notes;
-pub use packing::{Packing, Placed};
-pub use validate::InvalidPuzzle;
+pub use packing::{Packing, Placed, Solution};
+pub use validate::{InvalidPuzzle, Unusable};
 
 /// Pieces to be packed into a target.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Puzzle {
     /// What the puzzle is called in results.
     pub name: String,
@@ -78,6 +77,14 @@ impl Puzzle {
         rules
     }
 
+    /// The cells of its target and pieces, or the entries of its options.
+    pub fn size(&self) -> usize {
+        let pieces: usize = self.pieces.iter().map(|piece| piece.cells.len()).sum();
+        self.target.cells.len()
+            + pieces
+            + self.exact_cover.as_ref().map_or(0, |it| it.entries().len())
+    }
+
     pub(crate) fn colours_fit(&self, piece: Colour, target: Colour) -> bool {
         piece == 0
             || target == 0
@@ -88,7 +95,6 @@ impl Puzzle {
 
 /// The shape to fill.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Target {
     /// Its cells, in any order.
     pub cells: Vec<TargetCell>,
@@ -123,7 +129,6 @@ impl Target {
 
 /// One cell of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub struct TargetCell {
     /// Where it lies.
     pub at: Cell,
@@ -142,7 +147,6 @@ impl TargetCell {
 
 /// A shape with the number of its interchangeable copies.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Piece {
     /// What the piece is called in results.
     pub name: String,
@@ -204,7 +208,6 @@ impl Piece {
 
 /// A piece's place in a group. Pieces of one group need not come apart from each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Group {
     /// The group's number, from 1.
     pub id: u32,
@@ -221,7 +224,6 @@ impl Group {
 
 /// One cell of a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub struct PieceCell {
     /// Where it lies.
     pub at: Cell,
@@ -238,7 +240,6 @@ impl PieceCell {
 
 /// How a piece may be moved into the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Freedom {
     /// Any rotation of the grid, which lets a flat piece be turned over.
     #[default]

@@ -8,7 +8,6 @@ use super::Piece;
 ///
 /// Puzzles that differ only in their notes are equal, and so all notes compare equal.
 #[derive(Clone, Debug, Default, Eq)]
-#[non_exhaustive]
 pub struct Notes {
     /// Free text; empty for none.
     pub comment: Arc<str>,

@@ -8,6 +8,22 @@ use crate::grid::{Bounds, Cell, Grid};
 #[error("{0}")]
 pub struct InvalidPuzzle(pub(crate) String);
 
+/// An input that gave no puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unusable {
+    /// What to call it in results.
+    pub name: String,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl Unusable {
+    /// The input called `name` has this fault.
+    pub fn new(name: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self { name: name.into(), cause: cause.into() }
+    }
+}
+
 macro_rules! require {
     ($holds:expr, $($message:tt)+) => {
         let holds: bool = $holds;

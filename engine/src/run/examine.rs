@@ -1,100 +1,102 @@
-//! Takes the solutions of a job apart, on the worker that finds them.
+//! Takes solutions apart, on the worker that finds them.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use quader_search::{Halt, RowId, Tally, Worker};
+use quader_search::{Halt, RowId, Sums, Worker};
 
+use super::Context;
+use super::executor::lock;
+use super::ledger::Finding;
+use crate::Cancel;
 use crate::apart::{Levels, TakeApart, Verdict};
-use crate::cancel::Cancel;
-use crate::plan::{Distinct, Picker, Plan};
+use crate::plan::{Plan, Search};
 
 /// The examiners of one run. A job borrows one, and finds what earlier jobs learnt of the shapes.
 pub(crate) struct Examiners<'a> {
     plan: &'a Plan,
-    /// Of the work that is run. It is missing only if the planning was cancelled.
-    pub distinct: Option<Arc<Distinct>>,
-    /// For each of them.
-    memory: usize,
+    search: &'a dyn Search,
+    /// The bytes for each of them.
+    memory: u64,
     idle: Mutex<Vec<TakeApart>>,
+    /// For the packings that need more memory, one at a time.
+    large: Option<Mutex<TakeApart>>,
     /// So many solutions that come apart throw this switch, even in the middle of a job.
-    enough: Option<(u64, Cancel)>,
+    pub enough: Option<(u64, Cancel)>,
     /// Counted only towards `enough`.
-    found: AtomicU64,
+    pub found: AtomicU64,
 }
 
 impl<'a> Examiners<'a> {
-    /// For so many `workers`, which share the plan's memory.
-    pub fn new(plan: &'a Plan, workers: usize) -> Self {
-        let memory = usize::try_from(plan.options.memory / workers as u64).unwrap_or(usize::MAX);
-        let distinct = plan.distinct.get().cloned();
-        Self {
-            plan,
-            distinct,
-            memory,
-            idle: Mutex::default(),
-            enough: None,
-            found: AtomicU64::new(0),
-        }
-    }
-
-    /// Throws `switch` once `missing` more solutions have come apart.
-    pub fn stop_after(&mut self, missing: u64, switch: &Cancel) {
-        self.enough = Some((missing, switch.clone()));
-    }
-
-    pub fn have_enough(&self) -> bool {
-        self.enough.as_ref().is_some_and(|enough| self.found.load(Ordering::Relaxed) >= enough.0)
+    /// They take half of the memory, and the kernels the other half.
+    pub fn new(context: &Context, plan: &'a Plan, search: &'a dyn Search) -> Self {
+        let (half, threads) = (context.memory / 2, context.threads as u64);
+        let large = (threads > 2).then(|| examiner(plan, half / 2).cancel(context.cancel).into());
+        let memory = if large.is_some() { half / 2 } else { half } / threads;
+        Self { plan, search, memory, idle: Mutex::default(), large, enough: None, found: 0.into() }
     }
 
     /// Lends an examiner to `job`.
     pub fn lend<T>(&self, cancel: &Cancel, job: impl FnOnce(&mut TakeApart) -> T) -> T {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = || TakeApart::new(&self.plan.puzzle).expect("the plan has checked the grid");
-        let kept = idle().pop();
-        let mut examiner = kept.unwrap_or_else(new).memory(self.memory).cancel(cancel);
-        let result = job(&mut examiner);
-        idle().push(examiner);
+        let kept = lock(&self.idle).pop();
+        let mut own = kept.unwrap_or_else(|| examiner(self.plan, self.memory)).cancel(cancel);
+        let result = job(&mut own);
+        lock(&self.idle).push(own);
         result
     }
 
-    /// The level of the packing made of these rows of the whole puzzle.
-    pub fn level(&self, examiner: &mut TakeApart, packing: &[RowId]) -> Verdict<u32> {
+    /// Shows `then` the level of the packing made of these rows of the whole puzzle, and the
+    /// examiner that found it. If `then` gives `None` for lack of memory, the large one tries.
+    pub fn judge<T>(
+        &self,
+        own: &mut TakeApart,
+        packing: &[RowId],
+        then: impl Fn(&mut TakeApart, Option<u32>) -> Option<T>,
+    ) -> Option<T> {
         let placed = |row| self.plan.placed(RowId(row)).expect("a picked packing has no holes");
-        examiner.level_of_numbered(packing.iter().map(|row| row.0), placed)
+        let judge = |examiner: &mut TakeApart| match examiner
+            .level_of_numbered(packing.iter().map(|row| row.0), placed)
+        {
+            Verdict::Undecided => None,
+            verdict => then(examiner, verdict.apart()),
+        };
+        judge(own).or_else(|| judge(&mut lock(self.large.as_ref()?)))
     }
 
-    /// Lists a job of the plan. Returns its packings, the solutions among them, and their levels.
-    pub fn examine(
+    /// Lists a job, and counts its packings, the solutions among them, and their levels.
+    pub fn count(
         &self,
         worker: &mut Worker,
         (part, placed): (usize, &[&[RowId]]),
         cancel: &Cancel,
-    ) -> Result<(Tally, Option<(u64, Levels)>), Halt> {
-        let distinct = self.distinct.as_ref().ok_or(Halt::Cancelled)?;
-        let (mut solutions, mut levels) = (0, Levels::default());
-        let mut picker = Picker::new(self.plan, distinct, part);
-        let tally = self.lend(cancel, |examiner| {
-            worker.list(part, placed, cancel, &mut |rows| {
-                let Some(packing) = picker.pick(rows) else { return };
+    ) -> Result<Finding, Halt> {
+        let (mut solutions, mut levels) = (0_u64, Levels::default());
+        let mut pick = self.search.picker(part);
+        let tally = self.lend(cancel, |own| {
+            let mut note = |packing: &[RowId]| {
                 solutions += 1;
-                let verdict = self.level(examiner, packing);
-                if verdict.apart().is_some_and(|level| level < self.plan.options.min_level) {
-                    return;
-                }
-                levels.note(verdict);
-                if let (Verdict::Apart(_), Some((enough, switch))) = (verdict, &self.enough)
+                let verdict = self.judge(own, packing, |_, level| Some(level));
+                let is_kept = levels.note(verdict, self.plan.options.min_level);
+                if let Some((enough, switch)) = self.enough.as_ref().filter(|_| is_kept)
                     && self.found.fetch_add(1, Ordering::Relaxed) + 1 >= *enough
                 {
                     switch.cancel();
                 }
-            })
+            };
+            worker.list(part, placed, cancel, &mut |rows| pick(rows, &mut note))
         })?;
         // A search that was cancelled looks undecided.
         if cancel.is_cancelled() {
-            Err(Halt::Cancelled)
-        } else {
-            Ok((tally, Some((solutions, levels))))
+            return Err(Halt::Cancelled);
         }
+        // A listing picks its solutions one by one, and needs no weights for them.
+        let total = Sums::of(&self.search.work().parts()[part], tally.packings.into()).total;
+        let sums = Sums { total, scaled: solutions.into() };
+        Ok(Finding { sums, nodes: tally.nodes, apart: Some(levels), ..Finding::default() })
     }
+}
+
+fn examiner(plan: &Plan, memory: u64) -> TakeApart {
+    let new = TakeApart::new(&plan.puzzle).expect("the plan has checked the grid");
+    new.memory(usize::try_from(memory).unwrap_or(usize::MAX))
 }

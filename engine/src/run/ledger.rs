@@ -3,89 +3,13 @@
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use num_bigint::BigUint;
 use quader_search::{RowId, Sums, Work};
 use serde::{Deserialize, Serialize};
 
 use crate::apart::Levels;
-use crate::error::Error;
-use crate::options::Options;
+use crate::error::{Error, Result};
 use crate::plan::Plan;
-use crate::puzzle::Placed;
-
-/// The result of a count.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Count {
-    /// The packings that differ under the chosen [`Symmetry`](crate::Symmetry).
-    pub solutions: u128,
-    /// All packings.
-    pub total: u128,
-    /// The solutions, of any size if [`Options::unbounded`](crate::Options::unbounded) is set.
-    pub big_solutions: BigUint,
-    /// The total, likewise.
-    pub big_total: BigUint,
-    /// False if the count was cancelled. The other figures then cover only the finished work.
-    pub complete: bool,
-    /// The states that the kernels looked at.
-    pub nodes: u64,
-    /// The count, divided by where the first piece lies.
-    pub classes: Vec<Class>,
-    /// The solutions that come apart, with [`Options::take_apart`](crate::Options::take_apart).
-    pub apart: Option<Levels>,
-    /// In nanoseconds.
-    pub(crate) unit_times: Histogram<u64>,
-}
-
-/// The packings that have the first piece in one place, or in one of that place's images.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Class {
-    /// The place; `None` for all the work that starts from no fixed place.
-    pub first: Option<Placed>,
-    /// `None` if symmetric packings keep the solutions from being divided among the classes.
-    pub solutions: Option<u128>,
-    /// All packings.
-    pub total: u128,
-    /// The solutions, of any size.
-    pub big_solutions: Option<BigUint>,
-    /// The total, of any size.
-    pub big_total: BigUint,
-    /// The states that the kernels looked at.
-    pub nodes: u64,
-    /// The workers' time, added up.
-    pub time: Duration,
-}
-
-/// How far a count has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The finished work units.
-    pub done: usize,
-    /// All work units.
-    pub units: usize,
-    /// The share of the work that is done, from 0 to 1. It also moves within a long unit.
-    pub share: f64,
-}
-
-/// For the 128-bit field beside a big one.
-pub(crate) fn saturated(count: &BigUint) -> u128 {
-    count.try_into().unwrap_or(u128::MAX)
-}
-
-impl Count {
-    /// The number of work units that were counted.
-    pub fn units(&self) -> u64 {
-        self.unit_times.len()
-    }
-
-    /// The time within which `percentile` (0 to 100) of the work units were done. Units that were
-    /// counted together share their time equally.
-    pub fn unit_time(&self, percentile: f64) -> Duration {
-        Duration::from_nanos(self.unit_times.value_at_percentile(percentile))
-    }
-}
+use crate::{Class, Count, Progress, Stats};
 
 /// What some jobs found and cost.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -120,11 +44,6 @@ impl Finding {
             self.has_lost_levels |= self.apart.get_or_insert_default().add(levels).is_none();
         }
         self.has_lost_levels |= other.has_lost_levels;
-    }
-
-    /// Whether it is too large to be reported under `options`.
-    pub fn overflows(&self, options: &Options) -> bool {
-        self.has_lost_levels || !(options.unbounded || self.sums.is_small())
     }
 }
 
@@ -187,19 +106,27 @@ impl<'w> Ledger<'w> {
         all
     }
 
-    /// Like [`all`](Self::all), unless `plan` allows no sums of their size.
-    pub fn bounded(&self, plan: &Plan) -> Result<Finding, Error> {
-        let all = self.all();
-        if all.overflows(&plan.options) { Err(Error::Overflow) } else { Ok(all) }
-    }
-
     pub fn is_complete(&self) -> bool {
         self.progress.done == self.progress.units
     }
 
-    pub fn into_count(self, plan: &Plan) -> Result<Count, Error> {
-        let (all, divisor) = (self.bounded(plan)?, self.work.divisor());
-        let parts = || self.work.parts().iter().zip(&self.by_part);
+    /// What is counted so far.
+    pub fn count(&self, plan: &Plan) -> Result<Count> {
+        let Finding { sums, apart, has_lost_levels: false, .. } = self.all() else {
+            return Err(Error::Overflow);
+        };
+        let apart = plan.options.apart_from().map(|_| apart.unwrap_or_default());
+        let solutions = match self.is_complete() || apart.is_some() {
+            true => sums.solutions(self.work.divisor()),
+            // The terms that correct for symmetry are only partly in, but this is a true bound.
+            false => (&sums.total + (plan.symmetry_count() - 1)) / plan.symmetry_count(),
+        };
+        Ok(Count { solutions, total: sums.total, apart })
+    }
+
+    pub fn into_stats(self, plan: &Plan) -> Stats {
+        let (divisor, parts) =
+            (self.work.divisor(), || self.work.parts().iter().zip(&self.by_part));
         let corrected =
             parts().any(|(part, done)| part.total_weight == 0 && done.sums != Sums::default());
         let mut classes: Vec<(Option<RowId>, Finding)> = Vec::new();
@@ -211,25 +138,14 @@ impl<'w> Ledger<'w> {
             }
         }
         let divisible = !corrected && classes.iter().all(|class| class.1.sums.is_whole(divisor));
+        let named = |it: crate::Placed| (plan.puzzle.pieces[it.piece].name.clone(), it);
         let class = |(first, Finding { sums, nodes, time, .. }): (Option<RowId>, Finding)| Class {
-            first: first.and_then(|row| plan.placed(row)),
-            solutions: divisible.then(|| saturated(&sums.solutions(divisor))),
-            total: saturated(&sums.total),
-            big_solutions: divisible.then(|| sums.solutions(divisor)),
-            big_total: sums.total,
+            first: first.and_then(|row| plan.placed(row)).map(named),
+            solutions: divisible.then(|| sums.solutions(divisor)),
+            total: sums.total,
             nodes,
             time,
         };
-        Ok(Count {
-            solutions: saturated(&all.sums.solutions(divisor)),
-            total: saturated(&all.sums.total),
-            big_solutions: all.sums.solutions(divisor),
-            big_total: all.sums.total,
-            complete: self.is_complete(),
-            nodes: all.nodes,
-            classes: classes.into_iter().map(class).collect(),
-            apart: plan.options.take_apart.then(|| all.apart.unwrap_or_default()),
-            unit_times: self.unit_times,
-        })
+        Stats { classes: classes.into_iter().map(class).collect(), unit_times: self.unit_times }
     }
 }

@@ -1,31 +1,92 @@
-//! Runs a plan's work, on the calling thread or on a pool.
+//! Runs a plan's work, on the calling thread or on the host's pool.
 
-pub(crate) mod alarm;
-pub(crate) mod count;
-#[cfg(feature = "threads")]
-mod cpus;
-mod examine;
+pub(crate) mod counter;
+pub(crate) mod examine;
 pub(crate) mod executor;
-mod first;
-#[cfg(feature = "threads")]
-mod judged;
 pub(crate) mod ledger;
-mod list;
-#[cfg(feature = "threads")]
-mod pool;
 pub(crate) mod resume;
 pub(crate) mod runs;
-#[cfg(feature = "threads")]
-mod solutions;
-pub(crate) mod stages;
-mod symmetric;
-mod workers;
+mod stages;
 
-pub use ledger::{Class, Count, Progress};
-pub use workers::Workers;
-#[cfg(feature = "threads")]
-pub use {
-    cpus::Cpu,
-    judged::{Judged, JudgedSolutions, Seen},
-    solutions::Solutions,
-};
+use std::time::Duration;
+
+use quader_search::{Crew, Tables, Work};
+
+use crate::plan::Plan;
+use crate::{Cancel, Host, Options, Pool};
+
+/// What the program takes of the memory by itself: its code, its stacks and the puzzle.
+const PROGRAM_BYTES: u64 = 12 << 20;
+/// Where the memory has no room for the program, the searches still get this much of it.
+pub(crate) const LEAST_BYTES: u64 = 4 << 20;
+/// What a worker takes besides its share of the tables.
+const WORKER_BYTES: u64 = 4 << 20;
+
+/// The share of a host that some work may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub host: &'a dyn Host,
+    /// `None` for the calling thread alone.
+    pool: Option<&'a dyn Pool>,
+    pub threads: usize,
+    /// For the plan and the searches.
+    pub memory: u64,
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(host: &'a dyn Host, options: &Options, cancel: &'a Cancel) -> Self {
+        let (pool, all) = (host.pool(), host.memory(options.memory));
+        let memory = all.saturating_sub(PROGRAM_BYTES).max(all.min(LEAST_BYTES));
+        Self { host, pool, threads: pool.map_or(1, Crew::size), memory, cancel }
+            .fitted(WORKER_BYTES)
+    }
+
+    pub fn now(&self) -> Duration {
+        self.host.clock()()
+    }
+
+    /// A switch that follows this one's, and is also thrown after `time`.
+    pub fn within(&self, time: Duration) -> Cancel {
+        self.cancel.within(time, self.host.clock())
+    }
+
+    pub fn with(self, cancel: &'a Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// For one of the workers, each of which has a puzzle to itself.
+    pub fn alone(self) -> Self {
+        Self { pool: None, threads: 1, memory: self.memory / self.threads as u64, ..self }
+    }
+
+    /// With the memory that `plan` leaves, and as many workers as that has room for.
+    pub fn after(self, plan: &Plan) -> Self {
+        let memory = self.memory.saturating_sub(plan.bytes());
+        Self { memory, ..self }.fitted(WORKER_BYTES + plan.worker_bytes())
+    }
+
+    fn fitted(self, worker_bytes: u64) -> Self {
+        let room = (self.memory / worker_bytes).clamp(1, self.threads as u64);
+        Self { threads: room as usize, ..self }
+    }
+
+    pub fn tables<'t>(&'t self, plan: &Plan, work: &'t Work) -> Tables<'t> {
+        // The other half is for taking apart.
+        let memory = self.memory >> u8::from(plan.options.apart_from().is_some());
+        Tables::new(work, plan.isa, memory, self.threads, self)
+    }
+}
+
+impl Crew for Context<'_> {
+    fn size(&self) -> usize {
+        self.threads
+    }
+
+    fn each(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        match self.pool {
+            Some(pool) => pool.each(count, task),
+            None => (0..count).for_each(task),
+        }
+    }
+}

@@ -46,6 +46,14 @@ impl Record {
     pub fn is_fleeting(&self) -> bool {
         matches!(self, Self::Stage { is_kept: false, .. })
     }
+
+    /// Whether more memory might give another result, so that a later run is to do it again.
+    pub fn is_undecided(&self) -> bool {
+        let (Self::Units { finding, .. } | Self::Branch { finding, .. }) = self else {
+            return false;
+        };
+        finding.apart.as_ref().is_some_and(|levels| levels.undecided() > 0)
+    }
 }
 
 /// The packings of a unit that hold some more rows.
@@ -107,8 +115,8 @@ impl<'w> Resume<'w> {
     }
 
     /// What is left of the units that were split. There are none without [`Record::Split`].
-    pub fn branches(&self) -> Vec<Branch> {
-        self.branches.iter().cloned().collect()
+    pub fn branches(&self) -> impl Iterator<Item = Branch> {
+        self.branches.iter().cloned()
     }
 
     /// The units of `runs`, if there are some, all open and each named once.

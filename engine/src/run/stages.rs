@@ -2,40 +2,45 @@
 
 use quader_search::{Stage, Watcher};
 
+use super::executor::Outbox;
 use super::resume::Record;
-use crate::cancel::Cancel;
-use crate::error::Error;
+use crate::{Cancel, Error, StageStore};
 
 /// Progress is reported in steps of this share of a job.
 const STEP: f64 = 0.002;
 
-/// Keeps the latest stage of one job, which is known by the numbers of its units.
-pub(crate) trait Shelf: Sync {
-    fn load(&self, job: &[u32]) -> Option<Box<dyn Iterator<Item = u64>>>;
-    /// Gives whether it has kept this stage.
-    fn offer(&self, job: &[u32], stage: &dyn Stage, halted: bool) -> Result<bool, Error>;
+pub(super) struct Follower<'a> {
+    part: usize,
+    units: &'a [u32],
+    store: Option<&'a dyn StageStore>,
+    send: Outbox<'a, Record>,
+    /// Is thrown on a failure.
+    stop: &'a Cancel,
+    reported: f64,
+    pub failure: Option<Error>,
 }
 
-pub(super) struct Follower<'a> {
-    pub part: usize,
-    pub units: &'a [u32],
-    pub shelf: Option<&'a dyn Shelf>,
-    pub send: &'a (dyn Fn(Record) + Sync),
-    /// Is thrown on a failure.
-    pub stop: &'a Cancel,
-    pub reported: f64,
-    pub failure: Option<Error>,
+impl<'a> Follower<'a> {
+    pub fn new(
+        part: usize,
+        units: &'a [u32],
+        store: Option<&'a dyn StageStore>,
+        send: Outbox<'a, Record>,
+        stop: &'a Cancel,
+    ) -> Self {
+        Self { part, units, store, send, stop, reported: 0.0, failure: None }
+    }
 }
 
 impl Watcher for Follower<'_> {
     fn saved(&mut self) -> Option<Box<dyn Iterator<Item = u64>>> {
-        self.shelf?.load(self.units)
+        self.store?.load(self.units)
     }
 
     fn reached(&mut self, stage: &dyn Stage, halted: bool) {
-        let offered = self.shelf.map_or(Ok(false), |shelf| shelf.offer(self.units, stage, halted));
+        let offered = self.store.map_or(Ok(false), |store| store.offer(self.units, stage, halted));
         let is_kept = offered.unwrap_or_else(|error| {
-            (self.shelf, self.failure) = (None, Some(error));
+            (self.store, self.failure) = (None, Some(error));
             self.stop.cancel();
             false
         });

@@ -1,18 +1,14 @@
 //! What is saved of a count: first its plan, then its work on that plan.
 
-use std::sync::Arc;
-
 use quader_search::{Part, Work};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint;
 use super::outline::Outline;
 use super::shard::Shard;
-use crate::cancel::Cancel;
-use crate::error::Error;
+use crate::Cancel;
+use crate::error::{Error, Result};
 use crate::plan::{Distinct, Plan};
-use crate::run::Workers;
-use crate::run::executor::Executor;
 use crate::run::resume::{Record, Resume};
 
 #[derive(Serialize, Deserialize)]
@@ -27,87 +23,76 @@ pub(crate) enum Entry {
     },
 }
 
-/// The work that a stored count follows.
-pub(crate) struct Course {
-    pub work: Arc<Work>,
-    /// The fingerprint of the work of all shards.
-    pub id: String,
-    pub is_saved: bool,
-    /// What the rows of saved work are in the puzzle, if its solutions are taken apart.
-    distinct: Option<Arc<Distinct>>,
+/// The work that a count follows: its plan's own, or that of a checkpoint.
+pub(crate) enum Schedule<'a> {
+    Counted(Work),
+    /// The solutions are listed, to be taken apart.
+    Listed(Distinct<'a>),
 }
 
-impl Course {
-    /// That of the `earlier` entries, or else `plan`'s own, narrowed to `shard`.
-    pub fn new(plan: &Plan, shard: Option<Shard>, earlier: &[Entry], cancel: &Cancel) -> Self {
+impl<'a> Schedule<'a> {
+    /// That of the `earlier` entries, with the fingerprint of the work of all its shards.
+    pub fn stored(plan: &'a Plan, earlier: &[Entry], cancel: &Cancel) -> Option<(Self, String)> {
         let restored = |outline: &Outline| {
-            let (work, id) = (outline.work()?, outline.id.clone());
-            if !plan.options.take_apart {
-                let work = with_openings(work, &plan.choice(cancel).parts).into();
-                return Some(Self { work, id, is_saved: true, distinct: None });
+            let work = outline.work()?;
+            if plan.options.apart_from().is_none() {
+                return Some(Self::Counted(with_openings(work, &plan.choice(cancel).ok()?.parts)));
             }
-            let (stored, work) = (fingerprint::of_parts(work.parts()), Arc::new(work));
+            let stored = fingerprint::of_parts(work.parts());
             let are_stored = |parts: &[Part]| fingerprint::of_parts(parts) == stored;
-            let distinct = Some(Distinct::for_stored(plan, &work, are_stored, cancel)?.into());
-            Some(Self { work, id, is_saved: true, distinct })
+            Distinct::for_stored(plan, work, &outline.regions, are_stored, cancel).map(Self::Listed)
         };
-        let saved = earlier.iter().find_map(|entry| match entry {
-            Entry::Plan(outline) => restored(outline),
+        earlier.iter().find_map(|entry| match entry {
+            Entry::Plan(outline) => Some((restored(outline)?, outline.id.clone())),
             Entry::Work { .. } => None,
-        });
-        let (work, id) = match (saved, shard) {
-            (Some(saved), _) => return saved,
-            (None, Some(shard)) => {
-                let all = shard.work_of_all(plan, cancel);
-                (shard.share_of(&all).into(), fingerprint::of_work(&all))
-            }
-            (None, None) => {
-                let work = plan.work(cancel);
-                (Arc::clone(&work), fingerprint::of_work(&work))
-            }
+        })
+    }
+
+    /// The plan's own, split finely enough for all shards.
+    pub fn new(plan: &'a Plan, shard: Option<Shard>, cancel: &Cancel) -> Result<Self> {
+        let mut all = match (plan.options.apart_from(), shard) {
+            (Some(_), _) => Self::Listed(Distinct::new(plan, cancel)),
+            (None, Some(shard)) => Self::Counted(shard.split_counted(plan.choice(cancel)?, cancel)),
+            (None, None) => Self::Counted(plan.choice(cancel)?.work(cancel)),
         };
-        Self { work, id, is_saved: false, distinct: None }
-    }
-
-    /// An executor of this course's `work`.
-    pub fn executor<'a>(
-        &self,
-        plan: &'a Plan,
-        work: &'a Work,
-        workers: &'a Workers,
-    ) -> Executor<'a> {
-        let mut executor = Executor::new(plan, work, workers);
-        if let Some((examiners, saved)) = executor.examiners.as_mut().zip(self.distinct.clone()) {
-            examiners.distinct = Some(saved);
+        if let (Self::Listed(distinct), Some(shard)) = (&mut all, shard) {
+            distinct.work = shard.split_listed(&distinct.work, cancel);
         }
-        executor
+        // A split that was cut short belongs to no other run's plan.
+        Error::if_thrown(cancel).map(|()| all)
     }
 
-    /// A count of this course's `work` that has what the `earlier` entries did.
-    pub fn resume<'w>(&self, work: &'w Work, earlier: Vec<Entry>) -> Resume<'w> {
-        let mut resume = Resume::new(work);
+    pub fn work(&self) -> &Work {
+        let (Self::Counted(work) | Self::Listed(Distinct { work, .. })) = self;
+        work
+    }
+
+    /// Drops the units of the other shards.
+    pub fn narrow(&mut self, shard: Shard) {
+        let (Self::Counted(work) | Self::Listed(Distinct { work, .. })) = self;
+        *work = shard.share_of(work);
+    }
+
+    /// A count of it that has what the `earlier` entries did under this `id`.
+    pub fn resume(&self, id: &str, earlier: Vec<Entry>) -> Resume<'_> {
+        let mut resume = Resume::new(self.work());
         for entry in earlier {
             match entry {
-                Entry::Work { plan, record } if plan == self.id => resume.add(&record),
+                Entry::Work { plan, record } if plan == id && !record.is_undecided() => {
+                    resume.add(&record);
+                }
                 _ => {}
             }
         }
         resume
     }
 
-    /// Gives `save` the entry of `record`, after that of the plan if it is still missing.
-    pub fn write(
-        &mut self,
-        record: Record,
-        mut save: impl FnMut(Entry) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        if record.is_fleeting() {
-            return Ok(());
-        }
-        if !std::mem::replace(&mut self.is_saved, true) {
-            save(Entry::Plan(Box::new(Outline::of(&self.work, self.id.clone()))))?;
-        }
-        save(Entry::Work { plan: self.id.clone(), record })
+    pub fn entry(&self, id: &str) -> Entry {
+        let regions = match self {
+            Self::Counted(_) => &[],
+            Self::Listed(distinct) => &distinct.regions[..],
+        };
+        Entry::Plan(Box::new(Outline::of(self.work(), id.into(), regions)))
     }
 }
 
@@ -121,43 +106,54 @@ fn with_openings(work: Work, own: &[Part]) -> Work {
     Work::new(parts, work.divisor(), work.units().to_vec())
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "native"))]
 mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::run::alarm::Alarms;
-    use crate::{Count, Kernel, Options, Piece, Puzzle, Target, builtin};
+    use crate::goal::count::{Saving, count};
+    use crate::native::Machine;
+    use crate::run::Context;
+    use crate::{Count, Counting, Kernel, Options, Piece, Puzzle, Target, builtin};
+
+    impl crate::Checkpoint for Vec<String> {
+        fn append(&mut self, record: &str) -> Result<()> {
+            self.push(record.into());
+            Ok(())
+        }
+
+        fn sync(&mut self) -> Result<()> {
+            Ok(())
+        }
+    }
 
     /// Counts from the `stored` steps, and returns them with the new ones.
     fn finish(kernel: Kernel, patience: Duration, stored: &[String]) -> Vec<String> {
         // Dominoes tile 3x4 in 11 ways, which fall into 5 classes.
         let dominoes = Piece::new("D", [[0, 0, 0], [1, 0, 0]]).copies(6, 6);
         let puzzle = Puzzle::new("dominoes", Target::cuboid(3, 4, 1).unwrap(), vec![dominoes]);
-        let plan = Plan::new(&puzzle, &Options { kernel, ..Options::default() }).unwrap();
-        let (count, stored) = go_on(plan, patience, stored);
-        assert_eq!((count.solutions, count.total, count.complete), (5, 11, true));
+        let (count, stored) =
+            go_on(&puzzle, &Options { kernel, ..Options::default() }, patience, stored);
+        assert_eq!((count.solutions, count.total), (5_u8.into(), 11_u8.into()));
         stored
     }
 
-    fn go_on(plan: Plan, patience: Duration, stored: &[String]) -> (Count, Vec<String>) {
-        let earlier: Vec<_> =
-            stored.iter().map(|step| serde_json::from_str(step).unwrap()).collect();
-        let mut course = Course::new(&plan, None, &earlier, &Cancel::new());
-        let work = Arc::clone(&course.work);
-        let mut resume = course.resume(&work, earlier);
-        let (workers, alarms) = (Workers::unpinned(3).unwrap(), Alarms::start().unwrap());
-        let mut stored = stored.to_vec();
-        course
-            .executor(&plan, &work, &workers)
-            .resume(&mut resume, Some((&alarms, patience)), &Cancel::new(), |_, record| {
-                course.write(record, |step| {
-                    stored.push(serde_json::to_string(&step).unwrap());
-                    Ok(())
-                })
-            })
-            .unwrap();
-        (resume.ledger.into_count(&plan).unwrap(), stored)
+    fn go_on(
+        puzzle: &Puzzle,
+        options: &Options,
+        patience: Duration,
+        stored: &[String],
+    ) -> (Count, Vec<String>) {
+        let earlier = stored.iter().map(|step| serde_json::from_str(step).unwrap()).collect();
+        let (machine, cancel, mut stored) =
+            (Machine::unpinned(3).unwrap(), Cancel::new(), stored.to_vec());
+        let context = Context::new(&machine, options, &cancel);
+        let saving = Saving { earlier, checkpoint: &mut stored, patience };
+        let plan = Plan::new(puzzle, options, &context).unwrap();
+        let answer =
+            count(context, &plan, &Counting::default(), Some(saving), &mut |_| {}).unwrap();
+        assert!(answer.end.is_complete());
+        (answer.count, stored)
     }
 
     const KERNELS: [Kernel; 4] =
@@ -214,9 +210,8 @@ mod tests {
         let puzzle = Puzzle::new("4x15", Target::cuboid(4, 15, 1).unwrap(), pieces);
         let finish = |kernel, stored: &[String]| {
             let options = Options { kernel, take_apart: true, ..Options::default() };
-            let (count, steps) =
-                go_on(Plan::new(&puzzle, &options).unwrap(), Duration::MAX, stored);
-            assert_eq!((count.solutions, count.total), (368, 1472));
+            let (count, steps) = go_on(&puzzle, &options, Duration::MAX, stored);
+            assert_eq!((count.solutions, count.total), (368_u32.into(), 1472_u32.into()));
             assert_eq!(Vec::from_iter(count.apart.unwrap().iter()), [(1, 368)]);
             steps
         };

@@ -108,7 +108,7 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
 
 /// The same for a count with these options. Groups decide what comes apart.
 pub(crate) fn of_puzzle_with(puzzle: &Puzzle, options: &Options) -> String {
-    if !options.take_apart {
+    if options.apart_from().is_none() {
         return of_puzzle(puzzle);
     }
     let mut digest = Digest::default();

@@ -1,11 +1,18 @@
-//! Work that is kept in files: checkpoints and shards.
+//! Work in the form in which it is kept: the records of checkpoints, and shards.
 
-mod checkpoint;
 pub(crate) mod entries;
 pub(crate) mod fingerprint;
-pub(crate) mod journal;
 mod outline;
 mod shard;
-pub(crate) mod stage;
 
-pub use shard::{InvalidShard, Merge, MergeError, Merged, Shard, ShardResult};
+pub use shard::{InvalidShard, Merge, MergeError, Shard, ShardResult};
+
+/// Says how stored work differs from the work at hand, to follow the word "made".
+pub(crate) fn contrast(name: &str, theirs: &str, ours: &str) -> String {
+    match name {
+        "puzzle" => "for another puzzle".into(),
+        "plan" => "by a version of quader that splits the work differently".into(),
+        "command" => format!("by `quader {theirs}`, not `quader {ours}`"),
+        _ => format!("with {name} {theirs}, not {ours}"),
+    }
+}

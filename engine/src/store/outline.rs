@@ -11,6 +11,7 @@ use quader_search::kernel::SPARSE;
 use quader_search::{CellId, Cover, Paint, Part, Quota, RowId, Unit, Work};
 
 use crate::options::Kernel;
+use crate::plan::Region;
 use crate::run::runs::Runs;
 
 /// The parts have most of their cells and rows in common, so each is stored once.
@@ -22,6 +23,9 @@ pub(crate) struct Outline {
     /// Each is a piece, its copies, and then its cells.
     rows: Vec<Vec<u32>>,
     parts: Vec<StoredPart>,
+    /// For each part, what it is of the whole puzzle, if its solutions are taken apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<Region>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +72,7 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
 }
 
 impl Outline {
-    pub fn of(work: &Work, id: String) -> Self {
+    pub fn of(work: &Work, id: String, regions: &[Region]) -> Self {
         let (mut cells, mut rows) = (Numbering::default(), Numbering::default());
         let store = |(index, part): (usize, &Part)| {
             let cover = &part.cover;
@@ -105,6 +109,7 @@ impl Outline {
             cells: cells.into_list(),
             rows: rows.into_list(),
             parts,
+            regions: regions.to_vec(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use quader_engine::format::SolutionWriter;
-use quader_engine::{Cancel, Freedom, Grid, Options, Packing, Plan, Puzzle};
+use quader_engine::{Event, Freedom, Goal, Grid, Inline, Listing, Packing, Puzzle, Query};
 
 use crate::writers::{as_text, as_xmpuzzle};
 use crate::{assert_error, coordinates, gunzip, parts, rotate, target_cells};
@@ -23,7 +23,17 @@ fn cells(file: &str) -> Vec<[i32; 3]> {
 }
 
 fn solutions(puzzle: &Puzzle) -> Vec<Packing> {
-    Plan::new(puzzle, &Options::default()).unwrap().solutions(1, &Cancel::new()).unwrap().collect()
+    let (query, mut all) = (Query::new(puzzle.clone(), Goal::List(Listing::default())), Vec::new());
+    let mut keep = |event| {
+        all.extend(if let Event::Solution(solution) = event {
+            Some(solution.packing)
+        } else {
+            None
+        });
+        std::ops::ControlFlow::Continue(())
+    };
+    quader_engine::run(&query, &Inline(Default::default), &mut keep).unwrap();
+    all
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! Exact covers from `.dlx` files, against a plain solver.
 
-use std::ops::ControlFlow;
-
 use quader_engine::{
-    Cancel, Error, Isa, Kernel, Options, Piece, Plan, Puzzle, Target, Workers, builtin, format,
+    Counting, Error, Isa, Kernel, Listing, Options, Piece, Puzzle, Target, builtin, format,
 };
 use rand::prelude::*;
 use rand_pcg::Pcg64;
@@ -91,12 +89,16 @@ impl Problem {
                 count => assert_eq!(count.unwrap(), expected.len() as u128, "{kernel}\n{text}"),
             }
         }
-        let (mut options, mut found) = (Options::default(), Vec::new());
-        options.isa = Some(Isa::Portable);
-        Plan::new(&puzzle, &options).unwrap().visit_first_solutions(&Cancel::new(), |packing| {
-            found.push(Vec::from_iter(packing.placed.iter().map(|placed| placed.piece)));
-            ControlFlow::Continue(())
-        });
+        let options = Options { isa: Some(Isa::Portable), ..Options::default() };
+        let listed = crate::list(
+            &puzzle,
+            Listing { limit: Some(u64::MAX), ..Listing::default() },
+            &options,
+            0,
+        );
+        let mut found = Vec::from_iter(
+            listed.iter().map(|it| Vec::from_iter(it.placed.iter().map(|it| it.piece))),
+        );
         found.sort_unstable();
         assert_eq!(found, expected, "{text}");
         found.len()
@@ -108,9 +110,8 @@ fn read(text: &str) -> Puzzle {
 }
 
 fn count(puzzle: &Puzzle, kernel: Kernel) -> Result<u128, Error> {
-    let mut options = Options::default();
-    options.kernel = kernel;
-    Ok(Plan::new(puzzle, &options)?.count(&Workers::inline(), &Cancel::new())?.total)
+    let options = Options { kernel, ..Options::default() };
+    Ok(crate::figures(&crate::counted(puzzle, Counting::default(), &options)?).1)
 }
 
 fn converted(puzzle: &Puzzle) -> Result<Puzzle, String> {

@@ -1,22 +1,20 @@
 //! The listing that starts with a hunt: the same solutions as any other, and the first ones soon.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use quader_engine::{
-    Cancel, Grid, Kernel, Packing, Piece, Plan, Puzzle, Symmetry, Target, builtin,
+    Grid, Kernel, Listing, Options, Packing, Piece, Puzzle, Symmetry, Target, builtin,
 };
 
 use crate::oracle::{Oracle, layout};
-use crate::{options, random};
+use crate::{list, options, random};
 
-fn plan(puzzle: &Puzzle, symmetry: Symmetry) -> Plan {
-    Plan::new(puzzle, &options(symmetry, Kernel::Auto, None)).unwrap()
+fn hunt(seed: Option<u64>, limit: usize) -> Listing {
+    Listing { seed, limit: Some(limit as u64), ..Listing::default() }
 }
 
 fn first(puzzle: &Puzzle, seed: Option<u64>, threads: usize, limit: usize) -> Vec<Packing> {
-    let solutions = plan(puzzle, Symmetry::Full).first_solutions(seed, threads, &Cancel::new());
-    solutions.take(limit).map(Result::unwrap).collect()
+    list(puzzle, hunt(seed, limit), &Options::default(), threads)
 }
 
 fn pentominoes(x: u32, y: u32) -> Puzzle {
@@ -33,9 +31,9 @@ fn every_solution_comes_once_with_all_features_mixed() {
         let symmetry = [Symmetry::None, Symmetry::Rotation, Symmetry::Full][number % 3];
         let expected = oracle.solutions(symmetry);
         for seed in [None, Some(number as u64)] {
-            let listed: Vec<_> = (plan(&puzzle, symmetry).first_solutions(seed, 1, &Cancel::new()))
-                .map(|packing| layout(&puzzle, &packing.unwrap()))
-                .collect();
+            let listed =
+                list(&puzzle, hunt(seed, usize::MAX), &options(symmetry, Kernel::Auto, None), 1);
+            let listed = Vec::from_iter(listed.iter().map(|packing| layout(&puzzle, packing)));
             let class_of = |one| expected.iter().find(|class| class.contains(one));
             let met: BTreeSet<_> = listed.iter().filter_map(class_of).collect();
             let counts = (listed.len(), met.len());
@@ -50,13 +48,7 @@ fn the_listing_adds_just_what_the_hunt_has_missed() {
     let all = first(&pentominoes(4, 15), None, 3, usize::MAX);
     assert_eq!(all.len(), 368);
 
-    let mut visited = Vec::new();
-    let visit = |packing| {
-        visited.push(packing);
-        ControlFlow::Continue(())
-    };
-    assert!(plan(&pentominoes(4, 15), Symmetry::Full).visit_first_solutions(&Cancel::new(), visit));
-    assert_eq!(visited, all);
+    assert_eq!(first(&pentominoes(4, 15), None, 0, usize::MAX), all);
 }
 
 #[test]
@@ -95,6 +87,6 @@ fn rare_tilings_are_all_found() {
 /// any search gets through.
 #[test]
 fn the_listing_of_a_symmetric_tiling_starts_with_solutions() {
-    let plan = plan(&tiling(&[[0, 0], [1, 0], [2, 0], [1, 1]], 24), Symmetry::Full);
-    assert_eq!(plan.solutions(2, &Cancel::new()).unwrap().take(100).count(), 100);
+    let puzzle = tiling(&[[0, 0], [1, 0], [2, 0], [1, 1]], 24);
+    assert_eq!(crate::start_of_list(&puzzle, 100).len(), 100);
 }

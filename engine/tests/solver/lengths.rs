@@ -1,10 +1,11 @@
 //! All lengths of a box from one sweep, against a count of each.
 
-use quader_engine::{Cancel, Freedom, Kernel, Piece, Puzzle, Symmetry, Target, count_lengths};
+use quader_engine::family::Family;
+use quader_engine::{Batch, Event, Freedom, Goal, Kernel, Piece, Puzzle, Symmetry, Target};
 use rand::prelude::*;
 use rand_pcg::Pcg64;
 
-use crate::{WORKERS, options, try_count};
+use crate::{WORKERS, ask, figures, options, try_count};
 
 #[test]
 fn each_length_counts_as_it_does_alone() {
@@ -45,17 +46,30 @@ fn each_length_counts_as_it_does_alone() {
             .choose(&mut random)
             .unwrap();
         let (longest, auto) = (of_length(size[axis]), options(symmetry, Kernel::Auto, None));
-        let counts = count_lengths(&longest, axis, &auto, &*WORKERS, &Cancel::new()).unwrap();
-        assert!(counts.last().unwrap().is_some());
-        for (length, found) in (1..).zip(counts).filter_map(|(length, it)| Some((length, it?))) {
+        let mut sides = size.map(|side| side.to_string());
+        sides[axis].insert_str(0, "1..");
+        let family = Family {
+            boxes: vec![sides.join("x").parse().unwrap()],
+            optional: holes.is_some(),
+            ..Family::default()
+        };
+        let events =
+            ask(&longest, Goal::Batch(Batch { family, ..Batch::default() }), &auto, &WORKERS)
+                .unwrap()
+                .1;
+        let rows = Vec::from_iter(
+            events
+                .into_iter()
+                .flat_map(|it| if let Event::Rows(rows) = it { rows } else { vec![] }),
+        );
+        // A row that the common search has answered names no kernel of its own.
+        let is_shared = |row: &quader_engine::Answer| row.effort.kernel == Kernel::Auto;
+        assert!(is_shared(rows.last().unwrap()));
+        for (length, row) in (1..).zip(&rows) {
             let alone =
                 try_count(&of_length(length), &options(symmetry, Kernel::Sparse, None)).unwrap();
-            compared += usize::from(alone.total > 0);
-            assert_eq!(
-                found,
-                (alone.big_solutions, alone.big_total),
-                "{length} {symmetry} {longest:?}"
-            );
+            compared += usize::from(alone.1 > 0 && is_shared(row));
+            assert_eq!(figures(row), alone, "{length} {symmetry} {longest:?}");
         }
     }
     assert!(compared > 80, "{compared}");

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use quader_engine::{Cancel, Grid, Kernel, Piece, Plan, Puzzle, Symmetry, Target, builtin};
+use quader_engine::{Grid, Kernel, Listing, Piece, Puzzle, Symmetry, Target, builtin};
 
 use crate::oracle::{Oracle, layout};
-use crate::{kernels, options, random, try_count};
+use crate::{kernels, list, options, random, try_count};
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("QUADER_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
@@ -37,18 +37,16 @@ fn check_against_oracle(puzzles: impl Iterator<Item = Puzzle>, least: [u32; 3]) 
                         continue;
                     };
                     assert_eq!(
-                        (count.solutions, count.total),
+                        count,
                         (expected.len() as u128, total),
                         "{symmetry} {kernel} {isa:?} {puzzle:?}"
                     );
                 }
                 for kernel in [Kernel::Auto, Kernel::Merging] {
-                    let plan = Plan::new(&puzzle, &options(symmetry, kernel, None)).unwrap();
-                    let listed: Vec<_> = plan
-                        .solutions(2, &Cancel::new())
-                        .unwrap()
-                        .map(|packing| layout(&puzzle, &packing))
-                        .collect();
+                    let listed =
+                        list(&puzzle, Listing::default(), &options(symmetry, kernel, None), 2);
+                    let listed =
+                        Vec::from_iter(listed.iter().map(|packing| layout(&puzzle, packing)));
                     let met: BTreeSet<_> = listed
                         .iter()
                         .filter_map(|one| expected.iter().find(|class| class.contains(one)))
@@ -73,16 +71,12 @@ fn check_against_oracle(puzzles: impl Iterator<Item = Puzzle>, least: [u32; 3]) 
 /// Gives the kernels that took the puzzle.
 fn check_against_reference(puzzle: &Puzzle, memory: u64) -> BTreeSet<Kernel> {
     let expected = try_count(puzzle, &options(Symmetry::Full, Kernel::Reference, None)).unwrap();
-    assert!(expected.total > 0);
+    assert!(expected.1 > 0);
     let taking = kernels().into_iter().filter_map(|(kernel, isa)| {
         let mut options = options(Symmetry::Full, kernel, isa);
-        options.memory = memory;
+        options.memory = Some(memory);
         let count = try_count(puzzle, &options)?;
-        assert_eq!(
-            (count.solutions, count.total),
-            (expected.solutions, expected.total),
-            "{kernel} {isa:?} {puzzle:?}"
-        );
+        assert_eq!(count, expected, "{kernel} {isa:?} {puzzle:?}");
         Some(kernel)
     });
     taking.collect()

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use quader_engine::native::Machine;
 use quader_engine::{
-    Cancel, Cell, Error, Freedom, Grid, Kernel, Options, Piece, Plan, Puzzle, Symmetry, Target,
-    Workers, builtin,
+    Cell, Counting, End, Freedom, Goal, Grid, Kernel, Listing, Options, Piece, Puzzle, Symmetry,
+    Target, builtin,
 };
 
-use crate::{WORKERS, count, options};
+use crate::{ask, count, counted, figures, list, options};
 
 fn in_box(set: &str, [x, y, z]: [u32; 3]) -> Puzzle {
     Puzzle::new(set, Target::cuboid(x, y, z).unwrap(), builtin::pieces(set).unwrap())
@@ -88,10 +89,14 @@ const X_CLASSES: [(&str, u128); 12] = [
     ("111 102 112 122 113", 15_569),
 ];
 
-fn check_ct(options: &Options, threads: usize) -> quader_engine::Count {
-    let plan = Plan::new(&builtin::puzzle("ct").unwrap(), options).unwrap();
-    let count = plan.count(&Workers::pinned(threads).unwrap(), &Cancel::new()).unwrap();
-    assert_eq!((count.solutions, count.total, count.classes.len()), (409_963, 1_639_852, 12));
+/// Gives the nodes.
+fn check_ct(options: &Options, threads: usize) -> u64 {
+    let (ct, goal) =
+        (builtin::puzzle("ct").unwrap(), Counting { stats: true, ..Counting::default() });
+    let (answer, _) =
+        ask(&ct, Goal::Count(goal), options, &Machine::pinned(threads).unwrap()).unwrap();
+    let count = answer.stats.as_ref().unwrap();
+    assert_eq!((figures(&answer), count.classes.len()), ((409_963, 1_639_852), 12));
     for (cells, solutions) in X_CLASSES {
         let rotated = |flips: [bool; 3]| -> BTreeSet<Cell> {
             let value = |cell: &str, i: usize| i32::from(cell.as_bytes()[i] - b'0');
@@ -103,11 +108,11 @@ fn check_ct(options: &Options, threads: usize) -> quader_engine::Count {
         let images = [[false; 3], [true, true, false], [true, false, true], [false, true, true]]
             .map(rotated);
         let class = count.classes.iter().find(|class| {
-            images.contains(&class.first.as_ref().unwrap().cells.iter().copied().collect())
+            images.contains(&class.first.as_ref().unwrap().1.cells.iter().copied().collect())
         });
-        assert_eq!(class.unwrap().solutions, Some(solutions), "X at {cells}");
+        assert_eq!(class.unwrap().solutions, Some(solutions.into()), "X at {cells}");
     }
-    count
+    answer.effort.nodes
 }
 
 #[test]
@@ -123,7 +128,7 @@ fn the_ct_puzzle_has_its_twelve_classes_on_every_path() {
         .filter(|(kernel, _)| [Kernel::Classic, Kernel::Sweep, Kernel::Sliced].contains(kernel))
     {
         let nodes =
-            [1, 2, 7].map(|threads| check_ct(&options(Symmetry::Full, kernel, isa), threads).nodes);
+            [1, 2, 7].map(|threads| check_ct(&options(Symmetry::Full, kernel, isa), threads));
         assert_eq!(nodes, [nodes[0]; 3]);
     }
 }
@@ -136,12 +141,12 @@ fn domino_tilings_are_counted_far_beyond_any_search() {
 }
 
 #[test]
-fn a_count_past_the_counters_is_an_error() {
+fn a_count_may_pass_128_bits() {
     // The 200th Fibonacci number is about 2^138.
     let mut puzzle = dominoes(20);
     puzzle.target = Target::cuboid(2, 200, 1).unwrap();
-    let plan = Plan::new(&puzzle, &Options::default()).unwrap();
-    assert!(matches!(plan.count(&WORKERS, &Cancel::new()), Err(Error::Overflow)));
+    let total = counted(&puzzle, Counting::default(), &Options::default()).unwrap().count.total;
+    assert_eq!(total.to_string(), "453973694165307953197296969697410619233826");
 }
 
 #[test]
@@ -176,21 +181,19 @@ fn impossible_puzzles_are_refused_with_the_reason() {
         ("pentominoes", [2, 30, 1], "fits nowhere"),
     ] {
         let puzzle = in_box(set, size);
-        let plan = Plan::new(&puzzle, &Options::default()).unwrap();
-        assert!(plan.impossible().unwrap().contains(reason), "{set} {size:?}");
+        let end = counted(&puzzle, Counting::default(), &Options::default()).unwrap().end;
+        assert!(matches!(end, End::Impossible(it) if it.contains(reason)), "{set} {size:?}");
         assert_eq!(count(&puzzle, Symmetry::Full), (0, 0));
     }
 }
 
 #[test]
 fn listings_have_one_order_on_any_number_of_threads() {
-    let list = |threads| -> Vec<_> {
-        let plan = Plan::new(&in_box("pentominoes", [5, 12, 1]), &Options::default()).unwrap();
-        plan.solutions(threads, &Cancel::new()).unwrap().collect()
-    };
+    let puzzle = in_box("pentominoes", [5, 12, 1]);
+    let list = |threads| list(&puzzle, Listing::default(), &Options::default(), threads);
     let first = list(1);
     assert_eq!(first.len(), 1010);
-    assert_eq!(first, list(5));
+    assert_eq!([list(0), list(5)], [first.clone(), first]);
 }
 
 #[test]

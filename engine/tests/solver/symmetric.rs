@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use quader_engine::{Cancel, Grid, Kernel, Plan, Puzzle, Symmetry, format};
+use quader_engine::{Counting, Grid, Kernel, Listing, Only, Packing, Puzzle, Symmetry, format};
 
 use crate::oracle::{Oracle, layout};
-use crate::{WORKERS, options, random};
+use crate::{counted, list, options, random};
 
-fn plan(puzzle: &Puzzle, symmetry: Symmetry) -> Plan {
-    Plan::new(puzzle, &options(symmetry, Kernel::Auto, None)).unwrap()
+fn symmetric_solutions(puzzle: &Puzzle, symmetry: Symmetry, threads: usize) -> Vec<Packing> {
+    let listing = Listing { only: Only::Symmetric, ..Listing::default() };
+    list(puzzle, listing, &options(symmetry, Kernel::Auto, None), threads)
 }
 
 /// Each class as its generators, its order, its solutions and its total.
 fn classes(puzzle: &Puzzle, symmetry: Symmetry) -> Vec<(String, u32, usize, usize)> {
-    let (plan, cancel) = (plan(puzzle, symmetry), Cancel::new());
-    let count = plan.count(&WORKERS, &cancel).unwrap();
-    let classes = plan.by_symmetry(&count, &WORKERS, &cancel).unwrap().into_iter();
+    let goal = Counting { by_symmetry: true, ..Counting::default() };
+    let answer = counted(puzzle, goal, &options(symmetry, Kernel::Auto, None)).unwrap();
+    let classes = answer.by_symmetry.unwrap().into_iter();
     let small = |number: quader_engine::BigUint| number.try_into().unwrap();
     classes
         .map(|it| (it.generators.join(", "), it.order, small(it.solutions), small(it.total)))
@@ -39,7 +40,7 @@ fn symmetric_solutions_are_those_with_fewer_images() {
             }
             assert!(symmetry == Symmetry::Full || found == expected, "{seed}: {classes:?}");
 
-            let listed = plan(&puzzle, symmetry).symmetric_solutions(2, &Cancel::new()).unwrap();
+            let listed = symmetric_solutions(&puzzle, symmetry, 2).into_iter();
             let orbit_of = |layout| orbits.iter().find(|orbit| orbit.contains(&layout)).unwrap();
             let mut listed = Vec::from_iter(listed.map(|it| orbit_of(layout(&puzzle, &it))));
             let sums = classes[1..].iter().fold((0, 0), |sums, it| (sums.0 + it.2, sums.1 + it.3));
@@ -49,8 +50,8 @@ fn symmetric_solutions_are_those_with_fewer_images() {
             assert!(listed.is_sorted_by(|a, b| a < b), "{seed}: a solution is listed twice");
             symmetric += listed.len();
             if symmetry == Symmetry::Full {
-                let all = plan(&puzzle, Symmetry::None).symmetric_solutions(1, &Cancel::new());
-                assert_eq!(all.unwrap().count(), images, "{seed}");
+                let all = symmetric_solutions(&puzzle, Symmetry::None, 1);
+                assert_eq!(all.len(), images, "{seed}");
             }
         }
     }

@@ -61,7 +61,7 @@ impl<'a> Reference<'a> {
     }
 
     fn search(&mut self, cancel: &Cancel) -> Result<(), Halt> {
-        if cancel.is_cancelled() {
+        if cancel.glance() {
             return Err(Halt::Cancelled);
         }
         self.tally.nodes += 1;

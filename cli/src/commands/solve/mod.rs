@@ -8,19 +8,18 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use quader_draw::layers::Terminal;
 use quader_draw::{labels, svg};
 use quader_engine::format::SolutionWriter;
-use quader_engine::{PartialPacking, Puzzle, Symmetry};
+use quader_engine::{Answer, Goal, Listing, Only, Solution, Symmetry};
 
+use crate::ask::Lister;
 use crate::files::input;
 use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::listing::ListFlags;
 use crate::flags::source::Source;
-use crate::listing::{Listing, Outcome, Solution};
 use crate::process::exit::{self, Usage};
-use crate::render::solution::JsonLines;
-use crate::render::{self, exact_cover, moves};
+use crate::render;
+use crate::render::listing::{self, Printer};
 
 const DEAD_END: &str = "this position cannot be finished";
 const MOST_ON_A_SHEET: u64 = 1000;
@@ -102,9 +101,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if matches!(kind, FileKind::Xmpuzzle) && !lost.is_empty() {
         exit::note(format_args!("warning: not carried over: {}", lost.join(", ")));
     }
-    Listing::new(&puzzle, &args.search, limit)?.into_file(&output, |listing, out| match kind {
-        FileKind::Xmpuzzle => write_xmpuzzle(&puzzle, args.search.symmetry.symmetry, listing, out),
-        FileKind::Svg => write_sheet(&args.source, &puzzle, listing, out),
+    let lister = args.search.lister(puzzle, Listing { limit, ..Listing::default() }, Goal::List)?;
+    lister.write(&output, |out| match kind {
+        FileKind::Xmpuzzle => write_xmpuzzle(&lister, out),
+        FileKind::Svg => write_sheet(&args.source, &lister, out),
     })
 }
 
@@ -114,159 +114,57 @@ fn print(args: &Args) -> Result<ExitCode> {
         bail!(Usage("standard input can be only one of PUZZLE, --pieces and --given".into()));
     }
     let puzzle = args.source.load_one()?;
-    let mut printer = Printer::new(&puzzle, args.json)?;
-    if args.given.is_some() || args.hint {
-        puzzle.require_shapes()?;
-        let given = args.given.as_ref().map(|path| given::read(path, &puzzle)).transpose()?;
-        let finish = if args.hint { print_hint } else { print_finishes };
-        return finish(args, &given.unwrap_or_else(|| PartialPacking::new(&puzzle)), printer);
-    }
-    let listing = if args.stuck { Listing::stuck } else { Listing::new };
-    let outcome = listing(&puzzle, &args.search, args.limit)?.each(|it| printer.solution(it))?;
-    printer.flush()?;
-    Ok(outcome.report(""))
-}
-
-fn print_finishes(args: &Args, given: &PartialPacking, mut printer: Printer) -> Result<ExitCode> {
-    let mut print = |number, more| {
-        printer.solution(Solution {
-            number,
-            packing: given.with(more),
-            separation: None,
-            lock: None,
-        })
-    };
-    let (found, complete, interrupted) = match given.rest() {
-        Some(rest) => {
-            let listing = Listing::packings(&rest, &args.search, args.limit)?;
-            let outcome = listing.each(|it| print(it.number, it.packing.placed))?;
-            (outcome.found, outcome.complete, outcome.interrupted)
-        }
-        None if given.is_finished() => print(1, Vec::new()).map(|()| (1, true, None))?,
-        None => (0, true, None),
-    };
-    printer.flush()?;
-    let ways = labels::counted(found, "way");
-    match (found, complete) {
-        (0, true) => exit::note(DEAD_END),
-        (0, false) => exit::note("no finish so far"),
-        (_, true) => exit::note(format_args!("this position can be finished in {ways}")),
-        (_, false) => exit::note(format_args!("this position can be finished in at least {ways}")),
-    }
-    Ok(interrupted.unwrap_or(ExitCode::SUCCESS))
-}
-
-fn print_hint(args: &Args, given: &PartialPacking, mut printer: Printer) -> Result<ExitCode> {
-    let mut hint = None;
-    if !given.is_finished() {
-        let Some(rest) = given.rest() else { bail!(DEAD_END) };
-        let outcome = Listing::packings(&rest, &args.search, Some(1))?.each(|first| {
-            hint = given.with_hint(first.packing);
-            Ok(())
-        })?;
-        if let Some(code) = outcome.interrupted {
-            return Ok(code);
-        }
-        ensure!(hint.is_some(), DEAD_END);
-    }
-    let note = hint.as_ref().map_or("this position is already finished".into(), |(piece, _)| {
-        format!("this position can be finished; added {}", printer.labels[*piece])
+    let given = args.given.as_ref().map(|path| given::read(path, &puzzle)).transpose()?;
+    let (limit, only) = (args.limit, if args.stuck { Only::Stuck } else { Only::All });
+    let goal = if args.hint { Goal::Hint } else { Goal::List };
+    let lister = args.search.lister(puzzle, Listing { limit, only, given, seed: None }, goal)?;
+    let mut printer = Printer::new(&lister.query.puzzle, args.json)?;
+    let answer = lister.each(&mut |solution| match args.hint {
+        true => printer.position(None, &solution.packing),
+        false => printer.solution(solution),
+    })?;
+    printer.terminal.out.flush()?;
+    let ways = labels::counted(answer.listed, "way");
+    exit::note(match (args.hint, answer.listed, answer.end.is_complete()) {
+        (false, ..) if args.given.is_none() => return lister.report(&answer, ""),
+        (true, 0, true) => bail!(DEAD_END),
+        (false, 0, true) => DEAD_END.into(),
+        (_, 0, false) => "no finish so far".into(),
+        (false, _, true) => format!("this position can be finished in {ways}"),
+        (false, _, false) => format!("this position can be finished in at least {ways}"),
+        (true, ..) => answer.hint.map_or("this position is already finished".into(), |piece| {
+            let doubt = ", but no finish was found that can be put together by straight slides";
+            let doubt = if answer.can_be_built == Some(false) { doubt } else { "" };
+            format!("this position can be finished{doubt}; added {}", printer.labels[piece])
+        }),
     });
-    printer.key()?;
-    let position = hint.map_or_else(|| given.with([]), |(_, position)| position);
-    printer.terminal.packing(printer.puzzle, &printer.labels, &position)?;
-    printer.flush()?;
-    exit::note(note);
     Ok(ExitCode::SUCCESS)
 }
 
-/// Writes solutions to standard output.
-struct Printer<'a> {
-    puzzle: &'a Puzzle,
-    labels: Vec<String>,
-    /// Empty once it is printed.
-    key: Vec<String>,
-    terminal: Terminal,
-    json: Option<JsonLines<'a>>,
-}
-
-impl<'a> Printer<'a> {
-    fn new(puzzle: &'a Puzzle, json: bool) -> Result<Self> {
-        let labels = labels::of_pieces(&puzzle.pieces);
-        let (key, json) =
-            (labels::key(&puzzle.pieces, &labels), json.then(|| JsonLines::new(puzzle)));
-        Ok(Self { puzzle, labels, key, terminal: render::paced_terminal()?, json })
-    }
-
-    fn key(&mut self) -> Result<()> {
-        if !self.key.is_empty() {
-            writeln!(self.terminal.out, "{}\n", std::mem::take(&mut self.key).join("\n"))?;
-        }
-        Ok(())
-    }
-
-    fn solution(&mut self, solution: Solution) -> Result<()> {
-        if let Some(cover) = &self.puzzle.exact_cover {
-            let (solution, out) = ((solution.number, &solution.packing), &mut self.terminal.out);
-            return Ok(exact_cover::write_solution(cover, solution, self.json.is_some(), out)?);
-        }
-        if let Some(json) = &mut self.json {
-            let Solution { number, packing, separation, lock } = solution;
-            let line = json.line(number, packing, separation.as_ref(), lock.as_ref())?;
-            return Ok(self.terminal.out.write_all(line)?);
-        }
-        self.key()?;
-        let Self { puzzle, labels, terminal, .. } = self;
-        let Solution { number, packing, separation, .. } = &solution;
-        let verdict = separation.as_ref().map(moves::level).or(solution.lock_in_words(puzzle));
-        let verdict = verdict.map(|words| format!(": {words}")).unwrap_or_default();
-        writeln!(terminal.out, "solution {number}{verdict}")?;
-        terminal.packing(puzzle, labels, packing)?;
-        if let Some(separation) = separation {
-            moves::write(separation, &labels::of_copies(labels, packing), &mut terminal.out)?;
-        }
-        Ok(writeln!(terminal.out)?)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        Ok(self.terminal.out.flush()?)
-    }
-}
-
-fn write_xmpuzzle(
-    puzzle: &Puzzle,
-    symmetry: Symmetry,
-    listing: Listing,
-    out: &mut dyn Write,
-) -> Result<Outcome> {
-    let mut writer = SolutionWriter::new(out, puzzle)?;
-    let outcome = listing.gather(|Solution { number, packing, separation, .. }| {
+fn write_xmpuzzle(lister: &Lister, out: &mut dyn Write) -> Result<Answer> {
+    let mut writer = SolutionWriter::new(out, &lister.query.puzzle)?;
+    let answer = lister.gather(&mut |Solution { number, packing, separation, .. }| {
         writer.skip_to(number - 1);
         Ok(match separation {
             Some(separation) => writer.push_with_moves(&packing, &separation),
             None => writer.push(&packing),
         }?)
     })?;
-    writer.skip_to(outcome.seen.solutions);
+    writer.skip_to((&answer.count.solutions).try_into()?);
     // Only a count by BurrTools' own rule may be stored as its result.
-    writer.finish(outcome.is_exhaustive() && symmetry == Symmetry::Full)?;
-    Ok(outcome)
+    let is_all = answer.end.is_complete() && lister.only() == Only::All && answer.min_level == 1;
+    writer.finish(is_all && answer.symmetry == Symmetry::Full)?;
+    Ok(answer)
 }
 
-fn write_sheet(
-    source: &Source,
-    puzzle: &Puzzle,
-    listing: Listing,
-    out: &mut dyn Write,
-) -> Result<Outcome> {
-    let mut solutions = Vec::new();
-    let outcome = listing.gather(|solution| {
+fn write_sheet(source: &Source, lister: &Lister, out: &mut dyn Write) -> Result<Answer> {
+    let (puzzle, mut solutions) = (&lister.query.puzzle, Vec::new());
+    let answer = lister.gather(&mut |solution| {
         solutions.push((solution.packing, solution.separation));
         Ok(())
     })?;
-    if solutions.is_empty() {
-        bail!("nothing to draw: {}", outcome.in_words());
-    }
-    svg::write(puzzle, &solutions, &render::heading(source, puzzle, &outcome.in_words()), out)?;
-    Ok(outcome)
+    let contents = listing::in_words(&answer, lister.only());
+    ensure!(!solutions.is_empty(), "nothing to draw: {contents}");
+    svg::write(puzzle, &solutions, &render::heading(source, puzzle, &contents), out)?;
+    Ok(answer)
 }

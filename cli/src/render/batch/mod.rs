@@ -5,54 +5,23 @@ pub mod summary;
 use std::io::Write;
 
 use anyhow::Result;
-use quader_engine::{Outcome, Row};
-use serde::Serialize;
+use quader_engine::json::{self, Row};
+use quader_engine::{BigUint, End};
 
-use super::levels::LevelReport;
-use super::number::Number;
 use super::table::{grouped, inert};
 use crate::files::input::printable;
 
 /// The columns of the table and of CSV, with the widths that the table starts from.
-const COLUMNS: [Column; 8] = [
-    Column::new("name", 24, |row| Value::Text(row.name)),
-    Column::new("status", 10, |row| Value::Text(row.status)),
-    Column::new("solutions", 9, |row| Value::Found(row.solutions.clone())),
-    Column::new("total", 11, |row| Value::Exact(row.total.clone())),
-    Column::new("apart", 7, |row| Value::Found(row.apart().map(Number::from))).if_apart(),
-    Column::new("level", 5, |row| Value::Exact(row.top_level().map(Number::from))).if_apart(),
-    Column::new("seconds", 7, |row| Value::Seconds(row.seconds)),
-    Column::new("error", 0, |row| Value::Text(row.error.unwrap_or(""))),
+const COLUMNS: [(&str, usize); 8] = [
+    ("name", 24),
+    ("status", 10),
+    ("solutions", 9),
+    ("total", 11),
+    ("apart", 7),
+    ("level", 5),
+    ("seconds", 7),
+    ("error", 0),
 ];
-
-struct Column {
-    name: &'static str,
-    width: usize,
-    value: for<'a> fn(&Fields<'a>) -> Value<'a>,
-    needs_apart: bool,
-}
-
-impl Column {
-    const fn new(
-        name: &'static str,
-        width: usize,
-        value: for<'a> fn(&Fields<'a>) -> Value<'a>,
-    ) -> Self {
-        Self { name, width, value, needs_apart: false }
-    }
-
-    const fn if_apart(self) -> Self {
-        Self { needs_apart: true, ..self }
-    }
-}
-
-enum Value<'a> {
-    Text(&'a str),
-    /// A lower bound, if the search stopped at its limit.
-    Found(Option<Number>),
-    Exact(Option<Number>),
-    Seconds(f64),
-}
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -67,172 +36,119 @@ pub enum Style {
 
 /// Ends a b-file, which has no way to leave a term out.
 #[derive(Debug, thiserror::Error)]
-#[error("the b-file ends before term {number}, {name}: {}", cause.as_deref().unwrap_or("it ran out of time"))]
+#[error("the b-file ends before term {number}, {name}: {cause}")]
 pub struct Gap {
     number: u64,
     name: String,
-    pub cause: Option<String>,
+    cause: String,
+    pub is_error: bool,
 }
 
-#[derive(Default, Serialize)]
-struct Fields<'a> {
-    name: &'a str,
-    status: &'static str,
-    solutions: Option<Number>,
-    total: Option<Number>,
-    #[serde(flatten)]
-    apart: Option<Apart>,
-    seconds: f64,
-    error: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Apart {
-    Counted(LevelReport),
-    /// The limit, if the search stopped there.
-    Unfinished {
-        apart: Option<u64>,
-        levels: (),
-    },
-}
-
-impl<'a> Fields<'a> {
-    fn of(row: &'a Row, takes_apart: bool) -> Self {
-        let (status, solutions, total, error) = match &row.outcome {
-            &Outcome::Counted { solutions, total } => {
-                ("complete", Some(solutions.into()), Some(total.into()), None)
-            }
-            Outcome::Big { solutions, total } => {
-                ("complete", Some(solutions.clone().into()), Some(total.clone().into()), None)
-            }
-            Outcome::TakenApart { solutions, total, apart, .. } => {
-                let status = if apart.undecided() > 0 { "undecided" } else { "complete" };
-                (status, Some((*solutions).into()), Some((*total).into()), None)
-            }
-            &Outcome::AtLeast(limit) => ("limit", Some(limit.into()), None, None),
-            Outcome::Failed(cause) => ("error", None, None, Some(cause.as_str())),
-            _ => ("incomplete", None, None, None),
-        };
-        let seconds = row.time.as_nanos().div_ceil(1000) as f64 / 1e6;
-        let apart = takes_apart.then(|| match &row.outcome {
-            Outcome::TakenApart { apart, .. } => Apart::Counted(LevelReport::new(apart, 1)),
-            &Outcome::AtLeast(limit) => Apart::Unfinished { apart: Some(limit), levels: () },
-            _ => Apart::Unfinished { apart: None, levels: () },
-        });
-        Self { name: &row.name, status, solutions, total, apart, seconds, error }
-    }
-
-    fn apart(&self) -> Option<u64> {
-        match self.apart.as_ref()? {
-            Apart::Counted(report) => Some(report.apart),
-            Apart::Unfinished { apart, .. } => *apart,
-        }
-    }
-
-    fn top_level(&self) -> Option<u32> {
-        let Some(Apart::Counted(report)) = &self.apart else { return None };
-        report.levels.keys().last().copied()
-    }
-
-    fn table_cell(&self, column: &Column) -> String {
-        match (column.value)(self) {
-            Value::Text(text) => printable(text),
-            Value::Found(Some(it)) if self.status == "limit" => format!(">= {}", grouped(it)),
-            Value::Found(it) | Value::Exact(it) => it.map_or("-".into(), grouped),
-            Value::Seconds(seconds) => format!("{seconds:.3}"),
-        }
-    }
-
-    fn csv_cell(&self, column: &Column) -> String {
-        match (column.value)(self) {
-            Value::Text(text) => inert(text).to_string(),
-            Value::Found(it) | Value::Exact(it) => it.map_or(String::new(), |it| it.to_string()),
-            Value::Seconds(seconds) => format!("{seconds:.6}"),
-        }
+/// What a table or CSV shows of `row` in `column`.
+fn cell(row: Row, column: &str, is_table: bool) -> String {
+    let text = if is_table { printable } else { inert };
+    let number = |number: Option<BigUint>, is_bound: bool| match number {
+        None => if is_table { "-" } else { "" }.into(),
+        Some(it) if !is_table => it.to_string(),
+        Some(it) => format!("{}{}", if is_bound { ">= " } else { "" }, grouped(it)),
+    };
+    let top_level = || Some(row.whole()?.apart.as_ref()?.iter().next_back()?.0.into());
+    match column {
+        "name" => text(&row.0.puzzle),
+        "status" => row.status().into(),
+        "solutions" => number(row.count().map(|it| it.solutions.clone()), row.whole().is_none()),
+        "total" => number(row.whole().map(|it| it.total.clone()), false),
+        "apart" => number(row.count().map(|_| row.0.found()), row.whole().is_none()),
+        "level" => number(top_level(), false),
+        "seconds" => format!("{:.*}", if is_table { 3 } else { 6 }, row.seconds()),
+        _ => text(row.error().unwrap_or("")),
     }
 }
 
 pub struct Printer {
     style: Style,
-    takes_apart: bool,
     has_heading: bool,
     /// Later rows are unknown, so the table's columns start roomy and only ever widen.
-    columns: Vec<Column>,
+    columns: Vec<(&'static str, usize)>,
 }
 
 impl Printer {
     pub fn new(style: Style, takes_apart: bool) -> Self {
-        let columns = COLUMNS.into_iter().filter(|it| takes_apart || !it.needs_apart).collect();
-        Self { style, takes_apart, has_heading: false, columns }
+        let is_shown = |column: &(&str, _)| takes_apart || !["apart", "level"].contains(&column.0);
+        Self { style, has_heading: false, columns: COLUMNS.into_iter().filter(is_shown).collect() }
     }
 
     /// Writes whole rows with a single call, so that a reader never sees half of one.
-    pub fn write<'a>(
-        &mut self,
-        out: &mut dyn Write,
-        rows: impl Iterator<Item = &'a Row>,
-    ) -> Result<()> {
-        let names = self.columns.iter().map(|column| String::from(column.name));
-        let heading = (!std::mem::replace(&mut self.has_heading, true)).then(|| names.collect());
-        let takes_apart = self.takes_apart;
-        let (rows, mut text) = (rows.map(|row| Fields::of(row, takes_apart)), Vec::new());
+    pub fn write(&mut self, out: &mut dyn Write, rows: &[Row]) -> Result<()> {
+        let mut text = Vec::new();
+        let written = self.format(&mut text, rows);
+        out.write_all(&text)?;
+        out.flush()?;
+        written
+    }
+
+    fn format(&mut self, text: &mut Vec<u8>, rows: &[Row]) -> Result<()> {
+        /// One very long name shifts its own row, not all that follow.
+        const WIDEST: usize = 72;
         match &mut self.style {
             Style::BFile { next } => {
-                for Fields { name, solutions, error, .. } in rows {
-                    let Some(term) = solutions else {
-                        out.write_all(&text)?;
-                        let (name, cause) = (name.into(), error.map(String::from));
-                        return Err(Gap { number: *next, name, cause }.into());
+                for Row(row) in rows {
+                    let (cause, is_error) = match &row.end {
+                        End::Failed(cause) => (cause.as_str(), true),
+                        End::Undecided => ("it ran out of memory", false),
+                        end if !end.is_complete() => ("it ran out of time", false),
+                        _ => {
+                            writeln!(
+                                text,
+                                "{} {}",
+                                std::mem::replace(next, *next + 1),
+                                row.found()
+                            )?;
+                            continue;
+                        }
                     };
-                    writeln!(text, "{next} {term}")?;
-                    *next += 1;
+                    Err(Gap {
+                        number: *next,
+                        name: row.puzzle.clone(),
+                        cause: cause.into(),
+                        is_error,
+                    })?;
                 }
             }
-            Style::Json => {
-                for row in rows {
-                    serde_json::to_writer(&mut text, &row)?;
-                    text.push(b'\n');
-                }
-            }
+            Style::Json => rows.iter().try_for_each(|row| writeln!(text, "{}", json::line(row)))?,
             Style::Csv => {
-                let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
-                let cells =
-                    |row: Fields| Vec::from_iter(self.columns.iter().map(|it| row.csv_cell(it)));
-                for line in heading.into_iter().chain(rows.map(cells)) {
-                    csv.write_record(line)?;
-                }
+                let mut csv = csv::Writer::from_writer(text);
+                self.lines(rows, false).iter().try_for_each(|line| csv.write_record(line))?;
                 csv.flush()?;
             }
             Style::Table => {
-                let cells =
-                    |row: Fields| self.columns.iter().map(|it| row.table_cell(it)).collect();
-                let lines = Vec::from_iter(heading.into_iter().chain(rows.map(cells)));
-                self.write_table(&mut text, &lines)?;
+                let lines = self.lines(rows, true);
+                for (column, cell) in lines.iter().flat_map(|line| line.iter().enumerate()) {
+                    let width = &mut self.columns[column].1;
+                    *width = cell.chars().count().min(WIDEST).max(*width);
+                }
+                let padded = |(&(name, width), cell): (&(&str, usize), &String)| match name {
+                    "name" | "status" | "error" => format!("{cell:width$}"),
+                    _ => format!("{cell:>width$}"),
+                };
+                for line in &lines {
+                    let cells = Vec::from_iter(self.columns.iter().zip(line).map(padded));
+                    writeln!(text, "{}", cells.join("  ").trim_end())?;
+                }
             }
-        }
-        out.write_all(&text)?;
-        Ok(out.flush()?)
-    }
-
-    fn write_table(&mut self, out: &mut dyn Write, lines: &[Vec<String>]) -> Result<()> {
-        /// One very long name shifts its own row, not all that follow.
-        const WIDEST: usize = 72;
-        for line in lines {
-            for (column, cell) in self.columns.iter_mut().zip(line) {
-                column.width = cell.chars().count().min(WIDEST).max(column.width);
-            }
-        }
-        let padded = |(&Column { width, value, .. }, cell): (&Column, &String)| match value(
-            &Fields::default(),
-        ) {
-            Value::Text(_) => format!("{cell:width$}"),
-            _ => format!("{cell:>width$}"),
-        };
-        for line in lines {
-            let cells = Vec::from_iter(self.columns.iter().zip(line).map(padded));
-            writeln!(out, "{}", cells.join("  ").trim_end())?;
         }
         Ok(())
+    }
+
+    /// The cells of `rows`, after the heading if that is still to come.
+    fn lines(&mut self, rows: &[Row], is_table: bool) -> Vec<Vec<String>> {
+        let is_first = !std::mem::replace(&mut self.has_heading, true);
+        let names = || self.columns.iter().map(|column| column.0);
+        let cells = |&row: &Row| names().map(|name| cell(row, name, is_table)).collect();
+        is_first
+            .then(|| names().map(String::from).collect())
+            .into_iter()
+            .chain(rows.iter().map(cells))
+            .collect()
     }
 }

@@ -2,24 +2,22 @@
 
 use std::io::{self, Write};
 
-use quader_engine::family::{Recurrence, Totals};
-use quader_engine::{BigUint, Row};
-use serde_json::value::RawValue;
+use quader_engine::{Count, Recurrences, Summary, json};
 
 use super::Style;
 use crate::process::exit;
 use crate::render::labels::counted;
 use crate::render::table::grouped;
 
-pub fn totals(totals: &Totals) -> String {
+pub fn totals(totals: &Summary, count: &Count) -> String {
     let at_least = if totals.inexact > 0 { "at least " } else { "" };
     format!(
         "total: {}, {} solvable, {} unique; {at_least}{}, {at_least}{}",
         counted(totals.rows, "puzzle"),
         grouped(totals.solvable),
         grouped(totals.unique),
-        counted(totals.solutions.clone(), "solution"),
-        counted(totals.total.clone(), "packing"),
+        counted(count.solutions.clone(), "solution"),
+        counted(count.total.clone(), "packing"),
     )
 }
 
@@ -33,73 +31,22 @@ pub fn write_line(style: Style, line: &str, out: &mut dyn Write) -> io::Result<(
     Ok(())
 }
 
-/// The solutions and the totals of the rows, up to the first that has no exact count.
-#[derive(Default)]
-pub struct Sequences {
-    terms: [Vec<BigUint>; 2],
-    has_ended: bool,
-}
-
-#[derive(serde::Serialize)]
-struct JsonRecurrence {
-    coefficients: Vec<Box<RawValue>>,
-    from: u64,
-    confirmed_by: usize,
-}
-
-#[derive(serde::Serialize)]
-struct JsonRecurrences {
-    solutions_recurrence: Option<JsonRecurrence>,
-    total_recurrence: Option<JsonRecurrence>,
-}
-
-impl Sequences {
-    pub fn add(&mut self, row: &Row) {
-        match row.outcome.counts().filter(|_| !self.has_ended) {
-            Some((solutions, total)) => {
-                self.terms[0].push(solutions);
-                self.terms[1].push(total);
-            }
-            None => self.has_ended = true,
-        }
+pub fn write_recurrences(found: &Recurrences, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    if let Style::Json = style {
+        return writeln!(out, "{}", json::line(found));
     }
-
-    /// `offset` is the number of the first row.
-    pub fn write_recurrences(
-        &self,
-        style: Style,
-        offset: u32,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let found = self.terms.each_ref().map(|terms| Recurrence::find(terms, offset));
-        if let Style::Json = style {
-            let json = |it: Recurrence| {
-                let digits = it.coefficients.iter().map(|it| RawValue::from_string(it.to_string()));
-                let coefficients = digits.flatten().collect();
-                JsonRecurrence { coefficients, from: it.from, confirmed_by: it.confirmed_by }
-            };
-            let [solutions_recurrence, total_recurrence] = found.map(|it| it.map(json));
-            serde_json::to_writer(
-                &mut *out,
-                &JsonRecurrences { solutions_recurrence, total_recurrence },
-            )?;
-            return writeln!(out);
-        }
-        let is_one = self.terms[0] == self.terms[1] || matches!(style, Style::BFile { .. });
-        for (name, found) in
-            ["solutions", "packings"].into_iter().zip(found).take(2 - usize::from(is_one))
-        {
-            let words = match found {
-                Some(it) => {
-                    format!("{it}, confirmed by {}", counted(it.confirmed_by, "further term"))
-                }
-                None => format!(
-                    "no linear recurrence is confirmed by {}",
-                    counted(self.terms[0].len(), "term")
-                ),
-            };
-            write_line(style, &format!("{name}: {words}"), out)?;
-        }
-        Ok(())
+    let both = [("solutions", &found.solutions_recurrence), ("packings", &found.total_recurrence)];
+    let has_total = found.has_total && !matches!(style, Style::BFile { .. });
+    for (name, recurrence) in both.into_iter().take(1 + usize::from(has_total)) {
+        let why = if found.is_too_short { "; the range is too short for these pieces" } else { "" };
+        let words = match recurrence {
+            Some(it) => format!("{it}, confirmed by {}", counted(it.confirmed_by, "further term")),
+            None => format!(
+                "no linear recurrence is confirmed by {}{why}",
+                counted(found.terms, "term")
+            ),
+        };
+        write_line(style, &format!("{name}: {words}"), out)?;
     }
+    Ok(())
 }

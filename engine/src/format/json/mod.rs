@@ -4,7 +4,10 @@ mod form;
 mod read;
 pub(super) mod records;
 mod shape;
+mod solution;
 mod write;
+
+pub use solution::SolutionLines;
 
 pub(super) use read::{Open, Reader};
 pub use write::write_json;

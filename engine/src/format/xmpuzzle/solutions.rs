@@ -18,14 +18,14 @@ use crate::format::WriteError;
 use crate::grid::{Frame, Grid, Turn};
 use crate::{Cell, Colour, Packing, Piece, PieceCell, Puzzle};
 
-#[cfg(feature = "files")]
+#[cfg(feature = "native")]
 use {std::fs::File as Spool, tempfile::tempfile as spool};
 
 /// Without files, the solutions wait in memory.
-#[cfg(not(feature = "files"))]
+#[cfg(not(feature = "native"))]
 type Spool = io::Cursor<Vec<u8>>;
 
-#[cfg(not(feature = "files"))]
+#[cfg(not(feature = "native"))]
 fn spool() -> io::Result<Spool> {
     Ok(Spool::default())
 }

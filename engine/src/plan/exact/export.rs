@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use quader_search::Paint;
 
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::plan::placements::Placements;
 use crate::puzzle::{ExactCover, Puzzle, limits};
 
 /// The exact cover with one solution for each packing of a valid `puzzle`, or why there is none.
-pub(crate) fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
-    let placements = Placements::new(puzzle, &Cancel::new()).map_err(|error| error.to_string())?;
+pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
+    let placements =
+        Placements::new(puzzle, u64::MAX, &Cancel::new()).map_err(|error| error.to_string())?;
     let cover = &placements.cover;
     if let Some(piece) = cover.counted_piece() {
         return Err(match puzzle.pieces.get(piece) {

@@ -12,10 +12,10 @@ use super::chooser::Chooser;
 use super::equal;
 use super::group::TargetGroup;
 use super::placements::{Placements, within_limits};
-use crate::cancel::Cancel;
+use crate::Cancel;
 use crate::error::Error;
 use crate::options::{Kernel, Options};
-pub(crate) use export::to_exact_cover;
+pub use export::to_exact_cover;
 pub(super) use import::{obstacle, placements};
 
 /// Below this many nanoseconds, asking the other kernels takes longer than it can save.
@@ -25,7 +25,7 @@ const BRIEF: u128 = 5_000_000;
 pub(super) fn check(cover: &Cover, options: &Options) -> Result<(), Error> {
     let kernel = options.kernel;
     let refusal = match kernel {
-        _ if options.take_apart => "an exact cover has no shapes to take apart".into(),
+        _ if options.apart_from().is_some() => "an exact cover has no shapes to take apart".into(),
         Kernel::Auto | Kernel::Bitset => return Ok(()),
         _ if cover.paint_count() > 0 => format!("the {kernel} kernel needs items with no colours"),
         _ if within_limits(cover).is_err() => format!("the {kernel} kernel needs fewer options"),

@@ -10,20 +10,19 @@ use num_bigint::BigUint;
 use quader_search::kernel::SPARSE;
 use quader_search::{Cover, Part, Quota, RowId, Work, split};
 
-use super::Plan;
 use super::burnside::{self, Term};
 use super::choice::Choice;
 use super::chooser::Chooser;
 use super::group::Element;
 use super::regions::first_hole;
-use crate::cancel::Cancel;
+use super::{Picker, Plan, Search};
+use crate::Cancel;
 use crate::error::Error;
 use crate::options::Symmetry;
 use subgroups::Subgroup;
 
 /// The solutions that have the same symmetry, up to the way in which they are held.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SymmetryClass {
     /// The number of the target's symmetries that map such a packing onto itself; 1 for none.
     pub order: u32,
@@ -46,10 +45,23 @@ pub(crate) struct Symmetric<'a> {
 }
 
 /// The work of listing the symmetric solutions.
-pub(crate) struct Lists {
-    pub work: Work,
+pub(crate) struct Lists<'a> {
+    symmetric: Symmetric<'a>,
+    work: Work,
     /// For each part its subgroup, and one placement of each of its rows.
     origins: Vec<(usize, Vec<RowId>)>,
+}
+
+impl Search for Lists<'_> {
+    fn work(&self) -> &Work {
+        &self.work
+    }
+
+    fn picker(&self, part: usize) -> Picker<'_> {
+        Box::new(move |rows, show| {
+            self.symmetric.pick(self, part, rows).iter().for_each(|it| show(it))
+        })
+    }
 }
 
 impl<'a> Symmetric<'a> {
@@ -126,7 +138,7 @@ impl<'a> Symmetric<'a> {
                 let chooser = Chooser { placements, group, term, merges: true, cancel };
                 let choice =
                     Choice { parts: chooser.best(options.kernel.method()).parts, divisor: 1 };
-                counts[index] = count(&choice.split(split::wanted(&choice.parts), cancel))?;
+                counts[index] = count(&choice.work(cancel))?;
             }
         }
         Ok(counts)
@@ -142,7 +154,7 @@ impl<'a> Symmetric<'a> {
         counts
     }
 
-    pub fn lists(&self, cancel: &Cancel) -> Lists {
+    pub fn lists(self, cancel: &Cancel) -> Lists<'a> {
         /// Enough to keep the workers busy.
         const UNITS: usize = 256;
         let keeps_all = self.plan.options.symmetry == Symmetry::None;
@@ -168,11 +180,11 @@ impl<'a> Symmetric<'a> {
         let (parts, origins): (Vec<_>, _) =
             (1..self.subgroups.len()).rev().filter(is_needed).filter_map(part).unzip();
         let units = split::split(&parts, UNITS, cancel);
-        Lists { work: Work::new(parts, 1, units), origins }
+        Lists { work: Work::new(parts, 1, units), origins, symmetric: self }
     }
 
     /// The `rows` of a part as rows of the whole puzzle, if this packing is to stand for its solution.
-    pub fn pick(&self, lists: &Lists, part: usize, rows: &[RowId]) -> Option<Vec<RowId>> {
+    fn pick(&self, lists: &Lists, part: usize, rows: &[RowId]) -> Option<Vec<RowId>> {
         let (Plan { placements, group, options, .. }, (index, firsts)) =
             (self.plan, &lists.origins[part]);
         let (subgroup, generators) = (&self.subgroups[*index], self.generators(*index));

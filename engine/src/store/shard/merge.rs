@@ -2,66 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
+use quader_search::Sums;
 use serde_json::Value;
 
-use super::result::Stored;
+use super::result::ShardResult;
 use crate::apart::Levels;
-use crate::options::Symmetry;
-use crate::run::ledger::saturated;
-use crate::store::journal::contrast;
-use quader_search::Sums;
+use crate::store::contrast;
+use crate::{Answer, Count, End, Options};
 
-/// Collects the results of [`Plan::count_shard`](crate::Plan::count_shard).
-///
-/// ```
-/// use quader_engine::{Cancel, Merge, Options, Plan, Shard, Workers, builtin};
-///
-/// let soma = builtin::puzzle("soma").ok_or("no such puzzle")?;
-/// let (workers, mut merge) = (Workers::unpinned(1)?, Merge::new());
-/// for index in 0..3 {
-///     let plan = Plan::new(&soma, &Options::default())?;
-///     let result = plan.count_shard(Shard::new(index, 3)?, None, &workers, &Cancel::new(), |_| {})?;
-///     merge.add(&format!("shard {index}"), result.ok_or("cancelled")?.to_string().as_bytes());
-/// }
-/// assert_eq!(merge.finish()?.solutions, 240);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// Collects the results of the [shards](crate::Counting::shard) of a count.
 #[derive(Debug, Default)]
 pub struct Merge {
     /// Each with where it was read.
-    results: Vec<(String, Stored)>,
+    results: Vec<(String, ShardResult)>,
     faults: Vec<String>,
-}
-
-/// The complete count that all its shards add up to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Merged {
-    /// The puzzle's name.
-    pub puzzle: String,
-    /// The packings that differ under `symmetry`.
-    pub solutions: u128,
-    /// All packings.
-    pub total: u128,
-    /// The solutions, of any size after [`Merge::finish_unbounded`].
-    pub big_solutions: BigUint,
-    /// The total, likewise.
-    pub big_total: BigUint,
-    /// The solutions that come apart, if the shards took them apart.
-    pub apart: Option<Levels>,
-    /// The lowest level that counts towards `apart`.
-    pub min_level: u32,
-    /// Which packings counted as one solution.
-    pub symmetry: Symmetry,
-    /// The number of shards.
-    pub shards: u32,
-    /// The shards that were given more than once. Each counts once.
-    pub repeated: Vec<u32>,
-    /// The states that the kernels looked at.
-    pub nodes: u64,
-    /// The time of all shards' workers, added up.
-    pub worker_seconds: f64,
 }
 
 /// Why shard results are not one complete count: a line for each fault.
@@ -95,7 +49,7 @@ impl Merge {
                 Err(error) => return self.faults.push(format!("{name}: not valid JSON: {error}")),
             };
             for item in items {
-                match Stored::read(item) {
+                match ShardResult::read(item) {
                     Ok(result) => self.results.push((place.clone(), result)),
                     Err(cause) => return self.faults.push(format!("{place}: {cause}")),
                 }
@@ -106,24 +60,11 @@ impl Merge {
         }
     }
 
-    /// Adds the results up.
-    ///
-    /// # Errors
-    /// If any shard is missing, damaged, of another count, or given with two different results;
-    /// or if the count does not fit 128 bits.
-    pub fn finish(self) -> Result<Merged, MergeError> {
-        self.add_up(false)
-    }
-
-    /// Like [`finish`](Self::finish), for counts of any size. The 128-bit fields stop at `u128::MAX`.
+    /// Adds the results up. Also gives the shards that came more than once; each counts once.
     ///
     /// # Errors
     /// If any shard is missing, damaged, of another count, or given with two different results.
-    pub fn finish_unbounded(self) -> Result<Merged, MergeError> {
-        self.add_up(true)
-    }
-
-    fn add_up(self, unbounded: bool) -> Result<Merged, MergeError> {
+    pub fn finish(self) -> Result<(Answer, Vec<u32>), MergeError> {
         let Self { results, mut faults } = self;
         let refuse = |faults: Vec<String>| MergeError(faults.iter().map(|it| plain(it)).collect());
         let Some(model) = commonest(&results) else {
@@ -131,7 +72,7 @@ impl Merge {
             return Err(refuse(faults));
         };
         let (job, mut repeated) = (model.job(), Vec::new());
-        let mut shards: BTreeMap<u32, &(String, Stored)> = BTreeMap::new();
+        let mut shards: BTreeMap<u32, &(String, ShardResult)> = BTreeMap::new();
         for entry @ (place, result) in &results {
             if !result.is_intact() {
                 faults.push(format!("{place}: damaged: it does not match its checksum"));
@@ -141,7 +82,13 @@ impl Merge {
                 faults.push(format!("{place}: foreign: made {}", contrast(name, &its, ours)));
             } else if let Some((first_place, first)) = shards.get(&result.shard) {
                 repeated.push(result.shard);
-                if first.part != result.part || first.take_apart != result.take_apart {
+                // A shard may have been counted again with more memory.
+                let [old, new] = [first, result].map(ShardResult::undecided);
+                if first.part == result.part && new < old {
+                    shards.insert(result.shard, entry);
+                } else if first.part != result.part
+                    || new == old && first.take_apart != result.take_apart
+                {
                     let shard = result.shard;
                     faults.push(format!("{place}: conflicts with {first_place} on shard {shard}"));
                 }
@@ -161,9 +108,6 @@ impl Merge {
         let all = || shards.values().map(|(_, result)| result);
         let mut sums = Sums::default();
         all().for_each(|result| sums.add(&result.part));
-        if !unbounded && !sums.is_small() {
-            return Err(refuse(vec![crate::Error::Overflow.to_string()]));
-        }
         if !sums.is_whole(model.divisor) {
             return Err(refuse(vec!["their sum is impossible, so one was miscounted".into()]));
         }
@@ -173,25 +117,22 @@ impl Merge {
         added.ok_or_else(|| refuse(vec![crate::Error::Overflow.to_string()]))?;
         repeated.sort_unstable();
         repeated.dedup();
-        Ok(Merged {
-            puzzle: plain(&model.puzzle),
-            solutions: saturated(&sums.solutions(model.divisor)),
-            total: saturated(&sums.total),
-            big_solutions: sums.solutions(model.divisor),
-            big_total: sums.total,
-            apart: model.take_apart.as_ref().map(|_| levels),
-            min_level: model.take_apart.as_ref().map_or(1, |part| part.min_level),
-            symmetry: model.symmetry,
-            shards: model.shards,
-            repeated,
-            nodes: all().fold(0, |sum, result| sum.saturating_add(result.nodes)),
-            worker_seconds: all().map(|result| result.worker_seconds).sum(),
-        })
+        let min_level = model.take_apart.as_ref().map_or(1, |part| part.min_level);
+        let (symmetry, kernel) = (model.symmetry, model.kernel);
+        let options = Options { symmetry, kernel, min_level, ..Options::default() };
+        let mut answer = Answer::new(&plain(&model.puzzle), &options, End::Complete);
+        let apart = model.take_apart.as_ref().map(|_| levels);
+        answer.count = Count { solutions: sums.solutions(model.divisor), total: sums.total, apart };
+        answer.end = answer.count.end();
+        answer.effort.shards = Some(model.shards);
+        answer.effort.nodes = all().fold(0, |sum, result| sum.saturating_add(result.nodes));
+        answer.effort.time = crate::query::duration(all().map(|it| it.worker_seconds).sum());
+        Ok((answer, repeated))
     }
 }
 
 /// The first result of the count that most results belong to.
-fn commonest(results: &[(String, Stored)]) -> Option<&Stored> {
+fn commonest(results: &[(String, ShardResult)]) -> Option<&ShardResult> {
     let mut votes = BTreeMap::new();
     results.iter().for_each(|(_, result)| *votes.entry(result.job()).or_insert(0_usize) += 1);
     results.iter().rev().map(|(_, result)| result).max_by_key(|result| votes[&result.job()])

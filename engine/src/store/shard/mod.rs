@@ -8,9 +8,9 @@ use std::str::FromStr;
 
 use quader_search::{Part, Work, split};
 
-use crate::cancel::Cancel;
-use crate::plan::Plan;
-pub use merge::{Merge, MergeError, Merged};
+use crate::Cancel;
+use crate::plan::Choice;
+pub use merge::{Merge, MergeError};
 pub use result::ShardResult;
 
 /// A few units are twenty times the mean, so a shard needs thousands to even out.
@@ -23,7 +23,8 @@ const LEAST_UNIT_NANOS: u128 = 250_000;
 const MOST_UNITS: u128 = 1 << 20;
 
 /// One of several even shares of a count, written `I/N` with `I` from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "[u32; 2]", into = "[u32; 2]")]
 pub struct Shard {
     index: u32,
     count: u32,
@@ -32,7 +33,6 @@ pub struct Shard {
 /// Numbers or text that name no shard.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected I/N such as 0/8, with I from 0 to N-1 and N at most {}", Shard::LIMIT)]
-#[non_exhaustive]
 pub struct InvalidShard;
 
 impl Shard {
@@ -47,15 +47,15 @@ impl Shard {
         (index < count && count <= Self::LIMIT).then_some(Self { index, count }).ok_or(InvalidShard)
     }
 
-    /// The work of `plan`, split finely enough for all shards.
-    pub(super) fn work_of_all(self, plan: &Plan, cancel: &Cancel) -> Work {
-        if plan.options.take_apart {
-            let work = plan.work(cancel);
-            let wanted = (APART_UNITS_EACH * self.count as usize).min(MOST_UNITS as usize);
-            let units = split::split(work.parts(), wanted.max(work.units().len()), cancel);
-            return Work::new(work.parts().to_vec(), work.divisor(), units);
-        }
-        let choice = plan.choice(cancel);
+    /// The work of a listing, split finely enough for all shards.
+    pub(super) fn split_listed(self, work: &Work, cancel: &Cancel) -> Work {
+        let wanted = (APART_UNITS_EACH * self.count as usize).min(MOST_UNITS as usize);
+        let units = split::split(work.parts(), wanted.max(work.units().len()), cancel);
+        Work::new(work.parts().to_vec(), work.divisor(), units)
+    }
+
+    /// The same for a count.
+    pub(super) fn split_counted(self, choice: &Choice, cancel: &Cancel) -> Work {
         let (nanos, count) = (Part::nanos_of(&choice.parts), u128::from(self.count));
         let for_balance = (UNITS_EACH * count).min(nanos / LEAST_UNIT_NANOS).min(MOST_UNITS);
         choice.split(split::wanted(&choice.parts).max(for_balance as usize), cancel)
@@ -63,6 +63,20 @@ impl Shard {
 
     pub(super) fn share_of(self, all: &Work) -> Work {
         all.shard(self.index as usize, self.count as usize)
+    }
+}
+
+impl TryFrom<[u32; 2]> for Shard {
+    type Error = InvalidShard;
+
+    fn try_from([index, count]: [u32; 2]) -> Result<Self, InvalidShard> {
+        Self::new(index, count)
+    }
+}
+
+impl From<Shard> for [u32; 2] {
+    fn from(shard: Shard) -> Self {
+        [shard.index, shard.count]
     }
 }
 

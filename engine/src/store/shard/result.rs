@@ -1,13 +1,10 @@
 //! The stored result of one shard.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Shard;
 use crate::apart::Levels;
-use crate::error::Error;
 use crate::options::{Kernel, Symmetry};
 use crate::plan::Plan;
 use crate::run::ledger::Ledger;
@@ -17,48 +14,39 @@ use quader_search::Sums;
 const FORMAT: &str = "quader shard";
 const VERSION: u64 = 1;
 
-/// What a finished shard adds to a count. It displays as the line of JSON that a
-/// [`Merge`](super::Merge) reads.
-#[derive(Clone, Debug)]
-pub struct ShardResult(Stored);
-
-/// It has no `solutions` and no `total` at the top, so no script takes it for a count.
+/// What a finished shard adds to a count, as the JSON that a [`Merge`](super::Merge) reads. It has
+/// no `solutions` and no `total` at the top, so no script takes it for a count.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Stored {
+pub struct ShardResult {
     format: String,
     version: u64,
-    pub puzzle: String,
-    pub shard: u32,
-    pub shards: u32,
-    pub symmetry: Symmetry,
-    pub kernel: Kernel,
+    pub(super) puzzle: String,
+    pub(super) shard: u32,
+    pub(super) shards: u32,
+    pub(super) symmetry: Symmetry,
+    pub(super) kernel: Kernel,
     puzzle_id: String,
     plan_id: String,
-    pub divisor: u64,
-    pub part: Sums,
+    pub(super) divisor: u64,
+    pub(super) part: Sums,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub take_apart: Option<TakenApart>,
-    pub nodes: u64,
-    pub worker_seconds: f64,
+    pub(super) take_apart: Option<TakenApart>,
+    pub(super) nodes: u64,
+    pub(super) worker_seconds: f64,
     check: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct TakenApart {
-    pub min_level: u32,
+    pub(super) min_level: u32,
     #[serde(flatten)]
-    pub levels: Levels,
+    pub(super) levels: Levels,
 }
 
 impl ShardResult {
-    pub(crate) fn new(
-        plan: &Plan,
-        ledger: &Ledger,
-        plan_id: &str,
-        shard: Shard,
-    ) -> Result<Self, Error> {
-        let all = ledger.bounded(plan)?;
-        let mut stored = Stored {
+    pub(crate) fn new(plan: &Plan, ledger: &Ledger, plan_id: &str, shard: Shard) -> Self {
+        let all = ledger.all();
+        let mut stored = Self {
             format: FORMAT.into(),
             version: VERSION,
             puzzle: plan.puzzle.name.clone(),
@@ -79,18 +67,10 @@ impl ShardResult {
             check: String::new(),
         };
         stored.check = stored.checksum();
-        Ok(Self(stored))
+        stored
     }
-}
 
-impl fmt::Display for ShardResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(&self.0).map_err(|_| fmt::Error)?)
-    }
-}
-
-impl Stored {
-    pub fn read(value: Value) -> Result<Self, String> {
+    pub(super) fn read(value: Value) -> Result<Self, String> {
         if value["format"] != FORMAT {
             return Err("not a shard result, as `quader count --shard` prints it".into());
         }
@@ -108,7 +88,7 @@ impl Stored {
     }
 
     /// What all shards of one count have in common, the likeliest cause of a difference first.
-    pub fn job(&self) -> [(&'static str, String); 6] {
+    pub(super) fn job(&self) -> [(&'static str, String); 6] {
         [
             (
                 "command",
@@ -122,7 +102,11 @@ impl Stored {
         ]
     }
 
-    pub fn is_intact(&self) -> bool {
+    pub(super) fn undecided(&self) -> u64 {
+        self.take_apart.as_ref().map_or(0, |it| it.levels.undecided())
+    }
+
+    pub(super) fn is_intact(&self) -> bool {
         self.check == self.checksum()
     }
 

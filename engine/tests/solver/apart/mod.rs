@@ -7,9 +7,7 @@ use std::collections::BTreeSet;
 
 use plain::{Assembly, CUBES, PRISMS, Slides, subset, subsets};
 use quader_engine::apart::{TakeApart, Verdict, build_order};
-use quader_engine::{
-    Cancel, Cell, Grid, Group, Options, Packing, Piece, Placed, Plan, Puzzle, Target, builtin,
-};
+use quader_engine::{Cell, Grid, Group, Packing, Piece, Placed, Puzzle, Target, builtin};
 use rand::prelude::*;
 use rand_pcg::Pcg64;
 
@@ -229,12 +227,14 @@ fn groups_excuse_stuck_parts_within_their_numbers_of_copies() {
     let judge = |shells: &[(u32, Option<u32>)], cubes: &[(u32, Option<u32>)]| {
         let mut puzzle = puzzle_of(&cells_of(&one));
         for (piece, groups) in puzzle.pieces.iter_mut().zip([shells, cubes]) {
+            piece.max = 2;
             piece.groups = groups.iter().map(|&(id, copies)| Group::new(id, copies)).collect();
         }
         TakeApart::new(&puzzle).unwrap()
     };
     let (first, second, either) = ([(1, None)], [(2, None)], [(1, Some(1)), (2, Some(1))]);
-    let cases: [(&[_], &[_], bool); 7] = [
+    let cases: [(&[_], &[_], bool); 8] = [
+        (&[(1, Some(1))], &first, false),
         (&[], &[], false),
         (&first, &[], false),
         (&first, &first, true),
@@ -273,9 +273,8 @@ fn overlapping_and_foreign_packings_are_refused() {
 #[test]
 fn the_first_ct_solutions_can_be_built_piece_by_piece() {
     let ct = builtin::puzzle("ct").unwrap();
-    let solutions =
-        Plan::new(&ct, &Options::default()).unwrap().solutions(1, &Cancel::new()).unwrap();
-    let sound = solutions.take(100).filter(|packing| check_order(&CUBES, &ct, packing));
+    let solutions = crate::start_of_list(&ct, 100).into_iter();
+    let sound = solutions.filter(|packing| check_order(&CUBES, &ct, packing));
     assert_eq!(sound.count(), 100);
 }
 

@@ -14,13 +14,30 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 pub(crate) use portable::Portable;
 
-/// A set of CPU instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Isa {
-    Portable,
-    Avx2,
-    Avx512,
-    Neon,
+crate::named_values! {
+    /// A set of CPU instructions.
+    Isa {
+        /// What every CPU of the architecture has.
+        Portable = "portable",
+        /// AVX2, with BMI and POPCNT.
+        Avx2 = "avx2",
+        /// AVX-512 F and VL, on top of `Avx2`.
+        Avx512 = "avx512",
+        /// NEON, on 64-bit Arm.
+        Neon = "neon",
+    }
+}
+
+impl Isa {
+    /// The sets that this CPU and this build can run, the slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|isa| isa.is_available())
+    }
+
+    /// The fastest of those.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
 }
 
 /// 512 bits in memory, on a cache line of their own.

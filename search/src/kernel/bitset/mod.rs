@@ -153,7 +153,7 @@ impl<S: Simd> Walker<S> {
         vectorised!(self.simd, {
             let (mut forks, mut states) = (Vec::<Fork>::new(), Vec::new());
             let (mut waiting, mut spared) = (Vec::new(), Vec::new());
-            while !trace.cancel.is_cancelled() {
+            while !trace.cancel.glance() {
                 let (depth, nodes_before) = (trace.path.len(), trace.tally.nodes);
                 let mut row = None;
                 match table.tightest(&state) {

@@ -63,7 +63,7 @@ impl<S: Simd, const W: usize> Narrow<S, W> {
     #[inline(never)]
     fn search(&self, open: u64, live: &Cells<W>, tightest: usize, trace: &mut Trace) {
         vectorised!(self.simd, {
-            if trace.cancel.is_cancelled() {
+            if trace.cancel.glance() {
                 return;
             }
             let mut choices = *live & self.columns[tightest % 64];

@@ -132,7 +132,7 @@ impl Classic {
         let code = usize::from(self.tables.code(state as u32));
         let short = self.lists[0][code].iter().map(|&placement| (placement, 0));
         for (placement, far) in short.chain(self.longest[code].iter().copied()) {
-            if state & placement == 0 && fifth & far == 0 && !walk.cancel.is_cancelled() {
+            if state & placement == 0 && fifth & far == 0 && !walk.cancel.glance() {
                 self.first(state | placement, fifth | far, walk);
             }
         }
@@ -143,7 +143,7 @@ impl Classic {
         if state & LAYER_MASK == LAYER_MASK {
             let next = advance(state, LAYER_MASK);
             return match L {
-                1 if walk.cancel.is_cancelled() => {}
+                1 if walk.cancel.glance() => {}
                 1 => self.layer::<2>(next, walk),
                 2 => self.layer::<3>(next, walk),
                 3 => self.layer::<4>(next, walk),

@@ -280,7 +280,7 @@ impl<'a, S: Simd, const W: usize, const WIDE: bool> Sparse<'a, S, W, WIDE> {
         branch: Branch,
         context: &mut Context,
     ) -> Result<(), Halt> {
-        if context.cancel.is_cancelled() {
+        if context.cancel.glance() {
             return Err(Halt::Cancelled);
         }
         if matches!(branch, Branch::Extras) && self.open_cells() <= self.holes {

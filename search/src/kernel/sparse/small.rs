@@ -104,7 +104,7 @@ impl<S: Simd> Small<S> {
                 return;
             }
         }
-        if !cancel.is_cancelled() {
+        if !cancel.glance() {
             self.search(open, live, tally, cancel);
         }
     }

@@ -1,0 +1,98 @@
+//! Solutions as lines of JSON.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{Cell, Placed, Puzzle, Solution};
+
+const VERSION: u32 = 1;
+/// Bounds the memory for puzzles with very many placements.
+const MOST_KEPT_BYTES: usize = 2 << 20;
+
+/// Makes the lines. Most placements recur in thousands of solutions, so their text is kept.
+pub struct SolutionLines<'a> {
+    puzzle: &'a Puzzle,
+    line: String,
+    kept: FxHashMap<Placed, String>,
+    kept_bytes: usize,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum JsonPlaced<'a> {
+    Piece { piece: usize, name: &'a str, cells: &'a [Cell] },
+    Option { option: usize, items: Vec<&'a str> },
+}
+
+#[derive(Serialize)]
+struct JsonMove<'a> {
+    pieces: &'a [usize],
+    step: Cell,
+    distance: Option<u32>,
+    part: &'a [usize],
+}
+
+impl<'a> SolutionLines<'a> {
+    /// For solutions of `puzzle`.
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self { puzzle, line: String::new(), kept: FxHashMap::default(), kept_bytes: 0 }
+    }
+
+    /// The line of one solution, without its end. Moves and locks name pieces by their place in it.
+    pub fn line(&mut self, Solution { number, packing, separation, lock }: Solution) -> &str {
+        self.line.clear();
+        let key = if self.puzzle.exact_cover.is_some() { "options" } else { "pieces" };
+        _ = write!(self.line, r#"{{"version":{VERSION},"solution":{number},"{key}":["#);
+        for (index, placed) in packing.placed.into_iter().enumerate() {
+            self.line.extend((index > 0).then_some(','));
+            self.add_piece(placed);
+        }
+        self.line.push(']');
+        if let Some(separation) = separation {
+            let moves = separation.all_moves().map(|(part, it)| JsonMove {
+                pieces: &it.pieces,
+                step: it.step,
+                distance: it.distance,
+                part: &part.pieces,
+            });
+            let (level, all) = (separation.level(), json!(separation.level_string()));
+            let moves = text(&Vec::from_iter(moves));
+            _ = write!(self.line, r#","level":{level},"level_string":{all},"moves":{moves}"#);
+        }
+        if let Some(lock) = lock {
+            let (pieces, smallest) = (text(&lock.pieces), lock.smallest);
+            _ = write!(self.line, r#","lock":{pieces},"lock_is_smallest":{smallest}"#);
+        }
+        self.line.push('}');
+        &self.line
+    }
+
+    fn add_piece(&mut self, placed: Placed) {
+        if let Some(text) = self.kept.get(&placed) {
+            return self.line.push_str(text);
+        }
+        let Placed { piece, ref cells } = placed;
+        let text = match self.puzzle.exact_cover.as_ref().map(|it| it.option(piece).to_string()) {
+            Some(items) => {
+                text(&JsonPlaced::Option { option: piece, items: items.split(' ').collect() })
+            }
+            None => {
+                text(&JsonPlaced::Piece { piece, name: &self.puzzle.pieces[piece].name, cells })
+            }
+        };
+        self.line.push_str(&text);
+        if self.kept_bytes > MOST_KEPT_BYTES {
+            self.kept.clear();
+            self.kept_bytes = 0;
+        }
+        self.kept_bytes += 2 * text.capacity();
+        self.kept.insert(placed, text);
+    }
+}
+
+fn text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it has no map")
+}

@@ -1,0 +1,193 @@
+//! Lists a plan's solutions, in an order that does not depend on the host.
+
+use std::time::Duration;
+
+use quader_search::{Halt, Jobs, RowId, Worker};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
+
+use super::scout::{Rival, Scout};
+use crate::apart::{Levels, TakeApart};
+use crate::error::{Error, Result};
+use crate::plan::{Distinct, Listed, Plan, Search, Symmetric};
+use crate::run::Context;
+use crate::run::examine::Examiners;
+use crate::run::executor::{Delivery, Outbox, Tasks};
+use crate::{Answer, Cancel, End, Listing, Only, Solution};
+
+/// With a seed, the solutions are shuffled in groups with this many cells in all.
+const SHUFFLED_CELLS: usize = 1 << 20;
+/// The most bytes that a job may be ahead of the reader. Some kernels give thousands of solutions at once.
+const MOST_AHEAD: u64 = 4 << 20;
+
+/// What a job sends.
+enum Found {
+    /// The reader makes the packing: memory that one thread takes and another frees is slow.
+    Rows(Box<[RowId]>),
+    /// Most solutions are not wanted, and a message for each would make the workers wait.
+    Judged(Box<(Judged, Option<Solution>)>),
+}
+
+/// The solutions that a job has taken apart since its last message.
+#[derive(Default)]
+struct Judged {
+    solutions: u64,
+    levels: Levels,
+}
+
+/// Gives each solution to `show`, until that returns false.
+pub(crate) fn list(
+    context: Context,
+    plan: &Plan,
+    goal: &Listing,
+    show: &mut dyn FnMut(Solution) -> bool,
+) -> Result<Answer> {
+    let takes_apart = plan.options.apart_from().is_some();
+    if goal.only == Only::Symmetric {
+        plan.puzzle.require_shapes()?;
+    }
+    if goal.seed.is_some() && (takes_apart || goal.only != Only::All) {
+        return Err(Error::Unsupported("only a plain listing comes in a random order".into()));
+    }
+    let stop = context.cancel.child();
+    let context = &context.after(plan).with(&stop);
+    let mut answer = plan.answer(&[], context);
+    let (mut seen, mut listed, mut is_enough) = (0, 0, goal.limit == Some(0));
+    let mut give = |passed: u64, solution: Option<Solution>| {
+        if !is_enough && !stop.glance() {
+            seen += passed;
+            if let Some(solution) = solution {
+                listed += 1;
+                is_enough =
+                    !show(Solution { number: seen, ..solution }) || Some(listed) == goal.limit;
+            }
+        }
+        is_enough.then(|| stop.cancel());
+    };
+    let plain = |rows: &[RowId]| Some(Solution::new(plan.packing(rows)));
+
+    let (mut earlier, mut has_all) = (Listed::default(), plan.obstacle.is_some());
+    if (goal.limit.is_some() || goal.seed.is_some()) && goal.only == Only::All && !takes_apart {
+        let mut scout = Scout::new(plan, Rival::Listing, goal.seed);
+        while let Some(rows) = scout.next(plan, &stop) {
+            give(1, plain(&rows));
+        }
+        (earlier, has_all) = (scout.listed, scout.has_all);
+    }
+    let mut levels = Levels::default();
+    if !has_all && !stop.is_cancelled() {
+        let search: &dyn Search = match goal.only {
+            Only::Symmetric => &Symmetric::new(plan).lists(&stop),
+            _ => &Distinct::new(plan, &stop),
+        };
+        answer.effort = plan.answer(search.work().parts(), context).effort;
+        let (mut random, mut group) = (goal.seed.map(Pcg32::seed_from_u64), Vec::new());
+        let size = random.as_ref().map_or(1, |_| SHUFFLED_CELLS / plan.cover().cell_count().max(1));
+        let mut empty = |group: &mut Vec<Box<[RowId]>>, give: &mut dyn FnMut(u64, _)| {
+            random.iter_mut().for_each(|random| group.shuffle(random));
+            group.drain(..).for_each(|rows| give(1, plain(&rows)));
+        };
+        search_all(context, plan, search, goal.only, &mut |found| {
+            match found {
+                Found::Rows(rows) => group.extend((!earlier.has(plan, &rows)).then_some(rows)),
+                Found::Judged(judged) => {
+                    levels.add(&judged.0.levels).ok_or(Error::Overflow)?;
+                    give(judged.0.solutions, judged.1);
+                }
+            }
+            if group.len() >= size {
+                empty(&mut group, &mut give);
+            }
+            Ok(())
+        })?;
+        empty(&mut group, &mut give);
+    }
+    (answer.listed, answer.count.solutions) = (listed, seen.into());
+    answer.count.apart = takes_apart.then_some(levels);
+    if is_enough || stop.is_cancelled() {
+        answer.end = if is_enough { End::Limit } else { End::Cancelled };
+    } else if plan.obstacle.is_none() {
+        answer.end = answer.count.end();
+    }
+    Ok(answer)
+}
+
+/// Runs the jobs of `search`, and gives `take` what they find, in their order.
+fn search_all(
+    context: &Context,
+    plan: &Plan,
+    search: &dyn Search,
+    only: Only,
+    take: &mut dyn FnMut(Found) -> Result<()>,
+) -> Result<()> {
+    let (work, tables) = (search.work(), context.tables(plan, search.work()));
+    let examiners = plan.options.apart_from().map(|_| Examiners::new(context, plan, search));
+    let units = Vec::from_iter(0..work.units().len() as u32);
+    let perform = |worker: &mut Worker, job, stop: &Cancel, send: Outbox<Found>| {
+        let (part, placed) = work.job(job);
+        let mut pick = search.picker(part);
+        let mut list = |show: &mut dyn FnMut(&[RowId])| {
+            worker.list(part, &placed, stop, &mut |rows| pick(rows, show))
+        };
+        let listed = match &examiners {
+            None => list(&mut |rows| send(Found::Rows(rows.into()))),
+            Some(examiners) => examiners.lend(stop, |own| {
+                let mut judged = Judged::default();
+                let listed = list(&mut |rows| {
+                    if let Some(wanted) = judge(plan, (examiners, own), rows, only, &mut judged) {
+                        send(Found::Judged((std::mem::take(&mut judged), Some(wanted)).into()));
+                    }
+                });
+                send(Found::Judged((judged, None).into()));
+                listed
+            }),
+        };
+        listed
+            .map(drop)
+            .or_else(|halt| if halt == Halt::Cancelled { Ok(()) } else { Err(halt.into()) })
+    };
+    // A solution that is taken apart holds its cells and its moves, and any other only its rows.
+    let cover = plan.cover();
+    let rows = cover.quotas.iter().map(|quota| u64::from(quota.max)).sum::<u64>();
+    let bytes =
+        48 + 4 * rows.min(cover.cell_count() as u64) * if examiners.is_some() { 100 } else { 1 };
+    let ahead = (context.memory / 16 / context.threads as u64).min(MOST_AHEAD) / bytes;
+    let tasks = Tasks {
+        all: &mut Jobs::listed(work, &units, context.threads),
+        start: &|| Worker::new(&tables),
+        perform: &perform,
+        delivery: Delivery { in_order: Some(ahead as usize), rest: Duration::from_micros(500) },
+    };
+    context.execute(tasks, &mut |mut ready| (&mut ready).try_for_each(&mut *take))
+}
+
+/// Notes one solution, and returns it if it is wanted.
+fn judge(
+    plan: &Plan,
+    (examiners, own): (&Examiners, &mut TakeApart),
+    rows: &[RowId],
+    only: Only,
+    judged: &mut Judged,
+) -> Option<Solution> {
+    let min_level = plan.options.min_level;
+    let found = examiners.judge(own, rows, |examiner, level| {
+        let new = || Solution::new(plan.packing(rows));
+        let wanted = match level {
+            None if only == Only::Stuck => {
+                Some(Solution { lock: Some(examiner.last_lock()), ..new() })
+            }
+            Some(level) if only != Only::Stuck && level >= min_level => {
+                let solution = new();
+                // The shortest moves of the later parts may need more memory than a yes did.
+                let separation = Some(examiner.last_moves(&solution.packing).apart()?);
+                Some(Solution { separation, ..solution })
+            }
+            _ => None,
+        };
+        Some((level, wanted))
+    });
+    judged.solutions += 1;
+    judged.levels.note(found.as_ref().map(|found| found.0), min_level);
+    found?.1
+}

@@ -1,0 +1,84 @@
+//! The one way in: [`run`] hands a query to the module of its goal.
+
+pub(crate) mod batch;
+pub(crate) mod count;
+pub(crate) mod estimate;
+mod finish;
+pub(crate) mod list;
+mod partial;
+mod scout;
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::plan::Plan;
+use crate::query::duration;
+use crate::run::Context;
+use crate::{Answer, End, Event, Goal, Host, Only, Options, Query, design};
+
+/// Passes an event on to whoever has asked.
+pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
+
+/// Answers `query` on `host`. It calls `on_event` on this thread, and ends early if that breaks.
+///
+/// # Errors
+/// If the puzzle is malformed or too large, the options cannot be met, or a checkpoint is unusable.
+pub fn run(
+    query: &Query,
+    host: &dyn Host,
+    on_event: &mut dyn FnMut(Event) -> ControlFlow<()>,
+) -> Result<Answer> {
+    let Query { puzzle, goal, options } = query;
+    let (stop, clock) = (host.cancel().child(), host.clock());
+    let time = match goal {
+        Goal::Batch(_) => None,
+        Goal::Design(design) => options.timeout.or(design.default_seconds()),
+        _ => options.timeout,
+    };
+    let (start, timed) = (clock(), stop.within(time.map_or(Duration::MAX, duration), clock));
+    let context = Context::new(host, options, &timed);
+    let emit: Emit = &mut |event| {
+        if !stop.is_cancelled() && on_event(event).is_break() {
+            stop.cancel();
+        }
+    };
+    let plan = |options| Plan::new(puzzle, options, &context);
+    let answer = match goal {
+        Goal::Describe => plan(options).map(|plan| describe(&plan, &context)),
+        Goal::Count(counting) => {
+            plan(options).and_then(|it| count::stored(context, &it, counting, emit))
+        }
+        Goal::List(listing) if listing.given.is_some() || listing.only == Only::Buildable => {
+            finish::list(context, query, listing, emit)
+        }
+        Goal::List(listing) => {
+            let take_apart = options.take_apart || listing.only == Only::Stuck;
+            plan(&Options { take_apart, ..options.clone() }).and_then(|plan| {
+                list::list(context, &plan, listing, &mut |solution| {
+                    emit(Event::Solution(solution));
+                    true
+                })
+            })
+        }
+        Goal::Hint(listing) => finish::hint(context, query, listing, emit),
+        Goal::Estimate(sampling) => {
+            plan(options).and_then(|it| estimate::estimate(context, &it, sampling))
+        }
+        Goal::Batch(batch) => batch::run(context, query, batch, emit),
+        Goal::Design(design) => design::run(context, query, design, emit),
+    };
+    let mut answer = match answer {
+        Err(Error::Cancelled) => Answer::new(&puzzle.name, options, End::Cancelled),
+        answer => answer?,
+    };
+    if answer.end == End::Cancelled && !stop.is_cancelled() {
+        answer.end = End::Deadline;
+    }
+    answer.effort.time = clock() - start;
+    Ok(answer)
+}
+
+fn describe(plan: &Plan, context: &Context) -> Answer {
+    Answer { facts: Some(plan.facts()), ..plan.answer(&[], context) }
+}

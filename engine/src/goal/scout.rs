@@ -1,0 +1,126 @@
+//! Hunts for solutions as long as that is cheap beside a listing of them all.
+
+use quader_search::RowId;
+use quader_search::first::{Hunt, Report};
+use quader_search::kernel::SPARSE;
+use quader_search::tree::probe;
+
+use crate::Cancel;
+use crate::plan::{Listed, MANY_COPIES, Plan};
+
+/// With no more pieces and placements than these, a listing starts as soon as a hunt would.
+const FEW_PIECES: u64 = 8;
+const FEW_ROWS: usize = 5_000;
+/// A tiling's count may take far less than the hunt thinks, so the plan is asked after so many steps in vain.
+const TILING_STEPS: u64 = 3_000_000;
+/// Beyond this many solutions, remembering them costs more than the listing's slow start.
+pub(super) const MOST_SOLUTIONS: u64 = 20_000;
+/// Once this many were found, the rival will meet solutions often too, and gets its turn sooner.
+const PLENTY: u64 = 16;
+/// A step of the hunt on the nominal machine of the estimates.
+const STEP_NANOS: u128 = 20;
+/// The work for each level of a sample that need only be right to a few times.
+const ROUGH: u64 = 200_000;
+/// A hunt's solutions are more varied than a listing's, which is worth so many nanoseconds for each.
+const LEAST_PATIENCE: u128 = 100_000_000;
+
+/// What comes after the hunt, if that gives too few solutions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rival {
+    Listing,
+    Count,
+}
+
+/// Gives the same solutions on every machine, since it counts steps and not seconds.
+pub(super) struct Scout {
+    rival: Rival,
+    is_tiling: bool,
+    /// `None` once it has ended.
+    hunt: Option<Hunt>,
+    /// Known once the plan was asked.
+    allowance: Option<Allowance>,
+    pub listed: Listed,
+    found: u64,
+    /// The hunt's steps when it last found one.
+    found_at: u64,
+    /// Whether the solutions given are known to be all.
+    pub has_all: bool,
+}
+
+impl Scout {
+    pub fn new(plan: &Plan, rival: Rival, seed: Option<u64>) -> Self {
+        let (cover, has_all) = (plan.cover(), plan.obstacle.is_some());
+        let pieces = (0..cover.quotas.len()).filter(|&piece| Some(piece) != cover.hole);
+        let copies: u64 = pieces.map(|piece| u64::from(cover.quotas[piece].max)).sum();
+        let is_tiny = copies <= FEW_PIECES && cover.row_count() <= FEW_ROWS;
+        let is_tiling = copies >= cover.quotas.len() as u64 + u64::from(MANY_COPIES);
+        // The hunt goes by where cells lie, and knows no colours.
+        let hunts = !has_all && plan.puzzle.exact_cover.is_none();
+        let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| Hunt::new(cover, seed));
+        Self {
+            rival,
+            is_tiling,
+            hunt,
+            allowance: None,
+            listed: Listed::default(),
+            found: 0,
+            found_at: 0,
+            has_all,
+        }
+    }
+
+    /// `None` once the rest is left to the listing, or `cancel` is thrown.
+    pub fn next(&mut self, plan: &Plan, cancel: &Cancel) -> Option<Vec<RowId>> {
+        while let Some(hunt) = self.hunt.as_mut().filter(|_| !cancel.is_cancelled()) {
+            let mut is_allowed = |steps: u64| {
+                let allowance =
+                    self.allowance.get_or_insert_with(|| Allowance::new(plan, self.rival, cancel));
+                steps < allowance.in_all / if self.found < PLENTY { 1 } else { 8 }
+                    && steps - self.found_at < allowance.in_vain
+            };
+            let is_young = |hunt: &Hunt| {
+                hunt.is_young() && !(self.is_tiling && hunt.steps() > self.found_at + TILING_STEPS)
+            };
+            match hunt.turn(plan.cover(), cancel) {
+                Report::Found(rows) if self.found < MOST_SOLUTIONS => {
+                    if let Some(rows) = self.listed.admit(plan, rows) {
+                        (self.found, self.found_at) = (self.found + 1, hunt.steps());
+                        return Some(rows.to_vec());
+                    }
+                }
+                // Planning takes longer than most hunts, so it is put off.
+                Report::Paused if is_young(hunt) || is_allowed(hunt.steps()) => {}
+                end => (self.hunt, self.has_all) = (None, end == Report::Exhausted),
+            }
+        }
+        None
+    }
+}
+
+/// The steps that a hunt may take.
+struct Allowance {
+    in_all: u64,
+    /// Since its last solution.
+    in_vain: u64,
+}
+
+impl Allowance {
+    fn new(plan: &Plan, rival: Rival, cancel: &Cancel) -> Self {
+        let Ok(choice) = plan.choice(cancel) else { return Self { in_all: 0, in_vain: 0 } };
+        let all = if rival == Rival::Listing && choice.merges() {
+            // Such a count passes over most packings, and says nothing of the time to list them.
+            let size = probe(&[plan.cover()], SPARSE.branching(), ROUGH, cancel)[0];
+            SPARSE.cost(plan.cover()).of(size) / plan.symmetry_count() as u128
+        } else {
+            choice.nanos()
+        };
+        let steps = |nanos: u128| u64::try_from(nanos / STEP_NANOS).unwrap_or(u64::MAX);
+        let sweep = choice.listed_sweep_nanos();
+        Self {
+            // An eighth of a short rival's time. A long one runs on many threads, so the share is less.
+            in_all: steps((all / 8).min(1_000_000_000 + all / 64)),
+            // A merged listing has its first solution soon after one sweep, however rare they are.
+            in_vain: sweep.map_or(u64::MAX, |sweep| steps(sweep.max(LEAST_PATIENCE))),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Events and answers as JSON: the one form of the command line, of Python and of web pages.
+
+use serde::ser::{Error, SerializeMap};
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use crate::apart::Levels;
+use crate::family::Recurrence;
+use crate::format::{self, SolutionLines};
+use crate::{Answer, Class, Count, End, Estimate, Event, Puzzle, SymmetryClass};
+
+/// Any of quader's values as one line.
+pub fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("quader's values have only keys that JSON can hold")
+}
+
+/// Writes the events of one query.
+pub struct Events<'a>(SolutionLines<'a>);
+
+impl<'a> Events<'a> {
+    /// For a query about `puzzle`.
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self(SolutionLines::new(puzzle))
+    }
+
+    /// An object whose one key is the kind of the event.
+    pub fn line(&mut self, event: Event) -> String {
+        let (kind, value) = match event {
+            Event::Resumed(progress) => ("resumed", line(&progress)),
+            Event::Progress(progress) => ("progress", line(&progress)),
+            Event::Solution(solution) => ("solution", self.0.line(solution).into()),
+            Event::Rows(rows) => ("rows", line(&Vec::from_iter(rows.iter().map(Row)))),
+            Event::Design(design) => ("design", line(&design)),
+        };
+        format!(r#"{{"{kind}":{value}}}"#)
+    }
+}
+
+/// Text that is JSON already, such as the digits of a number of any size.
+struct Raw<N>(N);
+
+impl<N: ToString> Serialize for Raw<N> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        RawValue::from_string(self.0.to_string()).map_err(S::Error::custom)?.serialize(out)
+    }
+}
+
+/// Adds keys to a map in their order. One with `=>` is left out if it is `None`.
+macro_rules! keys {
+    ($map:expr; $($key:literal $(: $value:expr)? $(=> $maybe:expr)?),* $(,)?) => {{$(
+        $($map.serialize_entry($key, &$value)?;)?
+        $(if let Some(value) = &$maybe { $map.serialize_entry($key, value)?; })?
+    )*}};
+}
+
+/// Implements `Serialize` as an object whose keys the block adds.
+macro_rules! object {
+    ($type:ty, |$it:pat_param, $map:ident| $body:expr) => {
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                let ($it, mut $map) = (self, out.serialize_map(None)?);
+                $body;
+                $map.end()
+            }
+        }
+    };
+}
+
+fn levels<M: SerializeMap>(map: &mut M, levels: &Levels) -> Result<(), M::Error> {
+    let by_level = std::collections::BTreeMap::from_iter(levels.iter());
+    keys!(map; "apart": levels.apart(), "levels": by_level, "undecided": levels.undecided());
+    Ok(())
+}
+
+/// Readers such as JavaScript round a number past 53 bits, but no text.
+fn exact<M: SerializeMap>(
+    map: &mut M,
+    count: Option<&Count>,
+    has_total: bool,
+) -> Result<(), M::Error> {
+    let total = count.filter(|_| has_total).map(|count| count.total.to_string());
+    keys!(map; "solutions_exact": count.map(|count| count.solutions.to_string()), "total_exact": total);
+    Ok(())
+}
+
+impl End {
+    /// Its name in JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Impossible(_) => "impossible",
+            Self::Limit => "limit",
+            Self::Deadline => "deadline",
+            Self::Cancelled => "cancelled",
+            Self::Undecided => "undecided",
+            Self::Failed(_) => "error",
+        }
+    }
+
+    fn reason(&self) -> Option<&str> {
+        if let Self::Impossible(reason) = self { Some(reason) } else { None }
+    }
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match (&self.shard, &self.estimate) {
+            (Some(shard), _) => shard.serialize(out),
+            (_, Some(estimate)) => Estimated(self, estimate).serialize(out),
+            _ => Counted(self).serialize(out),
+        }
+    }
+}
+
+struct Counted<'a>(&'a Answer);
+
+object!(Counted<'_>, |Counted(it), map| {
+    let (count, effort) = (&it.count, it.effort);
+    keys!(map; "puzzle": it.puzzle, "solutions": Raw(&count.solutions), "total": Raw(&count.total));
+    count.apart.iter().try_for_each(|apart| levels(&mut map, apart))?;
+    keys!(map; "min_level" => (it.min_level > 1).then_some(it.min_level));
+    keys!(map; "complete": it.end.is_complete(), "symmetry": it.symmetry);
+    let seconds = effort.time.as_secs_f64();
+    match effort.shards {
+        Some(shards) => {
+            keys!(map; "shards": shards, "nodes": effort.nodes, "worker_seconds": seconds)
+        }
+        None => keys!(map; "kernel": effort.kernel, "isa": effort.isa, "threads": effort.threads,
+            "seconds": seconds, "nodes": effort.nodes),
+    }
+    exact(&mut map, Some(count), true)?;
+    keys!(map; "end": it.end.name(), "impossible" => it.end.reason(), "by_symmetry" => it.by_symmetry,
+        "listed" => (it.listed > 0).then_some(it.listed), "hint" => it.hint,
+        "can_be_built" => it.can_be_built, "facts" => it.facts, "summary" => it.summary,
+        "designs" => it.designs);
+    if let Some(stats) = &it.stats {
+        let [p50, p90, p99, max] = stats.percentiles();
+        keys!(map; "classes": stats.classes, "units": stats.unit_times.len(),
+            "unit_seconds": json!({ "p50": p50, "p90": p90, "p99": p99, "max": max }));
+    }
+});
+
+struct Estimated<'a>(&'a Answer, &'a Estimate);
+
+/// It has the keys of an interval, but a float would round it.
+struct Exactly<'a>(&'a crate::BigUint);
+
+object!(
+    Exactly<'_>,
+    |Exactly(it), map| keys!(map; "expected": Raw(it), "low": Raw(it), "high": Raw(it))
+);
+
+object!(Estimated<'_>, |Estimated(Answer { puzzle, count, effort, end, .. }, it), map| {
+    keys!(map; "puzzle": puzzle, "exact": it.is_exact);
+    match it.is_exact {
+        true => keys!(map; "solutions": Exactly(&count.solutions), "total": Exactly(&count.total)),
+        false => keys!(map; "solutions": it.solutions, "total": it.total),
+    }
+    keys!(map; "seconds": it.seconds, "kernel": effort.kernel, "threads": effort.threads,
+        "seed": it.seed, "cut_short": it.cut_short, "impossible" => end.reason());
+    exact(&mut map, it.is_exact.then_some(count), true)?;
+});
+
+/// An answer as a row of a batch. A figure that is not known is `None`.
+#[derive(Clone, Copy)]
+pub struct Row<'a>(pub &'a Answer);
+
+impl<'a> Row<'a> {
+    /// `complete`, `limit`, `incomplete`, `undecided` or `error`.
+    pub fn status(self) -> &'static str {
+        match self.0.end {
+            End::Impossible(_) => "complete",
+            End::Deadline | End::Cancelled => "incomplete",
+            ref end => end.name(),
+        }
+    }
+
+    /// The count, unless the search gave none. At a limit it has only a bound on the solutions.
+    pub fn count(self) -> Option<&'a Count> {
+        (!["incomplete", "error"].contains(&self.status())).then_some(&self.0.count)
+    }
+
+    /// The count, if all solutions were counted.
+    pub fn whole(self) -> Option<&'a Count> {
+        self.count().filter(|_| self.0.end != End::Limit)
+    }
+
+    /// Rounded up to a microsecond.
+    pub fn seconds(self) -> f64 {
+        self.0.effort.time.as_nanos().div_ceil(1000) as f64 / 1e6
+    }
+
+    /// Why the row has no puzzle or no answer.
+    pub fn error(self) -> Option<&'a str> {
+        if let End::Failed(cause) = &self.0.end { Some(cause) } else { None }
+    }
+}
+
+object!(Row<'_>, |&row, map| {
+    keys!(map; "name": row.0.puzzle, "status": row.status(),
+        "solutions": row.count().map(|it| Raw(&it.solutions)),
+        "total": row.whole().map(|it| Raw(&it.total)));
+    match row.whole().and_then(|count| count.apart.as_ref()) {
+        Some(apart) => levels(&mut map, apart)?,
+        None if row.0.count.apart.is_none() => {}
+        None => keys!(map; "apart": row.count().map(|it| Raw(&it.solutions)), "levels": ()),
+    }
+    keys!(map; "seconds": row.seconds(), "error": row.error());
+    exact(&mut map, row.count(), row.whole().is_some())?;
+});
+
+object!(SymmetryClass, |it, map| {
+    keys!(map; "order": it.order, "generators": it.generators, "solutions": Raw(&it.solutions),
+        "total": Raw(&it.total), "solutions_exact": it.solutions.to_string(),
+        "total_exact": it.total.to_string());
+});
+
+object!(Class, |it, map| {
+    let mut cells = it.first.as_ref().map_or_else(Vec::new, |first| first.1.cells.clone());
+    cells.sort_unstable();
+    keys!(map; "piece": it.first.as_ref().map(|first| &first.0), "cells": cells,
+        "solutions": it.solutions.as_ref().map(Raw), "total": Raw(&it.total),
+        "nodes": it.nodes, "seconds": it.time.as_secs_f64());
+});
+
+object!(Recurrence, |it, map| {
+    keys!(map; "coefficients": Vec::from_iter(it.coefficients.iter().map(Raw)), "from": it.from,
+        "confirmed_by": it.confirmed_by);
+});
+
+object!(crate::design::Invention, |it, map| {
+    let mut puzzle = Vec::new();
+    format::write_json(&mut puzzle, std::slice::from_ref(&it.puzzle)).map_err(S::Error::custom)?;
+    let solution =
+        SolutionLines::new(&it.puzzle).line(crate::Solution::new(it.packing.clone())).to_owned();
+    keys!(map; "puzzle": Raw(String::from_utf8_lossy(puzzle.trim_ascii())), "solution": Raw(solution),
+        "level": it.level, "hardness": it.hardness);
+});
