@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 # The built-in puzzles in full, a count, and both pages with their assets.
 exercise() {
     local file
-    for file in "$checkout"/engine/puzzles/*.quader; do
+    for file in "$checkout"/model/puzzles/*.quader; do
         "$1" convert "$(basename "$file" .quader)"
     done
     "$1" count soma | grep -F '240 solutions'

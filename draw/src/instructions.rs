@@ -1,6 +1,6 @@
 //! The moves that take a packing apart, as shifts in the picture and in words.
 
-use quader_engine::apart::Separation;
+use quader_model::moves::Separation;
 use serde::Serialize;
 
 use crate::labels::counted;

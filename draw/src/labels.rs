@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use quader_engine::{Freedom, Packing, Piece};
+use quader_model::{Freedom, Packing, Piece};
 
 const LONGEST_NAME_KEPT: usize = 3;
 
@@ -91,7 +91,7 @@ pub fn freedom(piece: &Piece) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use quader_engine::{Placed, limits};
+    use quader_model::{Placed, limits};
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{RgbColor, Style};
-use quader_engine::{Cell, Grid, Packing, Puzzle};
+use quader_model::{Cell, Grid, Packing, Puzzle};
 
 use crate::labels;
 use crate::palette::Rgb;

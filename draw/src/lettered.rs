@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
-use quader_engine::{Cell, Puzzle};
+use quader_model::{Cell, Puzzle};
 
 use crate::labels::{self, counted};
 use crate::layers::MOST_POSITIONS;

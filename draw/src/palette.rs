@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use quader_engine::Colour;
+use quader_model::Colour;
 
 use crate::vector::Vector;
 

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use quader_engine::grid::{self, Bounds};
-use quader_engine::{Cell, Colour, Grid};
+use quader_model::grid::{self, Bounds};
+use quader_model::{Cell, Colour, Grid};
 
 use crate::solid::{Block, Side, Solid, extent};
 use crate::vector::{TINY, Vector, range};

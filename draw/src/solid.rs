@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use quader_engine::{Cell, Colour};
+use quader_model::{Cell, Colour};
 use serde::Serialize;
 
 use crate::vector::{TINY, Vector, edges, range};

@@ -1,7 +1,7 @@
 //! Where the cells of a shape stand in a drawing made of text.
 
-use quader_engine::grid::{Bounds, Turn};
-use quader_engine::{Cell, Grid};
+use quader_model::grid::{Bounds, Turn};
+use quader_model::{Cell, Grid};
 
 /// Gives each cell of one shape a *spot*: its column, row and layer. A flat shape is laid down.
 #[derive(Clone, Copy)]

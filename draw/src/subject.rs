@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use quader_engine::apart::build_order;
-use quader_engine::{Cell, Colour, Freedom, Grid, Packing, Puzzle};
+use quader_model::moves::build_order;
+use quader_model::{Cell, Colour, Freedom, Grid, Packing, Puzzle};
 
 use crate::labels::{self, counted};
 use crate::palette::Rgb;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use quader_engine::apart::Separation;
-use quader_engine::{Grid, Packing, Puzzle};
+use quader_model::moves::Separation;
+use quader_model::{Grid, Packing, Puzzle};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! Events and answers as JSON: the one form of the command line, of Python and of web pages.
+//! Queries, events and answers as JSON: the one form of the command line, of Python and of web pages.
 
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
@@ -8,11 +8,34 @@ use serde_json::value::RawValue;
 use crate::apart::Levels;
 use crate::family::Recurrence;
 use crate::format::{self, SolutionLines};
-use crate::{Answer, Class, Count, End, Estimate, Event, Puzzle, SymmetryClass};
+use crate::{Answer, Class, Count, End, Estimate, Event, Puzzle, Query, SymmetryClass};
 
 /// Any of quader's values as one line.
 pub fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("quader's values have only keys that JSON can hold")
+}
+
+/// Reads a query such as `{"puzzle": {"puzzle": "soma"}, "goal": {"count": {}}, "options": {}}`.
+/// Its `puzzle` has the form of a JSON puzzle file. Without that key, it is about `given`.
+///
+/// # Errors
+/// If a key is unknown, a value does not suit its key, or the puzzle is faulty.
+pub fn query(text: &str, given: Option<&Puzzle>) -> Result<Query, Box<dyn std::error::Error>> {
+    #[derive(serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Form<'a> {
+        #[serde(borrow)]
+        puzzle: Option<&'a RawValue>,
+        goal: crate::Goal,
+        #[serde(default)]
+        options: crate::Options,
+    }
+    let Form { puzzle, goal, options } = serde_json::from_str(text)?;
+    let puzzle = match puzzle {
+        Some(text) => format::read(text.get().as_bytes(), "puzzle")?.remove(0).into_parts()?,
+        None => given.ok_or("the query has no puzzle")?.clone(),
+    };
+    Ok(Query { puzzle, goal, options })
 }
 
 /// Writes the events of one query.
@@ -224,9 +247,16 @@ object!(Class, |it, map| {
         "nodes": it.nodes, "seconds": it.time.as_secs_f64());
 });
 
-object!(Recurrence, |it, map| {
+struct Law<'a>(&'a Recurrence);
+
+object!(Law<'_>, |Law(it), map| {
     keys!(map; "coefficients": Vec::from_iter(it.coefficients.iter().map(Raw)), "from": it.from,
         "confirmed_by": it.confirmed_by);
+});
+
+object!(crate::Recurrences, |it, map| {
+    keys!(map; "solutions_recurrence": it.solutions_recurrence.as_ref().map(Law),
+        "total_recurrence": it.total_recurrence.as_ref().map(Law));
 });
 
 object!(crate::design::Invention, |it, map| {

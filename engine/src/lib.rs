@@ -35,23 +35,18 @@
 mod answer;
 pub mod apart;
 pub mod benchmark;
-pub mod builtin;
 pub mod design;
 mod error;
-pub mod family;
 pub mod format;
 mod goal;
-pub mod grid;
 mod host;
 pub mod json;
 #[cfg(feature = "native")]
 pub mod native;
 mod options;
 mod plan;
-mod puzzle;
 mod query;
 mod run;
-pub mod source;
 mod store;
 
 pub use answer::{Answer, Class, Count, Effort, End, Event, Progress, Stats};
@@ -59,15 +54,11 @@ pub use error::Error;
 pub use goal::batch::{Recurrences, Summary};
 pub use goal::estimate::{Estimate, Interval};
 pub use goal::run;
-pub use grid::{Cell, Grid, UnknownGrid};
 pub use host::{Checkpoint, Host, Inline, Pool, Purpose, StageStore};
 pub use num_bigint::BigUint;
 pub use options::{Kernel, Options, Symmetry};
-pub use plan::{Facts, PieceFacts, SymmetryClass, to_exact_cover};
-pub use puzzle::{
-    Colour, Freedom, Group, InvalidPuzzle, Notes, Packing, Piece, PieceCell, Placed, Puzzle,
-    Solution, Target, TargetCell, Unusable, limits,
-};
+pub use plan::{Facts, PieceFacts, SymmetryClass};
+pub use quader_model::*;
 pub use quader_search::{Cancel, Clock, Isa, UnknownName};
 pub use query::{Batch, Counting, Goal, Listing, Marked, Only, Query, Sampling};
 pub use store::{InvalidShard, Merge, MergeError, Shard, ShardResult};

@@ -8,7 +8,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use quader_engine::source::{self, is_built_in};
+use quader_engine::native::source::{self, is_built_in};
 use quader_engine::{Puzzle, Unusable};
 
 use crate::files::input::{self, is_stdin, label};

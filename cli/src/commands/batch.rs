@@ -194,7 +194,7 @@ impl Args {
         let entries = inputs.into_iter().flat_map(move |it| batch::entries(it, checkpoint.clone()));
         Ok(entries.map(move |entry| {
             let mut puzzle = entry?;
-            let replace = |set| source::replace_pieces(&mut puzzle, set, has_boxes);
+            let replace = |set| puzzle.replace_pieces(set, !has_boxes);
             if let Some(Err(error)) = pieces.as_ref().map(replace) {
                 return Err(Unusable::new(puzzle.name, error.to_string()));
             }

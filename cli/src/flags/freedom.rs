@@ -29,12 +29,7 @@ impl FreedomFlags {
         let freedom = self.one_sided.then_some(Freedom::OneSided);
         let freedom = freedom.or(self.mirror.then_some(Freedom::Mirror));
         let freedom = freedom.or(self.no_turn.then_some(Freedom::NoTurn));
-        if freedom.is_some() || self.copies.is_some() {
-            puzzle.change_pieces(|mut piece| {
-                piece.freedom = freedom.unwrap_or(piece.freedom);
-                self.copies.into_iter().fold(piece, |piece, copies| copies.apply(piece))
-            });
-        }
+        puzzle.restyle_pieces(self.copies, freedom);
         puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= self.optional);
     }
 

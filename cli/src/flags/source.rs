@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
 use quader_engine::format::{self, Problem, Warning};
-use quader_engine::source::{self, is_built_in};
+use quader_engine::native::source::{self, is_built_in};
 use quader_engine::{Puzzle, Target, builtin};
 
 use super::freedom::FreedomFlags;
@@ -28,6 +28,10 @@ pub struct Source {
     /// Use a box as the target, such as 3x4x5 or 6x10
     #[arg(long = "box", value_name = "SIZE")]
     pub cuboid: Option<String>,
+    /// Leave these cells of the target open, as a row of `quader batch --leave` names them: 3/14
+    #[arg(long, value_name = "CELLS")]
+    pub leave: Option<String>,
+
     #[command(flatten)]
     pub freedom: FreedomFlags,
 }
@@ -91,7 +95,7 @@ impl Source {
         }
         let mut all = open(main)?;
         if just_one {
-            let chosen = source::choose(all, self.problem.as_deref(), &label(main));
+            let chosen = format::choose(all, self.problem.as_deref(), &label(main));
             all = vec![chosen.map_err(|error| Usage(error.to_string()))?];
         }
         all.iter().flat_map(|problem| &problem.warnings).for_each(warn);
@@ -102,16 +106,18 @@ impl Source {
         let pieces = other_pieces.map(read_pieces).transpose()?;
         for loaded in &mut all {
             let Ok(puzzle) = &mut loaded.puzzle else { continue };
-            let is_changed =
-                pieces.is_some() || target.is_some() || self.freedom.change_something();
+            let is_changed = pieces.is_some()
+                || target.is_some()
+                || self.leave.is_some()
+                || self.freedom.change_something();
             if is_changed && puzzle.exact_cover.is_some() {
                 bail!(Usage(
                     "an exact cover has no pieces or cells for the flags to change".into()
                 ));
             }
             if let Some((pieces, path)) = pieces.as_ref().zip(other_pieces) {
-                if let Err(error) = replace_pieces(puzzle, pieces, target.is_some()) {
-                    loaded.puzzle = Err(error.context(loaded.name.clone()));
+                if let Err(error) = puzzle.replace_pieces(pieces, target.is_none()) {
+                    loaded.puzzle = Err(anyhow!("{}: {error}", loaded.name));
                     continue;
                 }
                 let set = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -122,6 +128,10 @@ impl Source {
                 puzzle.name = format!("{} {}", puzzle.name, size.replace(char::is_whitespace, ""));
             }
             self.freedom.apply(puzzle);
+            if let Some(cells) = &self.leave {
+                *puzzle =
+                    puzzle.clone().leaving(cells).map_err(|it| Usage(format!("--leave: {it}")))?;
+            }
             if is_changed {
                 loaded.stored_count = None;
             }
@@ -178,20 +188,7 @@ impl Source {
 pub fn read_pieces(set: &Path) -> Result<Puzzle> {
     let problems = open(set)?;
     problems.iter().take(1).flat_map(|problem| &problem.warnings).for_each(warn);
-    Ok(source::common_pieces(problems, &label(set))?)
-}
-
-/// Gives `puzzle` the pieces of `set`. Their grid must be that of its target, if that stays.
-pub fn replace_pieces(puzzle: &mut Puzzle, set: &Puzzle, new_target: bool) -> Result<()> {
-    if !puzzle.grid.includes(set.grid) {
-        let (grid, other) = (puzzle.grid, set.grid);
-        if !new_target && !puzzle.target.cells.is_empty() {
-            bail!("the target is on the grid of {grid}, but the pieces are on that of {other}");
-        }
-        puzzle.grid = other;
-    }
-    puzzle.pieces.clone_from(&set.pieces);
-    Ok(())
+    Ok(format::common_pieces(problems, &label(set))?)
 }
 
 /// Shows a file's warning, unless so many have been shown that more would bury the results.

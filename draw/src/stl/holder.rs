@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use anyhow::{Result, ensure};
-use quader_engine::{Grid, Puzzle};
+use quader_model::{Grid, Puzzle};
 
 use super::mesh::Mesh;
 use crate::pose::Pose;

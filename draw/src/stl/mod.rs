@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 pub use holder::Holder;
 use mesh::Mesh;
-use quader_engine::{Freedom, Grid, Piece, Puzzle};
+use quader_model::{Freedom, Grid, Piece, Puzzle};
 
 use crate::labels;
 use crate::pose::Pose;

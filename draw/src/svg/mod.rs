@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use camera::{Point, View};
 pub use paper::escaped;
 use paper::{GAP, HEADING, MARGIN, NOTE, Paper, Rows, TITLE, Tile};
-use quader_engine::apart::Separation;
-use quader_engine::{Grid, Packing, Puzzle};
+use quader_model::moves::Separation;
+use quader_model::{Grid, Packing, Puzzle};
 
 use crate::palette::Rgb;
 use crate::solid::Block;

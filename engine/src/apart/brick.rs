@@ -1,6 +1,6 @@
 //! A part of a shape as bit planes across one axis, to test 64 lanes at once for what is in the way.
 
-use super::axis::LONGEST_STRIDE;
+use quader_model::moves::LONGEST_STRIDE;
 
 /// Cells along each edge of a brick.
 pub(super) const SIDE: i32 = 8;

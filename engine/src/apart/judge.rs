@@ -1,11 +1,11 @@
 //! Decides whether an assembly comes apart, and at which level, with memory that is reused.
 
-use super::axis::Axis;
 use super::groups::Groups;
 use super::links::{self, BodySet};
 use super::search::{Explorer, Failure, PartSearch};
 use super::shapes::{Body, Shapes};
 use crate::Cancel;
+use quader_model::moves::Axis;
 
 /// Whether a packing comes apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::axis::MOST_AXES;
+use quader_model::moves::MOST_AXES;
 
 /// A set of bodies, one bit for each.
 pub(crate) type BodySet = u64;

@@ -1,18 +1,10 @@
 //! The fewest pieces that keep an assembly from coming apart.
 
+use super::Lock;
 use super::judge::Judge;
 use super::links::{self, BodySet, members};
 use super::search::Failure;
 use super::shapes::Body;
-
-/// Pieces that do not come apart even if all the others are taken away.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lock {
-    /// The pieces, as rising indices into [`Packing::placed`](crate::Packing::placed).
-    pub pieces: Vec<usize>,
-    /// Whether no fewer pieces lock. False if the search for fewer passed a limit.
-    pub smallest: bool,
-}
 
 /// Subsets tried before the best so far is given. It is enough for every subset of 18 pieces.
 const MOST_TRIALS: u32 = 1 << 18;

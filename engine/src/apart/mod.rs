@@ -20,14 +20,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod axis;
 mod brick;
 mod groups;
 mod judge;
 mod levels;
 mod links;
 mod lock;
-mod order;
 mod rating;
 mod search;
 mod separation;
@@ -37,9 +35,16 @@ mod take_apart;
 
 pub use judge::Verdict;
 pub use levels::Levels;
-pub use lock::Lock;
-pub use order::{Insertion, build_order};
+pub use quader_model::moves::{Insertion, Lock, Move, Separation, build_order};
 pub(crate) use rating::{Rater, Rating};
-pub use separation::{Move, Separation};
 pub use take_apart::TakeApart;
 pub(crate) use take_apart::{check_puzzle, check_twins};
+
+/// The lines along which pieces slide on `grid`.
+fn axes(grid: crate::Grid) -> Result<&'static [quader_model::moves::Axis], crate::Error> {
+    quader_model::moves::Axis::of(grid).ok_or_else(|| {
+        crate::Error::Unsupported(format!(
+            "cannot take apart a puzzle on the grid `{grid}`: pieces slide only on cubes, prisms and triangles"
+        ))
+    })
+}

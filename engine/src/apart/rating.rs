@@ -1,6 +1,5 @@
 //! How near a dissection is to a high level, for a search that changes a piece or two at a time.
 
-use super::axis::Axis;
 use super::groups::Groups;
 use super::judge::Judge;
 use super::links;
@@ -27,7 +26,7 @@ pub(crate) struct Rater {
 impl Rater {
     pub fn new(grid: Grid, parts: usize) -> Result<Self, Error> {
         let plain = vec![Piece::new("", [[0; 3]]); parts];
-        let mut judge = Judge::new(Axis::of(grid)?, Groups::of(&plain));
+        let mut judge = Judge::new(super::axes(grid)?, Groups::of(&plain));
         judge.memory = MEMORY;
         Ok(Self { judge, bodies: vec![Body::default(); parts] })
     }

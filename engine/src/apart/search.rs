@@ -1,10 +1,10 @@
 //! The search for a position in which a part separates.
 
-use super::axis::MOST_AXES;
 use super::links::{BodySet, Links, Word, members, within};
 use super::shapes::{Body, Shapes, Shift};
 use super::states::{Full, StateId, States};
 use crate::Cancel;
+use quader_model::moves::MOST_AXES;
 
 /// Why a search found no separation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

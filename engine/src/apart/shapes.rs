@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::axis::{Axis, MOST_AXES};
 use super::brick::{Brick, SIDE};
 use crate::Cell;
+use quader_model::moves::{Axis, MOST_AXES};
 
 /// A shape in [`Shapes`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

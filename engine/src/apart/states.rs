@@ -1,8 +1,8 @@
 //! The positions of one part that a search has reached, each with its blocking graphs.
 
-use super::axis::MOST_AXES;
 use super::links::{self, BodySet, Links, Word, members};
 use super::shapes::{Body, ShapeId, Shapes, Shift};
+use quader_model::moves::MOST_AXES;
 
 /// The index of a state, in the order of discovery. The start is 0.
 pub(super) type StateId = usize;

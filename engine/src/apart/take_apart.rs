@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::axis::Axis;
 use super::groups::Groups;
 use super::judge::{Judge, Verdict};
-use super::lock::Lock;
-use super::separation::{Heft, Separation};
+use super::separation::Weight;
 use super::shapes::{Body, ShapeId};
+use super::{Lock, Separation};
 use crate::grid::Bounds;
 use crate::{Cancel, Cell, Error, Grid, Packing, Placed, Puzzle, limits};
 
@@ -31,7 +30,7 @@ impl TakeApart {
     /// [`Error::Unsupported`] if pieces cannot slide on the puzzle's grid.
     pub fn new(puzzle: &Puzzle) -> Result<Self, Error> {
         Ok(Self {
-            judge: Judge::new(Axis::of(puzzle.grid)?, Groups::of(&puzzle.pieces)),
+            judge: Judge::new(super::axes(puzzle.grid)?, Groups::of(&puzzle.pieces)),
             grid: puzzle.grid,
             weights: puzzle.pieces.iter().map(|piece| piece.weight).collect(),
             known: FxHashMap::default(),
@@ -111,12 +110,12 @@ impl TakeApart {
 
     /// The moves of the last packing, which came apart.
     pub(crate) fn last_moves(&mut self, packing: &Packing) -> Verdict<Separation> {
-        let heft = |placed: &Placed| Heft {
+        let weight = |placed: &Placed| Weight {
             weight: self.weights[placed.piece],
             cells: placed.cells.len(),
         };
-        let hefts: Vec<_> = packing.placed.iter().map(heft).collect();
-        self.judge.separation(&self.bodies, &hefts).into()
+        let weights: Vec<_> = packing.placed.iter().map(weight).collect();
+        self.judge.separation(&self.bodies, &weights).into()
     }
 
     /// The lock of the last packing, which was stuck.
@@ -166,7 +165,7 @@ impl TakeApart {
 /// Refuses a puzzle if some of its packings could not be taken apart. `copies` are the least and
 /// the most of each piece that can be placed, with its size.
 pub(crate) fn check_puzzle(puzzle: &Puzzle, mut copies: Vec<[u32; 3]>) -> Result<(), Error> {
-    Axis::of(puzzle.grid)?;
+    super::axes(puzzle.grid)?;
     copies.sort_unstable_by_key(|&[_, _, size]| size);
     let volume = copies.iter().map(|&[least, _, size]| least as usize * size as usize).sum();
     let mut room = puzzle.target.cells.len().saturating_sub(volume);

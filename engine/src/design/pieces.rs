@@ -1,7 +1,7 @@
 //! Brings the pieces of a design into a normal form, so that equal ones are known as such.
 
 use super::brief::Brief;
-use crate::puzzle::equal;
+use crate::equal;
 use crate::{Cell, Freedom, Piece, Puzzle};
 
 /// The shapes of a set of pieces, in a form that its turned and mirrored sets share.

@@ -4,6 +4,7 @@ mod cpus;
 mod journal;
 mod limit;
 mod pool;
+pub mod source;
 mod stage;
 
 use std::path::Path;

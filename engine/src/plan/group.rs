@@ -8,7 +8,7 @@ use super::placements::Placements;
 use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Grid, Turn};
-use crate::puzzle::{Freedom, Piece, Puzzle};
+use crate::{Freedom, Piece, Puzzle};
 
 /// A turn that maps the target onto itself.
 pub(crate) struct Element {

@@ -15,8 +15,8 @@ use super::placements::Placements;
 use crate::error::Error;
 use crate::grid::{Bounds, Grid};
 use crate::options::{Kernel, Options, Symmetry};
-use crate::puzzle::{Freedom, Puzzle, TargetCell};
 use crate::run::Context;
+use crate::{Freedom, Puzzle, TargetCell};
 
 /// The solutions and the total, for each length from 1 that the target of `longest` can be cut to
 /// along `axis`, with the same pieces and ranges of copies.
@@ -85,7 +85,7 @@ pub(crate) fn count_lengths(
 /// Up to this length the symmetries may differ from those of a long box: it may be turned on its
 /// side, or lack room for a piece that would forbid a turn.
 fn longest_unlike(puzzle: &Puzzle, sides: [usize; 3], axis: usize) -> usize {
-    let extent = |piece: &crate::puzzle::Piece| {
+    let extent = |piece: &crate::Piece| {
         let bounds = Bounds::of(piece.cells.iter().map(|cell| cell.at));
         (bounds.high - bounds.low).axes()[axis] as usize
     };

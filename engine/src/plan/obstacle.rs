@@ -7,7 +7,7 @@ use quader_search::{Cover, CoverRow};
 use super::placements::Placements;
 use crate::Cancel;
 use crate::grid::Grid;
-use crate::puzzle::{Colour, Puzzle};
+use crate::{Colour, Puzzle};
 
 /// Says why there is no packing, if one of the checks can tell.
 pub(crate) fn find(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<String> {
@@ -15,7 +15,7 @@ pub(crate) fn find(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) ->
     let Some((piece, target)) = clash(puzzle) else { return Some(cause) };
     let mut plain = puzzle.clone();
     plain.target.cells.iter_mut().for_each(|cell| cell.colour = 0);
-    let without = Placements::new(&plain, cancel).ok();
+    let without = Placements::new(&plain, u64::MAX, cancel).ok();
     if without.and_then(|it| self::cause(&plain, &it, cancel)).as_ref() == Some(&cause) {
         return Some(cause);
     }

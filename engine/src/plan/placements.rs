@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Colour, Frame, Grid, Orientation, Turn};
-use crate::puzzle::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
+use crate::{Freedom, InvalidPuzzle, Piece, Placed, Puzzle, TargetCell, limits};
 
 /// A puzzle's placements.
 pub(crate) struct Placements {

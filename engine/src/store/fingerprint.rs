@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::grid::Cell;
 use crate::options::Options;
-use crate::puzzle::{Freedom, Piece, Puzzle};
+use crate::{Freedom, Piece, Puzzle};
 use quader_search::{Cover, Paint, Part, Work};
 
 #[derive(Default)]
@@ -100,7 +100,9 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
     if let Some(problem) = exact_cover {
         digest.number(problem.primary as i64);
         digest.list(0..problem.option_count(), |digest, option| {
-            digest.list(problem.entries_of(option), Digest::paint);
+            digest.list(problem.entries_of(option), |digest, it| {
+                digest.paint(&Paint { spot: it.spot, colour: it.colour })
+            });
         });
     }
     format!("{:032x}", digest.0.digest128())

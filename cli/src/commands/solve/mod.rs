@@ -142,7 +142,7 @@ fn print(args: &Args) -> Result<ExitCode> {
 }
 
 fn write_xmpuzzle(lister: &Lister, out: &mut dyn Write) -> Result<Answer> {
-    let mut writer = SolutionWriter::new(out, &lister.query.puzzle)?;
+    let mut writer = SolutionWriter::new(out, &lister.query.puzzle, tempfile::tempfile()?)?;
     let answer = lister.gather(&mut |Solution { number, packing, separation, .. }| {
         writer.skip_to(number - 1);
         Ok(match separation {

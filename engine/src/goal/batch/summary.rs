@@ -28,20 +28,17 @@ pub struct Summary {
 }
 
 /// The shortest linear recurrences that the rows confirm, up to the first without an exact count.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug)]
 pub struct Recurrences {
     /// That of the solutions; where they are taken apart, of those that come apart.
     pub solutions_recurrence: Option<Recurrence>,
     /// That of all packings.
     pub total_recurrence: Option<Recurrence>,
     /// The number of rows that were used.
-    #[serde(skip)]
     pub terms: usize,
     /// Whether the packings are a sequence of their own.
-    #[serde(skip)]
     pub has_total: bool,
     /// Whether the last target is too short to show what its pieces can do, so that no law holds.
-    #[serde(skip)]
     pub is_too_short: bool,
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use quader_search::Paint;
+use crate::Paint;
 
 use crate::Cancel;
 use crate::plan::placements::Placements;
-use crate::puzzle::{ExactCover, Puzzle, limits};
+use crate::{ExactCover, Puzzle, limits};
 
 /// The exact cover with one solution for each packing of a valid `puzzle`, or why there is none.
 pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {

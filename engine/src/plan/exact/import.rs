@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use quader_search::{CellId, Paint, Quota};
 
 use crate::plan::placements::Placements;
-use crate::puzzle::{ExactCover, limits};
+use crate::{ExactCover, limits};
 
 pub(in crate::plan) fn placements(problem: &ExactCover) -> Placements {
     let options =
@@ -44,7 +44,10 @@ pub(in crate::plan) fn placements(problem: &ExactCover) -> Placements {
             cover.quotas.push(Quota { min, max, size });
             for (_, cells, option) in rows {
                 cover.push(piece, 1, cells.iter().copied());
-                let entries = problem.entries_of(*option).iter().copied();
+                let entries = problem
+                    .entries_of(*option)
+                    .iter()
+                    .map(|it| Paint { spot: it.spot, colour: it.colour });
                 cover.paint(entries.filter(|entry| is_painted[usize::from(entry.spot)]));
             }
         }

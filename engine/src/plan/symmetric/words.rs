@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
+use crate::Puzzle;
 use crate::grid::{Bounds, Cell, Grid, Turn};
-use crate::puzzle::Puzzle;
 
 type Matrix = [[i32; 3]; 3];
 

@@ -1,0 +1,79 @@
+//! The puzzles and piece sets that are part of the program.
+
+use super::problem::Problem;
+use super::text;
+use crate::{Piece, Puzzle};
+
+/// A built-in puzzle or piece set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The name that [`puzzle`] and [`pieces`] know it by, in any letter case.
+    pub name: &'static str,
+    /// What it is, in a few words.
+    pub description: &'static str,
+    text: &'static str,
+}
+
+macro_rules! entries {
+    ($($name:literal: $description:literal,)+) => {
+        &[$(Entry {
+            name: $name,
+            description: $description,
+            text: include_str!(concat!("../../puzzles/", $name, ".quader")),
+        }),+]
+    };
+}
+
+/// All built-in puzzles, then the piece sets that have no target.
+pub fn list() -> &'static [Entry] {
+    entries! {
+        "ct": "the c't-Puzzle, from the magazine's contest of 2003",
+        "soma": "the Soma cube",
+        "bedlam": "the Bedlam cube",
+        "tetris-cube": "the Tetris cube",
+        "ball-pyramid": "twelve pieces made of balls, and their pyramid",
+        "lock-43": "a cube of six pieces and level 43, made by quader design",
+        "lock-39": "a cube of five pieces and level 39, made by quader design",
+        "lock-34": "a cube of five pieces and level 34, made by quader design",
+        "lock-30": "a cube of six pieces and level 30, made by quader design",
+        "lock-27": "a cube of six pieces and level 27, made by quader design",
+        "tetrominoes": "the flat shapes of four cells",
+        "pentominoes": "the flat shapes of five cells",
+        "hexominoes": "the flat shapes of six cells",
+        "tetracubes": "the shapes of four cubes, mirror twins apart",
+        "pentacubes": "the shapes of five cubes, mirror twins apart",
+        "tetrahexes": "the shapes of four hexagons",
+        "pentahexes": "the shapes of five hexagons",
+        "hexiamonds": "the shapes of six triangles",
+        "heptiamonds": "the shapes of seven triangles",
+    }
+}
+
+/// The built-in puzzle of this name. A piece set is no puzzle, as it has no target.
+pub fn puzzle(name: &str) -> Option<Puzzle> {
+    problem(name)?.puzzle.ok()
+}
+
+/// The built-in piece set of this name, or the pieces of the built-in puzzle.
+pub fn pieces(name: &str) -> Option<Vec<Piece>> {
+    Some(problem(name)?.into_parts().ok()?.pieces)
+}
+
+pub(crate) fn problem(name: &str) -> Option<Problem> {
+    let entry = list().iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
+    Some(
+        text::read(entry.text, text::VERSION, &|_| Err("a built-in file draws its pieces".into()))
+            .ok()?
+            .pop()?
+            .finish(entry.name, None),
+    )
+}
+
+pub(crate) fn has(name: &str) -> bool {
+    list().iter().any(|entry| entry.name.eq_ignore_ascii_case(name))
+}
+
+/// All names, for a message.
+pub fn names() -> String {
+    list().iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ")
+}

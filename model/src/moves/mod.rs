@@ -1,0 +1,9 @@
+//! How the pieces of a packing move.
+
+mod axis;
+mod order;
+mod separation;
+
+pub use axis::{Axis, LONGEST_STRIDE, MOST_AXES};
+pub use order::{Insertion, build_order};
+pub use separation::{Lock, Move, Separation};

@@ -1,0 +1,55 @@
+//! One way to pack a puzzle.
+
+use crate::grid::Cell;
+use crate::moves::{Lock, Separation};
+
+/// The pieces of a puzzle as they lie in its target.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Packing {
+    /// One entry for each copy that is used, in the order of the puzzle's pieces.
+    pub placed: Vec<Placed>,
+}
+
+impl Packing {
+    /// A packing of these pieces.
+    pub fn new(placed: Vec<Placed>) -> Self {
+        Self { placed }
+    }
+}
+
+/// One copy of a piece in a packing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Placed {
+    /// The index of the piece in [`Puzzle::pieces`](super::Puzzle::pieces), or that of an
+    /// [option](super::ExactCover::option), which has no cells.
+    pub piece: usize,
+    /// The target cells that it covers: the piece's cell `i` lies on `cells[i]`.
+    pub cells: Vec<Cell>,
+}
+
+impl Placed {
+    /// A copy of `piece` whose cell `i` lies on `cells[i]`.
+    pub fn new(piece: usize, cells: Vec<Cell>) -> Self {
+        Self { piece, cells }
+    }
+}
+
+/// One entry of a listing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// Its place among all solutions, from 1, whether they are listed or not.
+    pub number: u64,
+    /// One of its packings.
+    pub packing: Packing,
+    /// Its moves, if it was taken apart.
+    pub separation: Option<Separation>,
+    /// The pieces that lock, if it was found stuck.
+    pub lock: Option<Lock>,
+}
+
+impl Solution {
+    /// A first solution, of which nothing more is known.
+    pub fn new(packing: Packing) -> Self {
+        Self { number: 1, packing, separation: None, lock: None }
+    }
+}
