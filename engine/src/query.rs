@@ -135,6 +135,8 @@ pub struct Batch {
     pub checkpoint: Option<PathBuf>,
     /// Also looks for the shortest linear recurrence of the counts.
     pub recurrence: bool,
+    /// Leaves out so many rows at the start, to go on where an earlier batch stopped.
+    pub skip: u64,
     /// Puzzles that arrive while the batch runs. They stand in place of the query's own.
     #[serde(skip)]
     pub input: Option<crossbeam_channel::Receiver<Result<Puzzle, Unusable>>>,

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use quader_engine::format::decode_text;
 use quader_engine::Unusable;
+use quader_engine::format::decode_text;
 use quader_engine::native::source;
 
 use super::folder::EXTENSIONS;

@@ -117,7 +117,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut options = args.apart.apply(args.search.options());
     options.timeout = args.timeout.map(|time| time.as_secs_f64());
     let (input, checkpoint) = (Some(native::feed(args.puzzles()?)?), args.checkpoint.clone());
-    let goal = Goal::Batch(Batch { family, limit, checkpoint, recurrence, input });
+    let goal = Goal::Batch(Batch { family, limit, checkpoint, recurrence, skip: 0, input });
     let query =
         Query { puzzle: Puzzle::new("", Target { cells: Vec::new() }, Vec::new()), goal, options };
 

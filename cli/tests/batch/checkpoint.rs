@@ -7,7 +7,7 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::{DOMINOES, ENDLESS, Folder};
+use super::{DOMINOES, ENDLESS, Folder};
 
 fn lines(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte == b'\n').count()

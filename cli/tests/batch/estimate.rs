@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{ENDLESS, Folder};
+use super::{ENDLESS, Folder};
 
 fn estimate(folder: &Folder, args: &str) -> Value {
     // Only a stalled machine cuts samples this small short.

@@ -1,6 +1,6 @@
 //! `--box`, `--choose` and `--pieces`.
 
-use crate::Folder;
+use super::Folder;
 
 #[test]
 fn every_box_of_a_set_gets_a_row() {

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use crate::{DOMINOES, Folder, summary};
+use super::{DOMINOES, Folder, summary};
 
 #[test]
 fn rows_keep_the_input_order_and_a_bad_file_costs_only_its_own() {

@@ -1,6 +1,6 @@
 //! `--limit` and `--timeout`.
 
-use crate::{DOMINOES, ENDLESS, Folder};
+use super::{DOMINOES, ENDLESS, Folder};
 
 #[test]
 fn a_limit_caps_the_solutions_and_changes_nothing_below_it() {

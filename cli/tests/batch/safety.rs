@@ -6,7 +6,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::{DOMINOES, ENDLESS, Folder};
+use super::{DOMINOES, ENDLESS, Folder};
 
 fn temporary_files(folder: &Folder) -> usize {
     let names = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().file_name());

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{assert_has, quader};
+use super::{assert_has, quader};
 
 #[test]
 fn a_quick_record_holds_both_kernels_on_one_thread_and_on_all() {

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{assert_has, quader};
+use super::{assert_has, quader};
 
 fn series(threads: u32, seconds: &[f64]) -> Value {
     let run = |&seconds: &f64| json!({"seconds": seconds, "planning_seconds": 0.5, "busy_seconds": 9.5, "cycles": 3e10});

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{BRICK, BRICK_COUNT, Folder, figures};
+use super::{BRICK, BRICK_COUNT, Folder, figures};
 
 /// Starts a count, and waits until the file `saved` has `lines` or the count has ended.
 fn start(folder: &Folder, args: &str, lines: usize) -> Child {

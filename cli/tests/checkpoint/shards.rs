@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{BRICK, BRICK_COUNT, Folder};
+use super::{BRICK, BRICK_COUNT, Folder};
 
 /// Writes shard `index` of `count` to `index.json`.
 fn shard(folder: &Folder, args: &str, index: usize, count: usize) -> String {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::{BRICK, BRICK_COUNT, Folder};
+use super::{BRICK, BRICK_COUNT, Folder};
 
 fn version_1() -> Folder {
     let folder = Folder::new();
@@ -38,20 +38,20 @@ fn resume(folder: &Folder, args: &str, checkpoint: &str) -> String {
 #[test]
 fn a_stored_checkpoint_resumes() {
     let out = resume(&version_1(), &format!("count {BRICK}"), "count.checkpoint");
-    assert_eq!(crate::figures(&out), BRICK_COUNT);
+    assert_eq!(super::figures(&out), BRICK_COUNT);
 }
 
 #[test]
 fn stored_work_of_taking_apart_resumes() {
     let out = resume(&version_1(), &format!("count {BRICK} --take-apart"), "apart.checkpoint");
-    assert_eq!(crate::figures(&out), BRICK_COUNT);
+    assert_eq!(super::figures(&out), BRICK_COUNT);
     assert!(out.contains(r#""levels":{"1":264}"#), "{out}");
 }
 
 #[test]
 fn a_stored_tiling_resumes_from_units_of_placed_pieces() {
     let out = resume(&version_1(), "count tiling.quader --kernel merging", "tiling.checkpoint");
-    assert_eq!(crate::figures(&out), (36_145_305, 144_549_064));
+    assert_eq!(super::figures(&out), (36_145_305, 144_549_064));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quader_engine::BigUint;
 
-use crate::Folder;
+use super::Folder;
 
 /// Dominoes tile 2 by `length` in a Fibonacci number of ways.
 fn strip_tilings(length: usize) -> BigUint {

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{finish, quader};
+use super::{finish, quader};
 
 /// A cube lies under the opening of a box, one or two places from it, or in a sealed chamber.
 const BOX: &str = "target
@@ -156,8 +156,9 @@ fn the_number_of_a_groups_copies_binds() {
     // Two pairs of linked rings.
     let pair = "..... | ###.. | .....\n.###. | ####. | .###.\n..... | ###.. | .....\n";
     for (most, apart) in [(2, 0), (4, 1)] {
-        let rings =
-            format!("target\n{pair}.|.|.\n{pair}piece R copies 4 group 1:{most}\n###\n#.#\n###");
+        let rings = format!(
+            "target\n{pair}..... | ..... | .....\n{pair}piece R copies 4 group 1:{most}\n###\n#.#\n###"
+        );
         fs::write(folder.0.path().join("rings.quader"), rings).unwrap();
         let found = folder.json("count rings.quader --take-apart", 0, &["solutions", "apart"]);
         assert_eq!(found, json!([[1, apart]]));
@@ -193,7 +194,7 @@ fn mirror_twins_in_different_groups_are_not_judged_as_one() {
                  piece R group 1\ncells 1,0,0 0,0,0 0,1,0 0,1,1\n";
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("twins.quader"), twins).unwrap();
-    let run = |args, code| crate::finish(crate::quader(args).current_dir(&folder), code);
+    let run = |args, code| super::finish(super::quader(args).current_dir(&folder), code);
     assert!(
         run("count twins.quader --take-apart", 2)[1].contains("L and R differ in their groups")
     );

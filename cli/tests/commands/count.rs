@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{finish, quader, stdout};
+use super::{finish, quader, stdout};
 
 fn report(args: &str) -> Value {
     serde_json::from_str(&stdout(&format!("count {args} --json"))).unwrap()

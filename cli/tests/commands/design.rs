@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{finish, quader};
+use super::{finish, quader};
 
 fn run(folder: &Path, args: &str, code: i32) -> [String; 2] {
     finish(quader(args).current_dir(folder), code)

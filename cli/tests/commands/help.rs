@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{finish, quader, stdout};
+use super::{finish, quader, stdout};
 
 fn subcommands() -> Vec<String> {
     let help = stdout("--help");

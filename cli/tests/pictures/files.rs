@@ -4,7 +4,7 @@ use quader_engine::format;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
-use crate::Scratch;
+use super::Scratch;
 
 /// The contents of the `text` elements. Panics if the file is not well formed.
 fn texts(svg: &[u8]) -> Vec<String> {

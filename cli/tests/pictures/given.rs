@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::Scratch;
+use super::Scratch;
 
 const DOMINOES: &str = "box 4x2\npiece D copies 4\n##";
 const SOLVE: &str = "solve p.txt --given g.txt";

@@ -1,6 +1,6 @@
 //! What `solve` prints on the grids other than cubes.
 
-use crate::Scratch;
+use super::Scratch;
 
 #[test]
 fn each_grid_is_printed_in_the_rows_that_it_is_typed_in() {

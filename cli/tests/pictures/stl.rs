@@ -6,7 +6,7 @@ use quader_engine::{Cell, Grid};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::Scratch;
+use super::Scratch;
 
 /// In micrometres.
 type Point = [i64; 3];

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::Scratch;
+use super::Scratch;
 
 #[test]
 fn layers_stand_side_by_side_with_dots_for_holes() {

@@ -3,6 +3,7 @@
 mod apart;
 mod exact_cover;
 mod first;
+mod format;
 mod geometry;
 mod lengths;
 mod oracle;

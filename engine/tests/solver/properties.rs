@@ -147,5 +147,5 @@ fn kernels_match_the_reference_with_many_copies() {
         check_against_reference(&strip, 1 << 20)
             .is_superset(&[Kernel::Sliced, Kernel::Merging].into())
     );
-    assert!(check_against_reference(&floor, 1 << 20).contains(&Kernel::Sparse));
+    assert!(check_against_reference(&floor, 1 << 26).contains(&Kernel::Sparse));
 }

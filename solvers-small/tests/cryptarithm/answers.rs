@@ -8,9 +8,9 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::plain::{self, Tree};
-use crate::random::Maker;
-use crate::{known, options, parse, solve, sorted_solutions};
+use crate::cryptarithm::plain::{self, Tree};
+use crate::cryptarithm::random::Maker;
+use crate::cryptarithm::{known, options, parse, solve, sorted_solutions};
 
 fn count(text: &str) -> u64 {
     solve(text, &Options::default()).unwrap_or_else(|error| panic!("{text}: {error}")).count

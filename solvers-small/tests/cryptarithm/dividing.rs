@@ -4,7 +4,7 @@ use quader_solvers_small::cryptarithm::{Limits, Puzzle};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::parse;
+use crate::cryptarithm::parse;
 
 /// The rows have `/` for a line break, and `:` for "divided by".
 fn drawn(rows: &str) -> Puzzle {

@@ -4,8 +4,8 @@ use quader_solvers_small::cryptarithm::{
     Error, Explanation, Limits, Options, Puzzle, StepKind, Unknown,
 };
 
-use crate::random::Maker;
-use crate::{known, options, parse, proof, sorted_solutions};
+use crate::cryptarithm::random::Maker;
+use crate::cryptarithm::{known, options, parse, proof, sorted_solutions};
 
 /// The solutions come from the search, which other tests compare with brute force.
 fn check(puzzle: &Puzzle, options: &Options, explanation: &Explanation) -> Result<(), String> {

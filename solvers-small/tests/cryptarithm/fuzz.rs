@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{known, options, solve};
+use crate::cryptarithm::{known, options, solve};
 
 const LAYOUTS: &[&str] = &[
     "  A?C\n x D_\n---\n  FG?\n IJK\n---\n ??MN",

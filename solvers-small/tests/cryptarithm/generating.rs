@@ -7,7 +7,7 @@ use quader_solvers_small::cryptarithm::{Grade, WordList};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{options, solve};
+use crate::cryptarithm::{options, solve};
 
 fn riddles(words: &[&str], addends: usize, base: u8) -> Vec<(String, Grade)> {
     let mut found = Vec::new();

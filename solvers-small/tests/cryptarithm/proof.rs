@@ -6,7 +6,7 @@ use quader_solvers_small::cryptarithm::{
     Explanation, Fact, Options, Puzzle, Step, StepKind, Unknown,
 };
 
-use crate::plain::starts_a_word;
+use crate::cryptarithm::plain::starts_a_word;
 
 /// Products of unknowns with their factors. They add up to 0.
 type Column = BTreeMap<Vec<Unknown>, i64>;

@@ -6,8 +6,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::options;
-use crate::plain::Tree;
+use crate::cryptarithm::options;
+use crate::cryptarithm::plain::Tree;
 
 pub struct Maker {
     rng: Pcg64,

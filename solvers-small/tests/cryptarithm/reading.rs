@@ -1,6 +1,6 @@
 //! Puzzles as people type them.
 
-use crate::parse;
+use crate::cryptarithm::parse;
 
 fn spelling(text: &str) -> String {
     parse(text).unwrap_or_else(|error| panic!("{text:?}: {error}")).to_string()
@@ -91,13 +91,14 @@ fn errors_point_at_their_cause() {
         assert_eq!(error.position().map(|at| (at.line, at.column)), Some(place), "{error}");
         assert!(error.to_string().contains(cause), "{error}");
     }
-    let error = crate::solve("A+12=B", &crate::options(2, false, &[])).unwrap_err();
+    let error = crate::cryptarithm::solve("A+12=B", &crate::cryptarithm::options(2, false, &[]))
+        .unwrap_err();
     assert_eq!(error.to_string(), "base 2 has no digit 2");
 }
 
 #[test]
 fn letters_that_differ_stay_apart() {
-    let count = |text| crate::solve(text, &Default::default()).unwrap().count;
+    let count = |text| crate::cryptarithm::solve(text, &Default::default()).unwrap().count;
     assert_eq!(count("kır + kir = arı"), 16);
     assert_eq!(count("kız + iki = sıra"), 37);
     assert_eq!(count("KIZ + İki = sıra"), 37);

@@ -51,7 +51,8 @@ pub(super) struct Queue<'a> {
     /// When the round's first big puzzle was noticed.
     big_since: Option<Duration>,
     has_ended: bool,
-    /// The rows so far.
+    skipped: u64,
+    /// The rows so far, without those that were skipped.
     pub rows: u64,
     /// The first puzzle and the latest, if a recurrence is wanted.
     ends: Option<[Puzzle; 2]>,
@@ -70,7 +71,8 @@ impl<'a> Queue<'a> {
             Some(_) => Box::new(std::iter::empty()),
             None => batch.family.members(puzzle.clone()),
         };
-        let (ready, shared, known, failure, big_since, has_ended, rows, ends) = Default::default();
+        let (ready, shared, known, failure, big_since, has_ended, skipped, rows, ends) =
+            Default::default();
         Self {
             context,
             options,
@@ -85,6 +87,7 @@ impl<'a> Queue<'a> {
             failure,
             big_since,
             has_ended,
+            skipped,
             rows,
             ends,
         }
@@ -149,6 +152,10 @@ impl<'a> Queue<'a> {
             self.ends.get_or_insert_with(|| [puzzle.clone(), puzzle.clone()])[1].clone_from(puzzle);
         }
         let known = self.known.as_mut().and_then(Iterator::next).flatten();
+        if self.skipped < self.batch.skip {
+            self.skipped += 1;
+            return;
+        }
         let mut task = Task::new(self.rows, row, known, self.options);
         if let Some(Err(refusal)) = self.recall.as_mut().map(|recall| recall.apply(&mut task)) {
             (self.failure, self.has_ended) = (Some(refusal), true);

@@ -2,7 +2,7 @@
 
 use quader_engine::limits;
 
-use crate::{assert_error, gzip, parts};
+use super::{assert_error, gzip, parts};
 
 #[test]
 fn shapes_and_piece_lists_end_at_their_limits() {

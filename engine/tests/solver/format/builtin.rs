@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use quader_engine::{Grid, Target, builtin};
 
-use crate::{normalised, piece_cells, rotate};
+use super::{normalised, piece_cells, rotate};
 
 type Shape = Vec<([i32; 3], u8)>;
 

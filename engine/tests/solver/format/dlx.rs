@@ -2,7 +2,7 @@
 
 use quader_engine::{Puzzle, format};
 
-use crate::{assert_error, count, parts};
+use super::{assert_error, count, parts};
 
 const PAIRS: &str = "w x y z\nw x\nw y\nw z\nx y\nx z\ny z\n";
 

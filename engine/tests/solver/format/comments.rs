@@ -2,9 +2,9 @@
 
 use quader_engine::format;
 
-use crate::json::as_json;
-use crate::writers::{as_text, as_xmpuzzle};
-use crate::{XML, parts};
+use super::json::as_json;
+use super::writers::{as_text, as_xmpuzzle};
+use super::{XML, parts};
 
 const FILE: &str = "\
 # By me, 2024

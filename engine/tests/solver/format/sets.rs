@@ -2,7 +2,7 @@
 
 use quader_engine::{Freedom, Grid, builtin};
 
-use crate::{assert_error, parts};
+use super::{assert_error, parts};
 
 fn names(expression: &str) -> String {
     let pieces = builtin::set(expression).unwrap().pieces;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use quader_engine::format::SolutionWriter;
 use quader_engine::{Event, Freedom, Goal, Grid, Inline, Listing, Packing, Puzzle, Query};
 
-use crate::writers::{as_text, as_xmpuzzle};
-use crate::{assert_error, coordinates, gunzip, parts, rotate, target_cells};
+use super::writers::{as_text, as_xmpuzzle};
+use super::{assert_error, coordinates, gunzip, parts, rotate, target_cells};
 
 /// A small puzzle on each grid, which uses every way to give a shape there.
 pub const PUZZLES: [&str; 6] = [
@@ -118,7 +118,8 @@ fn turn(grid: Grid, [x, y, z]: [i32; 3], t: usize) -> [i32; 3] {
 fn stored_assemblies_of_prisms_and_tetrahedra_fill_the_stored_target() {
     for file in [PUZZLES[2], PUZZLES[4], PUZZLES[5]] {
         let (puzzle, mut stored) = (parts(file).remove(0), Vec::new());
-        let mut writer = SolutionWriter::new(&mut stored, &puzzle).unwrap();
+        let mut writer =
+            SolutionWriter::new(&mut stored, &puzzle, std::io::Cursor::new(Vec::new())).unwrap();
         solutions(&puzzle).iter().for_each(|packing| writer.push(packing).unwrap());
         writer.finish(true).unwrap();
         let xml = gunzip(&stored);

@@ -2,7 +2,7 @@
 
 use quader_engine::{Freedom, Target, format};
 
-use crate::{TEXT, assert_error, encodings, parts, piece_cells, target_cells};
+use super::{TEXT, assert_error, encodings, parts, piece_cells, target_cells};
 
 #[test]
 fn every_statement_reaches_the_model() {

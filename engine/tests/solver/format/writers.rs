@@ -6,7 +6,7 @@ use quader_engine::apart::TakeApart;
 use quader_engine::format::{self, SolutionWriter, WriteError};
 use quader_engine::{Packing, Placed, Puzzle, builtin};
 
-use crate::{TEXT, XML, gunzip, normalised, parts, piece_cells, rotate, target_cells};
+use super::{TEXT, XML, gunzip, normalised, parts, piece_cells, rotate, target_cells};
 
 pub fn as_text(puzzles: &[Puzzle]) -> Vec<u8> {
     let mut file = Vec::new();
@@ -84,7 +84,7 @@ fn xmpuzzle_refuses_only_rules_that_make_a_difference() {
         ("piece\ncells 0,0,0 999,999,999", Some("far apart")),
     ] {
         let puzzles = parts(format!("box 3x3 optional\n{file}"));
-        let solved = SolutionWriter::new(Vec::new(), &puzzles[0]);
+        let solved = SolutionWriter::new(Vec::new(), &puzzles[0], std::io::Cursor::new(Vec::new()));
         assert_eq!(solved.is_err(), refusal.is_some(), "{file}");
         match (as_xmpuzzle(&puzzles), refusal) {
             (Ok(_), None) => {}
@@ -115,7 +115,8 @@ fn stored_assemblies_decode_to_the_packings() {
         Packing::new(placed)
     };
     let mut file = Vec::new();
-    let mut writer = SolutionWriter::new(&mut file, &puzzle).unwrap();
+    let mut writer =
+        SolutionWriter::new(&mut file, &puzzle, std::io::Cursor::new(Vec::new())).unwrap();
     (0..48).for_each(|n| writer.push(&packing(n)).unwrap());
     writer.finish(true).unwrap();
 
@@ -154,7 +155,8 @@ fn the_count_is_stored_only_when_the_list_is_complete() {
     let apart = Placed::new(0, vec![[0, 0, 0].into(), [0, 2, 0].into()]);
     for (complete, count) in [(true, Some(1)), (false, None)] {
         let mut file = Vec::new();
-        let mut writer = SolutionWriter::new(&mut file, &puzzle).unwrap();
+        let mut writer =
+            SolutionWriter::new(&mut file, &puzzle, std::io::Cursor::new(Vec::new())).unwrap();
         for foreign in [vec![apart.clone()], vec![domino.clone(); 2]] {
             assert!(matches!(writer.push(&Packing::new(foreign)), Err(WriteError::ForeignPacking)));
         }
@@ -168,7 +170,10 @@ fn the_count_is_stored_only_when_the_list_is_complete() {
 fn xmpuzzle_keeps_groups_weights_colours_and_the_comment() {
     let puzzle = parts(XML.replace(r#"hx="1""#, r#"weight="7""#)).remove(0);
     let mut solved = Vec::new();
-    SolutionWriter::new(&mut solved, &puzzle).unwrap().finish(false).unwrap();
+    SolutionWriter::new(&mut solved, &puzzle, std::io::Cursor::new(Vec::new()))
+        .unwrap()
+        .finish(false)
+        .unwrap();
     for file in [solved, as_xmpuzzle(std::slice::from_ref(&puzzle)).unwrap()] {
         let xml = gunzip(&file);
         for part in [
@@ -216,7 +221,8 @@ fn stored_moves_follow_the_slots_and_axes_of_the_file() {
     let moves = TakeApart::new(&puzzle).unwrap().moves(&packing).unwrap().apart().unwrap();
 
     let mut file = Vec::new();
-    let mut writer = SolutionWriter::new(&mut file, &puzzle).unwrap();
+    let mut writer =
+        SolutionWriter::new(&mut file, &puzzle, std::io::Cursor::new(Vec::new())).unwrap();
     writer.skip_to(4);
     writer.push_with_moves(&packing, &moves).unwrap();
     writer.skip_to(7);

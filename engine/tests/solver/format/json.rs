@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use quader_engine::{Puzzle, builtin, format, source};
+use quader_engine::{Puzzle, builtin, format, native::source};
 
-use crate::{TEXT, XML, assert_error, count, encodings, error, parts};
+use super::{TEXT, XML, assert_error, count, encodings, error, parts};
 
 pub fn as_json(puzzles: &[Puzzle]) -> String {
     let mut file = Vec::new();

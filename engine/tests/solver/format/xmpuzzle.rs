@@ -2,7 +2,7 @@
 
 use quader_engine::{Puzzle, format};
 
-use crate::{XML, assert_error, encodings, error, gzip, parts, piece_cells, target_cells};
+use super::{XML, assert_error, encodings, error, gzip, parts, piece_cells, target_cells};
 
 fn changed(from: &str, to: &str) -> String {
     assert!(XML.contains(from), "{from}");

@@ -1,10 +1,10 @@
 //! What version 2 takes for granted, and that version 1 keeps its meaning.
 
-use quader_engine::{Freedom, Options, Plan, Puzzle};
+use quader_engine::{Counting, End, Freedom, Options, Puzzle};
 
-use crate::json::as_json;
-use crate::writers::{as_text, as_xmpuzzle};
-use crate::{count, parts};
+use super::json::as_json;
+use super::writers::{as_text, as_xmpuzzle};
+use super::{count, parts};
 
 /// These two are never to be changed. Their counts are those of release 0.1.0.
 const TEXT: &str = include_str!("stored/version-1.quader");
@@ -43,8 +43,9 @@ fn other_files_get_the_new_defaults() {
 #[test]
 fn colours_that_keep_a_piece_out_are_the_reason() {
     let reason = |file: &str| {
-        let plan = Plan::new(&parts(file)[0], &Options::default()).unwrap();
-        plan.impossible().unwrap().to_owned()
+        let end =
+            crate::counted(&parts(file)[0], Counting::default(), &Options::default()).unwrap().end;
+        if let End::Impossible(reason) = end { reason } else { panic!("{end:?}") }
     };
     for (file, colours) in [
         ("quader 1\ntarget\n12\n21\npiece D copies 2\n12", "1 of a piece may not lie on colour 1"),

@@ -1,6 +1,6 @@
 //! Shapes as people paste them from web pages, chats, spreadsheets and programs.
 
-use crate::{assert_error, count, normalised, parts, piece_cells};
+use super::{assert_error, count, normalised, parts, piece_cells};
 
 #[track_caller]
 fn assert_same(clean: &str, forms: &[&str]) {

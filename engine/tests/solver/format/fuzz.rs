@@ -5,10 +5,10 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::grids::PUZZLES;
-use crate::json::as_json;
-use crate::writers::{as_text, as_xmpuzzle, assert_same_shapes};
-use crate::{TEXT, XML, gzip, parts};
+use super::grids::PUZZLES;
+use super::json::as_json;
+use super::writers::{as_text, as_xmpuzzle, assert_same_shapes};
+use super::{TEXT, XML, gzip, parts};
 
 const SPLICES: &str = "0 1 -1 63 64 256 32768 -32768 65536 2147483647 4294967295 4294967296 \
                        18446744073709551616 # + _ . | ( ) \" // --- \n \r \t : , x < > /> </ & &#27; \

@@ -18,7 +18,7 @@ mod xmpuzzle;
 use std::io::{Read, Write};
 
 use flate2::Compression;
-use quader_engine::{Cancel, Cell, Options, Piece, Plan, Puzzle, Workers, format};
+use quader_engine::{Cell, Piece, Puzzle, Symmetry, format};
 
 /// Uses every statement of the text format.
 const TEXT: &str = "\
@@ -81,9 +81,7 @@ fn assert_error(file: impl AsRef<[u8]>, place: &str, cause: &str) {
 
 /// The solutions and the packings.
 fn count(puzzle: &Puzzle) -> (u128, u128) {
-    let plan = Plan::new(puzzle, &Options::default()).unwrap();
-    let count = plan.count(&Workers::inline(), &Cancel::new()).unwrap();
-    (count.solutions, count.total)
+    crate::count(puzzle, Symmetry::Full)
 }
 
 fn coordinates(Cell { x, y, z }: Cell) -> [i32; 3] {

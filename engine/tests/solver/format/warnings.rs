@@ -2,7 +2,7 @@
 
 use quader_engine::{Freedom, format};
 
-use crate::{XML, assert_error, parts};
+use super::{XML, assert_error, parts};
 
 fn warnings(file: &str) -> Vec<String> {
     let problems = format::read(file.as_bytes(), "test").unwrap();
