@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use quader_model::moves::Separation;
-use quader_model::{Grid, Packing, Puzzle};
+use quader_model::{Grid, Puzzle, Solution};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -22,23 +21,19 @@ const MODULES: &str = assets!("viewer":
     "gallery.js", "shelf.js", "address.js", "views.js", "main.js"
 );
 
-/// Gathers solutions for a page. They share their placements, which keeps the page small.
+/// Writes a page as its solutions come, so that it holds none of them. They share their placements,
+/// which keeps the page small.
 pub struct Page<'a> {
     subject: Subject<'a>,
     challenge: bool,
+    out: &'a mut dyn Write,
+    /// What follows the data.
+    end: String,
+    is_empty: bool,
     placement_numbers: HashMap<Vec<usize>, usize>,
     /// For each piece, the most copies in one solution.
     copies: Vec<usize>,
     ways: Vec<Vector>,
-    lists: Lists,
-}
-
-/// The fields that grow with the solutions. `model.js` describes them and all others.
-#[derive(Default, Serialize)]
-struct Lists {
-    solutions: Vec<Vec<usize>>,
-    orders: Vec<Vec<usize>>,
-    separations: Vec<Option<Moves>>,
 }
 
 #[derive(Serialize)]
@@ -47,68 +42,57 @@ struct Moves {
     moves: Vec<Instruction>,
 }
 
-#[derive(Serialize)]
-struct Data<'a> {
-    #[serde(flatten)]
-    puzzle: Value,
-    #[serde(flatten)]
-    lists: &'a Lists,
-}
-
 impl<'a> Page<'a> {
     /// A `challenge` shows the pieces and the target, and the solution only piece by piece.
-    pub fn new(puzzle: &'a Puzzle, challenge: bool) -> Self {
-        Self {
-            subject: Subject::new(puzzle),
-            challenge,
-            placement_numbers: HashMap::new(),
-            copies: vec![0; puzzle.pieces.len()],
-            ways: vec![Vector::UP],
-            lists: Lists::default(),
-        }
-    }
-
-    /// Adds a solution, and how it comes apart if that is known.
-    pub fn add(&mut self, packing: &Packing, separation: Option<&Separation>) {
-        let Self { subject, lists, ways, .. } = self;
-        let solution = packing.placed.iter().map(|placed| {
-            let mut placement = vec![placed.piece];
-            placement.extend(placed.cells.iter().map(|&cell| subject.place(cell)));
-            let unused = self.placement_numbers.len();
-            *self.placement_numbers.entry(placement).or_insert(unused)
-        });
-        lists.solutions.push(solution.collect());
-        for copies in packing.placed.chunk_by(|a, b| a.piece == b.piece) {
-            let most = &mut self.copies[copies[0].piece];
-            *most = copies.len().max(*most);
-        }
-        if !subject.is_flat() {
-            let order = subject.order(packing).unwrap_or_default().into_iter();
-            lists.orders.push(
-                order.map(|(piece, way)| piece + packing.placed.len() * index(ways, way)).collect(),
-            );
-        }
-        if let Some(separation) = separation {
-            let moves = instructions::of(subject, &subject.bodies(packing), separation);
-            lists.separations.resize_with(lists.solutions.len() - 1, || None);
-            lists.separations.push(Some(Moves { level: separation.level_string(), moves }));
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.lists.solutions.is_empty()
-    }
-
-    /// Writes the page. Without solutions, it shows `failure` large.
-    pub fn write(&self, heading: &Heading, failure: &str, out: &mut dyn Write) -> io::Result<()> {
+    pub fn start(puzzle: &'a Puzzle, challenge: bool, out: &'a mut dyn Write) -> io::Result<Self> {
         let template = assets!("viewer": "page.html")
             .replace("{{version}}", env!("CARGO_PKG_VERSION"))
             .replace("{{style}}", assets!("viewer": "style.css"))
             .replace("{{script}}", &script::join(MODULES));
-        let data = Data { puzzle: self.puzzle(heading, failure), lists: &self.lists };
-        // Without `<`, no name can end the script element or open a comment in it.
-        let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
-        out.write_all(template.replacen("{{puzzle}}", &data, 1).as_bytes())
+        let (start, end) = template.split_once("{{puzzle}}").expect("the template has the mark");
+        write!(out, r#"{start}{{"entries":["#)?;
+        Ok(Self {
+            subject: Subject::new(puzzle),
+            challenge,
+            out,
+            end: end.into(),
+            is_empty: true,
+            placement_numbers: HashMap::new(),
+            copies: vec![0; puzzle.pieces.len()],
+            ways: vec![Vector::UP],
+        })
+    }
+
+    /// Adds a solution. `model.js` describes its entry, and all other fields.
+    pub fn add(&mut self, Solution { packing, separation, .. }: &Solution) -> io::Result<()> {
+        let Self { subject, ways, .. } = self;
+        let placements = Vec::from_iter(packing.placed.iter().map(|placed| {
+            let mut placement = vec![placed.piece];
+            placement.extend(placed.cells.iter().map(|&cell| subject.place(cell)));
+            let unused = self.placement_numbers.len();
+            *self.placement_numbers.entry(placement).or_insert(unused)
+        }));
+        for copies in packing.placed.chunk_by(|a, b| a.piece == b.piece) {
+            let most = &mut self.copies[copies[0].piece];
+            *most = copies.len().max(*most);
+        }
+        let order =
+            (!subject.is_flat()).then(|| subject.order(packing)).flatten().into_iter().flatten();
+        let order = Vec::from_iter(
+            order.map(|(piece, way)| piece + packing.placed.len() * index(ways, way)),
+        );
+        let moves = separation.as_ref().map(|separation| Moves {
+            level: separation.level_string(),
+            moves: instructions::of(subject, &subject.bodies(packing), separation),
+        });
+        let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
+        write!(self.out, "{comma}{}", inert(&(placements, order, moves))?)
+    }
+
+    /// Ends the page. Without solutions, it shows `failure` large.
+    pub fn finish(self, heading: &Heading, failure: &str) -> io::Result<()> {
+        let fields = inert(&self.puzzle(heading, failure))?;
+        write!(self.out, "],{}{}", &fields[1..], self.end)
     }
 
     fn puzzle(&self, heading: &Heading, failure: &str) -> Value {
@@ -161,6 +145,11 @@ impl<'a> Page<'a> {
             "ways": Vec::from_iter(ways),
         })
     }
+}
+
+/// Without `<`, no name can end the script element or open a comment in it.
+fn inert(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
 }
 
 /// Where `item` is in `list`, which gains it if it is new.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::svg;
 use quader_draw::viewer::Page;
@@ -62,34 +62,37 @@ pub fn run(args: Args) -> Result<ExitCode> {
     puzzle.require_shapes()?;
     let only = if args.challenge { Only::Buildable } else { Only::All };
     let listing = Listing { limit: Some(args.limit), only, ..Listing::default() };
-    let (lister, mut page) = (
-        args.search.lister(puzzle.clone(), listing, Goal::List)?,
-        Page::new(&puzzle, args.challenge),
-    );
-    let gather = |page: &mut Page| {
-        let answer = lister.gather(&mut |solution| {
-            page.add(&solution.packing, solution.separation.as_ref());
-            Ok(())
-        })?;
-        anyhow::Ok((listing::in_words(&answer, lister.only()), answer))
-    };
+    let lister = args.search.lister(puzzle, listing, Goal::List)?;
+    let puzzle = &lister.query.puzzle;
     if !args.challenge {
         return lister.write(&output, |out| {
-            let (contents, answer) = gather(&mut page)?;
-            page.write(&render::heading(&args.source, &puzzle, &contents), &contents, out)?;
+            let mut page = Page::start(puzzle, false, out)?;
+            let answer = lister.gather(&mut |solution| Ok(page.add(&solution)?))?;
+            let contents = listing::in_words(&answer, lister.only());
+            page.finish(&render::heading(&args.source, puzzle, &contents), &contents)?;
             Ok(answer)
         });
     }
+    let mut first = None;
+    let answer = lister.gather(&mut |solution| {
+        first = Some(solution);
+        Ok(())
+    })?;
     // Nobody should be set a puzzle that cannot be solved.
-    let (contents, answer) = gather(&mut page)?;
-    ensure!(!page.is_empty(), "nothing to set as a challenge: {contents}");
+    let Some(first) = first else {
+        bail!("nothing to set as a challenge: {}", listing::in_words(&answer, Only::All));
+    };
     if answer.can_be_built == Some(false) {
         exit::note("no solution was found that can be put together by straight slides");
     }
-    let heading = render::heading(&args.source, &puzzle, "a challenge");
-    output.write(|out| match is_sheet {
-        true => Ok(svg::write_challenge(&puzzle, &heading, out)?),
-        false => Ok(page.write(&heading, "", out)?),
+    let heading = render::heading(&args.source, puzzle, "a challenge");
+    output.write(|out| {
+        if is_sheet {
+            return Ok(svg::write_challenge(puzzle, &heading, out)?);
+        }
+        let mut page = Page::start(puzzle, true, out)?;
+        page.add(&first)?;
+        Ok(page.finish(&heading, "")?)
     })?;
     exit::note(format_args!("wrote {} with a challenge", args.output.display()));
     Ok(ExitCode::SUCCESS)

@@ -19,7 +19,7 @@ export class Gallery {
     const [width, height] = [right, down].map((axis) => stretch(target, axis).length);
     list.style.setProperty("--aspect", String(width / height));
     list.style.setProperty("--columns", String(width));
-    this.#cards = puzzle.solutions.slice(0, PAGE_SIZE).map((_, index) => {
+    this.#cards = puzzle.entries.slice(0, PAGE_SIZE).map((_, index) => {
       const picture = new Picture(element("canvas", {}), camera);
       const caption = element("span", {});
       const button = element("button", { class: "card" }, picture.canvas, caption);
@@ -35,7 +35,7 @@ export class Gallery {
    */
   showSolution(current) {
     const first = current - (current % PAGE_SIZE);
-    const total = puzzle.solutions.length;
+    const total = puzzle.entries.length;
     this.#cards.forEach(({ picture, caption, button }, slot) => {
       const index = first + slot;
       button.hidden = index >= total;

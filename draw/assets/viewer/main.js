@@ -128,7 +128,7 @@ byId("summary", HTMLElement).textContent = puzzle.summary;
 document.body.classList.toggle("flat", isFlat);
 document.body.classList.toggle("unsolved", total === 0);
 document.body.classList.toggle("challenge", puzzle.challenge);
-document.body.classList.toggle("moves", puzzle.separations.length > 0);
+document.body.classList.toggle("moves", puzzle.entries.some((entry) => entry[2]));
 addEventListener("keydown", onKey);
 keepFocusInSight();
 offerPieces();

@@ -48,6 +48,8 @@ import { byId } from "./dom.js";
  * @property {string} back
  */
 
+/** @typedef {{level: string, moves: Move[]}} Separation */
+
 /**
  * @typedef {object} Puzzle
  * @property {string} name
@@ -64,11 +66,10 @@ import { byId } from "./dom.js";
  * @property {(Paint & {number: number, rule: string})[]} colours of cells
  * @property {Piece[]} pieces
  * @property {number[][]} placements each a piece, then where in `target` each of its cells lies
- * @property {number[][]} solutions indices into `placements`
  * @property {{to: Vector, words: string}[]} ways where a piece can come from
- * @property {number[][]} orders of building: an index into the solution, plus its length times one
- *   into `ways`
- * @property {{level: string, moves: Move[]}[]} separations if they were asked for
+ * @property {[number[], number[], Separation | null][]} entries for each solution: its indices into
+ *   `placements`; its order of building, each an index into the solution plus its length times one
+ *   into `ways`; and its moves, if they were asked for
  */
 
 /**
@@ -103,7 +104,7 @@ export const cellColours = new Map(puzzle.colours.map((colour) => [colour.number
  * @returns {Body[]}
  */
 export function solution(index) {
-  const placements = puzzle.solutions[index].map((placement) => puzzle.placements[placement]);
+  const placements = puzzle.entries[index][0].map((placement) => puzzle.placements[placement]);
   let copy = 0;
   return placements.map(([piece, ...places], i) => {
     const { look, copies, colours } = puzzle.pieces[piece];
@@ -123,7 +124,7 @@ export function solution(index) {
  */
 export function orderOf(index) {
   if (isFlat) return inReadingOrder(index).map((body) => ({ body, way: puzzle.ways[0] }));
-  const order = puzzle.orders[index];
+  const order = puzzle.entries[index][1];
   if (order.length === 0) return undefined;
   return order.map((step) => {
     return { body: step % order.length, way: puzzle.ways[Math.floor(step / order.length)] };

@@ -49,7 +49,7 @@ export class Moves {
 
   /**
    * @param {Body[]} bodies
-   * @param {import("./model.js").Puzzle["separations"][0] | undefined} separation
+   * @param {import("./model.js").Separation | null} separation
    */
   load(bodies, separation) {
     this.#bodies = bodies;

@@ -59,7 +59,7 @@ export class Stage {
       order?.map(({ body, way }) => ({ ...bodies[body], way })) ??
       inReadingOrder(index).map((body) => bodies[body]);
     this.#explosion = explosionOf(this.#bodies.map((body) => body.cells));
-    this.moves.load(bodies, puzzle.separations[index]);
+    this.moves.load(bodies, puzzle.entries[index][2]);
     if (!puzzle.challenge) this.#legend.list(bodies);
 
     const offersSteps = order !== undefined || puzzle.challenge;

@@ -8,7 +8,7 @@ import { isFlat, puzzle } from "./model.js";
 import { Stage } from "./stage.js";
 
 export const TABS = ["solution", "gallery", "pieces"];
-export const total = puzzle.solutions.length;
+export const total = puzzle.entries.length;
 
 /** @param {string} chosen */
 export function showTab(chosen) {
