@@ -31,12 +31,9 @@ pub fn ask(
         if handled.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     handled?;
-    let is_named = !matches!(query.goal, Goal::Batch(_) | Goal::Design(_));
-    let name = if is_named { format!("{}: ", query.puzzle.name) } else { String::new() };
     answer.map_err(|error| match error {
-        Error::Unsupported(_) => Usage(format!("{name}{error}")).into(),
-        Error::Misplaced(_) => error.into(),
-        _ => anyhow::anyhow!("{name}{error}"),
+        Error::Unsupported(_) => Usage(query.failure(&error)).into(),
+        _ => anyhow::anyhow!(query.failure(&error)),
     })
 }
 

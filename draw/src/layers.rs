@@ -38,13 +38,17 @@ pub struct Terminal<W = Box<dyn Write>> {
 }
 
 impl<W: Write> Terminal<W> {
-    /// Draws a packing. Cells that stay empty show as dots.
+    /// Draws a packing. Cells that stay empty show as dots. An exact cover gets a line for each option.
     pub fn packing(
         &mut self,
         puzzle: &Puzzle,
         piece_labels: &[String],
         packing: &Packing,
     ) -> io::Result<()> {
+        if let Some(cover) = &puzzle.exact_cover {
+            let mut options = packing.placed.iter().map(|placed| cover.option(placed.piece));
+            return options.try_for_each(|option| writeln!(self.out, "{option}"));
+        }
         let copies = labels::of_copies(piece_labels, packing);
         let empty = puzzle.target.cells.iter().map(|c| (c.at, Mark { text: ".", piece: None }));
         let filled = packing.placed.iter().zip(&copies).flat_map(|(placed, text)| {

@@ -6,6 +6,7 @@ mod instructions;
 pub mod labels;
 pub mod layers;
 pub mod lettered;
+pub mod moves;
 mod palette;
 mod pose;
 mod script;

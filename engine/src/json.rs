@@ -30,12 +30,27 @@ pub fn query(text: &str, given: Option<&Puzzle>) -> Result<Query, Box<dyn std::e
         #[serde(default)]
         options: crate::Options,
     }
-    let Form { puzzle, goal, options } = serde_json::from_str(text)?;
+    let Form { puzzle, goal, options } = read(text)?;
     let puzzle = match puzzle {
         Some(text) => format::read(text.get().as_bytes(), "puzzle")?.remove(0).into_parts()?,
         None => given.ok_or("the query has no puzzle")?.clone(),
     };
     Ok(Query { puzzle, goal, options })
+}
+
+/// Reads a request. No user has seen its text, so an error names the key and not the place.
+///
+/// # Errors
+/// If a key is unknown, or a value does not suit its key.
+pub fn read<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| {
+        let (message, line) = (error.to_string(), text.lines().nth(error.line().max(1) - 1));
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
+        let before = line.and_then(|line| line.get(..error.column())?.rsplit_once("\":"));
+        let key = before.and_then(|parts| parts.0.rsplit('"').next());
+        let key = key.filter(|_| error.is_data() && !cause.contains(" field `"));
+        key.map_or(cause.into(), |key| format!("{key}: {cause}"))
+    })
 }
 
 /// Writes the events of one query.
@@ -49,14 +64,19 @@ impl<'a> Events<'a> {
 
     /// An object whose one key is the kind of the event.
     pub fn line(&mut self, event: Event) -> String {
-        let (kind, value) = match event {
+        let (kind, value) = self.entry(event);
+        format!(r#"{{"{kind}":{value}}}"#)
+    }
+
+    /// That key, and its value.
+    pub fn entry(&mut self, event: Event) -> (&'static str, String) {
+        match event {
             Event::Resumed(progress) => ("resumed", line(&progress)),
             Event::Progress(progress) => ("progress", line(&progress)),
             Event::Solution(solution) => ("solution", self.0.line(solution).into()),
             Event::Rows(rows) => ("rows", line(&Vec::from_iter(rows.iter().map(Row)))),
             Event::Design(design) => ("design", line(&design)),
-        };
-        format!(r#"{{"{kind}":{value}}}"#)
+        }
     }
 }
 
@@ -247,7 +267,8 @@ object!(Class, |it, map| {
         "nodes": it.nodes, "seconds": it.time.as_secs_f64());
 });
 
-struct Law<'a>(&'a Recurrence);
+/// A recurrence as a batch's summary has it.
+pub struct Law<'a>(pub &'a Recurrence);
 
 object!(Law<'_>, |Law(it), map| {
     keys!(map; "coefficients": Vec::from_iter(it.coefficients.iter().map(Raw)), "from": it.from,
@@ -262,8 +283,7 @@ object!(crate::Recurrences, |it, map| {
 object!(crate::design::Invention, |it, map| {
     let mut puzzle = Vec::new();
     format::write_json(&mut puzzle, std::slice::from_ref(&it.puzzle)).map_err(S::Error::custom)?;
-    let solution =
-        SolutionLines::new(&it.puzzle).line(crate::Solution::new(it.packing.clone())).to_owned();
+    let solution = SolutionLines::new(&it.puzzle).line(it.solution()).to_owned();
     keys!(map; "puzzle": Raw(String::from_utf8_lossy(puzzle.trim_ascii())), "solution": Raw(solution),
         "level": it.level, "hardness": it.hardness);
 });

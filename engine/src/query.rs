@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
 use crate::family::Family;
-use crate::{Cell, Options, Puzzle, Shard, Unusable};
+use crate::{Cell, Error, Options, Puzzle, Shard, Unusable};
 
 /// A question about a puzzle. [`run`](crate::run) answers it.
 #[derive(Clone, Debug)]
@@ -24,6 +24,14 @@ impl Query {
     /// A query with the default options.
     pub fn new(puzzle: Puzzle, goal: Goal) -> Self {
         Self { puzzle, goal, options: Options::default() }
+    }
+
+    /// The message for its `error`, with the name of the puzzle if that is what it is about.
+    pub fn failure(&self, error: &Error) -> String {
+        match (&self.goal, error) {
+            (Goal::Batch(_) | Goal::Design(_), _) | (_, Error::Misplaced(_)) => error.to_string(),
+            _ => format!("{}: {error}", self.puzzle.name),
+        }
     }
 }
 

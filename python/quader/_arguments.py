@@ -1,5 +1,6 @@
 """Numbers as callers have them, with errors that name the argument."""
 
+import math
 import operator
 import re
 from datetime import timedelta
@@ -13,30 +14,21 @@ Whole: TypeAlias = SupportsIndex
 Memory: TypeAlias = SupportsIndex | float | str
 Seconds: TypeAlias = SupportsFloat | timedelta
 
-# The compiled part takes 128 bits, and refuses what an option cannot use.
-_LARGEST = 2**126
 
-
-def integer(name: str, value: Any) -> int:
+def whole(name: str, value: Any, least: int = 0) -> int:
     """Any integer, NumPy's too, or a float such as 1e9 that is exactly one."""
-    if hasattr(value, "__index__") and not isinstance(value, bool):
-        return operator.index(value)
-    if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value)
-        if number.is_integer() and abs(number) <= 2**53:
-            return int(number)
-    raise TypeError(f"{name} must be a whole number, not {value!r}")
-
-
-def whole(name: str, value: Any) -> int:
-    number = integer(name, value)
-    if abs(number) > _LARGEST:
-        raise Error(f"{name} is too large")
+    if isinstance(value, Real) and not hasattr(value, "__index__"):
+        is_exact = float(value).is_integer() and abs(float(value)) <= 2**53
+        value = int(float(value)) if is_exact else value
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if (number := operator.index(value)) < least:
+        raise Error(f"{name} must be at least {least}, not {number}")
     return number
 
 
-def whole_or_none(name: str, value: Any) -> int | None:
-    return None if value is None else whole(name, value)
+def whole_or_none(name: str, value: Any, least: int = 0) -> int | None:
+    return None if value is None else whole(name, value, least)
 
 
 def memory_bytes(value: Memory | None) -> int | None:
@@ -48,13 +40,13 @@ def memory_bytes(value: Memory | None) -> int | None:
         if not size:
             raise Error(f'memory must be a size such as "64M" or "1.5G", not {value!r}')
         value = int(Decimal(size[1]) * 1024 ** " kmgtp".index(size[2] or " "))
-    elif isinstance(value, float) and abs(value) < _LARGEST:
+    elif isinstance(value, float) and math.isfinite(value):
         value = int(value)
-    return whole_or_none("memory", value)
+    number = whole_or_none("memory", value)
+    return whole_or_none("memory, in bytes,", number, 2**20)
 
 
 def seconds(name: str, value: Seconds | None) -> float | None:
-    """None for no limit."""
     if value is None:
         return None
     if not isinstance(value, timedelta) and not hasattr(value, "__float__"):
@@ -62,4 +54,5 @@ def seconds(name: str, value: Seconds | None) -> float | None:
     time = value.total_seconds() if isinstance(value, timedelta) else float(value)
     if not time > 0:
         raise Error(f"{name} must be positive seconds, not {time}")
-    return None if time == float("inf") else time
+    # JSON has no infinity.
+    return min(time, 1e18)

@@ -5,8 +5,9 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
+from . import _native
 from ._native import Error
-from ._puzzle import Puzzle, read_made, wrap
+from ._puzzle import Puzzle, warned, wrap
 from ._shapes import as_array
 
 
@@ -59,7 +60,7 @@ def exact_cover(
     if not required:
         raise Error("an exact cover needs a primary item")
     items = f"{required} | {' '.join(names[item] for item in optional)}"
-    return wrap(read_made("\n".join(["|", items, *lines]), "exact cover", _place))
+    return wrap(warned(*_native.exact_cover(items, lines))[0])
 
 
 class _Names(dict[Hashable, str]):
@@ -155,7 +156,3 @@ def _items(option: Any) -> list[Any]:
     if isinstance(option, Mapping):
         raise TypeError('an option is a list of items, such as "x:red", not a dict')
     return list(option.tolist() if hasattr(option, "tolist") else option)
-
-
-def _place(line: int) -> str:
-    return f"option {line - 3}: " if line > 2 else ""

@@ -3,11 +3,12 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from time import monotonic
 from typing import Any, TypeVar
 
 from ._native import Error, Feed
+from ._values import decode, warn
 
 T = TypeVar("T")
 
@@ -21,7 +22,7 @@ class Timeout(Error, TimeoutError):
     __module__ = "quader"
 
 
-class Deadline:
+class _Deadline:
     def __init__(self, timeout: float | None) -> None:
         self._timeout, self._start = timeout, monotonic()
 
@@ -32,16 +33,36 @@ class Deadline:
             )
 
 
-def stop(feed: Feed) -> None:
+def _close(feed: Feed, has_file: bool) -> None:
     """Ends the search, and waits until it has saved its work and let go of its file."""
     feed.cancel()
-    with closing(feed):
-        try:
-            for _ in feed:
-                pass
-        except Error:
-            # It only says that the search was cancelled.
+    with closing(feed), suppress(Error):
+        for _ in feed if has_file else ():
             pass
+
+
+def wait_for(
+    feed: Feed,
+    timeout: float | None = None,
+    progress: Callable[[float], object] | None = None,
+    has_file: bool = False,
+) -> Any:
+    """The answer of a search."""
+    deadline, unfinished = _Deadline(timeout), "the search is unfinished"
+    try:
+        while (message := next(feed))[0] != "answer":
+            kind, value = message
+            if kind == "warning":
+                warn(decode(value))
+            elif kind in ("resumed", "progress"):
+                share = decode(value)["share"]
+                unfinished = f"the count is unfinished, at {int(100 * share)}%"
+                if progress and share < 1:
+                    progress(share)
+            deadline.check(unfinished)
+        return decode(message[1])
+    finally:
+        _close(feed, has_file)
 
 
 class _Watch:
@@ -80,39 +101,36 @@ class _Watch:
 
 def on_demand(
     start: Callable[[int], Feed],
-    unpack: Callable[[Any], Iterable[T]],
+    unpack: Callable[[str], Iterable[T]],
     *,
     timeout: float | None = None,
     starts_over: bool = False,
     has_file: bool = False,
 ) -> Generator[T, None, None]:
-    """The results of a search, which rests while they are not asked for.
+    """The results in the events of a search, which rests while they are not asked for.
 
-    `start(n)` must give the same results each time, less the first n. That also lets a
-    forked child, which has none of its parent's threads, go on where the parent was.
+    `start(n)` must give the same results each time, less the first n unless it
+    `starts_over`. That also lets a forked child, which has none of its parent's threads,
+    go on where the parent was.
     """
-    given, deadline = 0, Deadline(timeout)
+    given, deadline = 0, _Deadline(timeout)
     while True:
-        feed = start(given)
+        feed, known = start(given), given if starts_over else 0
         watch = _Watch(feed, starts_over)
         try:
-            for packed in feed:
+            while not watch.is_forked() and (message := next(feed))[0] != "answer":
                 deadline.check("there may be more solutions")
-                for result in () if packed is None else unpack(packed):
-                    watch.leave()
-                    yield result
-                    watch.left_at = None
-                    given += 1
-                if watch.is_forked():
-                    break
-        except Error as error:
-            # If it was more than the cancelling, it comes again.
-            if not watch.has_stopped or isinstance(error, Timeout):
-                raise
+                for result in unpack(message[1]) if message[0] else ():
+                    if (known := known - 1) < 0:
+                        watch.leave()
+                        yield result
+                        watch.left_at = None
+                        given += 1
         finally:
             watch.close()
-            if has_file and not watch.is_forked():
-                stop(feed)
-            feed.close()
+            _close(feed, has_file and not watch.is_forked())
         if not watch.has_stopped and not watch.is_forked():
+            if (answer := decode(message[1]))["end"] == "undecided":
+                left = answer["undecided"]
+                raise Error(f"the list may lack {left} that need more memory")
             return

@@ -10,7 +10,7 @@ Shape: TypeAlias = Iterable[Any]
 Size: TypeAlias = str | Iterable[Whole]
 
 
-class KeysButBox(TypedDict, total=False):
+class BatchKeys(TypedDict, total=False):
     name: str | None
     grid: str | None
     target: Shape | None
@@ -30,5 +30,6 @@ class KeysButBox(TypedDict, total=False):
     version: int | None
 
 
-class Keys(KeysButBox, total=False):
+class Keys(BatchKeys, total=False):
     box: Size | None
+    leave: Whole | str | None

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
-import sys
-import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from . import _native
 from ._keys import Keys
 from ._native import Error, Model
-from ._values import decode, encode
+from ._values import decode, encode_keys, warn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -72,7 +69,7 @@ class Puzzle:
 
     def svg(self) -> str:
         """A printable sheet with the target and the pieces."""
-        return self._model.svg()
+        return self._model.svg(None)
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if self._model.has_shapes else None
@@ -138,6 +135,7 @@ def _rules(model: Model) -> object:
 
 
 def _restore(text: str, name: str) -> Puzzle:
+    """Reads what quader has written. Stored pickles call it by this name."""
     return wrap(_native.read(text, name, False, None)[0][0])
 
 
@@ -148,74 +146,33 @@ def load(
     if isinstance(source, Puzzle) and not keys:
         return [source._model]
     keys = {key: value for key, value in keys.items() if value is not None}
-    if source is None:
-        if not keys:
-            raise Error('name a puzzle, such as "soma", or give pieces and a box')
-        return [_of_keys(keys)]
-    if isinstance(source, Mapping):
-        return [_of_keys(_merged(source, keys))]
+    if source is None and not keys:
+        raise Error('name a puzzle, such as "soma", or give pieces and a box')
+    if source is None or isinstance(source, Mapping):
+        earlier = encode_keys(source) if source else []
+        return warned(*_native.with_keys(None, earlier, encode_keys(keys)))
     problem = keys.pop("problem", None)
     models = _of_source(source, all, None if problem is None else str(problem))
     if not keys:
         return models
-    forms = [_merged(decode(model.json()), keys) for model in models]
-    # The old pieces have had their warnings.
-    return [_of_keys(form, may_warn="pieces" in keys) for form in forms]
+    encoded = encode_keys(keys)
+    return [warned(*_native.with_keys(model, [], encoded))[0] for model in models]
 
 
 def _of_source(source: object, all: bool, problem: str | None) -> list[Model]:
     if isinstance(source, Puzzle):
         return [source._model]
-    if not isinstance(source, str | os.PathLike):
-        raise TypeError(
-            f"expected a name, path, text, dict or Puzzle, not {type(source).__name__}; "
-            "pass shapes as target=... and pieces=[...]"
-        )
-    try:
-        if isinstance(source, str) and ("\n" in source or source.startswith("{")):
-            models, doubts = _native.read(source, "text", all, problem)
-        else:
-            models, doubts = _native.open(source, all, problem)
-    except Error as error:
-        raise Error(str(error).replace("with --problem:", "with problem=:")) from None
-    warn(doubts)
+    if isinstance(source, str) and ("\n" in source or source.startswith("{")):
+        return warned(*_native.read(source, "text", all, problem))
+    if isinstance(source, str | os.PathLike):
+        return warned(*_native.open(source, all, problem))
+    raise TypeError(
+        f"expected a name, path, text, dict or Puzzle, not {type(source).__name__}; "
+        "pass shapes as target=... and pieces=[...]"
+    )
+
+
+def warned(models: list[Model], doubts: list[str]) -> list[Model]:
+    for doubt in doubts:
+        warn(doubt)
     return models
-
-
-def _merged(old: Mapping[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    replaced = ("box", "target") if "box" in new or "target" in new else ()
-    return {key: value for key, value in old.items() if key not in replaced} | new
-
-
-def _of_keys(keys: dict[str, Any], may_warn: bool = True) -> Model:
-    # With a line for each key, the line of a fault tells its key.
-    lines = ",\n".join([encode(key, value) for key, value in keys.items()])
-    places = ["", "", *(f"{key}: " for key in keys)]
-    return read_made(f"{{\n{lines}}}", "puzzle", places.__getitem__, may_warn)
-
-
-def read_made(
-    text: str, name: str, place: Callable[[int], str], may_warn: bool = True
-) -> Model:
-    """Reads a file that the user never sees, so messages have a `place` for its lines."""
-
-    def reworded(message: str) -> str:
-        message = re.sub(r" (at column|in line) \d+$", "", message)
-        return re.sub(rf"^{name}, line (\d+): ", lambda it: place(int(it[1])), message)
-
-    try:
-        [model], doubts = _native.read(text, name, False, None)
-    except Error as error:
-        raise Error(reworded(str(error))) from None
-    if doubts and may_warn:
-        warn([reworded(doubt) for doubt in doubts])
-    return model
-
-
-def warn(messages: list[str]) -> None:
-    """Warns at the user's own line."""
-    for message in messages:
-        frame, level = sys._getframe(), 1
-        while frame.f_back and frame.f_globals.get("__package__") == __package__:
-            frame, level = frame.f_back, level + 1
-        warnings.warn(message, stacklevel=level)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ._native import Error, Found
+from ._native import Error
 from ._puzzle import Cell, Puzzle
-from ._values import decode, printable
+from ._values import decode
 
 
 @dataclass(frozen=True, repr=False, slots=True)
@@ -29,10 +29,6 @@ class Count:
     """The solutions that need more `memory` to tell if they come apart."""
     by_symmetry: list[dict[str, Any]] | None = field(default=None, hash=False)
     """For each kind of symmetry: `order`, `generators`, `solutions` and `total`."""
-
-    def __post_init__(self) -> None:
-        for name in ("solutions", "total"):
-            object.__setattr__(self, name, printable(getattr(self, name)))
 
     def __repr__(self) -> str:
         values = ((name, getattr(self, name)) for name in self.__match_args__)
@@ -58,8 +54,13 @@ class Solution:
     Two are equal if their puzzles are, and each piece covers the same cells.
     """
 
-    def __init__(self, puzzle: Puzzle, found: Found) -> None:
-        self._puzzle, self._found = puzzle, found
+    def __init__(self, puzzle: Puzzle, line: str) -> None:
+        # Most solutions of a long list are never looked at, so their JSON waits until then.
+        self._puzzle, self._line = puzzle, line
+
+    @cached_property
+    def _form(self) -> dict[str, Any]:
+        return dict(decode(self._line))
 
     @property
     def puzzle(self) -> Puzzle:
@@ -68,26 +69,25 @@ class Solution:
     @cached_property
     def pieces(self) -> list[Placed]:
         """The placed pieces; none for an exact cover."""
-        return [Placed(*placed) for placed in self._found.pieces()]
+        return [
+            Placed(it["piece"], it["name"], list(map(tuple, it["cells"])))
+            for it in self._form.get("pieces", ())
+        ]
 
     @property
     def options(self) -> list[int]:
         """The indices of the options of an exact cover."""
-        return self._found.options()
+        return [it["option"] for it in self._form.get("options", ())]
 
     @property
     def level(self) -> int | None:
         """The moves up to the first separation, if it was taken apart."""
-        return self._apart.get("level")
+        return self._form.get("level")
 
     @property
     def moves(self) -> list[dict[str, Any]] | None:
         """Those of `solve --take-apart --json`, if it was taken apart."""
-        return self._apart.get("moves")
-
-    @cached_property
-    def _apart(self) -> dict[str, Any]:
-        return decode(self._found.moves()) or {}
+        return self._form.get("moves")
 
     def to_array(self) -> Any:
         """A NumPy array with i + 1 in the cells of `pieces[i]`, and 0 elsewhere.
@@ -103,25 +103,25 @@ class Solution:
         target = numpy.array(self._puzzle.target)
         corner = target.min(axis=0, initial=0)
         labels = numpy.zeros(target.max(axis=0) - corner + 1, int)
-        for label, (_, _, cells) in enumerate(self._found.pieces(), 1):
+        for label, (_, _, cells) in enumerate(self.pieces, 1):
             labels[tuple((numpy.array(cells) - corner).T)] = label
         return labels if target[:, 2].any() else labels[:, :, 0]
 
     def svg(self) -> str:
         """A printable sheet."""
-        return self._found.svg()
+        return self._puzzle._model.svg(self._line)
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if self._puzzle._model.has_shapes else None
 
     def __str__(self) -> str:
-        return self._found.text().rstrip()
+        return self._puzzle._model.drawing(self._line).rstrip()
 
     def __repr__(self) -> str:
         return f"<quader.Solution of {self.puzzle.name!r}>"
 
     def _key(self) -> tuple[Any, ...]:
-        placed = ((piece, frozenset(cells)) for piece, _, cells in self._found.pieces())
+        placed = ((piece, frozenset(cells)) for piece, _, cells in self.pieces)
         return self._puzzle, frozenset(placed), tuple(sorted(self.options))
 
     def __eq__(self, other: object) -> bool:
@@ -135,15 +135,7 @@ class Solution:
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        placed = [(piece, cells) for piece, _, cells in self._found.pieces()]
-        placed += [(option, []) for option in self.options]
-        return _restore, (self._puzzle, self._found.number, placed, bool(self._apart))
-
-
-def _restore(
-    puzzle: Puzzle, number: int, placed: list[tuple[int, list[Cell]]], is_apart: bool
-) -> Solution:
-    return Solution(puzzle, Found(puzzle._model, number, placed, is_apart))
+        return Solution, (self._puzzle, self._line)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._arguments import Seconds, Whole, seconds, whole
-from ._puzzle import warn
-from ._values import decode
+from ._feeds import wait_for
 
 Minutes: TypeAlias = float | Fraction | str
 
@@ -23,9 +22,11 @@ def hourglass(
     if isinstance(glasses, str):
         raise TypeError(f"glasses is a list of times, not the string {glasses!r}")
     prep = bool(prep) or minimize == "prep"
-    text = _native.hourglass(list(map(str, glasses)), str(target), prep, minimize)
-    answer: dict[str, Any] = decode(text)
-    return answer
+    return dict(
+        wait_for(
+            _native.hourglass(list(map(str, glasses)), str(target), prep, minimize)
+        )
+    )
 
 
 def cryptarithm(
@@ -44,13 +45,6 @@ def cryptarithm(
     seconds it raises `Timeout`.
     """
     digits = [(name, whole(name, digit)) for name, digit in (given or {}).items()]
-    rules = {
-        "base": whole("base", base),
-        "leading_zeros": bool(leading_zeros),
-        "given": digits,
-    }
-    ends = whole("limit", limit), seconds("timeout", timeout)
-    text, doubts = _native.cryptarithm(puzzle, rules, bool(explain), *ends)
-    warn(doubts)
-    answer: dict[str, Any] = decode(text)
-    return answer
+    rules = whole("base", base), bool(leading_zeros), digits
+    feed = _native.cryptarithm(puzzle, rules, bool(explain), whole("limit", limit))
+    return dict(wait_for(feed, seconds("timeout", timeout)))

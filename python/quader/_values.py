@@ -1,7 +1,9 @@
-"""Python's values to and from JSON."""
+"""Python's values to and from JSON, and the warnings that come with them."""
 
 import json
 import os
+import sys
+import warnings
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
@@ -10,7 +12,7 @@ from . import _shapes
 from ._native import Error
 
 # Python refuses to print or read an integer of more than 4,300 digits.
-_PRINTABLE_BITS = 14_000
+_PRINTABLE_DIGITS = 4_300
 
 
 class _Long(int):
@@ -20,20 +22,19 @@ class _Long(int):
         return str(Decimal(self))
 
 
-def printable(number: int) -> int:
-    return _Long(number) if number.bit_length() > _PRINTABLE_BITS else number
-
-
-def encode(key: str, value: Any) -> str:
-    """One key of a puzzle's JSON form, on one line."""
-    try:
-        if key == "pieces":
-            value = _shapes.pieces(value)
-        elif key == "target":
-            value = _shapes.shape(value)
-        return f"{_encode(key)}: {_encode(value)}"
-    except Error as error:
-        raise Error(f"{key}: {error}") from None
+def encode_keys(keys: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Keys of a puzzle's JSON form, each with its value as JSON."""
+    encoded = []
+    for key, value in keys.items():
+        try:
+            if key == "pieces":
+                value = _shapes.pieces(value)
+            elif key == "target":
+                value = _shapes.shape(value)
+        except Error as error:
+            raise Error(f"{key}: {error}") from None
+        encoded.append((key, encode(value)))
+    return encoded
 
 
 def _plain(value: Any) -> Any:
@@ -48,9 +49,21 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"a puzzle cannot hold a value of type {type(value).__name__}")
 
 
+encode = json.JSONEncoder(default=_plain, check_circular=False).encode
+
+
 def read_integer(digits: str) -> int:
-    return printable(int(Decimal(digits)))
+    return _Long(Decimal(digits)) if len(digits) > _PRINTABLE_DIGITS else int(digits)
 
 
-_encode = json.JSONEncoder(default=_plain, check_circular=False).encode
-decode = json.JSONDecoder(parse_int=read_integer).decode
+def decode(text: str) -> Any:
+    is_long = len(text) > _PRINTABLE_DIGITS
+    return json.loads(text, parse_int=read_integer if is_long else None)
+
+
+def warn(message: str) -> None:
+    """Warns at the user's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

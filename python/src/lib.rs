@@ -1,12 +1,18 @@
 //! `quader._native`: hands the calls of the Python package to the engine. The package, in
 //! `python/quader`, holds the public signatures and their documentation.
 
-mod background;
-mod error;
+mod feed;
 mod puzzle;
+mod query;
 mod riddles;
-mod search;
-mod solution;
+
+use pyo3::exceptions::PyValueError;
+
+pyo3::create_exception!(quader, Error, PyValueError, "A puzzle or an option cannot be used.");
+
+fn refusal(cause: impl ToString) -> pyo3::PyErr {
+    Error::new_err(cause.to_string())
+}
 
 #[pyo3::pymodule]
 mod _native {
@@ -18,12 +24,11 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        background::Feed,
-        error::Error,
-        puzzle::{Model, open, read},
+        Error,
+        feed::Feed,
+        puzzle::{Model, exact_cover, open, read, with_keys},
+        query::{answer_at_once, recurrence, start},
         riddles::{cryptarithm, hourglass},
-        search::{batch, count, count_briefly, design, recurrence, solve},
-        solution::Found,
     };
 
     #[pymodule_export]
@@ -35,11 +40,5 @@ mod _native {
         let code = py.detach(|| quader::run(words));
         _ = io::stdout().flush();
         (0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap_or(1)
-    }
-
-    #[pymodule_init]
-    fn init(_module: &Bound<PyModule>) -> PyResult<()> {
-        crate::background::count_panics();
-        Ok(())
     }
 }

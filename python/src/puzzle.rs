@@ -1,19 +1,26 @@
-//! Reads and writes puzzles.
+//! The handle of a puzzle, which spares a query the reading of it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quader_draw::{Heading, svg};
+use quader_draw::layers::{Colours, Terminal};
+use quader_draw::{Heading, labels, moves, svg};
 use quader_engine::format::{self, Problem, ReadError};
-use quader_engine::{Colour, Puzzle, source};
+use quader_engine::native::source;
+use quader_engine::{Colour, Puzzle, Solution};
 
-use crate::error::refusal;
+use crate::refusal;
 
-pub type Point = (i32, i32, i32);
+/// Keys of the JSON form, each with its value as JSON.
+type Keys = Vec<(String, String)>;
+/// Puzzles, and the warnings about them.
+type Loaded = (Vec<Model>, Vec<String>);
+type Point = (i32, i32, i32);
 
 /// A puzzle, which may lack its target or its pieces.
-#[pyclass(frozen, module = "quader._native")]
+#[derive(Clone)]
+#[pyclass(frozen, from_py_object, module = "quader._native")]
 pub struct Model(pub Arc<Puzzle>);
 
 #[pymethods]
@@ -54,24 +61,44 @@ impl Model {
         self.0.target.cells.iter().map(|it| (it.at.axes().into(), it.optional, it.colour)).collect()
     }
 
-    fn svg(&self, py: Python) -> PyResult<String> {
+    fn with_pieces(&self, set: &Self) -> PyResult<Self> {
+        let mut puzzle = Puzzle::clone(&self.0);
+        puzzle.replace_pieces(&set.0, true).map_err(refusal)?;
+        Ok(Self(puzzle.into()))
+    }
+
+    /// The layers and the moves of a solution, which comes as its JSON.
+    fn drawing(&self, solution: &str) -> PyResult<String> {
+        let Solution { packing, separation, .. } =
+            format::read_solution(solution).map_err(refusal)?;
+        let labels = labels::of_pieces(&self.0.pieces);
+        written(|out| {
+            Terminal { out: &mut *out, colours: Colours::None }
+                .packing(&self.0, &labels, &packing)?;
+            let copies = || labels::of_copies(&labels, &packing);
+            separation.map_or(Ok(()), |it| moves::write(&it, &copies(), out))
+        })
+    }
+
+    /// The sheet of the puzzle, or of a solution.
+    fn svg(&self, py: Python, solution: Option<&str>) -> PyResult<String> {
         self.0.require_shapes().map_err(refusal)?;
-        let heading = Heading { title: self.0.name.clone(), summary: String::new() };
-        py.detach(|| written(|out| svg::write_challenge(&self.0, &heading, out)))
+        let solution = solution.map(format::read_solution).transpose().map_err(refusal)?;
+        let summary = solution.as_ref().map(|it| format!("solution {}", it.number));
+        let heading = Heading { title: self.0.name.clone(), summary: summary.unwrap_or_default() };
+        py.detach(|| match solution.map(|it| [(it.packing, it.separation)]) {
+            Some(one) => written(|out| svg::write(&self.0, &one, &heading, out)),
+            None => written(|out| svg::write_challenge(&self.0, &heading, out)),
+        })
     }
 }
 
 /// The text that `write` gives.
-pub fn written<E: std::fmt::Display>(
-    write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
-) -> PyResult<String> {
+pub fn written<E: ToString>(write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> PyResult<String> {
     let mut text = Vec::new();
     write(&mut text).map_err(refusal)?;
     String::from_utf8(text).map_err(refusal)
 }
-
-/// Puzzles, and the warnings about them.
-type Loaded = (Vec<Model>, Vec<String>);
 
 /// The problems of a built-in name, a set or a file: all, or else the only or the `wanted` one.
 #[pyfunction]
@@ -92,6 +119,18 @@ pub fn read(
     py.detach(|| select(source::read(text.as_bytes(), name)?, all, wanted, name)).map_err(refusal)
 }
 
+/// `base`, or else a blank puzzle, with `keys` and the `earlier` ones that these do not replace.
+#[pyfunction]
+pub fn with_keys(base: Option<&Model>, earlier: Keys, keys: Keys) -> PyResult<Loaded> {
+    let problem = format::with_keys(base.map(|it| &*it.0), &earlier, &keys, |it| source::open(it));
+    loaded(vec![problem.map_err(refusal)?]).map_err(refusal)
+}
+
+#[pyfunction]
+pub fn exact_cover(items: &str, options: Vec<String>) -> PyResult<Loaded> {
+    format::exact_cover(items, &options).and_then(|it| loaded(vec![it])).map_err(refusal)
+}
+
 fn select(
     mut problems: Vec<Problem>,
     all: bool,
@@ -99,8 +138,12 @@ fn select(
     file: &str,
 ) -> Result<Loaded, ReadError> {
     if wanted.is_some() || !all && problems.len() > 1 {
-        problems = vec![source::choose(problems, wanted, file)?];
+        problems = vec![format::choose(problems, wanted, file, "problem=")?];
     }
+    loaded(problems)
+}
+
+fn loaded(problems: Vec<Problem>) -> Result<Loaded, ReadError> {
     let warnings = problems.iter().flat_map(|it| &it.warnings).map(ToString::to_string).collect();
     let models = problems.into_iter().map(|problem| Ok(Model(problem.into_parts()?.into())));
     Ok((models.collect::<Result<_, _>>()?, warnings))

@@ -79,6 +79,41 @@ def test_taking_apart_gives_levels_and_moves():
     assert next(quader.solve("soma")).moves is None
 
 
+@pytest.mark.parametrize("puzzle", ["soma", "lock-27"])
+def test_a_solution_is_drawn_as_the_command_draws_it(puzzle):
+    solution = next(quader.solve(puzzle, take_apart=True))
+    command = [
+        sys.executable,
+        "-m",
+        "quader",
+        "solve",
+        puzzle,
+        "--take-apart",
+        "--limit=1",
+    ]
+    printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+    assert printed.rstrip().endswith(str(solution))
+    subprocess.run([*command, "--output=sheet.svg"], capture_output=True, check=True)
+    sheets = [
+        ElementTree.parse("sheet.svg").getroot(),
+        ElementTree.fromstring(solution.svg()),
+    ]
+    theirs, ours = (
+        [it.attrib for it in sheet.findall(".//{*}path")] for sheet in sheets
+    )
+    assert ours == theirs != []
+
+
+def test_a_design_draws_its_pieces_from_a_set():
+    [design] = quader.design({"box": "3x5"}, 3, pieces="pentominoes", steps=200)
+    assert {placed.name for placed in design.pieces} < set("FILNPTUVWXYZ")
+    assert quader.count(design.puzzle).solutions == 1
+    with pytest.raises(quader.Error, match="grid"):
+        quader.design({"box": "3x5"}, 3, pieces="pentahexes", steps=1)
+    with pytest.raises(quader.Error, match="^aim: .* `unique` or `level`$"):
+        quader.design({"box": "3x5"}, 3, goal="hard")
+
+
 def test_designs_have_one_solution():
     designs = quader.design({"box": "3x3x3"}, 5, sizes=(4, 7), steps=100, limit=2)
     assert len(designs) == 2
@@ -184,6 +219,9 @@ def test_families_give_a_row_for_each_member():
     assert [row["total"] for row in rows] == [3, 5, 8]
     rows = quader.batch("dominoes", copies=4, box="3x3", leave=True)
     assert [row["total"] for row in rows] == [4, 0, 4, 0, 2, 0, 4, 0, 4]
+    assert quader.count("dominoes", copies=4, box="3x3", leave=5).total == 2
+    rows = quader.batch("dominoes", copies=4, box="flat")
+    assert sorted(row["total"] for row in rows) == [1, 5]
 
 
 def test_a_row_has_the_keys_of_the_command():

@@ -39,6 +39,12 @@ def test_every_form_gives_the_same_puzzle(source, keys):
     assert counts(source, **keys) == (2, 3)
 
 
+def test_colour_rules_are_replaced_and_not_added_to():
+    piece, cell = ([{"at": (0, 0), "colour": colour}] for colour in (1, 2))
+    puzzle = quader.Puzzle(pieces=[piece], target=cell, colour_fits=[(1, 2)])
+    assert (counts(puzzle), counts(puzzle, colour_fits=[])) == ((1, 1), (0, 0))
+
+
 def test_files_are_read_by_path_and_problem():
     two = f"puzzle small\n{DOMINOES}puzzle large\nbox 2x4\npiece copies 4\n##\n"
     Path("zwölf.quader").write_bytes(gzip.compress(two.encode()))
@@ -86,6 +92,8 @@ def test_equal_pieces_warn_at_the_callers_line():
         ("30-ominoes", {"box": "5x6"}, "30-ominoes"),
         ("soma", {"symmetry": "mirror"}, "expected one of: full, rotation, none"),
         ("soma", {"threads": 0}, "^threads must be at least 1, not 0"),
+        ("soma", {"min_level": 2**40}, "^min_level: invalid value.* u32$"),
+        (quader.exact_cover([[1]]), {"copies": 2}, "exact cover"),
         ("soma", {"memory": "lots"}, '^memory must be a size such as "64M"'),
         ("soma", {"timeout": 0}, "^timeout must be positive"),
         ("soma", {"memory": 64}, "^memory, in bytes, must be at least"),

@@ -10,7 +10,7 @@ pub struct UnknownName(pub &'static [&'static str]);
 macro_rules! named_values {
     ($(#[$doc:meta])* $type:ident { $($(#[$value_doc:meta])* $value:ident = $name:literal,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
         pub enum $type {
             $($(#[$value_doc])* #[serde(rename = $name)] $value,)+
         }
@@ -26,6 +26,12 @@ macro_rules! named_values {
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(match self { $(Self::$value => $name,)+ })
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(text: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(text)?.parse().map_err(serde::de::Error::custom)
             }
         }
 

@@ -198,8 +198,16 @@ impl Args {
             if let Some(Err(error)) = pieces.as_ref().map(replace) {
                 return Err(Unusable::new(puzzle.name, error.to_string()));
             }
-            if puzzle.exact_cover.is_some() && freedom.change_something() {
+            let lack = if puzzle.exact_cover.is_some() {
                 let cause = "an exact cover has no pieces or cells for the flags to change";
+                freedom.change_something().then_some(cause)
+            } else if puzzle.pieces.is_empty() {
+                Some("it has no pieces; give some with --pieces")
+            } else {
+                let cause = "it has no target; give one with --box, as in --box 3x4x5 or --box all";
+                (puzzle.target.cells.is_empty() && !has_boxes).then_some(cause)
+            };
+            if let Some(cause) = lack {
                 return Err(Unusable::new(puzzle.name, cause));
             }
             freedom.apply(&mut puzzle);

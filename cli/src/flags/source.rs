@@ -95,7 +95,7 @@ impl Source {
         }
         let mut all = open(main)?;
         if just_one {
-            let chosen = format::choose(all, self.problem.as_deref(), &label(main));
+            let chosen = format::choose(all, self.problem.as_deref(), &label(main), "--problem");
             all = vec![chosen.map_err(|error| Usage(error.to_string()))?];
         }
         all.iter().flat_map(|problem| &problem.warnings).for_each(warn);

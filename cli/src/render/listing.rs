@@ -5,10 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use quader_draw::labels::{self, counted, grouped};
 use quader_draw::layers::Terminal;
+use quader_draw::moves;
 use quader_engine::format::SolutionLines;
 use quader_engine::{Answer, End, Only, Packing, Puzzle, Solution};
 
-use super::{levels, moves};
+use super::levels;
 
 /// Writes solutions to standard output.
 pub struct Printer<'a> {
@@ -34,13 +35,7 @@ impl<'a> Printer<'a> {
             writeln!(self.terminal.out, "{}\n", std::mem::take(&mut self.key).join("\n"))?;
         }
         heading.map_or(Ok(()), |heading| writeln!(self.terminal.out, "{heading}"))?;
-        match &self.puzzle.exact_cover {
-            Some(cover) => (packing.placed.iter()).try_for_each(|placed| {
-                writeln!(self.terminal.out, "{}", cover.option(placed.piece))
-            })?,
-            None => self.terminal.packing(self.puzzle, &self.labels, packing)?,
-        }
-        Ok(())
+        Ok(self.terminal.packing(self.puzzle, &self.labels, packing)?)
     }
 
     pub fn solution(&mut self, solution: Solution) -> Result<()> {

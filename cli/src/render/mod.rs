@@ -9,7 +9,6 @@ mod heading;
 pub mod hourglass;
 pub mod levels;
 pub mod listing;
-pub mod moves;
 mod paced;
 pub(crate) mod progress;
 pub mod table;

@@ -5,7 +5,7 @@ use crate::apart::{TakeApart, Verdict};
 use crate::goal::count::count;
 use crate::plan::Plan;
 use crate::run::Context;
-use crate::{Counting, Error, Kernel, Listing, Options, Packing, Puzzle};
+use crate::{Counting, Error, Kernel, Listing, Options, Packing, Puzzle, Solution};
 
 /// A puzzle with more solutions than this is far from unique, and is not searched to its end.
 const MANY: u32 = 64;
@@ -23,6 +23,15 @@ pub struct Invention {
     pub level: u32,
     /// The nodes that the `sparse` kernel visits to count all solutions.
     pub hardness: u64,
+}
+
+impl Invention {
+    /// Its solution with the moves, which are searched for now.
+    pub fn solution(&self) -> Solution {
+        let moves = TakeApart::new(&self.puzzle).and_then(|mut it| it.moves(&self.packing));
+        let separation = moves.ok().and_then(Verdict::apart);
+        Solution { separation, ..Solution::new(self.packing.clone()) }
+    }
 }
 
 /// What the solutions of a puzzle say of it.

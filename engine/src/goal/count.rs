@@ -80,9 +80,8 @@ pub(crate) fn count(
         }
     };
     let mut resume = schedule.resume(&id, earlier);
-    if resume.ledger.progress.share > 0.0 {
-        emit(Event::Resumed(resume.ledger.progress));
-    }
+    let progress = resume.ledger.progress;
+    emit(if progress.share > 0.0 { Event::Resumed(progress) } else { Event::Progress(progress) });
 
     let mut answer = plan.answer(schedule.work().parts(), context);
     let stages = saving.as_ref().and_then(|saving| saving.checkpoint.stages(&id));

@@ -3,7 +3,7 @@
 //! ```
 //! use quader_engine::{format, native::source};
 //!
-//! let soma = format::choose(source::open("soma")?, None, "soma")?.puzzle?;
+//! let soma = source::open("soma")?.remove(0).puzzle?;
 //! assert_eq!(soma.pieces.len(), 7);
 //! let set = format::common_pieces(source::open("pentominoes:Y,L")?, "the set")?;
 //! assert_eq!(set.pieces.len(), 2);

@@ -72,11 +72,10 @@ impl Family {
             (self.varies() || self.optional)
                 .then_some("an exact cover has no pieces or cells to vary")
         } else if puzzle.pieces.is_empty() {
-            Some("it has no pieces; give some with --pieces")
+            Some("it has no pieces")
         } else {
             let is_bare = puzzle.target.cells.is_empty() && self.boxes.is_empty();
-            is_bare
-                .then_some("it has no target; give one with --box, as in --box 3x4x5 or --box all")
+            is_bare.then_some("the target has no cells")
         }
     }
 

@@ -4,7 +4,8 @@ use super::error::ReadError;
 use super::problem::Problem;
 use crate::Puzzle;
 
-/// The problem that `wanted` names or numbers from 0, or else the only one. `file` is for errors.
+/// The problem that `wanted` names or numbers from 0, or else the only one. Errors name the `file`,
+/// and the `option` with which the user chooses.
 ///
 /// # Errors
 /// If there is no such problem, or more than one.
@@ -12,6 +13,7 @@ pub fn choose(
     mut all: Vec<Problem>,
     wanted: Option<&str>,
     file: &str,
+    option: &str,
 ) -> Result<Problem, ReadError> {
     let shown = all.iter().enumerate().take(20).map(|(index, it)| format!("{index} ({})", it.name));
     let list = Vec::from_iter(shown.chain((all.len() > 20).then(|| "...".into()))).join(", ");
@@ -26,7 +28,7 @@ pub fn choose(
     let count = all.len();
     Err(ReadError::plain(match (found.as_deref(), wanted) {
         (Some(&[index]), _) => return Ok(all.swap_remove(index)),
-        (_, None) => format!("{file} has {count} problems; choose one with --problem: {list}"),
+        (_, None) => format!("{file} has {count} problems; choose one with {option}: {list}"),
         (None, Some(it)) => format!("{file} has no problem {it:?}; it has {list}"),
         (_, Some(it)) => format!("{file} has more than one problem {it:?}; it has {list}"),
     }))

@@ -26,10 +26,10 @@ mod xmpuzzle;
 
 pub use choose::{choose, common_pieces};
 pub use decode::decode_text;
-pub use dlx::write_exact_cover;
+pub use dlx::{exact_cover, write_exact_cover};
 pub use error::{ReadError, Warning, WriteError};
 pub use file::{built_in, read, read_with};
-pub use json::{SolutionLines, write_json};
+pub use json::{SolutionLines, read_solution, with_keys, write_json};
 pub use problem::Problem;
 pub use stream::problems;
 pub use text::{Copies, parse_box, write_text};

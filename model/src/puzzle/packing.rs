@@ -18,12 +18,14 @@ impl Packing {
 }
 
 /// One copy of a piece in a packing.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 pub struct Placed {
     /// The index of the piece in [`Puzzle::pieces`](super::Puzzle::pieces), or that of an
     /// [option](super::ExactCover::option), which has no cells.
+    #[serde(alias = "option")]
     pub piece: usize,
     /// The target cells that it covers: the piece's cell `i` lies on `cells[i]`.
+    #[serde(default)]
     pub cells: Vec<Cell>,
 }
 

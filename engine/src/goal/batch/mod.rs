@@ -38,7 +38,8 @@ pub(super) fn run(context: Context, query: &Query, batch: &Batch, emit: Emit) ->
     let mut queue = Queue::new(context, query, batch, recall, &round);
     let rules = Rules { context, options, limit: batch.limit, round: &round };
     let totals = Totals::new(query, batch);
-    let mut rows = Rows { waiting: BTreeMap::new(), round: &round, totals, saver, emit };
+    let hidden = if saver.is_some() { batch.skip } else { 0 };
+    let mut rows = Rows { waiting: BTreeMap::new(), hidden, round: &round, totals, saver, emit };
 
     while !queue.is_spent() && !stop.is_cancelled() {
         let mut big = Vec::new();
@@ -77,6 +78,8 @@ pub(super) fn run(context: Context, query: &Query, batch: &Batch, emit: Emit) ->
 /// Saves rows as they end, and reports them in their order.
 struct Rows<'a> {
     waiting: BTreeMap<u64, Answer>,
+    /// A checkpoint must meet all its rows, so with one the skipped rows are left out only here.
+    hidden: u64,
     round: &'a Round,
     totals: Totals,
     saver: Option<Saver>,
@@ -88,8 +91,9 @@ impl Rows<'_> {
         self.saver.as_mut().map_or(Ok(()), |saver| saver.save_rows(&rows))?;
         self.waiting.extend(rows.into_iter().map(|row| (row.index, *row.answer)));
         let first = self.round.reported.load(Relaxed);
-        let ready = Vec::from_iter((first..).map_while(|index| self.waiting.remove(&index)));
+        let mut ready = Vec::from_iter((first..).map_while(|index| self.waiting.remove(&index)));
         self.round.reported.fetch_add(ready.len() as u64, Relaxed);
+        ready.drain(..self.hidden.saturating_sub(first).min(ready.len() as u64) as usize);
         ready.iter().for_each(|answer| self.totals.add(answer));
         if !ready.is_empty() {
             (self.emit)(Event::Rows(ready));

@@ -152,7 +152,7 @@ impl<'a> Queue<'a> {
             self.ends.get_or_insert_with(|| [puzzle.clone(), puzzle.clone()])[1].clone_from(puzzle);
         }
         let known = self.known.as_mut().and_then(Iterator::next).flatten();
-        if self.skipped < self.batch.skip {
+        if self.skipped < self.batch.skip && self.recall.is_none() {
             self.skipped += 1;
             return;
         }

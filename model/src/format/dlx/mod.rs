@@ -4,5 +4,6 @@ mod alias;
 mod read;
 mod write;
 
+pub use read::exact_cover;
 pub(super) use read::{is_marked, read, unmarked_items};
 pub use write::write_exact_cover;

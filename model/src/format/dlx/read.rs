@@ -6,12 +6,14 @@ use std::collections::HashMap;
 use crate::puzzle::Paint;
 
 use super::alias;
-use crate::format::error::{Fault, excerpt};
+use crate::format::error::{Fault, ReadError, excerpt};
 use crate::format::names::is_unprintable;
-use crate::format::problem::Draft;
+use crate::format::problem::{Draft, Problem};
 use crate::format::{decode, text};
 use crate::limits;
 use crate::puzzle::ExactCover;
+
+const IGNORED: &str = "the option has no primary item, and is ignored";
 
 /// The format has no mark of its own, but no other starts with its comments, except for a table.
 pub(in crate::format) fn is_marked(text: &str, file: &str) -> bool {
@@ -52,12 +54,12 @@ pub(in crate::format) fn read(text: &str) -> Result<Draft, Fault> {
                 draft.comment(&reader.words(line, &mut lines, &mut words));
                 let read = match *first.get_or_insert(number) {
                     first if first == number => reader.items(&words),
-                    first => reader.option(&words, number, first),
+                    first => reader.option(&words, number, Some(first)),
                 };
                 read.map_err(|cause| Fault::at(number, cause))?;
                 let last = reader.cover.option_count().checked_sub(1);
                 if last.is_some_and(|last| !reader.cover.has_primary_item(last)) {
-                    draft.warn(Fault::at(number, "the option has no primary item, and is ignored"));
+                    draft.warn(Fault::at(number, IGNORED));
                 }
             }
         }
@@ -65,6 +67,25 @@ pub(in crate::format) fn read(text: &str) -> Result<Draft, Fault> {
     first.ok_or_else(|| Fault::whole("the file has no items"))?;
     draft.puzzle.exact_cover = Some(reader.cover.into());
     Ok(draft)
+}
+
+/// The exact cover with these lines, as a program gives them. Messages number its options from 0.
+///
+/// # Errors
+/// If a line is faulty.
+pub fn exact_cover(items: &str, options: &[String]) -> Result<Problem, ReadError> {
+    let (mut reader, mut draft) = (Reader::default(), Draft::new("exact cover", None));
+    reader.items(&Vec::from_iter(items.split_whitespace())).map_err(ReadError::plain)?;
+    for (index, option) in options.iter().enumerate() {
+        let fault = |cause: &str| Fault::whole(format!("option {index}: {cause}"));
+        let words = Vec::from_iter(option.split_whitespace());
+        reader.option(&words, index + 1, None).map_err(|cause| fault(&cause).in_file(""))?;
+        if !reader.cover.has_primary_item(index) {
+            draft.warn(fault(IGNORED));
+        }
+    }
+    draft.puzzle.exact_cover = Some(reader.cover.into());
+    Ok(draft.finish("", None))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
@@ -158,18 +179,24 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// `number` is that of this line, and `first` that of the items.
-    fn option(&mut self, words: &[&'a str], number: usize, first: usize) -> Result<(), String> {
+    /// `number` is that of this line, and `first` that of the items if they are in a file.
+    fn option(
+        &mut self,
+        words: &[&'a str],
+        number: usize,
+        first: Option<usize>,
+    ) -> Result<(), String> {
         if self.cover.option_count() == limits::PLACEMENTS {
             return Err(format!("too many options; the limit is {}", limits::PLACEMENTS));
         }
         for &word in words {
             let (name, colour) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
             let Some((spot, last_line)) = self.items.get_mut(name) else {
+                let place = first.map_or(String::new(), |line| format!(" in line {line}"));
                 return Err(match name.chars().next() {
                     None => format!("{} has a colour but no item", excerpt(word)),
                     Some('|') => "an option may not have |; a comment takes a whole line".into(),
-                    _ => format!("{} is not one of the items in line {first}", excerpt(name)),
+                    _ => format!("{} is not one of the items{place}", excerpt(name)),
                 });
             };
             if std::mem::replace(last_line, number) == number {

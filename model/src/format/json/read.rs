@@ -36,12 +36,7 @@ impl Reader {
     /// The record `text`, which starts on `line`.
     pub fn draft(&mut self, text: &str, line: usize) -> Draft {
         let mut draft = Draft::new("", Some(line));
-        // Pieces from elsewhere bring their own warnings.
-        draft.note_equal = false;
-        let form = serde_json::from_str(text);
-        let filled = match form
-            .or_else(|_| serde_json::from_str(&records::with_whole_numbers(text)))
-        {
+        let filled = match parse(text) {
             _ if text.starts_with('[') => Err(Fault::at(line, "expected an object, not a list")),
             Ok(form) => self.fill(&mut draft, form).map_err(|it| Fault::at(line, it.to_string())),
             Err(error) => Err(records::fault(&error, text, line)),
@@ -57,7 +52,9 @@ impl Reader {
     }
 
     /// Without a name of its own, the puzzle is named after what the record mentions.
-    fn fill(&mut self, draft: &mut Draft, form: PuzzleForm) -> Result<()> {
+    pub(super) fn fill(&mut self, draft: &mut Draft, form: PuzzleForm) -> Result<()> {
+        // Pieces from elsewhere bring their own warnings.
+        draft.note_equal = false;
         let version = form.version.unwrap_or(VERSION);
         if !(1..=VERSION).contains(&version) {
             return Err(format!("this is version {version}; quader reads 1 to {VERSION}").into());
@@ -140,14 +137,7 @@ impl Reader {
             (None, Some(_), _) => return Err("\"problem\" needs \"puzzle\"".into()),
             (None, None, None) => return Ok(()),
             (Some(path), wanted, None) => {
-                let all = (self.open)(&path)?;
-                if all.len() > 1 && wanted.is_none() {
-                    return Err(format!(
-                        "{path} has several problems; choose one with \"problem\""
-                    )
-                    .into());
-                }
-                choose(all, wanted.as_deref(), &path)?
+                choose((self.open)(&path)?, wanted.as_deref(), &path, "\"problem\"")?
             }
             (None, None, Some(text)) => {
                 let all = text_or_xml(&text, version).map_err(|fault| fault.in_file("text"))?;
@@ -238,6 +228,10 @@ impl Reader {
         }
         Ok(&self.sets[name])
     }
+}
+
+pub(super) fn parse(text: &str) -> serde_json::Result<PuzzleForm> {
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&records::with_whole_numbers(text)))
 }
 
 fn pass_on_warnings(problem: &Problem, draft: &mut Draft) {

@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Cell, Placed, Puzzle, Solution};
+use crate::moves::{Move, Separation};
+use crate::{Cell, Packing, Placed, Puzzle, Solution};
 
 const VERSION: u32 = 1;
 /// Bounds the memory for puzzles with very many placements.
@@ -27,12 +28,12 @@ enum JsonPlaced<'a> {
     Option { option: usize, items: Vec<&'a str> },
 }
 
-#[derive(Serialize)]
-struct JsonMove<'a> {
-    pieces: &'a [usize],
+#[derive(Serialize, Deserialize)]
+struct JsonMove {
+    pieces: Vec<usize>,
     step: Cell,
     distance: Option<u32>,
-    part: &'a [usize],
+    part: Vec<usize>,
 }
 
 impl<'a> SolutionLines<'a> {
@@ -53,10 +54,10 @@ impl<'a> SolutionLines<'a> {
         self.line.push(']');
         if let Some(separation) = separation {
             let moves = separation.all_moves().map(|(part, it)| JsonMove {
-                pieces: &it.pieces,
+                pieces: it.pieces.clone(),
                 step: it.step,
                 distance: it.distance,
-                part: &part.pieces,
+                part: part.pieces.clone(),
             });
             let (level, all) = (separation.level(), json!(separation.level_string()));
             let moves = text(&Vec::from_iter(moves));
@@ -91,6 +92,36 @@ impl<'a> SolutionLines<'a> {
         self.kept_bytes += 2 * text.capacity();
         self.kept.insert(placed, text);
     }
+}
+
+/// The solution of a `line` that [`SolutionLines`] made, without its lock.
+///
+/// # Errors
+/// If it is no such line.
+pub fn read_solution(line: &str) -> serde_json::Result<Solution> {
+    #[derive(Deserialize)]
+    struct Form {
+        solution: u64,
+        #[serde(alias = "options")]
+        pieces: Vec<Placed>,
+        #[serde(default)]
+        moves: Vec<JsonMove>,
+    }
+    let Form { solution, pieces, moves } = serde_json::from_str(line)?;
+    let separation = separation(&mut &moves[..], &Vec::from_iter(0..pieces.len()));
+    Ok(Solution { number: solution, separation, ..Solution::new(Packing::new(pieces)) })
+}
+
+/// Takes the separation of `part` from the start of `moves`, if it stands there.
+fn separation(moves: &mut &[JsonMove], part: &[usize]) -> Option<Separation> {
+    let last = moves.iter().position(|it| it.distance.is_none() && it.part == part)?;
+    let own = moves.split_off(..=last)?;
+    let left = &own[last].pieces;
+    let stayed = Vec::from_iter(part.iter().copied().filter(|it| !left.contains(it)));
+    let [stayed, left] = [&stayed, left].map(|part| separation(moves, part).map(Box::new));
+    let slide =
+        |it: &JsonMove| Move { pieces: it.pieces.clone(), step: it.step, distance: it.distance };
+    Some(Separation { pieces: part.into(), moves: own.iter().map(slide).collect(), stayed, left })
 }
 
 fn text(value: &impl Serialize) -> String {

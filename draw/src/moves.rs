@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use quader_engine::Cell;
-use quader_engine::apart::{Lock, Separation};
+use quader_model::Cell;
+use quader_model::moves::{Lock, Separation};
 
 /// "level 5", or "level 5 (5.2)" if later parts need more than one move.
 pub fn level(separation: &Separation) -> String {
