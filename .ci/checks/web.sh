@@ -13,6 +13,7 @@ cd draw
 npm ci --no-audit --no-fund
 
 npm run --silent lint
+npx eslint --stdin --stdin-filename browser-tests/engine.test.mjs <../web/engine/engine.test.mjs
 npm run --silent types
 npm test --silent
 BROWSER=firefox npm test --silent

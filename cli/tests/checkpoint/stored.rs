@@ -55,6 +55,17 @@ fn a_stored_tiling_resumes_from_units_of_placed_pieces() {
 }
 
 #[test]
+fn a_stored_stage_leads_to_the_right_count() {
+    let (folder, args) = (version_1(), "count strip.quader --symmetry none --json");
+    let (out, _) = folder.run(&format!("{args} --checkpoint strip.checkpoint"), 0);
+    // From a transfer matrix over the strip's 12 columns.
+    let total = "8415517758681784680383147263483278239782269882895898361805199500189498988843592518\
+                 7972673007045422267388218036193053";
+    assert!(out.contains(&format!(r#""total":{total},"#)), "{out}");
+    assert!(!folder.0.path().join("strip.checkpoint.stage").exists());
+}
+
+#[test]
 fn a_file_that_states_version_1_still_belongs_to_its_checkpoint() {
     let (folder, args) = (version_1(), "count defaults.quader --checkpoint defaults.checkpoint");
     assert_eq!(folder.count(args), (210, 210));

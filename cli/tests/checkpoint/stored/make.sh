@@ -43,3 +43,10 @@ keep 5 tiling.checkpoint
 printf '%s\n' 'quader 1' target '1####' '#####' piece '1#' piece '##' piece '##' 'piece Fixed at 4,0' '#' '#' \
     'piece Mirror' '##' >defaults.quader
 "$quader" count defaults.quader --checkpoint defaults.checkpoint
+
+printf '%s\n' 'quader 1' 'box 12x80' 'piece D copies any' '##' >strip.quader
+for pause in $(seq 0.02 0.02 2); do
+    rm -f strip.checkpoint
+    timeout -s INT "$pause" "$quader" count strip.quader --symmetry none --threads 1 --checkpoint strip.checkpoint || true
+    [ ! -e strip.checkpoint.stage ] || break
+done
