@@ -10,7 +10,7 @@ mod commands;
 mod files;
 mod flags;
 mod process;
-pub mod render;
+mod render;
 mod riddles;
 
 use std::ffi::OsString;

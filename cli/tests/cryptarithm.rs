@@ -347,7 +347,7 @@ fn titles_headings_and_other_columns_of_a_word_list_are_no_words() {
 fn many_words() -> Vec<u8> {
     let mut rng = Pcg64::seed_from_u64(1);
     let mut letter = || b"etaoinshrdlu"[rng.random_range(0..12)];
-    (0..3000).flat_map(|_| [letter(), letter(), letter(), letter(), letter(), b'\n']).collect()
+    (0..3000).flat_map(|_| [letter(), letter(), letter(), letter(), b'\n']).collect()
 }
 
 #[test]

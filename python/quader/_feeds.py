@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from ._native import Error, Feed
-from ._values import decode, warn
+from ._values import decode
 
 T = TypeVar("T")
 
@@ -52,9 +52,7 @@ def wait_for(
     try:
         while (message := next(feed))[0] != "answer":
             kind, value = message
-            if kind == "warning":
-                warn(decode(value))
-            elif kind in ("resumed", "progress"):
+            if kind in ("resumed", "progress"):
                 share = decode(value)["share"]
                 unfinished = f"the count is unfinished, at {int(100 * share)}%"
                 if progress and share < 1:

@@ -173,6 +173,5 @@ def _of_source(source: object, all: bool, problem: str | None) -> list[Model]:
 
 
 def warned(models: list[Model], doubts: list[str]) -> list[Model]:
-    for doubt in doubts:
-        warn(doubt)
+    warn(doubts)
     return models

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 from . import _native
 from ._arguments import Seconds, Whole, seconds, whole
 from ._feeds import wait_for
+from ._values import encode, warn
 
 Minutes: TypeAlias = float | Fraction | str
 
@@ -21,12 +22,11 @@ def hourglass(
     """The best way to measure `target` minutes, as `quader hourglass --json` has it."""
     if isinstance(glasses, str):
         raise TypeError(f"glasses is a list of times, not the string {glasses!r}")
-    prep = bool(prep) or minimize == "prep"
-    return dict(
-        wait_for(
-            _native.hourglass(list(map(str, glasses)), str(target), prep, minimize)
-        )
-    )
+    options = {"prep": bool(prep), "minimize": minimize}
+    # With a unit, a fraction cannot be taken for two glasses.
+    times = [f"{it}m" if isinstance(it, Fraction) else str(it) for it in glasses]
+    request = {"glasses": times, "target": str(target), "options": options}
+    return _report(*wait_for(_native.hourglass(encode(request))))
 
 
 def cryptarithm(
@@ -45,6 +45,19 @@ def cryptarithm(
     seconds it raises `Timeout`.
     """
     digits = [(name, whole(name, digit)) for name, digit in (given or {}).items()]
-    rules = whole("base", base), bool(leading_zeros), digits
-    feed = _native.cryptarithm(puzzle, rules, bool(explain), whole("limit", limit))
-    return dict(wait_for(feed, seconds("timeout", timeout)))
+    options = {
+        "base": whole("base", base),
+        "leading_zeros": bool(leading_zeros),
+        "given": digits,
+    }
+    wanted = {"limit": whole("limit", limit), "explain": bool(explain)}
+    request, time = (
+        {"puzzle": puzzle, "options": options, **wanted},
+        seconds("timeout", timeout),
+    )
+    return _report(*wait_for(_native.cryptarithm(encode(request)), time))
+
+
+def _report(report: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+    warn(notes)
+    return report

@@ -56,14 +56,17 @@ def read_integer(digits: str) -> int:
     return _Long(Decimal(digits)) if len(digits) > _PRINTABLE_DIGITS else int(digits)
 
 
+_SHORT, _LONG = json.JSONDecoder(), json.JSONDecoder(parse_int=read_integer)
+
+
 def decode(text: str) -> Any:
-    is_long = len(text) > _PRINTABLE_DIGITS
-    return json.loads(text, parse_int=read_integer if is_long else None)
+    return (_LONG if len(text) > _PRINTABLE_DIGITS else _SHORT).raw_decode(text)[0]
 
 
-def warn(message: str) -> None:
+def warn(messages: list[str]) -> None:
     """Warns at the user's own line."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
+    for message in messages:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(message, stacklevel=level)

@@ -94,7 +94,7 @@ impl Model {
 }
 
 /// The text that `write` gives.
-pub fn written<E: ToString>(write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> PyResult<String> {
+fn written<E: ToString>(write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> PyResult<String> {
     let mut text = Vec::new();
     write(&mut text).map_err(refusal)?;
     String::from_utf8(text).map_err(refusal)

@@ -261,6 +261,9 @@ def test_hourglasses():
     assert quader.hourglass([4, 7], 1, minimize="prep")["solvable"] is True
     with pytest.raises(quader.Error, match="^-4: "):
         quader.hourglass([-4, 7], 1)
+    assert quader.hourglass([Fraction(7, 2)], 4)["solvable"] is False
+    with pytest.raises(quader.Error, match="one glass or two"):
+        quader.hourglass(["4,7"], 9)
 
 
 def test_cryptarithms():
@@ -269,3 +272,6 @@ def test_cryptarithms():
     assert quader.cryptarithm("SEND+MORE=MONEY", explain=True)["steps"]
     with pytest.raises(quader.Error, match="column"):
         quader.cryptarithm("SEND+=MONEY")
+    with pytest.warns(UserWarning, match="^no explanation") as caught:
+        assert quader.cryptarithm("AB^2=CAB", explain=True)["count"] == 1
+    assert caught[0].filename == __file__

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use quader_solvers_small::cryptarithm::{Limits, Options, Puzzle};
+use quader_solvers_small::cryptarithm::{Options, Puzzle};
 
 const KNOWN: &str = include_str!("../tests/cryptarithm/known.tsv");
 
@@ -21,12 +21,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         let parse = || Puzzle::parse(black_box(text), &Options::default());
         let puzzle = parse()?;
-        let count = puzzle.solve(Limits::default())?.count;
+        let count = puzzle.solve(usize::MAX, &|| false)?.count;
         if count != expected.parse()? {
             return Err(format!("{text}: found {count} solutions, expected {expected}").into());
         }
-        let solve = median_micros(|| black_box(&puzzle).solve(Limits::default()));
-        let both = median_micros(|| parse()?.solve(Limits::default()));
+        let solve = median_micros(|| black_box(&puzzle).solve(usize::MAX, &|| false));
+        let both = median_micros(|| parse()?.solve(usize::MAX, &|| false));
         writeln!(out, "{text}\t{count}\t{solve:.2}\t{both:.2}")?;
     }
     Ok(())

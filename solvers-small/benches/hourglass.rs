@@ -40,11 +40,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn measure(case: usize) -> Result<(), Box<dyn Error>> {
     let &(glasses, target, prep, expected) = CASES.get(case).ok_or("no such case")?;
     let capacities: Vec<Minutes> = glasses.iter().map(|&glass| glass.into()).collect();
-    let mut options = Options::default();
-    options.prep = prep;
+    let options = Options { prep, ..Options::default() };
 
     let start = Instant::now();
-    let answer = solve(&Puzzle::new(&capacities, target.into())?, &options)?;
+    let answer = solve(&Puzzle::new(&capacities, target.into())?, &options, &|| false)?;
     let ms = start.elapsed().as_secs_f64() * 1e3;
 
     let found = match answer {

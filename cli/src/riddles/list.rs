@@ -1,172 +1,88 @@
-//! Lists with one riddle a line, as people number them and spreadsheets save them.
+//! `--file`: solves a list of riddles.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use quader_draw::worksheet::Sheet;
 use quader_engine::format::decode_text;
+use quader_solvers_small::{Line, Row};
 
-use crate::files::input;
+use super::flags::RiddleFlags;
+use crate::files::input::{self, label};
+use crate::process::exit::note;
 
 const MAX_MIB: usize = 16;
-/// A quote that is not closed within so many bytes opens no cell.
-const LONGEST_CELL: usize = 2000;
 
 pub fn read(path: &Path) -> Result<String> {
     Ok(decode_text(&input::read(path, MAX_MIB)?).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// A line of a list. A quoted cell may have line breaks.
-pub struct ListLine<'a> {
-    /// From 1.
-    pub number: usize,
-    pub whole: &'a str,
-    /// The line without its comment and its padding, and without its label once that is dropped.
-    pub text: &'a str,
-    /// How many bytes stand before the text.
-    start: usize,
+/// The notes of a report, whether it answers the riddle, and the report.
+type Solved<Report> = (Vec<String>, bool, Report);
+
+/// A list, and how a command solves and shows its riddles.
+pub struct List<'a, Request, Report> {
+    pub path: &'a Path,
+    pub flags: &'a RiddleFlags,
+    /// A line that the command can read.
+    pub example: &'static str,
+    /// That of the first column.
+    pub width: usize,
+    pub solve: &'a dyn Fn(Request) -> Result<Solved<Report>>,
+    pub row: &'a dyn Fn(&mut dyn Write, &Report) -> io::Result<()>,
+    pub sheet: &'a dyn Fn(&[Report]) -> Sheet,
 }
 
-/// The lines with more on them than a comment.
-pub fn lines(text: &str) -> impl Iterator<Item = ListLine<'_>> {
-    all_lines(text).filter(|line| !line.text.is_empty())
-}
-
-/// All but a code fence, and the line in which a spreadsheet names its separator.
-pub fn all_lines(text: &str) -> impl Iterator<Item = ListLine<'_>> {
-    let (mut rest, mut next_number) = (text, 1);
-    let lines = std::iter::from_fn(move || {
-        let whole = Some(&rest[..line_length(rest)]).filter(|_| !rest.is_empty())?;
-        let text = without_comment(whole).trim_end_matches(is_padding);
-        let mut line = ListLine { number: next_number, whole, text, start: 0 };
-        line.keep(text);
-        next_number += whole.split('\n').count();
-        rest = rest.get(whole.len() + 1..).unwrap_or_default();
-        Some(line)
-    });
-    lines.filter(|line| !line.text.starts_with("```") && !matches!(line.text, "sep=" | "sep=|"))
-}
-
-/// Up to the first line break outside a quoted cell that has another cell beside it.
-fn line_length(text: &str) -> usize {
-    let end_from = |start: usize| text[start..].find('\n').map_or(text.len(), |end| start + end);
-    let (mut start, mut end) = (0, end_from(0));
-    while let Some(open) = text[start..end].find('"').map(|open| start + open) {
-        let mut quotes =
-            text[open + 1..].bytes().take(LONGEST_CELL).enumerate().filter(|it| it.1 == b'"');
-        let after = |(index, _): (usize, u8)| open + index + 2;
-        // Inside a cell, a quote is written twice.
-        let mut close = quotes.next().map(after);
-        while close.is_some_and(|close| text[close..].starts_with('"')) {
-            close = quotes.nth(1).map(after);
+impl<Request, Report: serde::Serialize> List<'_, Request, Report> {
+    /// A line that fails gets its row too, and does not keep the others from being solved. The lines
+    /// are read twice, since the puzzles of a long list would take many times its memory.
+    pub fn run(
+        &self,
+        [first, lines]: [impl Iterator<Item = (usize, Line<Request>)>; 2],
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let (&Self { flags, example, width, .. }, file) = (self, label(self.path));
+        let total = first.filter(|(_, line)| matches!(line, Line::Puzzle(_))).count();
+        ensure!(total > 0, "{file} holds no puzzle; write lines such as: {example}");
+        flags.check_room(total)?;
+        let (mut reports, mut held, mut failures) = (Vec::new(), Vec::new(), 0);
+        for (line, content) in lines {
+            let Line::Puzzle(request) = content else {
+                note(format_args!("note: {file}, line {line} is taken for a heading"));
+                continue;
+            };
+            let row = match request.and_then(self.solve) {
+                Ok((notes, is_answer, report)) => {
+                    notes
+                        .iter()
+                        .for_each(|it| note(format_args!("note: {file}, line {line}: {it}")));
+                    failures += usize::from(!is_answer);
+                    Row { line, report: Some(report), error: None }
+                }
+                Err(error) => {
+                    failures += 1;
+                    note(format_args!("{file}, line {line}: {error}"));
+                    Row { line, report: None, error: Some(error.to_string()) }
+                }
+            };
+            // A worksheet comes first, so that a closed pipe cannot lose it.
+            let out: &mut dyn Write = if flags.worksheet.is_some() { &mut held } else { out };
+            flags.print(out, &row, |out, Row { report, error, .. }| {
+                let place = format!("line {line}");
+                error
+                    .iter()
+                    .try_for_each(|error| writeln!(out, "{place:width$}  error: {error}"))?;
+                report.iter().try_for_each(|report| (self.row)(out, report))
+            })?;
+            out.flush()?;
+            reports.extend(row.report.filter(|_| flags.worksheet.is_some()));
         }
-        let Some(close) = close else { break };
-        let is_cell = text[..open].ends_with(is_separator)
-            || open == 0 && text[close..].starts_with(is_separator);
-        if close > end && !is_cell {
-            break;
+        if failures == 0 {
+            flags.write_sheet(|| Ok((self.sheet)(&reports)))?;
         }
-        (start, end) = (close, if close > end { end_from(close) } else { end });
+        out.write_all(&held)?;
+        ensure!(failures == 0, "{file}: no answer for {failures} of {total} puzzles");
+        Ok(())
     }
-    end
-}
-
-/// A spreadsheet's `#N/A` or `#DIV/0!` is a cell that went wrong, and must not pass for a comment.
-fn without_comment(line: &str) -> &str {
-    let Some((text, comment)) = line.split_once('#') else { return line };
-    let is_error = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!"]
-        .iter()
-        .any(|error| comment.starts_with(error));
-    if is_error { line } else { text }
-}
-
-/// The row of a line without an answer.
-pub fn failed_row(
-    out: &mut impl Write,
-    line: usize,
-    message: &str,
-    width: usize,
-    json: bool,
-) -> Result<()> {
-    if json {
-        writeln!(out, "{}", serde_json::json!({ "line": line, "error": message }))?;
-    } else {
-        writeln!(out, "{:width$}  error: {message}", format!("line {line}"))?;
-    }
-    Ok(())
-}
-
-/// What spreadsheets and word processors put around a cell.
-pub fn is_padding(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '"' | '“' | '”' | '„' | ',' | ';' | '\u{feff}')
-}
-
-pub fn is_separator(c: char) -> bool {
-    matches!(c, ',' | ';' | '\t' | '|')
-}
-
-impl<'a> ListLine<'a> {
-    /// Whether it starts with a number such as `#1`, and so may be no comment.
-    pub fn is_numbered_row(&self) -> bool {
-        self.after_number().is_some()
-    }
-
-    /// Goes on with what follows a number such as `#1`.
-    pub fn uncomment(&mut self) {
-        let Some(rest) = self.after_number() else { return };
-        self.start = self.whole.len() - rest.len();
-        self.text = without_comment(rest).trim_end_matches(is_padding);
-        self.keep(self.text);
-    }
-
-    fn after_number(&self) -> Option<&'a str> {
-        let number = self.whole.trim_start_matches(is_padding).strip_prefix('#')?;
-        let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
-        let after = rest.strip_prefix(|c| is_padding(c) || ".:)".contains(c))?;
-        // `#1 + A = B` is a puzzle that was turned into a comment.
-        let calculates = after.trim_start().starts_with(['+', '-', '*', '/', '=']);
-        (rest.len() < number.len() && !calculates).then_some(after)
-    }
-
-    /// Goes on with `rest`, which must be the end of the text.
-    pub fn keep(&mut self, rest: &'a str) {
-        let rest = rest.trim_start_matches(is_padding);
-        self.start += self.text.len() - rest.len();
-        self.text = rest;
-    }
-
-    /// Drops a leading `- `, `•`, `1.`, `2)` or `(b)`, and returns it.
-    pub fn drop_marker(&mut self) -> Option<&'a str> {
-        let text = self.text;
-        let rest = after_bullet(text).or_else(|| after_numbering(text))?;
-        // `(1) + A = B` starts with a number in brackets.
-        if rest.trim_start().starts_with(['+', '-', '*', '/', ':', '^', '=', '×', '·', '÷', '−'])
-        {
-            return None;
-        }
-        self.keep(rest);
-        Some(text[..text.len() - rest.len()].trim_end())
-    }
-
-    /// The text in its place on the line, so that a message counts columns as an editor does.
-    pub fn in_place(&self) -> String {
-        " ".repeat(self.whole[..self.start].chars().count()) + self.text
-    }
-}
-
-fn after_bullet(text: &str) -> Option<&str> {
-    let spaced = text.strip_prefix(['-', '–', '—', '*', '·']);
-    spaced
-        .filter(|rest| rest.starts_with(char::is_whitespace))
-        .or(text.strip_prefix(['•', '‣', '⁃']))
-}
-
-fn after_numbering(text: &str) -> Option<&str> {
-    let text = text.strip_prefix('(').unwrap_or(text);
-    let (label, rest) = text.split_once(['.', ')'])?;
-    let is_number = !label.is_empty() && label.bytes().all(|c| c.is_ascii_digit());
-    let is_letter = label.len() == 1 && label.bytes().all(|c| c.is_ascii_alphabetic());
-    let is_decimal =
-        rest.starts_with(|c: char| c.is_ascii_digit()) && text[label.len()..].starts_with('.');
-    ((is_number || is_letter) && !is_decimal).then(|| rest.strip_prefix(')').unwrap_or(rest))
 }

@@ -1,5 +1,4 @@
 //! What the commands for hourglasses and for cryptarithms share.
 
+pub mod flags;
 pub mod list;
-pub mod selection;
-pub mod table;

@@ -4,7 +4,6 @@ use std::fmt;
 
 /// A place in the puzzle's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Position {
     /// The line, from 1.
     pub line: usize,
@@ -23,18 +22,17 @@ impl fmt::Display for Position {
 
 /// Why there is no answer. A puzzle without solutions is no error.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The text is no puzzle.
-    #[error("{1}")]
+    #[error("{0}: {1}")]
     Syntax(Position, String),
     /// The base or a given letter cannot be used.
     #[error("{0}")]
     Options(String),
     /// The answer depends on a number too large to work out.
-    #[error("{1}")]
+    #[error("{0}: {1}")]
     TooLarge(Position, String),
-    /// The time ran out, after this many solutions had been found.
+    /// The search was stopped, after this many solutions had been found.
     #[error("the time limit ended the search; solutions found by then: {0}")]
     TimeLimit(u64),
     /// The puzzle is not of a kind that can be explained.

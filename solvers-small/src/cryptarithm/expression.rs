@@ -173,12 +173,4 @@ impl Equation {
         self.left.walk(visit);
         self.right.walk(visit);
     }
-
-    pub fn each_word<'a>(&'a self, mut visit: impl FnMut(&'a [Symbol])) {
-        self.walk(&mut |part| {
-            if let Expression::Word(word) = part {
-                visit(word);
-            }
-        });
-    }
 }

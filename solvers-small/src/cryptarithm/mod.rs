@@ -1,12 +1,12 @@
 //! Cryptarithms: equations in which each letter stands for a digit of its own.
 //!
 //! ```
-//! use quader_solvers_small::cryptarithm::{Limits, Options, Puzzle};
+//! use quader_solvers_small::cryptarithm::Request;
 //!
-//! let puzzle = Puzzle::parse("send + more = money", &Options::default())?;
-//! let answer = puzzle.solve(Limits::default())?;
-//! assert_eq!(answer.count, 1);
-//! assert_eq!(puzzle.fill(answer.solutions().next().unwrap()), "9567 + 1085 = 10652");
+//! let request = Request { puzzle: "send + more = money".into(), limit: 1, ..Request::default() };
+//! let report = request.answer(&|| false)?;
+//! assert_eq!(report.answer.count, 1);
+//! assert_eq!(report.puzzle.fill(report.answer.solutions()[0]), "9567 + 1085 = 10652");
 //! # Ok::<(), quader_solvers_small::cryptarithm::Error>(())
 //! ```
 
@@ -16,14 +16,19 @@ mod error;
 mod explain;
 mod expression;
 mod generate;
+mod list;
 mod puzzle;
 mod read;
+mod report;
+mod request;
 mod solve;
 mod sum;
 mod values;
 
 pub use error::{Error, Position};
 pub use explain::{Explanation, Fact, Step, StepKind, Unknown};
-pub use generate::{Grade, Riddle, WordList};
+pub use generate::{Grade, Riddle, Selection, WordList};
 pub use puzzle::{Options, Puzzle};
-pub use solve::{Answer, Limits};
+pub use report::{Hint, Report};
+pub use request::Request;
+pub use solve::Answer;

@@ -11,15 +11,15 @@ use super::read;
 use super::values::Values;
 
 /// The rules that a puzzle's text does not state.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// From 2 to 36. Literal numbers are read in this base too.
     pub base: u8,
     /// Whether a word of several places may start with 0.
     pub leading_zeros: bool,
-    /// Letters, in either case, whose digits are known.
-    pub given: Vec<(char, u8)>,
+    /// Letters in either case, or blanks, whose digits are known. `?1` is the first blank.
+    pub given: Vec<(String, u8)>,
 }
 
 impl Default for Options {
@@ -29,11 +29,15 @@ impl Default for Options {
 }
 
 /// One or more equations over words. It displays as one line in a standard spelling.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Puzzle {
-    pub(super) base: u8,
+    /// From 2 to 36.
+    pub base: u8,
+    /// As in [`Options`].
+    pub leading_zeros: bool,
     pub(super) alphabet: Alphabet,
-    pub(super) letters: Vec<char>,
+    /// The letters as capitals, in order of appearance. A solution has one digit for each.
+    pub letters: Vec<char>,
     pub(super) equations: Vec<Equation>,
     /// What some of the equations stand for.
     pub(super) long_products: Vec<LongProduct>,
@@ -45,53 +49,29 @@ pub struct Puzzle {
     pub(super) given: Vec<Option<u8>>,
     /// The standard spelling, with one character for each letter.
     pub(super) text: String,
-    doubts: Vec<String>,
+    /// Where the text may have been meant otherwise than it was read, one sentence each.
+    pub doubts: Vec<String>,
 }
 
 impl Puzzle {
     /// Reads equations such as `SEND+MORE=MONEY`, or a sum, long multiplication or long division in rows.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
-        let base = options.base;
-        check_base(base)?;
-        let read::Parsed {
-            alphabet,
-            letters,
-            blanks,
-            equations,
-            long_products,
-            divisions,
-            text,
-            doubts,
-        } = read::parse(text, base)?;
-        let mut leads = vec![false; letters.len() + blanks];
-        for equation in &equations {
-            equation.each_word(|word| {
-                if let [Symbol::Letter(first), _, ..] = word {
-                    leads[*first] = !options.leading_zeros;
+        check_base(options.base)?;
+        let mut puzzle = read::parse(text, options.base)?;
+        for equation in &puzzle.equations {
+            equation.walk(&mut |part| {
+                if let Some([Symbol::Letter(first), _, ..]) = part.as_word() {
+                    puzzle.leads[*first] = !options.leading_zeros;
                 }
             });
         }
-        let given = vec![None; leads.len()];
-        let mut puzzle = Self {
-            base,
-            alphabet,
-            letters,
-            equations,
-            long_products,
-            divisions,
-            leads,
-            given,
-            text,
-            doubts,
-        };
-        for &(letter, digit) in &options.given {
-            puzzle.give(&letter.to_string(), digit)?;
-        }
+        puzzle.leading_zeros = options.leading_zeros;
+        puzzle.given = vec![None; puzzle.leads.len()];
+        options.given.iter().try_for_each(|(name, digit)| puzzle.give(name, *digit))?;
         Ok(puzzle)
     }
 
-    /// Fixes the digit of a letter in either case, or of a blank: `?1` is the first.
-    pub fn give(&mut self, name: &str, digit: u8) -> Result<(), Error> {
+    fn give(&mut self, name: &str, digit: u8) -> Result<(), Error> {
         let letter = self.alphabet.find(name);
         let blank = name.strip_prefix(BLANK).and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
         let index = match blank {
@@ -113,19 +93,19 @@ impl Puzzle {
         Ok(())
     }
 
-    /// The letters and blanks whose digits are given, named as for [`give`](Self::give).
+    /// The letters and blanks whose digits are given, named as in [`Options::given`].
     pub fn givens(&self) -> impl Iterator<Item = (String, u8)> {
         let given =
             self.given.iter().enumerate().filter_map(|(index, &digit)| Some((index, digit?)));
-        given.map(|(index, digit)| match self.letters.get(index) {
-            Some(&letter) => (self.name(letter).into_owned(), digit),
-            None => (format!("{BLANK}{}", index - self.letters.len() + 1), digit),
-        })
+        given.map(|(index, digit)| (self.name_at(index), digit))
     }
 
-    /// Where the text may have been meant otherwise than it was read, one sentence each.
-    pub fn doubts(&self) -> &[String] {
-        &self.doubts
+    /// What requests and reports call the letter or blank at this place of a solution.
+    pub(super) fn name_at(&self, index: usize) -> String {
+        match self.letters.get(index) {
+            Some(&letter) => self.name(letter).into_owned(),
+            None => format!("{BLANK}{}", index - self.letters.len() + 1),
+        }
     }
 
     /// How many blanks it has. A solution has their digits after those of the letters.
@@ -136,11 +116,6 @@ impl Puzzle {
     /// How one of [`letters`](Self::letters) is written. An emoji may take several characters.
     pub fn name(&self, letter: char) -> Cow<'_, str> {
         self.alphabet.name(letter)
-    }
-
-    /// The letters as capitals, in order of appearance. A solution has one digit for each.
-    pub fn letters(&self) -> &[char] {
-        &self.letters
     }
 
     /// The puzzle with a solution's digits in place of its letters. Digits from 10 up are `a` to `z`.

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::expression::{Equation, Expression, Symbol};
+use super::expression::{Expression, Symbol};
 
 /// The most that the factors may add up to. It keeps every column total and carry far inside `i64`.
 const MAX_WEIGHT: i64 = 1 << 40;
@@ -27,11 +27,6 @@ pub struct Column {
 }
 
 impl<'a> Sum<'a> {
-    /// The left side less the right, if both are sums.
-    pub fn of_equation(equation: &'a Equation, base: u8) -> Option<Self> {
-        Self::of(&[(1, &equation.left), (-1, &equation.right)], base)
-    }
-
     /// The signed `parts` added up, if all are sums.
     pub fn of(parts: &[(i64, &'a Expression)], base: u8) -> Option<Self> {
         let mut sum = Self { terms: Vec::new() };

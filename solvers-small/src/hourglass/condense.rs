@@ -8,38 +8,38 @@ use super::store::{GlassSet, members, running};
 const MAX_SPELLED_OUT: u64 = 10;
 
 /// A moment on a path that the search found.
-pub(super) struct Stop<'a> {
+pub(super) struct PathPoint<'a> {
     pub sand: &'a [u64],
     pub turned: GlassSet,
 }
 
-impl Stop<'_> {
-    /// The glasses that run after this stop, if only empty ones were turned.
+impl PathPoint<'_> {
+    /// The glasses that run after this point, if only empty ones were turned.
     fn kept_running(&self) -> Option<GlassSet> {
         let running = running(self.sand);
         (running & self.turned == 0).then_some(running | self.turned)
     }
 }
 
-/// The steps that lead from the first of `stops` to the last.
-pub(super) fn steps(mut stops: &[Stop]) -> impl Iterator<Item = Move> {
+/// The steps that lead from the start of `path` to its end.
+pub(super) fn steps(mut path: &[PathPoint]) -> impl Iterator<Item = Move> {
     std::iter::from_fn(move || {
-        let [stop, _, ..] = stops else { return None };
-        let plain = || (Move::Turn(members(stop.turned).collect()), 1);
-        let (step, waits) = leading_repeat(stops).unwrap_or_else(plain);
-        stops = &stops[waits..];
+        let [point, _, ..] = path else { return None };
+        let plain = || (Move::Turn(members(point.turned).collect()), 1);
+        let (step, waits) = leading_repeat(path).unwrap_or_else(plain);
+        path = &path[waits..];
         Some(step)
     })
 }
 
-/// The repeat that `stops` begin with, and its number of waits.
-fn leading_repeat(stops: &[Stop]) -> Option<(Move, usize)> {
-    let kept = stops[0].kept_running().filter(|kept| kept.count_ones() <= 2)?;
-    let glass = members(stops[0].turned).next()?;
+/// The repeat that `path` begins with, and its number of waits.
+fn leading_repeat(path: &[PathPoint]) -> Option<(Move, usize)> {
+    let kept = path[0].kept_running().filter(|kept| kept.count_ones() <= 2)?;
+    let glass = members(path[0].turned).next()?;
     let keep_running = members(kept).find(|&other| other != glass);
-    let (times, waits) = (1..stops.len())
-        .take_while(|&end| stops[end - 1].kept_running() == Some(kept))
-        .filter(|&end| stops[end].sand[glass] == 0)
+    let (times, waits) = (1..path.len())
+        .take_while(|&end| path[end - 1].kept_running() == Some(kept))
+        .filter(|&end| path[end].sand[glass] == 0)
         .fold((0, 0), |(times, _), end| (times + 1, end));
     // Solo runs are kept as repeats however few, so that `tidy` can join them.
     (keep_running.is_none() || times > MAX_SPELLED_OUT)

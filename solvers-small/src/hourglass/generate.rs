@@ -1,32 +1,59 @@
 //! Makes riddles whose shortest plan has a chosen number of waits.
 
-use super::{Answer, Options, Plan, Puzzle, ReplayError, bezout, solve};
+use super::{Answer, Puzzle, Report, Request, bezout, solve};
+use crate::Sample;
+use crate::phrases::counted;
 
-/// A puzzle with its shortest plan.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Riddle {
-    /// The glasses and the target.
-    pub puzzle: Puzzle,
-    /// Its best plan.
-    pub plan: Plan,
-    /// Whether it takes a trick: runs of two glasses, one after another, are no plan or a longer one.
-    pub tricky: bool,
-}
+/// Without glasses named, all pairs of whole minutes up to this are tried.
+const LARGEST_GLASS: u64 = 15;
+/// Glasses that are long, or whose times are fine, have more targets than anyone can wait for.
+const MAX_TARGETS: u64 = 2000;
 
-/// Tries each target that the glasses of `puzzle` can reach in `waits` waits, ascending. An item is
-/// `None` for a target whose best plan has another length, or is not found within the memory limit.
-pub fn riddles<'a>(
-    puzzle: &'a Puzzle,
-    waits: u64,
-    options: &'a Options,
-) -> impl Iterator<Item = Result<Option<Riddle>, ReplayError>> + 'a {
-    let unit = puzzle.gcd();
-    let longest = puzzle.capacities.iter().max().map_or(0, |run| run.saturating_mul(waits));
-    let puzzles = (1..=longest / unit).map_while(move |units| puzzle.with_target(units * unit));
-    puzzles.map(move |puzzle| {
-        let Answer::Plan(plan) = solve(&puzzle, options)? else { return Ok(None) };
-        let tricky = bezout::sums(&puzzle).all(|plain| plain.waits > plan.waits);
-        Ok((plan.shortest && plan.waits == waits.into()).then_some(Riddle { puzzle, plan, tricky }))
-    })
+impl Request {
+    /// The targets whose best plan has so many `waits`, ascending, or a `sample` of them; and what
+    /// to tell the user. Those without a trick are left out, if there are others.
+    ///
+    /// # Errors
+    /// As for [`answer`](Self::answer).
+    pub fn generate(
+        &self,
+        waits: u64,
+        sample: Option<Sample<Report>>,
+    ) -> anyhow::Result<(Vec<Report>, String)> {
+        let pairs = (2..=LARGEST_GLASS).flat_map(|b| (2..b).map(move |a| [a.into(), b.into()]));
+        let sets = match self.glasses.is_empty() {
+            true => pairs.map(|pair| Puzzle::new(&pair, 0.into())).collect::<Result<_, _>>()?,
+            false => vec![Puzzle::new(&self.capacities(None)?, 0.into())?],
+        };
+        let (options, mut summary) = (self.implied_options(), String::new());
+        let (mut tricky, mut plain) = (Vec::new(), Vec::new());
+        for set in sets {
+            let (unit, largest) = (set.gcd(), set.capacities.iter().copied().fold(0, u64::max));
+            let targets = largest.saturating_mul(waits) / unit;
+            if targets > MAX_TARGETS {
+                summary = format!("note: only the {MAX_TARGETS} shortest targets were tried\n");
+            }
+            for puzzle in (1..=targets.min(MAX_TARGETS)).map_while(|it| set.with_target(it * unit))
+            {
+                let answer = solve(&puzzle, &options, &|| false)?;
+                if matches!(&answer, Answer::Plan(it) if it.shortest && it.waits == waits.into()) {
+                    // It takes a trick if runs of two glasses in turn are no plan, or a longer one.
+                    let is_tricky = bezout::sums(&puzzle).all(|sum| sum.waits > waits.into());
+                    let kind = if is_tricky { &mut tricky } else { &mut plain };
+                    kind.push(Report::new(puzzle, options, answer));
+                }
+            }
+        }
+        let (mut found, remark) = match tricky.is_empty() && !plain.is_empty() {
+            true => (plain, "; none needs a trick"),
+            false => (tricky, ""),
+        };
+        summary +=
+            &format!("{} of {}{remark}", counted(found.len(), "riddle"), counted(waits, "wait"));
+        if let Some(mut sample) = sample {
+            found.into_iter().for_each(|riddle| sample.offer(0, &riddle.as_listed(), riddle));
+            found = sample.into_riddles();
+        }
+        Ok((found, summary))
+    }
 }

@@ -40,7 +40,6 @@ pub struct Minutes(Ratio<u128>);
 
 /// Why a text is not a number of minutes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParseMinutesError {
     /// It is neither a decimal nor a fraction.
     #[error("expected minutes such as 4, 2.5, 7/2, 1:30 or 90s, with spaces between glasses")]

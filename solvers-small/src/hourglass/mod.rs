@@ -4,32 +4,35 @@
 //! glasses, running ones too. A *wait* lasts from one such moment to the next.
 //!
 //! ```
-//! use quader_solvers_small::hourglass::{Answer, Options, Puzzle, solve};
+//! use quader_solvers_small::hourglass::{Answer, Request};
 //!
-//! let puzzle = Puzzle::new(&["4".parse()?, "7".parse()?], "9".parse()?)?;
-//! let Answer::Plan(plan) = solve(&puzzle, &Options::default())? else { panic!("no plan") };
-//! assert_eq!(plan.waits, 4);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let (glasses, target) = (vec!["4".into(), "7".into()], Some("9".into()));
+//! let report = Request { glasses, target, ..Request::default() }.answer(&|| false)?;
+//! assert!(matches!(report.answer, Answer::Plan(plan) if plan.waits == 4));
+//! # anyhow::Ok(())
 //! ```
 
 mod bezout;
 mod condense;
 mod generate;
+mod json;
+mod list;
 mod minutes;
 mod options;
 mod plan;
 mod puzzle;
 mod replay;
+mod report;
+mod request;
 mod search;
 mod solve;
 mod store;
 
-pub use generate::{Riddle, riddles};
 pub use minutes::{Minutes, ParseMinutesError};
 pub use options::{Minimize, Options};
 pub use plan::{Moment, Plan, Repeat};
 pub use puzzle::{Puzzle, PuzzleError};
 pub use replay::ReplayError;
-#[doc(hidden)]
-pub use solve::solve_until;
+pub use report::Report;
+pub use request::Request;
 pub use solve::{Answer, Obstacle, solve};

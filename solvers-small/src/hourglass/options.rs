@@ -1,8 +1,8 @@
 //! What the caller asks of a plan.
 
 /// What is allowed, and what makes a plan best.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     /// Whether the measurement may start later than the first turn. The default is no.
     pub prep: bool,
@@ -12,20 +12,15 @@ pub struct Options {
     pub memory_limit: usize,
 }
 
-impl Options {
-    /// The default for [`memory_limit`](Self::memory_limit).
-    pub const DEFAULT_MEMORY_LIMIT: usize = 400_000_000;
-}
-
 impl Default for Options {
     fn default() -> Self {
-        Self { prep: false, minimize: Minimize::Steps, memory_limit: Self::DEFAULT_MEMORY_LIMIT }
+        Self { prep: false, minimize: Minimize::Steps, memory_limit: 400_000_000 }
     }
 }
 
 /// Which plan is best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Minimize {
     /// The fewest waits, then the shortest preparation.
     Steps,

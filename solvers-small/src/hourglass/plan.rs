@@ -5,7 +5,6 @@ use super::options::{Minimize, Rank};
 
 /// A way to measure the target. It has been replayed under the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Plan {
     /// The number of waits, those of the preparation and of repeats included.
     pub waits: u128,
@@ -17,9 +16,16 @@ pub struct Plan {
     pub timeline: Vec<Moment>,
 }
 
+impl Plan {
+    /// Whether the measurement starts at `moment`, and whether it ends there.
+    pub fn starts_and_ends(&self, moment: &Moment) -> (bool, bool) {
+        let is_last = self.timeline.last().is_some_and(|last| last.time == moment.time);
+        (moment.time == self.prep_time, is_last)
+    }
+}
+
 /// A moment of action.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Moment {
     /// The time since the very start, preparation included.
     pub time: Minutes,
@@ -34,8 +40,7 @@ pub struct Moment {
 }
 
 /// Many runs of one glass, in short form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Repeat {
     /// The glass to turn and let run out.
     pub glass: usize,

@@ -19,7 +19,6 @@ pub struct Puzzle {
 
 /// Why some glasses and a target are not a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PuzzleError {
     /// The list of glasses is empty.
     #[error("at least one glass is needed")]

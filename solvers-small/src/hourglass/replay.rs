@@ -13,21 +13,21 @@ pub struct ReplayError(&'static str);
 /// Follows `draft` with real glasses, and checks all that it claims.
 pub(super) fn replay(puzzle: &Puzzle, may_prep: bool, draft: &Draft) -> Result<Plan, ReplayError> {
     let top = vec![0; puzzle.capacities.len()];
-    let mut table = Table { puzzle, top, now: 0, waits: 0, timeline: Vec::new() };
-    draft.preparation.iter().try_for_each(|step| table.follow(step))?;
-    let start = table.now;
-    draft.measurement.iter().try_for_each(|step| table.follow(step))?;
-    table.turn(&[], None)?;
+    let mut simulation = Simulation { puzzle, top, now: 0, waits: 0, timeline: Vec::new() };
+    draft.preparation.iter().try_for_each(|step| simulation.follow(step))?;
+    let start = simulation.now;
+    draft.measurement.iter().try_for_each(|step| simulation.follow(step))?;
+    simulation.turn(&[], None)?;
 
     require(may_prep || start == 0, "it needs preparation")?;
-    require(table.now - start == puzzle.target.into(), "it measures another time")?;
-    require(table.waits == draft.waits, "it has another number of waits than claimed")?;
+    require(simulation.now - start == puzzle.target.into(), "it measures another time")?;
+    require(simulation.waits == draft.waits, "it has another number of waits than claimed")?;
     require(start == draft.prep_ticks, "it starts at another time than claimed")?;
     Ok(Plan {
-        waits: table.waits,
+        waits: simulation.waits,
         prep_time: puzzle.minutes(start),
         shortest: draft.shortest,
-        timeline: table.timeline,
+        timeline: simulation.timeline,
     })
 }
 
@@ -35,8 +35,8 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), ReplayError> {
     if holds { Ok(()) } else { Err(ReplayError(otherwise)) }
 }
 
-/// The glasses as they stand on the table.
-struct Table<'a> {
+/// The glasses as they stand on the simulation.
+struct Simulation<'a> {
     puzzle: &'a Puzzle,
     top: Vec<u128>,
     now: u128,
@@ -44,7 +44,7 @@ struct Table<'a> {
     timeline: Vec<Moment>,
 }
 
-impl Table<'_> {
+impl Simulation<'_> {
     fn follow(&mut self, step: &Move) -> Result<(), ReplayError> {
         match step {
             Move::Turn(glasses) => {
@@ -179,7 +179,7 @@ mod tests {
             for (left, times) in (0..b).flat_map(|left| (1..=12).map(move |times| (left, times))) {
                 let top = vec![0, left.into()];
                 let table =
-                    |top| Table { puzzle: &puzzle, top, now: 0, waits: 0, timeline: vec![] };
+                    |top| Simulation { puzzle: &puzzle, top, now: 0, waits: 0, timeline: vec![] };
                 let (mut fast, mut slow) = (table(top.clone()), table(top));
                 fast.fast_forward(Repeat { glass: 0, times, keep_running: Some(1) }).unwrap();
                 while slow.now < u128::from(a * times) {

@@ -8,12 +8,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::condense::{Stop, steps, tidy};
+use super::condense::{PathPoint, steps, tidy};
 use super::options::Rank;
 use super::plan::{Draft, Move};
 use super::puzzle::MAX_GLASSES;
 use super::store::{Budget, GlassSet, Node, NodeId, OutOfMemory, Phase, Store, running};
 use super::{Minutes, Moment, Options, Puzzle};
+use crate::IsStopped;
 
 const ROOT: NodeId = 0;
 
@@ -23,7 +24,7 @@ pub(super) fn search(
     options: &Options,
     to_beat: Option<Rank>,
     budget: &mut Budget,
-    is_stopped: &dyn Fn() -> bool,
+    is_stopped: IsStopped,
 ) -> Result<Option<Draft>, OutOfMemory> {
     let capacities = &puzzle.capacities[..];
     let largest = capacities.iter().copied().fold(1, u64::max);
@@ -67,7 +68,7 @@ struct PlanSearch<'a> {
 }
 
 impl PlanSearch<'_> {
-    fn run(&mut self, is_stopped: &dyn Fn() -> bool) -> Result<(), OutOfMemory> {
+    fn run(&mut self, is_stopped: IsStopped) -> Result<(), OutOfMemory> {
         let node = Node { phase: Phase::Preparing, measured: 0, parent: ROOT, turned: 0 };
         let root = Candidate { rank: self.rank(0, 0, 0), waits: 0, turns: 0, node };
         let sand = &mut [0; MAX_GLASSES][..self.capacities.len()];
@@ -177,25 +178,25 @@ impl PlanSearch<'_> {
     fn draft(self, goal: &Candidate) -> Result<Draft, OutOfMemory> {
         let last_sand = &mut [0; MAX_GLASSES][..self.capacities.len()];
         self.turn_and_wait(goal.node.parent, goal.node.turned, last_sand);
-        self.budget.spend(goal.waits as usize, size_of::<Stop>())?;
-        let mut stops = Vec::with_capacity(goal.waits as usize + 1);
-        stops.push(Stop { sand: last_sand, turned: 0 });
+        self.budget.spend(goal.waits as usize, size_of::<PathPoint>())?;
+        let mut path = Vec::with_capacity(goal.waits as usize + 1);
+        path.push(PathPoint { sand: last_sand, turned: 0 });
         let (mut node, mut start) = (goal.node, 0);
         for _ in 0..goal.waits {
             start += usize::from(node.phase == Phase::Preparing);
-            stops.push(Stop { sand: self.store.sand(node.parent), turned: node.turned });
+            path.push(PathPoint { sand: self.store.sand(node.parent), turned: node.turned });
             node = self.store.node(node.parent);
         }
-        stops.reverse();
+        path.reverse();
 
         // Without a moment at rest the goal is not stretchable, and `runs` is zero.
-        let rest = (start..stops.len()).find(|&stop| at_rest(stops[stop].sand)).unwrap_or(start);
+        let rest = (start..path.len()).find(|&point| at_rest(path[point].sand)).unwrap_or(start);
         let runs = (self.target - goal.node.measured) / self.largest;
         let largest_glass = self.capacities.iter().take_while(|&&run| run < self.largest).count();
-        let preparation = || steps(&stops[..=start]);
+        let preparation = || steps(&path[..=start]);
         let measurement = || {
             let stretch = [Move::solo(largest_glass, runs)];
-            steps(&stops[start..=rest]).chain(stretch).chain(steps(&stops[rest..]))
+            steps(&path[start..=rest]).chain(stretch).chain(steps(&path[rest..]))
         };
         // A timeline of millions of moments would outgrow the search that found it.
         let moment_bytes = size_of::<(Move, Moment)>() + 3 * size_of::<Minutes>() * last_sand.len();

@@ -3,6 +3,7 @@
 use super::plan::Draft;
 use super::store::{Budget, GlassSet, OutOfMemory, members};
 use super::{Minimize, Minutes, Options, Plan, Puzzle, ReplayError, bezout, replay, search};
+use crate::IsStopped;
 
 /// Up to this many glasses are searched together at once.
 const FEW_GLASSES: usize = 4;
@@ -21,7 +22,6 @@ pub enum Answer {
 
 /// Why no plan exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Obstacle {
     /// Every moment of action is a multiple of this time, and the target is not.
     NotAMultipleOf(Minutes),
@@ -40,21 +40,16 @@ impl Obstacle {
 
 /// Finds a best plan, or proves that there is none.
 ///
-/// Past the memory limit it gives a plan that is not marked [`shortest`](Plan::shortest), or
-/// else [`Answer::Undecided`].
+/// Past the memory limit, or once it `is_stopped`, it gives a plan that is not marked
+/// [`shortest`](Plan::shortest), or else [`Answer::Undecided`].
 ///
 /// # Errors
 ///
 /// Only if the plan found fails its replay by an independent simulator, which would be a bug.
-pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Answer, ReplayError> {
-    solve_until(puzzle, options, &|| false)
-}
-
-/// The same, but once `is_stopped` the search ends as at its memory limit. For quader's own crates only.
-pub fn solve_until(
+pub fn solve(
     puzzle: &Puzzle,
     options: &Options,
-    is_stopped: &dyn Fn() -> bool,
+    is_stopped: IsStopped,
 ) -> Result<Answer, ReplayError> {
     let replayed = |draft| replay::replay(puzzle, options.prep, &draft).map(Answer::Plan);
     if puzzle.target == 0 {
@@ -90,7 +85,7 @@ fn search_few_glasses(
     puzzle: &Puzzle,
     options: &Options,
     best: &mut Option<Draft>,
-    is_stopped: &dyn Fn() -> bool,
+    is_stopped: IsStopped,
 ) -> bool {
     let glasses = puzzle.capacities.len();
     if glasses <= FEW_GLASSES {

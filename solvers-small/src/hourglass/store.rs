@@ -73,7 +73,7 @@ pub(super) struct Node {
 }
 
 pub(super) struct Store {
-    arena: Arena,
+    all: Nodes,
     /// For each state, the node that reached it with the least time measured.
     earliest: HashTable<(ShortHash, NodeId)>,
 }
@@ -94,7 +94,7 @@ impl ShortHash {
     }
 }
 
-struct Arena {
+struct Nodes {
     glasses: usize,
     largest: u64,
     nodes: Vec<Node>,
@@ -103,7 +103,7 @@ struct Arena {
 
 type State<'a> = (&'a [u64], Phase, u64);
 
-impl Arena {
+impl Nodes {
     fn sand(&self, id: NodeId) -> &[u64] {
         &self.sand[id as usize * self.glasses..][..self.glasses]
     }
@@ -122,26 +122,26 @@ impl Arena {
 
 impl Store {
     pub fn new(glasses: usize, largest: u64) -> Self {
-        let arena = Arena { glasses, largest, nodes: Vec::new(), sand: Vec::new() };
-        Self { arena, earliest: HashTable::new() }
+        let all = Nodes { glasses, largest, nodes: Vec::new(), sand: Vec::new() };
+        Self { all, earliest: HashTable::new() }
     }
 
     pub fn node(&self, id: NodeId) -> Node {
-        self.arena.nodes[id as usize]
+        self.all.nodes[id as usize]
     }
 
     pub fn sand(&self, id: NodeId) -> &[u64] {
-        self.arena.sand(id)
+        self.all.sand(id)
     }
 
     /// Whether a stored node can be continued in every way that `node` can.
     pub fn covers(&self, sand: &[u64], node: &Node) -> bool {
         let covered_as = |phase| {
-            let state = self.arena.state(sand, &Node { phase, ..*node });
+            let state = self.all.state(sand, &Node { phase, ..*node });
             let hash = ShortHash::of(state);
             self.earliest
                 .find(hash.widened(), |&(short, id)| {
-                    short == hash && self.arena.state_of(id) == state
+                    short == hash && self.all.state_of(id) == state
                 })
                 .is_some_and(|&(_, id)| self.node(id).measured <= node.measured)
         };
@@ -155,12 +155,12 @@ impl Store {
         node: Node,
         budget: &mut Budget,
     ) -> Result<NodeId, OutOfMemory> {
-        let Self { arena, earliest } = self;
-        let id = NodeId::try_from(arena.nodes.len()).map_err(|_| OutOfMemory)?;
-        budget.make_room(&mut arena.nodes, 1)?;
-        budget.make_room(&mut arena.sand, sand.len())?;
-        arena.nodes.push(node);
-        arena.sand.extend_from_slice(sand);
+        let Self { all, earliest } = self;
+        let id = NodeId::try_from(all.nodes.len()).map_err(|_| OutOfMemory)?;
+        budget.make_room(&mut all.nodes, 1)?;
+        budget.make_room(&mut all.sand, sand.len())?;
+        all.nodes.push(node);
+        all.sand.extend_from_slice(sand);
 
         let rehash = |entry: &(ShortHash, NodeId)| entry.0.widened();
         if earliest.len() == earliest.capacity() {
@@ -168,9 +168,9 @@ impl Store {
             budget.replace(bytes, bytes.saturating_mul(2).max(64))?;
             earliest.try_reserve(1, rehash).map_err(|_| OutOfMemory)?;
         }
-        let state = arena.state(sand, &node);
+        let state = all.state(sand, &node);
         let hash = ShortHash::of(state);
-        let same_state = |&(short, other): &_| short == hash && arena.state_of(other) == state;
+        let same_state = |&(short, other): &_| short == hash && all.state_of(other) == state;
         earliest.entry(hash.widened(), same_state, rehash).insert((hash, id));
         Ok(id)
     }

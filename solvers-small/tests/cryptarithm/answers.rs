@@ -1,9 +1,7 @@
 //! Counts and solutions.
 
-use std::time::Duration;
-
 use num_bigint::BigUint;
-use quader_solvers_small::cryptarithm::{Error, Limits, Options, Puzzle};
+use quader_solvers_small::cryptarithm::{Error, Options, Puzzle, Request};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -143,8 +141,8 @@ fn a_long_sum_that_uses_every_digit_of_a_large_base_is_solved() {
     let text = format!("{}+{}={}", spell(&a), spell(&b), spell(&(&a + &b)));
     let puzzle = Puzzle::parse(&text, &options(26, false, &[])).unwrap();
     let digit_of = |letter| letter_of.iter().position(|l| l == letter).unwrap() as u8;
-    let planted: Vec<_> = puzzle.letters().iter().map(digit_of).collect();
-    assert_eq!(sorted_solutions(&puzzle.solve(Limits::default()).unwrap()), [planted]);
+    let planted: Vec<_> = puzzle.letters.iter().map(digit_of).collect();
+    assert_eq!(sorted_solutions(&puzzle.solve(usize::MAX, &|| false).unwrap()), [planted]);
 }
 
 #[test]
@@ -201,18 +199,21 @@ fn huge_powers_are_decided_or_refused_at_their_place() {
 
 #[test]
 fn all_solutions_are_counted_however_few_are_kept() {
-    let mut limits = Limits::default();
-    limits.keep = Some(2);
-    let answer = parse("ABC+DEF=GHIJ").unwrap().solve(limits).unwrap();
+    let answer = parse("ABC+DEF=GHIJ").unwrap().solve(2, &|| false).unwrap();
     assert_eq!((answer.count, answer.solutions().len()), (96, 2));
 }
 
 #[test]
-fn a_search_out_of_time_gives_no_count() {
-    let mut limits = Limits::default();
-    (limits.keep, limits.time) = (Some(0), Some(Duration::ZERO));
+fn a_stopped_search_gives_no_count() {
     let puzzle = Puzzle::parse("ABCDEFGH+IJKLMNOP=QRSTUVWX", &options(36, false, &[])).unwrap();
-    assert!(matches!(puzzle.solve(limits), Err(Error::TimeLimit(_))));
-    limits.time = None;
-    assert!(matches!(puzzle.solve_until(limits, &|| true), Err(Error::TimeLimit(_))));
+    assert!(matches!(puzzle.solve(0, &|| true), Err(Error::TimeLimit(_))));
+}
+
+#[test]
+fn a_request_in_json_gets_its_report_in_json() {
+    let request = r#"{"puzzle": "A + ? = 1B", "options": {"given": [["a", 2]]}, "limit": 1}"#;
+    let report = serde_json::from_str::<Request>(request).unwrap().answer(&|| false).unwrap();
+    let expected =
+        r#"{"puzzle":"A + ? = 1B","base":10,"count":2,"solutions":[{"?1":8,"A":2,"B":0}]}"#;
+    assert_eq!(serde_json::to_string(&report).unwrap(), expected);
 }

@@ -1,6 +1,6 @@
 //! Remainders and long divisions, against division done the ordinary way.
 
-use quader_solvers_small::cryptarithm::{Limits, Puzzle};
+use quader_solvers_small::cryptarithm::Puzzle;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -12,8 +12,9 @@ fn drawn(rows: &str) -> Puzzle {
 }
 
 fn filled(puzzle: &Puzzle) -> Vec<String> {
-    let answer = puzzle.solve(Limits::default()).unwrap();
-    let mut all: Vec<_> = answer.solutions().map(|digits| puzzle.fill(digits)).collect();
+    let answer = puzzle.solve(usize::MAX, &|| false).unwrap();
+    let mut all: Vec<_> =
+        answer.solutions().into_iter().map(|digits| puzzle.fill(digits)).collect();
     all.sort();
     all
 }

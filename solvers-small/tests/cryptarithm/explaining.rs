@@ -1,15 +1,13 @@
 //! Explanations.
 
-use quader_solvers_small::cryptarithm::{
-    Error, Explanation, Limits, Options, Puzzle, StepKind, Unknown,
-};
+use quader_solvers_small::cryptarithm::{Error, Explanation, Options, Puzzle, StepKind, Unknown};
 
 use crate::cryptarithm::random::Maker;
 use crate::cryptarithm::{known, options, parse, proof, sorted_solutions};
 
 /// The solutions come from the search, which other tests compare with brute force.
 fn check(puzzle: &Puzzle, options: &Options, explanation: &Explanation) -> Result<(), String> {
-    let solutions = sorted_solutions(&puzzle.solve(Limits::default()).unwrap());
+    let solutions = sorted_solutions(&puzzle.solve(usize::MAX, &|| false).unwrap());
     proof::check(puzzle, options, explanation, &solutions)
 }
 

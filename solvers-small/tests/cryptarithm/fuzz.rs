@@ -1,8 +1,8 @@
 //! Feeds the parser mutated puzzles. Set `QUADER_FUZZ_ROUNDS` for a longer run.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use quader_solvers_small::cryptarithm::{Limits, Options, Puzzle};
+use quader_solvers_small::cryptarithm::{Options, Puzzle};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -91,12 +91,11 @@ fn check(text: &str, options: &Options, explain: bool) -> bool {
         }
     };
     let again = Puzzle::parse(&puzzle.to_string(), options).unwrap();
-    let names = |it: &Puzzle| Vec::from_iter(it.letters().iter().map(|&c| it.name(c).into_owned()));
+    let names = |it: &Puzzle| Vec::from_iter(it.letters.iter().map(|&c| it.name(c).into_owned()));
     assert_eq!((again.to_string(), names(&again)), (puzzle.to_string(), names(&puzzle)));
-    let mut limits = Limits::default();
-    (limits.keep, limits.time) = (Some(1), Some(Duration::from_millis(1)));
-    if let Ok(answer) = puzzle.solve(limits)
-        && let Some(digits) = answer.solutions().next().filter(|_| options.base <= 10)
+    let start = Instant::now();
+    if let Ok(answer) = puzzle.solve(1, &|| start.elapsed() > Duration::from_millis(1))
+        && let Some(digits) = answer.solutions().pop().filter(|_| options.base <= 10)
         && let Ok(filled) = solve(&puzzle.fill(digits), options)
     {
         assert_eq!(filled.count, 1, "{digits:?} is no solution");

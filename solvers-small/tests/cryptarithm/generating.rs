@@ -1,9 +1,8 @@
 //! Riddles from word lists.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
-use quader_solvers_small::cryptarithm::{Grade, WordList};
+use quader_solvers_small::cryptarithm::{Grade, Riddle, Selection, WordList};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -11,12 +10,13 @@ use crate::cryptarithm::{options, solve};
 
 fn riddles(words: &[&str], addends: usize, base: u8) -> Vec<(String, Grade)> {
     let mut found = Vec::new();
-    let _ = WordList::new(words)
-        .riddles::<()>(addends, base, None, |riddle| {
-            found.push((riddle.to_string(), riddle.grade()));
-            ControlFlow::Continue(())
-        })
-        .unwrap();
+    let terms = Some(addends);
+    let all = Selection { base, terms, grades: Vec::new(), sample: None, is_for_sheet: false };
+    let take = &mut |Riddle { puzzle, grade }| {
+        found.extend((puzzle.matches('+').count() + 1 == addends).then_some((puzzle, grade)));
+        Ok(())
+    };
+    assert!(WordList::new(words).generate(all, &|| false, take).unwrap().1);
     found
 }
 
@@ -83,5 +83,5 @@ fn a_longer_derivation_has_a_higher_grade() {
 #[test]
 fn a_list_holds_each_word_once_and_nothing_else() {
     let list = WordList::new(&["to", "TO", "don't", "b4", "fünf", "FU\u{308}NF", "🍎🍌", "a?"]);
-    assert_eq!((list.count(), list.skipped()), (3, &[2, 3, 7][..]));
+    assert_eq!((list.count(), &list.skipped[..]), (3, &[2, 3, 7][..]));
 }

@@ -10,7 +10,7 @@ mod proof;
 mod random;
 mod reading;
 
-use quader_solvers_small::cryptarithm::{Answer, Error, Limits, Options, Puzzle};
+use quader_solvers_small::cryptarithm::{Answer, Error, Options, Puzzle};
 
 /// Puzzles with their published numbers of solutions.
 fn known() -> impl Iterator<Item = (&'static str, u64)> {
@@ -19,9 +19,8 @@ fn known() -> impl Iterator<Item = (&'static str, u64)> {
 }
 
 fn options(base: u8, leading_zeros: bool, given: &[(char, u8)]) -> Options {
-    let mut options = Options::default();
-    (options.base, options.leading_zeros, options.given) = (base, leading_zeros, given.to_vec());
-    options
+    let given = given.iter().map(|&(letter, digit)| (letter.into(), digit)).collect();
+    Options { base, leading_zeros, given }
 }
 
 fn parse(text: &str) -> Result<Puzzle, Error> {
@@ -29,11 +28,9 @@ fn parse(text: &str) -> Result<Puzzle, Error> {
 }
 
 fn solve(text: &str, options: &Options) -> Result<Answer, Error> {
-    Puzzle::parse(text, options)?.solve(Limits::default())
+    Puzzle::parse(text, options)?.solve(usize::MAX, &|| false)
 }
 
 fn sorted_solutions(answer: &Answer) -> Vec<Vec<u8>> {
-    let mut solutions: Vec<_> = answer.solutions().map(<[u8]>::to_vec).collect();
-    solutions.sort();
-    solutions
+    answer.solutions().into_iter().map(<[u8]>::to_vec).collect()
 }

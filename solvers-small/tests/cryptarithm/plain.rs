@@ -3,8 +3,7 @@
 use std::fmt;
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Pow, ToPrimitive, Zero};
 use quader_solvers_small::cryptarithm::Options;
 
 pub enum Tree {
@@ -17,27 +16,37 @@ impl Tree {
         Self::Operation(Box::new(self), operator, Box::new(right))
     }
 
-    /// The value; for `=` and `;`, 0 if the equations hold. Exponents must be small integers.
-    pub fn value(&self, base: u8, digit: &impl Fn(char) -> u8) -> Option<BigRational> {
-        let (left, operator, right) = match self {
+    /// The value as a numerator and a denominator; for `=` and `;`, 0 if the equations hold.
+    /// Exponents must be small integers. To reduce the fractions would take most of the time.
+    pub fn value(&self, base: u8, digit: &impl Fn(char) -> u8) -> Option<(BigInt, BigInt)> {
+        let ((a, b), operator, (c, d)) = match self {
             Self::Word(word) => {
-                return Some(word.chars().fold(BigInt::ZERO, |n, c| n * base + digit(c)).into());
+                let number =
+                    word.chars().fold(0, |n, c| n * u128::from(base) + u128::from(digit(c)));
+                return Some((number.into(), 1.into()));
+            }
+            Self::Operation(left, ';', right) => {
+                left.value(base, digit).filter(|value| value.0.is_zero())?;
+                return right.value(base, digit);
             }
             Self::Operation(left, operator, right) => {
                 (left.value(base, digit)?, operator, right.value(base, digit)?)
             }
         };
-        match operator {
-            '+' => Some(left + right),
-            '-' | '=' => Some(left - right),
-            '*' => Some(left * right),
-            '/' => (!right.is_zero()).then(|| left / right),
-            ';' => left.is_zero().then_some(right),
+        let value = match operator {
+            '+' if b == d => (a + c, b),
+            '-' | '=' if b == d => (a - c, b),
+            '+' => (a * &d + c * &b, b * d),
+            '-' | '=' => (a * &d - c * &b, b * d),
+            '*' => (a * c, b * d),
+            '/' => (a * d, b * c),
             _ => {
-                let exponent = right.to_i32().unwrap();
-                (exponent >= 0 || !left.is_zero()).then(|| left.pow(exponent))
+                let exponent = (c / d).to_i32().unwrap();
+                let [a, b] = [a, b].map(|part| Pow::pow(part, exponent.unsigned_abs()));
+                if exponent < 0 { (b, a) } else { (a, b) }
             }
-        }
+        };
+        (!value.1.is_zero()).then_some(value)
     }
 
     /// The text for the reader under test.
@@ -84,7 +93,10 @@ pub fn solutions(puzzle: &Tree, options: &Options) -> Vec<Vec<u8>> {
     for &letter in &letters {
         let may_be = |digit: &u8| {
             (*digit != 0 || options.leading_zeros || !starts_a_word(&text, letter))
-                && options.given.iter().all(|given| given.0 != letter || given.1 == *digit)
+                && options
+                    .given
+                    .iter()
+                    .all(|given| !given.0.starts_with(letter) || given.1 == *digit)
         };
         let extend = |digits: Vec<u8>| {
             let is_taken =
@@ -98,7 +110,7 @@ pub fn solutions(puzzle: &Tree, options: &Options) -> Vec<Vec<u8>> {
     assignments.retain(|digits| {
         let digit =
             |c| letters.iter().position(|&l| l == c).map_or_else(|| c as u8 - b'0', |i| digits[i]);
-        puzzle.value(options.base, &digit).is_some_and(|value| value.is_zero())
+        puzzle.value(options.base, &digit).is_some_and(|value| value.0.is_zero())
     });
     assignments
 }

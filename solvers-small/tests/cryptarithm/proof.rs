@@ -104,7 +104,7 @@ impl Checker<'_> {
     /// The letters and the blanks.
     fn letters(&self) -> impl Iterator<Item = Unknown> {
         let blanks = (1..=self.puzzle.blanks()).map(Unknown::Blank);
-        self.puzzle.letters().iter().map(|&letter| Unknown::Letter(letter)).chain(blanks)
+        self.puzzle.letters.iter().map(|&letter| Unknown::Letter(letter)).chain(blanks)
     }
 
     fn with_carries(&self, digits: &[u8]) -> Assignment {
@@ -219,9 +219,9 @@ impl Checker<'_> {
             _ => panic!("a premise about a carry"),
         };
         let leads = !self.options.leading_zeros && starts_a_word(&text, letter);
-        let given = self.options.given.iter().find(|given| given.0 == letter);
+        let given = self.options.given.iter().find(|given| given.0.starts_with(letter));
         let may_be =
-            |&digit: &i64| (digit != 0 || !leads) && given.is_none_or(|g| digit == g.1.into());
+            |&digit: &i64| (digit != 0 || !leads) && given.is_none_or(|g| digit == i64::from(g.1));
         self.anything(unknown).into_iter().filter(may_be).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Seeded random puzzles, small enough for the plain solver.
 
-use num_traits::ToPrimitive;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
 use quader_solvers_small::cryptarithm::Options;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -134,8 +135,10 @@ impl Maker {
     fn planted_fraction(&self, tree: &Tree) -> Option<Tree> {
         let digit =
             |c| self.letters.iter().find(|l| l.0 == c).map_or_else(|| c as u8 - b'0', |l| l.1);
-        let value = tree.value(self.base, &digit)?;
-        let (numerator, denominator) = (value.numer().to_i32()?.into(), value.denom().to_i64()?);
+        let (above, below) = tree.value(self.base, &digit)?;
+        let common = above.gcd(&below) * below.signum();
+        let (numerator, denominator) =
+            ((above / &common).to_i32()?.into(), (below / common).to_i64()?);
         let size = self.spell(i64::abs(numerator))?.join('/', self.spell(denominator)?);
         Some(if numerator < 0 { self.spell(0)?.join('-', size) } else { size })
     }

@@ -57,7 +57,7 @@ fn other_spellings_become_the_standard_one() {
     ] {
         assert_eq!(spelling(text), standard, "{text:?}");
     }
-    assert_eq!(parse("ä+A=ß+ẞ").unwrap().letters(), ['Ä', 'A', 'ß']);
+    assert_eq!(parse("ä+A=ß+ẞ").unwrap().letters, ['Ä', 'A', 'ß']);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn errors_point_at_their_cause() {
     }
     let error = crate::cryptarithm::solve("A+12=B", &crate::cryptarithm::options(2, false, &[]))
         .unwrap_err();
-    assert_eq!(error.to_string(), "base 2 has no digit 2");
+    assert_eq!(error.to_string(), "column 4: base 2 has no digit 2");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn letters_that_differ_stay_apart() {
         ("🇩🇪🇫🇷=🇩🇰", 3),
         ("👨\u{200d}👩\u{200d}👧+👨=👍🏽👍", 4),
     ] {
-        assert_eq!(parse(text).unwrap().letters().len(), letters, "{text}");
+        assert_eq!(parse(text).unwrap().letters.len(), letters, "{text}");
     }
 }
 
@@ -164,10 +164,10 @@ fn a_sign_with_two_uses_gets_the_one_that_makes_sense() {
     for (text, doubt) in
         [("- A+B=C", "'-' was dropped"), ("□+□=8", "any digit"), ("AB:C+D=E", "label")]
     {
-        assert!(parse(text).unwrap().doubts().concat().contains(doubt), "{text}");
+        assert!(parse(text).unwrap().doubts.concat().contains(doubt), "{text}");
     }
     for text in ["FORTY+TEN+TEN=SIXTY", "AB:C=D", "-A+B=C", "□+△=○", "A?+?=1?", "1x3+2=A"] {
-        assert_eq!(parse(text).unwrap().doubts(), [""; 0], "{text}");
+        assert_eq!(parse(text).unwrap().doubts, [""; 0], "{text}");
     }
 }
 
@@ -188,7 +188,7 @@ fn a_sign_with_two_likely_readings_is_refused_with_both() {
 fn letters_that_only_share_a_capital_stay_apart() {
     for (text, letters) in [("ſ+s=ab", 4), ("ſ+S=AB", 4), ("\u{b5}+\u{3bc}=ab", 4), ("ς+σ=ab", 3)]
     {
-        assert_eq!(parse(text).unwrap().letters().len(), letters, "{text}");
+        assert_eq!(parse(text).unwrap().letters.len(), letters, "{text}");
     }
-    assert_eq!(parse("ſ+ſ=ab").unwrap().letters(), ['S', 'A', 'B']);
+    assert_eq!(parse("ſ+ſ=ab").unwrap().letters, ['S', 'A', 'B']);
 }

@@ -83,7 +83,7 @@ fn bad_puzzles_are_refused_with_the_cause() {
 
 #[test]
 fn fractions_give_the_plan_of_whole_numbers_scaled() {
-    let answer = solve(&puzzle("2/3 7/6", "1,5").unwrap(), &Options::default()).unwrap();
+    let answer = solve(&puzzle("2/3 7/6", "1,5").unwrap(), &Options::default(), &|| false).unwrap();
     let Answer::Plan(plan) = answer else { panic!("{answer:?}") };
     let times: Vec<_> = plan.timeline.iter().map(|moment| moment.time.to_string()).collect();
     assert_eq!(times, ["0", "2/3", "7/6", "4/3", "1.5"]);

@@ -4,24 +4,22 @@ mod input;
 mod plain;
 
 use quader_solvers_small::hourglass::{
-    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, riddles, solve, solve_until,
+    Answer, Minimize, Minutes, Obstacle, Options, Plan, Puzzle, Request, solve,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 fn options(prep: bool, minimize: Minimize, memory_limit: usize) -> Options {
-    let mut options = Options::default();
-    (options.prep, options.minimize, options.memory_limit) = (prep, minimize, memory_limit);
-    options
+    Options { prep, minimize, memory_limit }
 }
 
 fn ample(prep: bool, minimize: Minimize) -> Options {
-    options(prep, minimize, Options::DEFAULT_MEMORY_LIMIT)
+    options(prep, minimize, Options::default().memory_limit)
 }
 
 fn answer(glasses: &[u64], target: u64, options: &Options) -> Answer {
     let glasses: Vec<Minutes> = glasses.iter().map(|&glass| glass.into()).collect();
-    solve(&Puzzle::new(&glasses, target.into()).unwrap(), options).unwrap()
+    solve(&Puzzle::new(&glasses, target.into()).unwrap(), options, &|| false).unwrap()
 }
 
 fn plan(glasses: &[u64], target: u64, options: &Options) -> Plan {
@@ -84,7 +82,7 @@ fn best_plans_equal_those_of_brute_force() {
 #[test]
 fn a_stopped_search_decides_nothing() {
     let puzzle = Puzzle::new(&[4.into(), 7.into()], 9.into()).unwrap();
-    let answer = solve_until(&puzzle, &ample(false, Minimize::Steps), &|| true);
+    let answer = solve(&puzzle, &ample(false, Minimize::Steps), &|| true);
     assert!(matches!(answer, Ok(Answer::Undecided)));
 }
 
@@ -207,17 +205,20 @@ fn searching_few_glasses_at_a_time_misses_no_plan() {
 }
 
 #[test]
-fn generated_riddles_are_all_targets_with_so_many_waits() {
-    let puzzle = Puzzle::new(&[4.into(), 7.into()], 0.into()).unwrap();
+fn generated_riddles_are_all_targets_that_take_so_many_waits_and_a_trick() {
+    let generate = |glasses: [&str; 2], prep| {
+        let (glasses, options) = (glasses.map(String::from).into(), ample(prep, Minimize::Steps));
+        let (found, _) = Request { glasses, target: None, options }.generate(4, None).unwrap();
+        Vec::from_iter(found.iter().map(|riddle| riddle.puzzle.target().numerator()))
+    };
     for prep in [false, true] {
         let known = plain::best_for_each_target(&[4, 7], 40, prep, Minimize::Steps);
         let takes_four = |&target: &u128| known[target as usize].is_some_and(|best| best.0 == 4);
-        let options = ample(prep, Minimize::Steps);
-        let found: Vec<_> = riddles(&puzzle, 4, &options).filter_map(Result::unwrap).collect();
-        let targets: Vec<_> =
-            found.iter().map(|riddle| riddle.puzzle.target().numerator()).collect();
-        assert_eq!(targets, (1..=40).filter(takes_four).collect::<Vec<_>>());
-        let is_tricky = |target| found[targets.binary_search(&target).unwrap()].tricky;
-        assert!(is_tricky(9) && !is_tricky(28));
+        let is_tricky =
+            |&target: &u128| (0..=4).all(|sevens| 7 * sevens + 4 * (4 - sevens) != target);
+        let targets = generate(["4", "7"], prep);
+        assert_eq!(targets, Vec::from_iter((1..=40).filter(takes_four).filter(is_tricky)));
+        assert!(targets.contains(&9) && !targets.contains(&28));
     }
+    assert_eq!(generate(["3", "3"], false), [12], "where none needs a trick, all are given");
 }

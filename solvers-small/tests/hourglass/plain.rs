@@ -26,7 +26,7 @@ pub fn best_for_each_target(
     let start = if may_prep { None } else { Some(0) };
     let mut queue = BTreeSet::from([((0, 0), 0, 0, vec![0; glasses.len()], start)]);
     while let Some((key, waits, prep, sand, measured)) = queue.pop_first() {
-        if measured > Some(longest) || !seen.insert((sand.clone(), measured)) {
+        if !seen.insert((sand.clone(), measured)) {
             continue;
         }
         if let Some(measured) = measured {
@@ -43,7 +43,10 @@ pub fn best_for_each_target(
                 let wait = (1..).find(|_| tick(&mut next)).unwrap();
                 let prep = if measured.is_some() { prep } else { prep + wait };
                 let measured = measured.map(|measured| measured + wait);
-                queue.insert((order(waits + 1, prep), waits + 1, prep, next, measured));
+                let state = (next, measured);
+                if measured <= Some(longest) && !seen.contains(&state) {
+                    queue.insert((order(waits + 1, prep), waits + 1, prep, state.0, measured));
+                }
             }
         }
     }

@@ -1,32 +1,31 @@
 //! Cryptarithms as the tasks of a worksheet.
 
 use quader_draw::worksheet::{Figure, Mark, Sheet, Task};
+use quader_solvers_small::cryptarithm::Report;
 use unicode_width::UnicodeWidthStr;
-
-use super::Solved;
 
 /// No class follows more, and it would fill several pages.
 const MAX_STEPS: usize = 150;
 const MAX_SOLUTIONS_SHOWN: usize = 10;
 
-pub fn of(puzzles: &[Solved], leading_zeros: bool) -> Sheet {
+pub fn of(puzzles: &[Report]) -> Sheet {
+    let leading_zeros = puzzles.iter().any(|report| report.puzzle.leading_zeros);
     let mut rules = Vec::new();
-    if puzzles.iter().any(|solved| !solved.puzzle.letters().is_empty()) {
+    if puzzles.iter().any(|report| !report.puzzle.letters.is_empty()) {
         rules.push(
             "Each letter or picture stands for a digit, and different ones for different digits."
                 .into(),
         );
     }
-    if puzzles.iter().any(|solved| solved.puzzle.blanks() > 0) {
+    if puzzles.iter().any(|report| report.puzzle.blanks() > 0) {
         rules.push("An empty box can hold any digit.".into());
     }
     rules.push(format!(
         "{} number starts with 0.",
         if leading_zeros { "It may be that a" } else { "No" }
     ));
-    rules.extend(
-        puzzles.first().filter(|s| s.base != 10).map(|s| format!("The base is {}.", s.base)),
-    );
+    let base = puzzles.first().map(|report| report.puzzle.base).filter(|&base| base != 10);
+    rules.extend(base.map(|base| format!("The base is {base}.")));
     Sheet {
         title: "Find the digits",
         rules: rules.join(" "),
@@ -34,8 +33,8 @@ pub fn of(puzzles: &[Solved], leading_zeros: bool) -> Sheet {
     }
 }
 
-fn task(solved: &Solved) -> Task {
-    let Solved { puzzle, answer, .. } = solved;
+fn task(report: &Report) -> Task {
+    let Report { puzzle, answer, .. } = report;
     let explanation = puzzle.explain().ok();
     let mut question =
         puzzle.givens().map(|(name, digit)| format!("{name} is {digit}. ")).collect::<String>();
@@ -44,10 +43,10 @@ fn task(solved: &Solved) -> Task {
         1 => "",
         _ => "There are several solutions.",
     };
-    let solutions = solved.solutions().into_iter().take(MAX_SOLUTIONS_SHOWN);
+    let solutions = answer.solutions().into_iter().take(MAX_SOLUTIONS_SHOWN);
     let mut result: Vec<_> = solutions.map(|digits| puzzle.fill(digits)).collect();
     if answer.count != 1 {
-        result.insert(0, solved.verdict());
+        result.insert(0, report.verdict());
     }
     // With words moved across, the rows are no longer the puzzle as it was set.
     let spelling = puzzle.to_string();
@@ -57,7 +56,7 @@ fn task(solved: &Solved) -> Task {
     let figure = Figure::Digits {
         rows: rows.map_or(Vec::new(), |rows| rows.lines().map(marks).collect()),
         line: spelling,
-        letters: puzzle.letters().iter().map(|&letter| puzzle.name(letter).into_owned()).collect(),
+        letters: puzzle.letters.iter().map(|&letter| puzzle.name(letter).into_owned()).collect(),
     };
     let reasoning = match explanation.map(|explanation| explanation.steps) {
         Some(steps) if steps.len() <= MAX_STEPS => {

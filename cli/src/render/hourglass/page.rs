@@ -2,15 +2,15 @@
 
 use std::io::Write;
 
-use quader_solvers_small::hourglass::{Answer, Minutes, Moment};
+use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Report};
 use serde::Serialize;
 
-use super::{Report, json, text};
+use super::text;
 
 /// What `assets/hourglass/plan.js` reads. It holds numbers and our own words, so never markup.
 #[derive(Serialize)]
 struct Data<'a> {
-    answer: json::Document,
+    answer: &'a Report,
     names: &'a [String],
     /// For each moment, its row of the table and its sand before turning, both exact.
     cells: Vec<Vec<String>>,
@@ -20,14 +20,14 @@ struct Data<'a> {
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> anyhow::Result<()> {
-    let Answer::Plan(plan) = report.answer else {
+    let Answer::Plan(plan) = &report.answer else {
         let reason = report.summary()[1..].join(" ");
         return Ok(quader_draw::hourglass::write_without_plan(&report.task(), &reason, out)?);
     };
     let measured = |moment: &Moment| Some(moment.time.since(plan.prep_time)?.to_string());
     let exact = |sand: &[Minutes]| sand.iter().map(Minutes::to_string).collect();
     let data = Data {
-        answer: json::document(report),
+        answer: report,
         names: &report.names,
         cells: plan.timeline.iter().map(text::cells).collect(),
         sand: plan.timeline.iter().map(|moment| exact(&moment.sand)).collect(),

@@ -1,23 +1,26 @@
 //! Hourglass puzzles as the tasks of a worksheet.
 
 use quader_draw::worksheet::{Figure, Sheet, Task};
-use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Plan};
+use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Plan, Report};
+use quader_solvers_small::joined;
 
-use super::report::{Report, ends, list};
-
-pub fn of(tasks: Vec<Task>) -> Sheet {
+pub fn of(reports: &[Report]) -> Sheet {
     let rules = "All sand starts at the bottom. You may turn any of the glasses at the start, and \
                  whenever one runs out: also a glass that is still running. A glass cannot be paused.";
-    Sheet { title: "Measure the time", rules: rules.into(), tasks }
+    Sheet {
+        title: "Measure the time",
+        rules: rules.into(),
+        tasks: reports.iter().map(task).collect(),
+    }
 }
 
-pub fn task(report: &Report, prep: bool) -> Task {
-    let start = if prep {
+fn task(report: &Report) -> Task {
+    let start = if report.options.prep {
         "You may run the glasses before you start."
     } else {
         "Start with the first turn."
     };
-    let (ask, answer, reasoning) = match report.answer {
+    let (ask, answer, reasoning) = match &report.answer {
         Answer::Plan(plan) => {
             let steps = plan.timeline.iter().map(|moment| (0, reason(report, plan, moment)));
             ("Measure", report.summary().swap_remove(0), steps.collect())
@@ -29,7 +32,7 @@ pub fn task(report: &Report, prep: bool) -> Task {
     };
     let mark = if ask == "Measure" { '.' } else { '?' };
     let question = format!("{ask} {}{mark} {start}", report.task());
-    let figure = Figure::Glasses(report.glasses.iter().map(Minutes::to_string).collect());
+    let figure = Figure::Glasses(report.puzzle.glasses().iter().map(Minutes::to_string).collect());
     Task { question, figure, answer, reasoning }
 }
 
@@ -40,10 +43,10 @@ fn reason(report: &Report, plan: &Plan, moment: &Moment) -> String {
         true => format!("the {name} is empty"),
         false => format!("the {name} has {sand} left"),
     });
-    let state = if moment.time == none || ends(plan, moment) {
+    let state = if moment.time == none || plan.starts_and_ends(moment).1 {
         String::new()
     } else {
-        format!(", {}", list(state))
+        format!(", {}", joined(state, "and"))
     };
     let running = moment.turn.iter().filter(|&&glass| moment.sand[glass] != none);
     let reversed = running.map(|&glass| {

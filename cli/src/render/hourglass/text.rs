@@ -2,41 +2,24 @@
 
 use std::io::{self, Write};
 
-use quader_solvers_small::hourglass::{Answer, Moment, Puzzle};
+use quader_solvers_small::hourglass::{Answer, Moment, Report};
 
-use super::Report;
+use crate::render::table::{Align, write_table};
 
 const LEGEND: &str = "Under each glass: the minutes of sand on top (before -> after turning).";
 
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for sentence in report.summary() {
         writeln!(out, "{sentence}")?;
     }
-    let Answer::Plan(plan) = report.answer else { return Ok(()) };
+    let Answer::Plan(plan) = &report.answer else { return Ok(()) };
 
-    let header = [&["time".to_owned()], &report.names[..]].concat();
-    let mut widths: Vec<_> = header.iter().map(String::len).collect();
-    for moment in &plan.timeline {
-        for (width, cell) in widths.iter_mut().zip(cells(moment)) {
-            *width = cell.len().max(*width);
-        }
-    }
+    let headings = ["time"].into_iter().chain(report.names.iter().map(String::as_str));
+    let columns = headings.map(|it| (it, Align::Right)).chain([("what to do", Align::Left)]);
+    let row = |moment| [cells(moment), vec![report.instruction(plan, moment)]].concat();
     writeln!(out)?;
-    write_row(out, &header, &widths, "what to do")?;
-    for moment in &plan.timeline {
-        write_row(out, &cells(moment), &widths, &report.instruction(plan, moment))?;
-    }
+    write_table(out, &Vec::from_iter(columns), &Vec::from_iter(plan.timeline.iter().map(row)))?;
     writeln!(out, "\n{LEGEND}")
-}
-
-pub fn summary_row(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    writeln!(out, "{}", report.summary().join(" "))
-}
-
-/// The puzzle as a line that `--file` reads.
-pub fn as_listed(puzzle: &Puzzle, prep: bool) -> String {
-    let glasses: String = puzzle.glasses().iter().map(|glass| format!("{glass} ")).collect();
-    format!("{glasses}-> {}{}", puzzle.target(), if prep { " prep" } else { "" })
 }
 
 /// The time, then the sand in each glass.
@@ -45,16 +28,4 @@ pub(super) fn cells(moment: &Moment) -> Vec<String> {
         if moment.turn.contains(&glass) { format!("{old} -> {new}") } else { old.to_string() }
     });
     [moment.time.to_string()].into_iter().chain(sand).collect()
-}
-
-fn write_row(
-    out: &mut impl Write,
-    cells: &[String],
-    widths: &[usize],
-    last: &str,
-) -> io::Result<()> {
-    for (cell, width) in cells.iter().zip(widths) {
-        write!(out, "{cell:>width$}  ")?;
-    }
-    writeln!(out, "{last}")
 }

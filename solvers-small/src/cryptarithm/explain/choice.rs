@@ -6,7 +6,7 @@ use super::fit::Fits;
 use super::knowledge::Knowledge;
 use super::model::Model;
 use super::polynomial::Polynomial;
-use super::rules::{ColumnRule, Finding, Reading, Rule, fitting};
+use super::rules::{ColumnRule, Finding, Reading, Rule};
 
 /// The most ways to fill a column that a step lists. With more, a reader is better served by cases.
 const MAX_FITS: usize = 6;
@@ -16,36 +16,30 @@ const MAX_PAIRED_FITS: usize = 8;
 const MAX_COMBINATIONS: usize = 2000;
 
 /// A rule that has news.
-pub struct Offer {
+pub struct Candidate {
     pub rule: Rule,
     pub finding: Finding,
-    merit: Merit,
-}
-
-impl Offer {
-    pub fn effort(&self) -> usize {
-        self.merit.effort
-    }
+    pub rank: Rank,
 }
 
 /// The easiest rule that settles something, or else the one that narrows most.
-pub fn easiest(model: &Model, known: &Knowledge) -> Option<Offer> {
-    gather(model, known, false).into_iter().min_by(|a, b| a.merit.cmp(&b.merit))
+pub fn easiest(model: &Model, known: &Knowledge) -> Option<Candidate> {
+    gather(model, known, false).into_iter().min_by(|a, b| a.rank.cmp(&b.rank))
 }
 
 /// All rules with different news, the best first.
-pub fn offers(model: &Model, known: &Knowledge) -> Vec<Offer> {
+pub fn candidates(model: &Model, known: &Knowledge) -> Vec<Candidate> {
     let mut all = gather(model, known, true);
-    all.sort_by(|a, b| a.merit.cmp(&b.merit));
-    let mut different: Vec<Offer> = Vec::new();
-    for offer in all {
-        if different.iter().all(|other| other.finding != offer.finding) {
-            different.push(offer);
+    all.sort_by(|a, b| a.rank.cmp(&b.rank));
+    let mut different: Vec<Candidate> = Vec::new();
+    for candidate in all {
+        if different.iter().all(|other| other.finding != candidate.finding) {
+            different.push(candidate);
         }
     }
     // What leaves the fewest choices is the most likely to be a short cut.
-    let choices = |offer: &Offer| {
-        let after = known.after(offer.finding.as_ref()?);
+    let choices = |candidate: &Candidate| {
+        let after = known.after(candidate.finding.as_ref()?);
         Some(model.unknowns().map(|u| (after.open(u).len().pow(8) as u64 + 1).ilog2()).sum::<u32>())
     };
     different.sort_by_cached_key(choices);
@@ -65,29 +59,31 @@ pub fn splits(model: &Model, known: &Knowledge) -> impl Iterator<Item = usize> +
 }
 
 /// Unless `thorough`, the harder rules are left out where an easier one settles something.
-fn gather(model: &Model, known: &Knowledge, thorough: bool) -> Vec<Offer> {
-    let mut choice = Choice { model, known, offers: Vec::new() };
-    let has = |choice: &Choice, gain| choice.offers.iter().any(|offer| offer.merit.gain <= gain);
-    choice.offer_digit_rules();
+fn gather(model: &Model, known: &Knowledge, thorough: bool) -> Vec<Candidate> {
+    let mut choice = Choice { model, known, candidates: Vec::new() };
+    let has = |choice: &Choice, gain| {
+        choice.candidates.iter().any(|candidate| candidate.rank.gain <= gain)
+    };
+    choice.try_digit_rules();
     if has(&choice, Gain::Contradiction) {
-        return choice.offers;
+        return choice.candidates;
     }
     let readings = readings(model, known);
     for reading in &readings {
         for rule in ColumnRule::simple_ones(model, &reading.equation) {
-            choice.offer(Rule::Column(reading.clone(), rule));
+            choice.try_rule(Rule::Column(reading.clone(), rule));
         }
         if is_digit_and_carry(model, reading) {
-            choice.offer(Rule::Column(reading.clone(), ColumnRule::Fit));
+            choice.try_rule(Rule::Column(reading.clone(), ColumnRule::Fit));
         }
     }
     if thorough || !has(&choice, Gain::Fixes) {
-        choice.offer_fits(&readings);
+        choice.try_fits(&readings);
     }
-    if thorough || choice.offers.is_empty() {
-        choice.offer_pairs(&readings[..model.columns.len()]);
+    if thorough || choice.candidates.is_empty() {
+        choice.try_pairs(&readings[..model.columns.len()]);
     }
-    choice.offers
+    choice.candidates
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -99,27 +95,27 @@ enum Gain {
 
 /// Less is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
+pub struct Rank {
     gain: Gain,
     /// For a step that only narrows: the fewest values that it leaves an unknown.
     values_left: usize,
     /// Roughly how many things the reader must hold in mind.
-    effort: usize,
+    pub effort: usize,
 }
 
 struct Choice<'a> {
     model: &'a Model<'a>,
     known: &'a Knowledge,
-    offers: Vec<Offer>,
+    candidates: Vec<Candidate>,
 }
 
 impl Choice<'_> {
-    fn offer(&mut self, rule: Rule) {
+    fn try_rule(&mut self, rule: Rule) {
         let finding = rule.apply(self.model, self.known);
-        self.offer_found(rule, finding);
+        self.add(rule, finding);
     }
 
-    fn offer_found(&mut self, rule: Rule, mut finding: Finding) {
+    fn add(&mut self, rule: Rule, mut finding: Finding) {
         let known = self.known;
         let (gain, values_left) = match &mut finding {
             None => (Gain::Contradiction, 0),
@@ -154,7 +150,7 @@ impl Choice<'_> {
             Rule::Group(group) => group.len(),
             Rule::LastLetter(_) => 4,
         };
-        self.offers.push(Offer { rule, finding, merit: Merit { gain, values_left, effort } });
+        self.candidates.push(Candidate { rule, finding, rank: Rank { gain, values_left, effort } });
     }
 
     fn few_fits(&self, most: usize, equation: &Polynomial) -> Option<Fits> {
@@ -162,15 +158,15 @@ impl Choice<'_> {
             .then(|| Fits::at_most(most, self.model, self.known, equation))?
     }
 
-    fn offer_fits(&mut self, readings: &[Reading]) {
+    fn try_fits(&mut self, readings: &[Reading]) {
         for reading in readings {
             if let Some(fits) = self.few_fits(MAX_FITS, &reading.equation) {
-                self.offer_found(Rule::Column(reading.clone(), ColumnRule::Fit), fitting(&fits));
+                self.add(Rule::Column(reading.clone(), ColumnRule::Fit), fits.narrowings());
             }
         }
     }
 
-    fn offer_pairs(&mut self, columns: &[Reading]) {
+    fn try_pairs(&mut self, columns: &[Reading]) {
         for first in columns {
             let fits = self.few_fits(MAX_PAIRED_FITS, &first.equation);
             let Some(fits) = fits.filter(|fits| !fits.ways.is_empty() && !fits.unknowns.is_empty())
@@ -186,32 +182,32 @@ impl Choice<'_> {
                     && let Some(both) =
                         fits.extended(MAX_FITS, self.model, self.known, &second.equation)
                 {
-                    self.offer_found(Rule::Pair([first.clone(), second.clone()]), fitting(&both));
+                    self.add(Rule::Pair([first.clone(), second.clone()]), both.narrowings());
                 }
             }
         }
     }
 
-    fn offer_digit_rules(&mut self) {
+    fn try_digit_rules(&mut self) {
         let (model, known) = (self.model, self.known);
         let base = model.puzzle.base;
         if model.letters().len() > base.into() {
-            return self.offer(Rule::Group(model.letters().collect()));
+            return self.try_rule(Rule::Group(model.letters().collect()));
         }
         for letter in model.digits() {
             let digits = known.open(letter);
             if digits.is_empty() || digits.len() == 1 && known.fixed(letter).is_none() {
-                self.offer(Rule::LastDigit(letter));
+                self.try_rule(Rule::LastDigit(letter));
                 continue;
             }
             let within = |&other: &usize| (known.open(other) - digits).is_empty();
             let group: Vec<_> = model.letters().filter(within).collect();
             if model.is_letter(letter) && group.len() >= digits.len().max(2) {
-                self.offer(Rule::Group(group));
+                self.try_rule(Rule::Group(group));
             }
         }
         if model.letters().len() == base.into() {
-            (0..base.into()).for_each(|digit| self.offer(Rule::LastLetter(digit)));
+            (0..base.into()).for_each(|digit| self.try_rule(Rule::LastLetter(digit)));
         }
     }
 }

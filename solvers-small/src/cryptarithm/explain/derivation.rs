@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::knowledge::Knowledge;
 use super::model::Model;
 use super::rules::{Finding, Rule};
-use super::shortening::{Decision, Guide};
+use super::shortening::{Decision, Shortener};
 use crate::cryptarithm::values::Values;
 
 /// No reader wants more, and the count does not depend on the derivation.
@@ -40,26 +40,28 @@ pub enum End {
 
 pub fn derive(model: &Model) -> Branch {
     let start = Knowledge::initial(model);
-    let guide = Guide::new(model, &start);
-    let mut root = grow(&guide, start, &mut 0);
+    let shortener = Shortener::new(model, &start);
+    let mut root = grow(&shortener, start, &mut 0);
     prune(model, &mut root);
     root
 }
 
-fn grow(guide: &Guide, mut known: Knowledge, cases_so_far: &mut usize) -> Branch {
+fn grow(shortener: &Shortener, mut known: Knowledge, cases_so_far: &mut usize) -> Branch {
     let mut inferences = Vec::new();
     if *cases_so_far > MAX_CASES {
         return Branch { inferences, end: End::Stopped };
     }
     let unknown = loop {
-        let offer = match guide.next(&known) {
-            Decision::Infer(offer) => offer,
+        let candidate = match shortener.next(&known) {
+            Decision::Infer(candidate) => candidate,
             Decision::Split(unknown) => break unknown,
             Decision::Done => return Branch { inferences, end: End::Solved },
         };
-        let (rule, finding) = (offer.rule.clone(), offer.finding.clone());
+        let (rule, finding) = (candidate.rule.clone(), candidate.finding.clone());
         inferences.push(Inference { rule, finding, known: known.clone(), uses: BTreeSet::new() });
-        let Some(news) = &offer.finding else { return Branch { inferences, end: End::Refuted } };
+        let Some(news) = &candidate.finding else {
+            return Branch { inferences, end: End::Refuted };
+        };
         known.learn(news);
     };
     let values = known.open(unknown);
@@ -67,7 +69,7 @@ fn grow(guide: &Guide, mut known: Knowledge, cases_so_far: &mut usize) -> Branch
     for value in values.iter() {
         if *cases_so_far <= MAX_CASES {
             *cases_so_far += 1;
-            cases.push(grow(guide, known.with((unknown, Values::one(value))), cases_so_far));
+            cases.push(grow(shortener, known.with((unknown, Values::one(value))), cases_so_far));
         }
     }
     Branch { inferences, end: End::Split { unknown, values, cases } }

@@ -52,12 +52,13 @@ impl Fits {
         Some(walk.fits)
     }
 
-    /// The values that each unknown has in some way.
-    pub fn narrowings(&self) -> Vec<Narrowing> {
+    /// The values that each unknown has in some way; `None` if there is no way.
+    pub fn narrowings(&self) -> Option<Vec<Narrowing>> {
         let values = |index: usize| {
             self.ways.iter().fold(Values::default(), |set, way| set | Values::one(way[index]))
         };
-        self.unknowns.iter().enumerate().map(|(index, &u)| (u, values(index))).collect()
+        let all = self.unknowns.iter().enumerate().map(|(index, &u)| (u, values(index)));
+        (!self.ways.is_empty()).then(|| all.collect())
     }
 }
 

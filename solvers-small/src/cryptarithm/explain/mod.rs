@@ -1,5 +1,6 @@
 //! Derives a puzzle's solutions as a person would: by rules, with cases only where the rules run out.
 
+mod board;
 mod choice;
 mod derivation;
 mod fit;
@@ -9,17 +10,17 @@ mod narration;
 mod polynomial;
 mod rules;
 mod shortening;
-mod slate;
 mod wording;
 mod working;
 
-use std::fmt;
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
 
 use super::{Error, Puzzle};
 
 /// A derivation of all solutions of a puzzle, or of why it has none.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Explanation {
     /// The sum as it is worked, with subtracted words moved across: `SNUB + COIN = COUNT`.
     /// A long multiplication has each partial product and then their sum, with `; ` between them.
@@ -36,8 +37,7 @@ pub struct Explanation {
 }
 
 /// One step of an [`Explanation`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize)]
 pub struct Step {
     /// What sort of step it is.
     pub kind: StepKind,
@@ -49,16 +49,18 @@ pub struct Step {
     /// One of several equations is a single column if only numbers, of up to 4 places, are wider than that.
     pub columns: Vec<usize>,
     /// What it takes from earlier steps.
+    #[serde(serialize_with = "by_name")]
     pub uses: Vec<Fact>,
     /// What it establishes.
+    #[serde(serialize_with = "by_name")]
     pub derives: Vec<Fact>,
     /// The partly filled sum, if the step fixes a letter or a blank, or names the blanks.
     pub board: Option<String>,
 }
 
 /// The sorts of [`Step`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum StepKind {
     /// What the puzzle states: given letters, and that no word starts with 0.
     Premise,
@@ -80,17 +82,21 @@ pub enum StepKind {
 
 /// That a letter or carry has one of some values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fact {
     /// What the fact is about.
     pub unknown: Unknown,
+    /// What JSON calls that.
+    pub name: String,
     /// Its possible values, ascending.
     pub values: Vec<i64>,
 }
 
+fn by_name<S: Serializer>(facts: &[Fact], out: S) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(facts.iter().map(|fact| (&fact.name, &fact.values))).serialize(out)
+}
+
 /// Something that a derivation works out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Unknown {
     /// A letter's digit.
     Letter(char),
@@ -98,16 +104,6 @@ pub enum Unknown {
     Carry(usize),
     /// A blank's digit. The first is 1.
     Blank(usize),
-}
-
-impl fmt::Display for Unknown {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Letter(letter) => write!(f, "{letter}"),
-            Self::Blank(number) => write!(f, "?{number}"),
-            Self::Carry(column) => write!(f, "c{column}"),
-        }
-    }
 }
 
 impl Puzzle {

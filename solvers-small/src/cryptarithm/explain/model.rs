@@ -160,7 +160,7 @@ impl<'a> Model<'a> {
         match self.unknown(unknown) {
             Unknown::Letter(letter) => self.puzzle.name(letter).into_owned(),
             Unknown::Blank(number) => self.blank_names[number - 1].into(),
-            carry => carry.to_string(),
+            Unknown::Carry(column) => format!("c{column}"),
         }
     }
 }

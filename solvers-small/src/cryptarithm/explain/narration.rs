@@ -1,22 +1,22 @@
 //! Flattens a derivation into the steps that a reader sees.
 
+use super::board::Board;
 use super::derivation::{Branch, End, Inference, MAX_CASES};
 use super::knowledge::{Knowledge, Narrowing};
 use super::model::Model;
-use super::slate::Slate;
 use super::wording::Wording;
 use super::{Explanation, Fact, Step, StepKind};
 use crate::cryptarithm::values::Values;
 
 pub fn tell(model: &Model, root: &Branch) -> Explanation {
-    let sum = Slate::new(model, |_| None).line();
+    let sum = Board::new(model, |_| None).line();
     let mut narrator = Narrator { model, wording: Wording { model }, steps: Vec::new(), depth: 0 };
     let known = Knowledge::initial(model);
     narrator.open(&known, &sum);
     narrator.branch(root, known);
     Explanation {
         sum,
-        board: Slate::as_set(model).rows(),
+        board: Board::as_set(model).rows(),
         blanks: model.blank_names.clone(),
         notation: narrator.wording.notation(),
         steps: narrator.steps,
@@ -130,12 +130,18 @@ impl<'a> Narrator<'a> {
         step
     }
 
-    fn board(&self, known: &Knowledge) -> Slate<'a> {
-        Slate::new(self.model, |unknown| known.fixed(unknown))
+    fn board(&self, known: &Knowledge) -> Board<'a> {
+        Board::new(self.model, |unknown| known.fixed(unknown))
     }
 
     fn fact(&self, (unknown, values): Narrowing) -> Fact {
-        Fact { unknown: self.model.unknown(unknown), values: values.iter().collect() }
+        let model = self.model;
+        let name = if model.is_digit(unknown) {
+            model.puzzle.name_at(unknown)
+        } else {
+            model.name(unknown)
+        };
+        Fact { unknown: model.unknown(unknown), name, values: values.iter().collect() }
     }
 
     /// The facts about these unknowns, without those that only say that a letter is a digit.

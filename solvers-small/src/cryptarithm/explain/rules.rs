@@ -49,7 +49,7 @@ impl Rule {
     pub fn apply(&self, model: &Model, known: &Knowledge) -> Finding {
         let left = match self {
             Self::Column(reading, rule) => rule.apply(model, known, &reading.equation)?,
-            Self::Pair(_) => fitting(self.listed(model, known).last()?)?,
+            Self::Pair(_) => self.listed(model, known).last()?.narrowings()?,
             Self::LastDigit(letter) => vec![(*letter, known.open(*letter))],
             Self::Group(group) => {
                 let digits = digits_of(group, known);
@@ -181,15 +181,11 @@ impl ColumnRule {
                 let fits = |value| (factor * value + constant) % divisor == 0;
                 Some(vec![(unknown, known.open(unknown).filter(fits))])
             }
-            Self::Fit => fitting(&Fits::of(model, known, equation)),
+            Self::Fit => Fits::of(model, known, equation).narrowings(),
         }
     }
 }
 
 pub fn digits_of(letters: &[usize], known: &Knowledge) -> Values {
     letters.iter().fold(Values::default(), |digits, &letter| digits | known.open(letter))
-}
-
-pub fn fitting(fits: &Fits) -> Finding {
-    (!fits.ways.is_empty()).then(|| fits.narrowings())
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::choice::{self, Offer};
+use super::choice::{self, Candidate};
 use super::knowledge::Knowledge;
 use super::model::Model;
 use crate::cryptarithm::values::Values;
@@ -20,47 +20,47 @@ const WIDTH: usize = 10;
 
 #[derive(Clone)]
 pub enum Decision {
-    Infer(Rc<Offer>),
+    Infer(Rc<Candidate>),
     Split(usize),
     /// Everything is fixed.
     Done,
 }
 
 /// The best way on from each state of knowledge that was looked at.
-pub struct Guide<'a> {
+pub struct Shortener<'a> {
     model: &'a Model<'a>,
-    best: FxHashMap<Knowledge, Route>,
+    best: FxHashMap<Knowledge, Continuation>,
     budget: usize,
 }
 
-struct Route {
+struct Continuation {
     first: Decision,
     cost: usize,
     /// How thoroughly the alternatives were tried; 0 is not at all.
     level: u8,
 }
 
-impl<'a> Guide<'a> {
+impl<'a> Shortener<'a> {
     /// A derivation that needs no cases keeps its obvious steps.
     pub fn new(model: &'a Model<'a>, start: &Knowledge) -> Self {
-        let mut guide = Self { model, best: FxHashMap::default(), budget: LOOK_AHEAD };
-        guide.cost(start, 0);
+        let mut shortener = Self { model, best: FxHashMap::default(), budget: LOOK_AHEAD };
+        shortener.cost(start, 0);
         // Many solutions make a long derivation in any order.
-        let solutions = guide.best.values().filter(|route| matches!(route.first, Decision::Done));
-        guide.budget /= solutions.count().clamp(1, 8).pow(2);
-        if guide.best.values().any(|route| matches!(route.first, Decision::Split(_))) {
-            (1..=2).try_for_each(|level| guide.cost(start, level).map(drop));
+        let solutions = shortener.best.values().filter(|best| matches!(best.first, Decision::Done));
+        shortener.budget /= solutions.count().clamp(1, 8).pow(2);
+        if shortener.best.values().any(|best| matches!(best.first, Decision::Split(_))) {
+            (1..=2).try_for_each(|level| shortener.cost(start, level).map(drop));
         }
-        guide
+        shortener
     }
 
     pub fn next(&self, known: &Knowledge) -> Decision {
-        self.best.get(known).map_or_else(|| self.obvious(known), |route| route.first.clone())
+        self.best.get(known).map_or_else(|| self.obvious(known), |best| best.first.clone())
     }
 
     fn obvious(&self, known: &Knowledge) -> Decision {
         match choice::easiest(self.model, known) {
-            Some(offer) => Decision::Infer(offer.into()),
+            Some(candidate) => Decision::Infer(candidate.into()),
             None => {
                 choice::splits(self.model, known).next().map_or(Decision::Done, Decision::Split)
             }
@@ -69,33 +69,33 @@ impl<'a> Guide<'a> {
 
     /// The cost of the rest of the derivation, or `None` once the budget is spent.
     fn cost(&mut self, known: &Knowledge, level: u8) -> Option<usize> {
-        if let Some(route) = self.best.get(known).filter(|route| route.level >= level) {
-            return Some(route.cost);
+        if let Some(best) = self.best.get(known).filter(|best| best.level >= level) {
+            return Some(best.cost);
         }
         self.budget = self.budget.checked_sub(self.model.columns.len())?;
         if level == 0 {
             let first = self.obvious(known);
             let cost = self.cost_after(known, &first, 0, MAX_COST)?.min(MAX_COST);
-            self.best.insert(known.clone(), Route { first, cost, level });
+            self.best.insert(known.clone(), Continuation { first, cost, level });
             return Some(cost);
         }
         self.cost(known, level - 1)?;
-        let rules = choice::offers(self.model, known).into_iter().take(WIDTH);
+        let rules = choice::candidates(self.model, known).into_iter().take(WIDTH);
         let splits = choice::splits(self.model, known).take(WIDTH).map(Decision::Split);
-        for decision in splits.chain(rules.map(|offer| Decision::Infer(offer.into()))) {
+        for decision in splits.chain(rules.map(|candidate| Decision::Infer(candidate.into()))) {
             self.try_out(known, decision, level - 1)?;
         }
         self.try_out(known, self.next(known), level)?;
-        let route = self.best.get_mut(known)?;
-        route.level = level;
-        Some(route.cost)
+        let best = self.best.get_mut(known)?;
+        best.level = level;
+        Some(best.cost)
     }
 
     fn try_out(&mut self, known: &Knowledge, decision: Decision, level: u8) -> Option<()> {
         let cost = self.cost_after(known, &decision, level, self.best[known].cost)?;
-        let route = self.best.get_mut(known)?;
-        if cost < route.cost {
-            (route.first, route.cost) = (decision, cost);
+        let best = self.best.get_mut(known)?;
+        if cost < best.cost {
+            (best.first, best.cost) = (decision, cost);
         }
         Some(())
     }
@@ -111,9 +111,9 @@ impl<'a> Guide<'a> {
         let mut cost = STEP_COST;
         match decision {
             Decision::Done => {}
-            Decision::Infer(offer) => {
-                cost += offer.effort();
-                if let Some(news) = &offer.finding {
+            Decision::Infer(candidate) => {
+                cost += candidate.rank.effort;
+                if let Some(news) = &candidate.finding {
                     cost += self.cost(&known.after(news), level)?;
                 }
             }

@@ -1,14 +1,14 @@
 //! Puts inferences into English.
 
-use super::Unknown;
+use super::board::Board;
 use super::derivation::Inference;
 use super::fit::Fits;
 use super::knowledge::{Knowledge, Narrowing};
 use super::model::Model;
 use super::polynomial::Polynomial;
 use super::rules::{ColumnRule, Reading, Rule, digits_of};
-use super::slate::Slate;
 use crate::cryptarithm::values::Values;
+use crate::joined;
 
 const DECIMAL_PLACES: [&str; 7] =
     ["units", "tens", "hundreds", "thousands", "ten thousands", "hundred thousands", "millions"];
@@ -65,7 +65,7 @@ impl Wording<'_> {
     fn naming_of_carries(&self) -> impl Iterator<Item = String> {
         let workings = self.model.carries.chunk_by(|a, b| a.0 + 1 == b.0);
         workings.map(|carries| {
-            let name = |&(column, _): &(usize, Values)| Unknown::Carry(column + 1);
+            let name = |&(column, _): &(usize, Values)| format!("c{}", column + 1);
             let more = carries.get(1).map(|next| format!(", the next {}, and so on", name(next)));
             let (place, first) = (self.place(carries[0].0), name(&carries[0]));
             let verb = if self.model.workings.len() == 1 { "" } else { "by the name " };
@@ -100,8 +100,7 @@ impl Wording<'_> {
         };
         let mut result = self.facts(news);
         if let Rule::Column(reading, ColumnRule::Differ(..)) = rule {
-            let mut after = known.clone();
-            after.learn(news);
+            let after = known.after(news);
             result +=
                 &format!(", which leaves {}", self.equation(&after.simplify(&reading.equation)));
         }
@@ -253,7 +252,7 @@ impl Wording<'_> {
         };
         let names = tuple(fits.unknowns.iter().map(|&unknown| self.model.name(unknown)).collect());
         let ways = fits.ways.iter().map(|way| tuple(way.iter().map(i64::to_string).collect()));
-        format!("{names} can only be {}", joined(ways.collect(), "or"))
+        format!("{names} can only be {}", joined(ways, "or"))
     }
 
     /// `O = 0 and S is 8 or 9`
@@ -280,7 +279,7 @@ impl Wording<'_> {
     }
 
     fn names(&self, unknowns: &[usize]) -> String {
-        joined(unknowns.iter().map(|&unknown| self.model.name(unknown)).collect(), "and")
+        joined(unknowns.iter().map(|&unknown| self.model.name(unknown)), "and")
     }
 
     fn place(&self, column: usize) -> String {
@@ -307,7 +306,7 @@ impl Wording<'_> {
         if index + 1 == self.model.workings.len() {
             return "the sum".into();
         }
-        Slate::new(self.model, |_| None).side(&self.model.workings[index].sides[0])
+        Board::new(self.model, |_| None).side(&self.model.workings[index].sides[0])
     }
 
     fn equation(&self, equation: &Polynomial) -> String {
@@ -343,14 +342,5 @@ fn listed(values: Values, conjunction: &str) -> String {
         [first, _, _, .., last] => vec![span(*first, *last)],
         _ => run.iter().map(i64::to_string).collect(),
     });
-    joined(runs.collect(), conjunction)
-}
-
-fn joined(parts: Vec<String>, conjunction: &str) -> String {
-    match parts.split_last() {
-        Some((last, rest)) if !rest.is_empty() => {
-            format!("{} {conjunction} {last}", rest.join(", "))
-        }
-        _ => parts.concat(),
-    }
+    joined(runs, conjunction)
 }

@@ -157,7 +157,7 @@ impl IndexedWays {
 
 /// The ways of each kind of block that has been asked for.
 pub struct Ends {
-    base: u8,
+    pub base: u8,
     /// By the carry that leaves.
     right: FxHashMap<u64, [IndexedWays; 2]>,
     /// By the carry that enters.

@@ -11,22 +11,13 @@ use super::block::{
 };
 use super::columns::members;
 
-pub struct Join {
-    base: u8,
-    ends: Ends,
-}
-
-impl Join {
-    pub fn new(base: u8) -> Self {
-        Self { base, ends: Ends::new(base) }
-    }
-
+impl Ends {
     /// `sum` has two columns or more, units first.
     pub fn is_unique(&mut self, sum: &[Column]) -> bool {
         let (right, rest) = sum.split_at(sum.len().div_ceil(2).min(MAX_COLUMNS));
         let (middle, left) = rest.split_at(rest.len().saturating_sub(MAX_COLUMNS));
         let (left, right) = (Block::new(left), Block::new(right));
-        let (of_left, of_right) = self.ends.of(&left, &right);
+        let (base, (of_left, of_right)) = (self.base, self.of(&left, &right));
         let mut solutions = 0;
         for (out, into) in [(0, 0), (1, 1), (0, 1), (1, 0)] {
             if middle.is_empty() && out != into {
@@ -40,7 +31,7 @@ impl Join {
                         .zip(way)
                         .for_each(|(letter, &digit)| filling.set(letter, digit));
                 }
-                filling.extend(middle, out, self.base, &mut |_, carry| {
+                filling.extend(middle, out, base, &mut |_, carry| {
                     solutions += u32::from(carry == into);
                 });
                 if solutions < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -2,29 +2,29 @@
 
 mod block;
 mod columns;
+mod grader;
 mod join;
 mod pattern;
-mod sketch;
+mod selection;
 mod unique;
 mod words;
 
-use std::fmt;
-use std::ops::ControlFlow;
-use std::time::Duration;
-
+use anyhow::{Result, ensure};
 use pattern::Patterns;
+pub use selection::Selection;
+use serde::{Deserialize, Serialize};
 pub use words::WordList;
 use words::{LetterSet, Word};
 
 use super::Error;
-use super::solve::Clock;
+use crate::IsStopped;
 
-/// So many words are tried between two looks at the clock.
-const WORDS_PER_LOOK: u64 = 64;
+/// So many words are tried between two calls of `is_stopped`.
+const WORDS_PER_CHECK: u64 = 64;
 
 /// How hard a [`Riddle`] is, by the cases of a derivation that reads one column at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Grade {
     /// Up to 6 cases.
     Easy,
@@ -34,71 +34,30 @@ pub enum Grade {
     Hard,
 }
 
-/// A sum with exactly one solution. It displays as `SEND + MORE = MONEY`.
-#[derive(Clone, Copy)]
-pub struct Riddle<'a> {
-    addends: &'a [&'a Word],
-    total: &'a Word,
-    grade: Grade,
-}
-
-impl Riddle<'_> {
+/// A sum with exactly one solution.
+#[derive(Clone, Serialize)]
+pub struct Riddle {
     /// How hard it is.
-    pub fn grade(&self) -> Grade {
-        self.grade
-    }
+    pub grade: Grade,
+    /// Such as `SEND + MORE = MONEY`.
+    pub puzzle: String,
 }
 
-impl fmt::Display for Riddle<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (index, addend) in self.addends.iter().enumerate() {
-            write!(f, "{}{}", if index == 0 { "" } else { " + " }, addend.spelling)?;
-        }
-        write!(f, " = {}", self.total.spelling)
-    }
-}
+/// Takes a riddle. An error ends the search.
+type Visit<'a> = &'a mut dyn FnMut(Riddle) -> Result<()>;
 
 impl WordList {
-    /// The most words that a sum can add in this base.
-    pub fn max_addends(base: u8) -> usize {
-        sketch::MAX_TOTAL / usize::from(base.max(2))
-    }
-
-    /// Visits each sum of so many words that has exactly one solution, until `visit` breaks off.
-    /// A word may be added more than once. Past `time`, it ends with [`Error::TimeLimit`].
-    pub fn riddles<B>(
-        &self,
-        addends: usize,
-        base: u8,
-        time: Option<Duration>,
-        visit: impl FnMut(Riddle) -> ControlFlow<B>,
-    ) -> Result<ControlFlow<B>, Error> {
-        super::puzzle::check_base(base)?;
-        let most = Self::max_addends(base);
-        if !(2..=most).contains(&addends) {
-            return Err(Error::Options(format!("a sum in base {base} can add 2 to {most} words")));
-        }
-        let mut walk = SumWalk {
-            words: &self.words,
-            base,
-            addends: Vec::with_capacity(addends),
-            wanted: addends,
-            patterns: Patterns::new(base, self.letter_count),
-            visit,
-            clock: Clock::start(time, &|| false),
-            tried: 0,
-            found: 0,
-        };
-        match walk.add_one_of(&self.words, 0) {
-            ControlFlow::Continue(()) => Ok(ControlFlow::Continue(())),
-            ControlFlow::Break(Some(value)) => Ok(ControlFlow::Break(value)),
-            ControlFlow::Break(None) => Err(Error::TimeLimit(walk.found)),
-        }
+    /// Visits each sum of `wanted` words that has exactly one solution. A word may be added more
+    /// than once. Once it `is_stopped`, it ends with [`Error::TimeLimit`].
+    fn riddles(&self, wanted: usize, base: u8, is_stopped: IsStopped, visit: Visit) -> Result<()> {
+        let (words, addends) = (&self.words[..], Vec::new());
+        let patterns = Patterns::new(base, self.letter_count);
+        SumWalk { words, base, addends, wanted, patterns, visit, is_stopped, tried: 0 }
+            .add_one_of(words, 0)
     }
 }
 
-/// It breaks off with `None` when the time is up.
-struct SumWalk<'a, V> {
+struct SumWalk<'a> {
     /// Short ones first.
     words: &'a [Word],
     base: u8,
@@ -106,27 +65,25 @@ struct SumWalk<'a, V> {
     addends: Vec<&'a Word>,
     wanted: usize,
     patterns: Patterns,
-    visit: V,
-    clock: Clock<'a>,
+    visit: Visit<'a>,
+    is_stopped: IsStopped<'a>,
     tried: u64,
-    found: u64,
 }
 
-impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
+impl<'a> SumWalk<'a> {
     fn has_digits_for(&self, letters: LetterSet) -> bool {
         letters.count_ones() <= self.base.into()
     }
 
-    fn watch_clock(&mut self) -> ControlFlow<Option<B>> {
+    fn check_stop(&mut self) -> Result<()> {
         self.tried += 1;
-        match self.tried.is_multiple_of(WORDS_PER_LOOK) && self.clock.has_run_out() {
-            true => ControlFlow::Break(None),
-            false => ControlFlow::Continue(()),
-        }
+        let is_due = self.tried.is_multiple_of(WORDS_PER_CHECK);
+        ensure!(!(is_due && (self.is_stopped)()), Error::TimeLimit(0));
+        Ok(())
     }
 
-    fn add_one_of(&mut self, choice: &'a [Word], letters: LetterSet) -> ControlFlow<Option<B>> {
-        self.watch_clock()?;
+    fn add_one_of(&mut self, choice: &'a [Word], letters: LetterSet) -> Result<()> {
+        self.check_stop()?;
         if self.addends.len() == self.wanted {
             return self.try_totals(letters);
         }
@@ -137,10 +94,10 @@ impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
                 self.addends.pop();
             }
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 
-    fn try_totals(&mut self, letters: LetterSet) -> ControlFlow<Option<B>> {
+    fn try_totals(&mut self, letters: LetterSet) -> Result<()> {
         let shortest = self.addends[0].places.len();
         let longest = shortest + 1 + (self.wanted - 1).ilog(self.base.into()) as usize;
         let from = |length| self.words.partition_point(|word| word.places.len() < length);
@@ -150,12 +107,13 @@ impl<'a, B, V: FnMut(Riddle) -> ControlFlow<B>> SumWalk<'a, V> {
             if !self.has_digits_for(letters | total.letters) {
                 continue;
             }
-            self.watch_clock()?;
+            self.check_stop()?;
             if let Some(grade) = self.patterns.grade_if_unique(&self.addends, total) {
-                self.found += 1;
-                (self.visit)(Riddle { addends: &self.addends, total, grade }).map_break(Some)?;
+                let addends = Vec::from_iter(self.addends.iter().map(|word| &*word.spelling));
+                let puzzle = format!("{} = {}", addends.join(" + "), total.spelling);
+                (self.visit)(Riddle { grade, puzzle })?;
             }
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 }

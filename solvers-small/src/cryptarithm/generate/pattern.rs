@@ -8,10 +8,9 @@ use std::hint::select_unpredictable;
 use rustc_hash::FxHashMap;
 
 use super::Grade;
-use super::block::{self, ABSENT, Column, LEADS};
+use super::block::{self, ABSENT, Column, Ends, LEADS};
 use super::columns::Columns;
-use super::join::Join;
-use super::sketch::Sketch;
+use super::grader::Grader;
 use super::unique::UniquenessTest;
 use super::words::Word;
 
@@ -36,8 +35,8 @@ pub struct Patterns {
     columns: Columns,
     test: UniquenessTest,
     pair: Vec<Column>,
-    join: Join,
-    sketch: Sketch,
+    ends: Ends,
+    grader: Grader,
 }
 
 #[derive(Clone, Copy)]
@@ -94,8 +93,8 @@ impl Patterns {
             columns: Columns::new(base),
             test: UniquenessTest::default(),
             pair: Vec::new(),
-            join: Join::new(base),
-            sketch: Sketch::new(),
+            ends: Ends::new(base),
+            grader: Grader::new(),
         }
     }
 
@@ -123,12 +122,12 @@ impl Patterns {
                 && total.places.len() > block::MAX_COLUMNS
             {
                 lay_out([a, b, total], &self.slots, &mut self.pair);
-                self.join.is_unique(&self.pair).then(|| self.columns.set_up(addends, total))??;
+                self.ends.is_unique(&self.pair).then(|| self.columns.set_up(addends, total))??;
             } else {
                 self.columns.set_up(addends, total)?;
                 self.test.passes(&self.columns).then_some(())?;
             }
-            Some(self.sketch.grade(&self.columns))
+            Some(self.grader.grade(&self.columns))
         };
         if !has_pattern {
             return solve();

@@ -42,9 +42,10 @@ pub struct UniquenessTest {
 impl UniquenessTest {
     pub fn passes(&mut self, sum: &Columns) -> bool {
         self.order(sum);
-        let mut tally = Tally { known_terms: &self.known_terms, values: [0; 256], solutions: 0 };
-        tally.follow(&self.operations, 0, ValueMask::MAX);
-        tally.solutions == 1
+        let mut counter =
+            SolutionCounter { known_terms: &self.known_terms, values: [0; 256], solutions: 0 };
+        counter.follow(&self.operations, 0, ValueMask::MAX);
+        counter.solutions == 1
     }
 
     fn order(&mut self, sum: &Columns) {
@@ -106,14 +107,14 @@ impl UniquenessTest {
     }
 }
 
-struct Tally<'a> {
+struct SolutionCounter<'a> {
     known_terms: &'a [(u8, i32)],
     values: [i32; 256],
     /// Counted up to 2.
     solutions: u32,
 }
 
-impl Tally<'_> {
+impl SolutionCounter<'_> {
     fn follow(&mut self, mut operations: &[Operation], mut total: i32, mut free: ValueMask) {
         while let [operation, rest @ ..] = operations {
             operations = rest;

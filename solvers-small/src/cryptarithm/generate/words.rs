@@ -16,7 +16,8 @@ pub struct WordList {
     /// Short ones first.
     pub(super) words: Vec<Word>,
     pub(super) letter_count: usize,
-    skipped: Vec<usize>,
+    /// The indices of the entries that are no words.
+    pub skipped: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -55,7 +56,7 @@ impl WordList {
     }
 
     /// The `count` words with the lowest `key` of their spelling.
-    pub fn lowest(&self, count: usize, key: impl Fn(&str) -> u64) -> Self {
+    pub(super) fn lowest(&self, count: usize, key: impl Fn(&str) -> u64) -> Self {
         let mut indices = Vec::from_iter(0..self.words.len());
         indices.sort_by_cached_key(|&index| key(&self.words[index].spelling));
         indices.truncate(count);
@@ -67,10 +68,5 @@ impl WordList {
     /// How many different words it has.
     pub fn count(&self) -> usize {
         self.words.len()
-    }
-
-    /// The indices of the entries that are no words.
-    pub fn skipped(&self) -> &[usize] {
-        &self.skipped
     }
 }

@@ -1,7 +1,7 @@
 //! Settles the signs that people use in two ways. Where both readings are likely, it refuses.
 
-use super::tokens::{Kind, Token, TokenRow};
-use super::words::{ANY_X, TIMES, split_at};
+use super::tokens::{EQUALS, Kind, OVER, PLUS, REMAINDER, TIMES, Token, TokenRow, is_rule, words};
+use super::words::{ANY_X, split_at};
 use crate::cryptarithm::Error;
 use crate::cryptarithm::alphabet::{BLANK, is_picture};
 
@@ -45,16 +45,12 @@ pub fn may_ask(text: &str) -> bool {
         && lengths.all(|other| other <= last)
 }
 
-fn words(rows: &[TokenRow]) -> impl Iterator<Item = &str> {
-    rows.iter().flatten().filter_map(Token::word)
-}
-
 fn places(rows: &[TokenRow]) -> impl Iterator<Item = char> {
     words(rows).flat_map(str::chars)
 }
 
 fn calculates(token: &Token) -> bool {
-    token.is_operator() && token.kind != Kind::Operator('=')
+    token.is_operator() && token.kind != EQUALS
 }
 
 fn make_blanks(rows: &mut [TokenRow], marks: &[char]) {
@@ -67,11 +63,11 @@ fn make_blanks(rows: &mut [TokenRow], marks: &[char]) {
 
 /// Whether it is a long multiplication or division with `x` for every unknown digit.
 fn is_skeleton_of_x(rows: &[TokenRow]) -> bool {
-    let rules = rows.iter().filter(|row| row[0].kind == Kind::Rule).count();
+    let rules = rows.iter().filter(|row| is_rule(row)).count();
     rules > 1
         && words(rows).count() >= 5
         && rows.iter().flatten().any(|it| it.kind == Kind::Close || calculates(it))
-        && rows.iter().flatten().all(|token| token.kind != Kind::Operator('+'))
+        && rows.iter().flatten().all(|token| token.kind != PLUS)
         && places(rows).all(|c| c.is_ascii_digit() || ANY_X.contains(&c))
         && words(rows).any(|word| word.matches(ANY_X).count() > 1)
 }
@@ -88,7 +84,7 @@ fn settle_x(rows: &mut [TokenRow]) -> Result<(), Error> {
     if let [_, second, rule, ..] = rows
         && let [token] = &second[..]
         && let Some(after) = token.word().and_then(|word| word.strip_prefix(ANY_X))
-        && (rule[0].kind == Kind::Rule && is_only_x && !has_operator && !after.is_empty())
+        && (is_rule(rule) && is_only_x && !has_operator && !after.is_empty())
     {
         if is_number(after) {
             *second = split_at(token, &ANY_X);
@@ -100,7 +96,7 @@ fn settle_x(rows: &mut [TokenRow]) -> Result<(), Error> {
     if words(rows).any(|word| word.contains(ANY_X) && word.split(ANY_X).any(str::is_empty)) {
         return Ok(());
     }
-    let adds_rows = rows.iter().position(|row| row[0].kind == Kind::Rule).is_some_and(|it| it > 1);
+    let adds_rows = rows.iter().position(is_rule).is_some_and(|it| it > 1);
     if !has_operator && !adds_rows {
         for row in rows {
             *row = row.iter().flat_map(|token| split_at(token, &ANY_X)).collect();
@@ -121,9 +117,9 @@ fn settle_x(rows: &mut [TokenRow]) -> Result<(), Error> {
 /// As in `EASY:TO+GO=OUT`.
 fn may_have_label(text: &str, rows: &[TokenRow]) -> bool {
     let Some([label, colon, rest @ ..]) = rows.first().map(|row| &row[..]) else { return false };
-    colon.kind == Kind::Operator('/')
+    colon.kind == OVER
         && colon.edge == label.edge + 1
-        && rest.iter().any(|it| calculates(it) && it.kind != super::remainder::REMAINDER)
+        && rest.iter().any(|it| calculates(it) && it.kind != REMAINDER)
         && text.matches(':').count() == 1
         && !text.contains(['/', '÷'])
 }

@@ -14,20 +14,17 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Parsed;
-use super::remainder::REMAINDER;
-use super::tokens::{Kind, Token};
+use super::tokens::{BAR, Kind, REMAINDER, Token};
 use crate::cryptarithm::alphabet::{Alphabet, BLANK};
 use crate::cryptarithm::division::{Division, Subtraction};
 use crate::cryptarithm::expression::{Equation, Expression, Factor, LongProduct, Symbol};
-use crate::cryptarithm::{Error, Position};
+use crate::cryptarithm::{Error, Position, Puzzle};
 
 /// How deep brackets, signs and powers may nest. All that walks a tree recurses this deep.
 const MAX_DEPTH: usize = 100;
 /// The search recurses once for each blank.
 const MAX_BLANKS: usize = 500;
 
-const BAR: Kind = Kind::Operator('|');
 const LONG_FORM: &str = "a long multiplication has one partial product for each place of its \
                          multiplier, the units' first, as in AB * CD = EF | GH = IJK";
 const REMAINDER_FORM: &str = "a remainder follows a division of two words, as in AB / C = D R E";
@@ -40,10 +37,10 @@ struct Parser<'a> {
     end: Position,
     depth: usize,
     letter_index: FxHashMap<char, usize>,
-    parsed: Parsed,
+    puzzle: Puzzle,
 }
 
-pub fn parse(tokens: &[Token], alphabet: Alphabet) -> Result<Parsed, Error> {
+pub fn parse(tokens: &[Token], alphabet: Alphabet) -> Result<Puzzle, Error> {
     let end = tokens.last().map_or(Position { line: 1, column: 1 }, |last| {
         let width = if let Kind::Word(word) = &last.kind { word.chars().count() } else { 1 };
         Position { column: last.at.column + width, ..last.at }
@@ -53,7 +50,7 @@ pub fn parse(tokens: &[Token], alphabet: Alphabet) -> Result<Parsed, Error> {
         end,
         depth: 0,
         letter_index: FxHashMap::with_capacity_and_hasher(14, Default::default()),
-        parsed: Parsed { alphabet, ..Parsed::default() },
+        puzzle: Puzzle { alphabet, ..Puzzle::default() },
     };
     parser.number_letters()?;
     while !parser.rest.is_empty() {
@@ -61,10 +58,10 @@ pub fn parse(tokens: &[Token], alphabet: Alphabet) -> Result<Parsed, Error> {
             parser.equation()?;
         }
     }
-    if parser.parsed.equations.is_empty() {
+    if parser.puzzle.equations.is_empty() {
         return Err(Error::syntax(end, "the puzzle is empty; write one such as SEND+MORE=MONEY"));
     }
-    Ok(parser.parsed)
+    Ok(parser.puzzle)
 }
 
 impl Parser<'_> {
@@ -73,12 +70,13 @@ impl Parser<'_> {
         let mut blanks = 0;
         for token in self.rest {
             for typed in token.word().unwrap_or_default().chars().filter(|c| !c.is_ascii_digit()) {
-                let letter = self.parsed.alphabet.capital(typed);
+                let letter = self.puzzle.alphabet.capital(typed);
                 if letter == BLANK {
                     blanks += 1;
                 } else if let Entry::Vacant(entry) = self.letter_index.entry(letter) {
-                    entry.insert(self.parsed.letters.len());
-                    self.parsed.letters.push(letter);
+                    entry.insert(self.puzzle.letters.len());
+                    self.puzzle.letters.push(letter);
+                    self.puzzle.leads.push(false);
                 }
             }
             if blanks > MAX_BLANKS {
@@ -106,22 +104,22 @@ impl Parser<'_> {
     fn operator(&mut self, among: &[char], padding: &str) -> Option<(char, Position)> {
         let at = self.here();
         let operator = *among.iter().find(|&&operator| self.skip(&Kind::Operator(operator)))?;
-        self.parsed.text.push_str(padding);
-        self.parsed.text.push(operator);
-        self.parsed.text.push_str(padding);
+        self.puzzle.text.push_str(padding);
+        self.puzzle.text.push(operator);
+        self.puzzle.text.push_str(padding);
         Some((operator, at))
     }
 
     fn equation(&mut self) -> Result<(), Error> {
-        let earlier = self.parsed.equations.len();
+        let earlier = self.puzzle.equations.len();
         if earlier > 0 {
-            self.parsed.text.push_str("; ");
+            self.puzzle.text.push_str("; ");
         }
         let mut left = self.sum()?;
         while self.operator(&['='], " ").is_some() {
             let right = self.sum()?;
             let goes_on = self.next_kind().is_some_and(|kind| [BAR, REMAINDER].contains(kind));
-            if self.parsed.equations.len() == earlier && goes_on {
+            if self.puzzle.equations.len() == earlier && goes_on {
                 match left.as_two_words(true) {
                     Some(words) => self.division(words, right)?,
                     None if self.next_kind() == Some(&BAR) => self.long_product(left, right)?,
@@ -130,17 +128,17 @@ impl Parser<'_> {
                 break;
             }
             let left = std::mem::replace(&mut left, right.clone());
-            self.parsed.equations.push(Equation { left, right });
+            self.puzzle.equations.push(Equation { left, right });
         }
         let message = match self.next_kind() {
-            Some(Kind::Close) if self.parsed.equations.len() == earlier && self.rest.len() > 1 => {
+            Some(Kind::Close) if self.puzzle.equations.len() == earlier && self.rest.len() > 1 => {
                 "this bracket was never opened; if it ends a label, leave that out"
             }
             Some(Kind::Close) => "this bracket was never opened",
             Some(&REMAINDER) => REMAINDER_FORM,
             Some(Kind::Operator(_)) => LONG_FORM,
             Some(Kind::Word(_) | Kind::Open) => "an operator or '=' is missing before this",
-            _ if self.parsed.equations.len() > earlier => return Ok(()),
+            _ if self.puzzle.equations.len() > earlier => return Ok(()),
             _ => "'=' is missing; an equation looks like SEND+MORE=MONEY",
         };
         Err(Error::syntax(self.here(), message))
@@ -167,8 +165,8 @@ impl Parser<'_> {
         let (multiplicand, multiplier) = (multiplicand.to_vec(), multiplier.to_vec());
         let product =
             LongProduct { multiplicand, multiplier, partials, total: word(&self.sum()?)? };
-        self.parsed.equations.extend(product.equations(at));
-        self.parsed.long_products.push(product);
+        self.puzzle.equations.extend(product.equations(at));
+        self.puzzle.long_products.push(product);
         Ok(())
     }
 
@@ -182,7 +180,7 @@ impl Parser<'_> {
         let (quotient, steps) = (word(&quotient, REMAINDER_FORM)?, Vec::new());
         let mut division = Division { dividend, divisor, quotient, remainder: None, steps };
         if self.skip(&REMAINDER) {
-            self.parsed.text.push_str(" remainder ");
+            self.puzzle.text.push_str(" remainder ");
             division.remainder = Some(word(&self.sum()?, REMAINDER_FORM)?);
         }
         let places = division.quotient.len();
@@ -206,14 +204,14 @@ impl Parser<'_> {
             let message = "the quotient of this long division is longer than its dividend";
             return Err(Error::syntax(at, message));
         }
-        self.parsed.equations.extend(division.equations(at));
+        self.puzzle.equations.extend(division.equations(at));
         // The remainder may stand both beside the quotient and in the last row.
         if self.operator(&['|'], " ").is_some() {
             let left = Expression::Word(word(&self.sum()?, DIVISION_FORM)?);
             let right = Expression::Word(division.remainder().to_vec());
-            self.parsed.equations.push(Equation { left, right });
+            self.puzzle.equations.push(Equation { left, right });
         }
-        self.parsed.divisions.push(division);
+        self.puzzle.divisions.push(division);
         match self.next_kind() {
             Some(Kind::Operator(_)) => Err(Error::syntax(self.here(), DIVISION_FORM)),
             _ => Ok(()),
@@ -272,7 +270,7 @@ impl Parser<'_> {
             let hint = if starred { "; write '?' for a blank" } else { "" };
             return Err(Error::syntax(at, format!("a word or number is missing here{hint}")));
         }
-        self.parsed.text.push('(');
+        self.puzzle.text.push('(');
         let inner = self.sum()?;
         if matches!(self.next_kind(), Some(Kind::Word(_) | Kind::Open)) {
             return Err(Error::syntax(self.here(), "an operator is missing before this"));
@@ -280,19 +278,19 @@ impl Parser<'_> {
         if !self.skip(&Kind::Close) {
             return Err(Error::syntax(at, "this bracket is never closed"));
         }
-        self.parsed.text.push(')');
+        self.puzzle.text.push(')');
         Ok(inner)
     }
 
     fn symbol(&mut self, typed: char) -> Symbol {
-        let c = self.parsed.alphabet.capital(typed);
-        self.parsed.text.push(c);
+        let c = self.puzzle.alphabet.capital(typed);
+        self.puzzle.text.push(c);
         if let Some(digit) = c.to_digit(10) {
             return Symbol::Digit(digit as u8);
         }
         if c == BLANK {
-            self.parsed.blanks += 1;
-            return Symbol::Letter(self.parsed.letters.len() + self.parsed.blanks - 1);
+            self.puzzle.leads.push(false);
+            return Symbol::Letter(self.puzzle.leads.len() - 1);
         }
         Symbol::Letter(self.letter_index[&c])
     }

@@ -1,7 +1,7 @@
 //! Turns what line breaks mean, as in a sum in rows, into tokens on one line.
 
 use super::partials;
-use super::tokens::{Kind, Token, TokenRow};
+use super::tokens::{EQUALS, Kind, PLUS, Token, TokenRow, is_rule};
 use crate::cryptarithm::Error;
 use crate::cryptarithm::alphabet::BLANK;
 
@@ -44,10 +44,6 @@ pub fn one_line(rows: Vec<TokenRow>) -> Result<Vec<Token>, Error> {
     }
 }
 
-fn is_rule(row: &TokenRow) -> bool {
-    row[0].kind == Kind::Rule
-}
-
 /// In some countries the operator, or the `=`, stands to the right of the last row.
 fn with_operators_in_front(rows: &[TokenRow]) -> Vec<TokenRow> {
     let mut rows = rows.to_vec();
@@ -55,8 +51,8 @@ fn with_operators_in_front(rows: &[TokenRow]) -> Vec<TokenRow> {
     let is_joined = last[0].is_operator()
         || earlier.last().and_then(|row| row.last()).is_none_or(Token::is_operator);
     match &last[..] {
-        [_, .., Token { kind: Kind::Operator('='), .. }] => drop(last.pop()),
-        [_, .., Token { kind: Kind::Operator('+'), .. }] if is_joined => drop(last.pop()),
+        [_, .., Token { kind: EQUALS, .. }] => drop(last.pop()),
+        [_, .., Token { kind: PLUS, .. }] if is_joined => drop(last.pop()),
         [_, .., operator] if operator.is_operator() && !is_joined => last.rotate_right(1),
         _ => {}
     }
@@ -67,7 +63,7 @@ fn with_operators_in_front(rows: &[TokenRow]) -> Vec<TokenRow> {
 fn chain(rows: Vec<TokenRow>, between: Kind) -> Vec<Token> {
     let mut rows = rows.into_iter();
     let mut line = rows.next().unwrap_or_default();
-    let has_equals = |tokens: &[Token]| tokens.iter().any(|t| t.kind == Kind::Operator('='));
+    let has_equals = |tokens: &[Token]| tokens.iter().any(|t| t.kind == EQUALS);
     let mut after_equation = has_equals(&line);
     for row in rows {
         // `-A = B - C` below a whole equation is a new one, not more of the last.
@@ -85,8 +81,8 @@ fn chain(rows: Vec<TokenRow>, between: Kind) -> Vec<Token> {
 
 fn column_sum(above: &[TokenRow], rule: &Token, below: &[TokenRow]) -> Result<Vec<Token>, Error> {
     let mut line = add_rows(above)?;
-    if below[0][0].kind != Kind::Operator('=') {
-        line.push(rule.turned_into(Kind::Operator('=')));
+    if below[0][0].kind != EQUALS {
+        line.push(rule.turned_into(EQUALS));
     }
     if let Some(pair) = below.windows(2).find(|pair| lacks_operator(pair)) {
         let message = "this row below the total needs an operator; \
@@ -103,11 +99,10 @@ fn lacks_operator(rows: &[TokenRow]) -> bool {
 
 /// Rows without an operator are added, unless another row shows that this is no plain addition.
 fn add_rows(rows: &[TokenRow]) -> Result<Vec<Token>, Error> {
-    let plus = Kind::Operator('+');
-    if rows.iter().flatten().any(|token| token.is_operator() && token.kind != plus)
+    if rows.iter().flatten().any(|token| token.is_operator() && token.kind != PLUS)
         && let Some(pair) = rows.windows(2).find(|pair| lacks_operator(pair))
     {
         return Err(Error::syntax(pair[1][0].at, "is this row added? Put an operator before it"));
     }
-    Ok(chain(rows.to_vec(), plus))
+    Ok(chain(rows.to_vec(), PLUS))
 }

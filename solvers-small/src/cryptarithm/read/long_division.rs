@@ -8,15 +8,9 @@
 
 use std::borrow::Cow;
 
-use super::remainder::REMAINDER;
-use super::tokens::{Kind, Token, TokenRow};
+use super::tokens::{BAR, EQUALS, Kind, MINUS, OVER, REMAINDER, Token, TokenRow, is_rule};
 use crate::cryptarithm::Error;
 use crate::cryptarithm::alphabet::BLANK;
-
-const BAR: Kind = Kind::Operator('|');
-const MINUS: Kind = Kind::Operator('-');
-const OVER: Kind = Kind::Operator('/');
-const EQUALS: Kind = Kind::Operator('=');
 
 /// A long division multiplies nothing in writing, so its stars can only be blanks.
 pub fn stars_as_blanks(text: &str) -> Cow<'_, str> {
@@ -141,7 +135,7 @@ fn join(head: Head, body: &[TokenRow]) -> Result<Vec<Token>, Error> {
 
 /// A product, what is left, the next product, and so on.
 fn numbers(body: &[TokenRow]) -> Result<Vec<Token>, Error> {
-    let has_dashes = body.iter().any(|row| row[0].kind == Kind::Rule);
+    let has_dashes = body.iter().any(is_rule);
     let is_line = |row: &TokenRow| match row[0].kind {
         Kind::Underscores(_) => !has_dashes,
         _ => is_line(row),

@@ -11,28 +11,14 @@ mod tokens;
 mod words;
 
 use super::alphabet::{Alphabet, BLANK};
-use super::division::Division;
-use super::expression::{Equation, LongProduct};
-use super::{Error, Position};
+use super::{Error, Position, Puzzle};
 pub use doubts::may_ask;
 
 /// Reading takes up to 150 bytes for each byte of text.
 const MAX_BYTES: usize = 250_000;
 
-#[derive(Default)]
-pub struct Parsed {
-    pub alphabet: Alphabet,
-    pub letters: Vec<char>,
-    pub blanks: usize,
-    pub equations: Vec<Equation>,
-    pub long_products: Vec<LongProduct>,
-    pub divisions: Vec<Division>,
-    /// The standard spelling, with one character for each letter.
-    pub text: String,
-    pub doubts: Vec<String>,
-}
-
-pub fn parse(text: &str, base: u8) -> Result<Parsed, Error> {
+/// The puzzle, before its options say which digits are given and which cannot be 0.
+pub fn parse(text: &str, base: u8) -> Result<Puzzle, Error> {
     if text.len() > MAX_BYTES {
         let message = format!("the puzzle has {} bytes, but the limit is {MAX_BYTES}", text.len());
         return Err(Error::syntax(Position { line: 1, column: 1 }, message));
@@ -51,7 +37,7 @@ pub fn parse(text: &str, base: u8) -> Result<Parsed, Error> {
     let mut doubts = doubts::settle(&text, &mut rows)?;
     doubts.extend(dropped);
     let line = long_division::one_line(&rows).unwrap_or_else(|| layout::one_line(rows))?;
-    Ok(Parsed { doubts, ..grammar::parse(&line, alphabet)? })
+    Ok(Puzzle { base, doubts, ..grammar::parse(&line, alphabet)? })
 }
 
 /// One character for each letter, if `text` is a word without digits or blanks.

@@ -1,6 +1,6 @@
 //! Reads the partial products of a long multiplication from the way they are indented.
 
-use super::tokens::{Kind, Token, TokenRow};
+use super::tokens::{Kind, TIMES, Token, TokenRow};
 use crate::cryptarithm::Error;
 use crate::cryptarithm::alphabet::BLANK;
 
@@ -46,9 +46,7 @@ fn two_factors(tokens: TokenRow) -> Result<[Token; 3], Error> {
     let at = tokens[0].at;
     <[Token; 3]>::try_from(tokens)
         .ok()
-        .filter(|[a, times, b]| {
-            a.word().and(b.word()).is_some() && times.kind == Kind::Operator('*')
-        })
+        .filter(|[a, times, b]| a.word().and(b.word()).is_some() && times.kind == TIMES)
         .ok_or_else(|| {
             let message = "a sum has one line, and a long multiplication starts with two words \
                            and a '*' or 'x' between them";

@@ -1,10 +1,9 @@
 //! Finds the word that announces a remainder, as in `AB / C = D R E`.
 
-use super::tokens::{Kind, Token, TokenRow};
+use super::tokens::{EQUALS, Kind, REMAINDER, Token, TokenRow};
 use crate::cryptarithm::alphabet::BLANK;
 use crate::cryptarithm::{Error, Position};
 
-pub const REMAINDER: Kind = Kind::Operator('%');
 const NAMES: [&str; 7] = ["remainder", "rem", "rest", "reste", "resto", "ост", "остаток"];
 const R: [char; 2] = ['r', 'R'];
 
@@ -51,7 +50,7 @@ fn mark_side(side: &[Token], other: &[Token]) -> Result<TokenRow, Error> {
         ([quotient @ .., marker], [sign, after @ ..])
             if matches!(sign.kind, Kind::Operator('/' | '='))
                 && is_marker(marker)
-                && other.last().is_some_and(|last| last.kind == Kind::Operator('='))
+                && other.last().is_some_and(|last| last.kind == EQUALS)
                 && matches!(quotient, [_] if !is_spelt_out(other)) =>
         {
             return marked(quotient, marker, after);

@@ -23,6 +23,14 @@ pub enum Kind {
     Underscores(usize),
 }
 
+pub const PLUS: Kind = Kind::Operator('+');
+pub const MINUS: Kind = Kind::Operator('-');
+pub const TIMES: Kind = Kind::Operator('*');
+pub const OVER: Kind = Kind::Operator('/');
+pub const EQUALS: Kind = Kind::Operator('=');
+pub const BAR: Kind = Kind::Operator('|');
+pub const REMAINDER: Kind = Kind::Operator('%');
+
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
@@ -59,6 +67,14 @@ impl Token {
 
 /// The tokens of one line of text. It has at least one.
 pub type TokenRow = Vec<Token>;
+
+pub fn words(rows: &[TokenRow]) -> impl Iterator<Item = &str> {
+    rows.iter().flatten().filter_map(Token::word)
+}
+
+pub fn is_rule(row: &TokenRow) -> bool {
+    row[0].kind == Kind::Rule
+}
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const TAB_WIDTH: usize = 8;

@@ -1,13 +1,12 @@
 //! Finds where words end: `S E N D` is one, and the `x` of `AB x C` parts two.
 
-use super::tokens::{Kind, Token, TokenRow};
+use super::tokens::{Kind, TIMES, Token, TokenRow, is_rule, words};
 use crate::cryptarithm::alphabet::BLANK;
 use crate::cryptarithm::{Error, Position};
 
 /// The Latin and the Cyrillic letter that people type for "times".
 const SMALL_X: [char; 2] = ['x', 'х'];
 pub const ANY_X: [char; 4] = ['x', 'х', 'X', 'Х'];
-pub const TIMES: Kind = Kind::Operator('*');
 
 pub fn join(mut rows: Vec<TokenRow>) -> Result<Vec<TokenRow>, Error> {
     let stands_out = small_x_stands_out(&rows);
@@ -19,10 +18,6 @@ pub fn join(mut rows: Vec<TokenRow>) -> Result<Vec<TokenRow>, Error> {
     }
     find_times_beside_column(&mut rows);
     rows.into_iter().map(|row| join_row(row, stands_out)).collect()
-}
-
-fn words(rows: &[TokenRow]) -> impl Iterator<Item = &str> {
-    rows.iter().flatten().filter_map(Token::word)
 }
 
 fn is_lone(token: &Token, among: &[char]) -> bool {
@@ -39,7 +34,7 @@ fn each_small_x_parts_words(rows: &[TokenRow]) -> bool {
     if !words(rows).any(|word| word.contains(SMALL_X)) {
         return false;
     }
-    let in_columns = rows.iter().any(|row| row[0].kind == Kind::Rule);
+    let in_columns = rows.iter().any(is_rule);
     let parts_words = |row: &TokenRow, word: &str| {
         let alone = in_columns && row.len() == 1;
         let word = word.strip_prefix(SMALL_X).filter(|_| alone).unwrap_or(word);
@@ -79,10 +74,10 @@ pub fn split_at(token: &Token, signs: &[char]) -> Vec<Token> {
 /// Two rows above a line, with no operator: an `X` set apart from the places of either is one.
 fn find_times_beside_column(rows: &mut [TokenRow]) {
     let [first, second, rule, below @ ..] = rows else { return };
-    if rule[0].kind != Kind::Rule || first.iter().chain(&*second).any(|t| t.word().is_none()) {
+    if !is_rule(rule) || first.iter().chain(&*second).any(|t| t.word().is_none()) {
         return;
     }
-    let has_partials = below.iter().rev().skip(1).any(|row| row[0].kind == Kind::Rule);
+    let has_partials = below.iter().rev().skip(1).any(is_rule);
     let spelt_out = [&*first, &*second].iter().all(|row| row.iter().all(Token::is_single));
     if let [x, next, ..] = &mut second[..]
         && is_lone(x, &ANY_X)

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::clock::Clock;
+use crate::IsStopped;
 use crate::cryptarithm::expression::{Equation, Expression};
 use crate::cryptarithm::{Position, Puzzle};
 
@@ -17,7 +17,7 @@ pub enum Value {
     /// A numerator and a positive denominator. It is not reduced, as a gcd costs more than it saves.
     Fraction(BigInt, BigInt),
     /// A positive integer of more than `max_bits` bits, from the power at this place.
-    Vast(Position),
+    Huge(Position),
 }
 
 pub enum Failure {
@@ -28,7 +28,7 @@ pub enum Failure {
     OutOfTime,
 }
 
-use Value::{Fraction, Vast};
+use Value::{Fraction, Huge};
 
 impl Value {
     fn integer(number: impl Into<BigInt>) -> Self {
@@ -43,7 +43,7 @@ impl Value {
     pub fn exceeds(&self, limit: u64) -> bool {
         match self {
             Fraction(numerator, denominator) => numerator.abs() > denominator * limit,
-            Vast(_) => true,
+            Huge(_) => true,
         }
     }
 
@@ -51,7 +51,7 @@ impl Value {
     fn is_natural(&self) -> bool {
         match self {
             Fraction(a, b) => !a.is_negative() && a.is_multiple_of(b),
-            Vast(_) => true,
+            Huge(_) => true,
         }
     }
 
@@ -62,7 +62,7 @@ impl Value {
     fn negated(self) -> Result<Self, Failure> {
         match self {
             Fraction(numerator, denominator) => Ok(Fraction(-numerator, denominator)),
-            Vast(at) => Err(Failure::TooLarge(at)),
+            Huge(at) => Err(Failure::TooLarge(at)),
         }
     }
 
@@ -70,7 +70,7 @@ impl Value {
         match self {
             _ if self.is_zero() => Err(Failure::DivisionByZero(at)),
             Fraction(a, b) => Ok(Fraction(b * a.signum(), a.abs())),
-            Vast(at) => Err(Failure::TooLarge(at)),
+            Huge(at) => Err(Failure::TooLarge(at)),
         }
     }
 
@@ -78,35 +78,35 @@ impl Value {
         match (self, other) {
             (Fraction(a, b), Fraction(c, d)) if b == d => Ok(Fraction(a + c, b)),
             (Fraction(a, b), Fraction(c, d)) => Ok(Fraction(a * &d + c * &b, b * d)),
-            (Vast(at), other) | (other, Vast(at)) => vast_if(other.is_natural(), at),
+            (Huge(at), other) | (other, Huge(at)) => huge_if(other.is_natural(), at),
         }
     }
 
     fn times(self, other: Self) -> Result<Self, Failure> {
         match (self, other) {
             (Fraction(a, b), Fraction(c, d)) => Ok(Fraction(a * c, b * d)),
-            (Vast(_), other) | (other, Vast(_)) if other.is_zero() => Ok(other),
-            (Vast(at), other) | (other, Vast(at)) => vast_if(other.is_natural(), at),
+            (Huge(_), other) | (other, Huge(_)) if other.is_zero() => Ok(other),
+            (Huge(at), other) | (other, Huge(at)) => huge_if(other.is_natural(), at),
         }
     }
 }
 
-fn vast_if(stays_vast: bool, at: Position) -> Result<Value, Failure> {
-    if stays_vast { Ok(Vast(at)) } else { Err(Failure::TooLarge(at)) }
+fn huge_if(stays_huge: bool, at: Position) -> Result<Value, Failure> {
+    if stays_huge { Ok(Huge(at)) } else { Err(Failure::TooLarge(at)) }
 }
 
 pub struct Evaluator<'a> {
     radix: u8,
     digits: &'a [u8],
     max_bits: u64,
-    clock: Clock<'a>,
+    is_stopped: IsStopped<'a>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(puzzle: &Puzzle, digits: &'a [u8], clock: Clock<'a>) -> Self {
+    pub fn new(puzzle: &Puzzle, digits: &'a [u8], is_stopped: IsStopped<'a>) -> Self {
         // A digit takes under 6 bits, so only powers can come near the limit.
         let max_bits = MAX_POWER_BITS.max(8 * puzzle.text.len() as u64);
-        Self { radix: puzzle.base, digits, max_bits, clock }
+        Self { radix: puzzle.base, digits, max_bits, is_stopped }
     }
 
     /// Uses the smallest numbers that settle it.
@@ -129,15 +129,15 @@ impl<'a> Evaluator<'a> {
         };
         match (left, right) {
             (Fraction(a, b), Fraction(c, d)) => Ok(a * d == c * b),
-            (Vast(_), Fraction(a, _)) | (Fraction(a, _), Vast(_)) if a.bits() <= self.max_bits => {
+            (Huge(_), Fraction(a, _)) | (Fraction(a, _), Huge(_)) if a.bits() <= self.max_bits => {
                 Ok(false)
             }
-            (Vast(at), _) | (_, Vast(at)) => Err(Failure::TooLarge(at)),
+            (Huge(at), _) | (_, Huge(at)) => Err(Failure::TooLarge(at)),
         }
     }
 
     pub fn value(&self, expression: &Expression) -> Result<Value, Failure> {
-        if self.clock.has_run_out() {
+        if (self.is_stopped)() {
             return Err(Failure::OutOfTime);
         }
         match expression {
@@ -188,10 +188,10 @@ impl<'a> Evaluator<'a> {
                 }
                 match p.to_u32().filter(|_| bits <= self.max_bits.into()) {
                     Some(p) => Ok(Fraction(a.pow(p), b.pow(p))),
-                    None => vast_if(b.is_one() && (a.is_positive() || p.is_even()), at),
+                    None => huge_if(b.is_one() && (a.is_positive() || p.is_even()), at),
                 }
             }
-            (base, exponent) => vast_if(base.is_natural() && exponent.is_natural(), at),
+            (base, exponent) => huge_if(base.is_natural() && exponent.is_natural(), at),
         }
     }
 }

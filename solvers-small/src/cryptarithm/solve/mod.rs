@@ -1,31 +1,17 @@
 //! Counts and lists a puzzle's solutions.
 
-mod clock;
 mod exact;
 mod obstacle;
 mod residue;
 mod schedule;
 mod search;
 
-use std::time::Duration;
-
 use super::values::Values;
 use super::{Error, Puzzle};
-pub(super) use clock::Clock;
-
-/// What a search may use. By default there is no limit.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Limits {
-    /// How many solutions to keep. All are counted.
-    pub keep: Option<usize>,
-    /// When to give up with [`Error::TimeLimit`].
-    pub time: Option<Duration>,
-}
+use crate::IsStopped;
 
 /// What a finished search found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Answer {
     /// The exact number of solutions.
     pub count: u64,
@@ -38,32 +24,23 @@ pub struct Answer {
 
 impl Answer {
     /// The solutions that were kept, each with one digit for each of [`Puzzle::letters`], and then
-    /// one for each blank.
-    pub fn solutions(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+    /// one for each blank. They ascend, as the order of the search changes between versions.
+    pub fn solutions(&self) -> Vec<&[u8]> {
         let width = self.digits.len().checked_div(self.kept).unwrap_or(0);
-        (0..self.kept).map(move |index| &self.digits[index * width..][..width])
+        let mut all = Vec::from_iter((0..self.kept).map(|it| &self.digits[it * width..][..width]));
+        all.sort_unstable();
+        all
     }
 }
 
 impl Puzzle {
-    /// Finds every solution.
-    pub fn solve(&self, limits: Limits) -> Result<Answer, Error> {
-        self.solve_until(limits, &|| false)
-    }
-
-    /// The same, but time is up once `is_stopped`. For quader's own crates only.
-    #[doc(hidden)]
-    pub fn solve_until(
-        &self,
-        limits: Limits,
-        is_stopped: &dyn Fn() -> bool,
-    ) -> Result<Answer, Error> {
-        let clock = Clock::start(limits.time, is_stopped);
+    /// Counts every solution, and will `keep` so many. Once it `is_stopped`, it gives no count.
+    pub fn solve(&self, keep: usize, is_stopped: IsStopped) -> Result<Answer, Error> {
         let allowed = self.allowed_digits();
-        if let Some(obstacle) = obstacle::find(self, &allowed, clock)? {
+        if let Some(obstacle) = obstacle::find(self, &allowed, is_stopped)? {
             return Ok(Answer { obstacle: Some(obstacle), ..Answer::default() });
         }
-        search::run(self, &schedule::Schedule::new(self, allowed), limits.keep, clock)
+        search::run(self, &schedule::Schedule::new(self, allowed), keep, is_stopped)
     }
 
     /// For each letter and blank, the digits that its place in the words and the given letters leave it.

@@ -1,13 +1,17 @@
 //! Causes for which a puzzle has no solution, or cannot be solved, that show before any search.
 
-use super::clock::Clock;
 use super::exact::{Evaluator, Failure, MAX_POWER_BITS};
+use crate::IsStopped;
 use crate::cryptarithm::expression::Expression;
 use crate::cryptarithm::sum::Sum;
 use crate::cryptarithm::values::Values;
 use crate::cryptarithm::{Error, Position, Puzzle};
 
-pub fn find(puzzle: &Puzzle, allowed: &[Values], clock: Clock) -> Result<Option<String>, Error> {
+pub fn find(
+    puzzle: &Puzzle,
+    allowed: &[Values],
+    is_stopped: IsStopped,
+) -> Result<Option<String>, Error> {
     if let Some(obstacle) = lack_of_digits(puzzle, allowed) {
         return Ok(Some(obstacle));
     }
@@ -15,7 +19,7 @@ pub fn find(puzzle: &Puzzle, allowed: &[Values], clock: Clock) -> Result<Option<
     for equation in &puzzle.equations {
         equation.walk(&mut |part| {
             if found == Ok(None) {
-                found = zero_divisor(puzzle, part, clock);
+                found = zero_divisor(puzzle, part, is_stopped);
             }
         });
     }
@@ -55,13 +59,13 @@ fn lack_of_digits(puzzle: &Puzzle, allowed: &[Values]) -> Option<String> {
 fn zero_divisor(
     puzzle: &Puzzle,
     part: &Expression,
-    clock: Clock,
+    is_stopped: IsStopped,
 ) -> Result<Option<Position>, Error> {
     if matches!(part, Expression::Word(_) | Expression::Sum(_)) {
         return Ok(None);
     }
     let digits: Vec<u8> = puzzle.given.iter().map(|digit| digit.unwrap_or(0)).collect();
-    let evaluator = Evaluator::new(puzzle, &digits, clock);
+    let evaluator = Evaluator::new(puzzle, &digits, is_stopped);
     let is_fixed = |part: &Expression| part.all_letters(|letter| puzzle.given[letter].is_some());
     let cancels = |part: &Expression| {
         Sum::of(&[(1, part)], puzzle.base).is_some_and(|sum| {

@@ -77,13 +77,13 @@ pub enum Action<'a> {
 }
 
 /// A column that the schedule has not reached yet.
-struct Waiting {
+struct PendingColumn {
     column: Column,
     carry_in: (i64, i64),
     checked: bool,
 }
 
-impl Waiting {
+impl PendingColumn {
     /// Some carry in makes the column a multiple of the base exactly if its letters plus the first
     /// number leave a remainder of at most the second.
     fn remainder_test(&self) -> (i64, i64) {
@@ -93,13 +93,13 @@ impl Waiting {
 }
 
 /// An equation between a word and a polynomial, whose last places depend only on last places.
-struct Spelling<'a> {
+struct WordEquation<'a> {
     value: &'a Expression,
     word: &'a [Symbol],
     places_done: usize,
 }
 
-impl<'a> Spelling<'a> {
+impl<'a> WordEquation<'a> {
     fn of(equation: &'a Equation, base: u8) -> Option<Self> {
         let Equation { left, right } = equation;
         [(left, right), (right, left)].into_iter().find_map(|(value, word)| {
@@ -117,11 +117,11 @@ pub struct Schedule<'a> {
     allowed: Vec<Values>,
     chosen: Vec<bool>,
     /// Of the sum being scheduled, units first.
-    waiting: Vec<Waiting>,
+    pending: Vec<PendingColumn>,
     /// The equations that are no sums and not yet checked in full, each with its last modulus.
     open: Vec<(&'a Equation, u64)>,
     /// Those of them that are read off instead, once the sums are done.
-    spellings: Vec<Spelling<'a>>,
+    word_equations: Vec<WordEquation<'a>>,
     /// Those whose remainder has not been compared with the divisor yet.
     divisions: Vec<&'a Division>,
 }
@@ -133,15 +133,15 @@ impl<'a> Schedule<'a> {
             base: puzzle.base,
             chosen: vec![false; allowed.len()],
             allowed,
-            waiting: Vec::with_capacity(8),
+            pending: Vec::with_capacity(8),
             open: Vec::new(),
-            spellings: Vec::new(),
+            word_equations: Vec::new(),
             divisions: puzzle.divisions.iter().collect(),
             letter_count: puzzle.letters.len(),
         };
         let mut sums = Vec::new();
         for equation in &puzzle.equations {
-            match Sum::of_equation(equation, puzzle.base) {
+            match Sum::of(&[(1, &equation.left), (-1, &equation.right)], puzzle.base) {
                 Some(sum) => sums.push(sum),
                 None => schedule.open.push((equation, 1)),
             }
@@ -153,8 +153,8 @@ impl<'a> Schedule<'a> {
             schedule.add_sum(sum);
         }
         schedule.open.retain(|(equation, _)| {
-            let spelling = Spelling::of(equation, puzzle.base);
-            spelling.map(|spelling| schedule.spellings.push(spelling)).is_none()
+            let open_word = WordEquation::of(equation, puzzle.base);
+            open_word.map(|open_word| schedule.word_equations.push(open_word)).is_none()
         });
         schedule.read_off();
         while let Some(letter) = schedule.next_letter() {
@@ -170,13 +170,14 @@ impl<'a> Schedule<'a> {
 
     /// Adds the places of words that follow from the letters chosen so far.
     fn read_off(&mut self) {
-        let has_news = |this: &Self, spelling: &Spelling| {
-            let open = this.lowest_open_place([spelling.value]);
-            open.is_none_or(|(place, _)| place.min(spelling.word.len()) > spelling.places_done)
+        let has_news = |this: &Self, open_word: &WordEquation| {
+            let open = this.lowest_open_place([open_word.value]);
+            open.is_none_or(|(place, _)| place.min(open_word.word.len()) > open_word.places_done)
         };
-        while let Some(index) = self.spellings.iter().position(|spelling| has_news(self, spelling))
+        while let Some(index) =
+            self.word_equations.iter().position(|open_word| has_news(self, open_word))
         {
-            let Spelling { value, word, places_done } = self.spellings[index];
+            let WordEquation { value, word, places_done } = self.word_equations[index];
             let open = self.lowest_open_place([value]);
             let places = open.map_or(word.len(), |(place, _)| place.min(word.len()));
             let skipped = i64::from(self.base).pow(places_done as u32);
@@ -191,10 +192,10 @@ impl<'a> Schedule<'a> {
                     None => Action::Compare(symbol),
                 });
             }
-            self.spellings[index].places_done = places;
+            self.word_equations[index].places_done = places;
             if open.is_none() {
                 self.actions.push(Action::CloseColumn { low: 0, high: 0 });
-                self.spellings.remove(index);
+                self.word_equations.remove(index);
             }
             self.actions.push(Action::ClearBalance);
             self.add_checks();
@@ -204,11 +205,11 @@ impl<'a> Schedule<'a> {
     fn add_sum(&mut self, sum: &Sum) {
         let mut carry_in = (0, 0);
         for column in sum.columns() {
-            let waiting = Waiting { column, carry_in, checked: false };
-            self.narrow_lone_letter(&waiting);
+            let pending = PendingColumn { column, carry_in, checked: false };
+            self.narrow_lone_letter(&pending);
             let range = |letter: usize, factor| self.allowed[letter].range_times(factor);
-            carry_in = waiting.column.carry_out(carry_in, self.base, range);
-            self.waiting.push(waiting);
+            carry_in = pending.column.carry_out(carry_in, self.base, range);
+            self.pending.push(pending);
         }
         // Letters with hardly a choice go first: the digits that they take narrow all the others.
         for letter in 0..self.allowed.len() {
@@ -216,16 +217,16 @@ impl<'a> Schedule<'a> {
                 self.choose(letter, 0, 0, 0);
             }
         }
-        while let Some(Waiting { column, carry_in, .. }) = self.waiting.pop() {
+        while let Some(PendingColumn { column, carry_in, .. }) = self.pending.pop() {
             self.add_column(column, carry_in);
             self.look_ahead();
         }
     }
 
     /// A column with one letter limits it at once, where the search would get there only late.
-    fn narrow_lone_letter(&mut self, waiting: &Waiting) {
-        let [(letter, factor)] = waiting.column.letters[..] else { return };
-        let (offset, slack) = waiting.remainder_test();
+    fn narrow_lone_letter(&mut self, pending: &PendingColumn) {
+        let [(letter, factor)] = pending.column.letters[..] else { return };
+        let (offset, slack) = pending.remainder_test();
         let fits = |digit: i64| (factor * digit + offset).rem_euclid(self.base.into()) <= slack;
         let left = self.allowed[letter].filter(fits);
         if left.len() == 1 && letter < self.letter_count {
@@ -244,25 +245,25 @@ impl<'a> Schedule<'a> {
             return;
         }
         loop {
-            let open_letters = |waiting: &Waiting| {
-                let letters = waiting.column.letters.iter().map(|&(letter, _)| letter);
+            let open_letters = |pending: &PendingColumn| {
+                let letters = pending.column.letters.iter().map(|&(letter, _)| letter);
                 letters.filter(|&letter| !self.chosen[letter]).collect::<Vec<_>>()
             };
             let useful =
-                self.waiting.iter().enumerate().take(LOOK_AHEAD_COLUMNS).filter(|(_, waiting)| {
-                    !waiting.checked && waiting.remainder_test().1 < base / 4
+                self.pending.iter().enumerate().take(LOOK_AHEAD_COLUMNS).filter(|(_, pending)| {
+                    !pending.checked && pending.remainder_test().1 < base / 4
                 });
-            let readiest = useful.map(|(index, waiting)| (index, open_letters(waiting)));
+            let readiest = useful.map(|(index, pending)| (index, open_letters(pending)));
             let Some((index, open)) = readiest.min_by_key(|(_, open)| open.len()) else { return };
             match open[..] {
                 [] => {}
                 [letter] => self.choose(letter, 0, 0, 0),
                 _ => return,
             }
-            let waiting = &mut self.waiting[index];
-            waiting.checked = true;
-            let (offset, slack) = waiting.remainder_test();
-            let letters = waiting.column.letters.clone();
+            let pending = &mut self.pending[index];
+            pending.checked = true;
+            let (offset, slack) = pending.remainder_test();
+            let letters = pending.column.letters.clone();
             self.actions.push(Action::CheckColumn { letters, offset, slack });
         }
     }
@@ -298,8 +299,8 @@ impl<'a> Schedule<'a> {
 
     /// The open letter that the first open equation needs soonest, else any open letter.
     fn next_letter(&self) -> Option<usize> {
-        let needed = match (self.spellings.first(), self.open.first()) {
-            (Some(spelling), _) => self.lowest_open_place([spelling.value]),
+        let needed = match (self.word_equations.first(), self.open.first()) {
+            (Some(open_word), _) => self.lowest_open_place([open_word.value]),
             (_, open) => {
                 open.and_then(|(open, _)| self.lowest_open_place([&open.left, &open.right]))
             }

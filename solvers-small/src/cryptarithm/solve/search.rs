@@ -3,21 +3,21 @@
 use num_integer::Integer;
 
 use super::Answer;
-use super::clock::Clock;
 use super::exact::{Evaluator, Failure, MAX_POWER_BITS};
 use super::residue::{self, Residues};
 use super::schedule::{Action, Schedule};
+use crate::IsStopped;
 use crate::cryptarithm::expression::Equation;
 use crate::cryptarithm::{Error, Puzzle};
 
-/// Roughly how many characters of puzzle are worked through between two looks at the clock.
-const WORK_PER_LOOK: usize = 1 << 18;
+/// Roughly how many characters of puzzle are worked through between two calls of `is_stopped`.
+const WORK_PER_CHECK: usize = 1 << 18;
 
 struct DigitSearch<'a> {
     puzzle: &'a Puzzle,
     digits: Vec<u8>,
     keep: usize,
-    clock: Clock<'a>,
+    is_stopped: IsStopped<'a>,
     work: usize,
     answer: Answer,
 }
@@ -25,17 +25,12 @@ struct DigitSearch<'a> {
 pub fn run(
     puzzle: &Puzzle,
     schedule: &Schedule,
-    keep: Option<usize>,
-    clock: Clock,
+    keep: usize,
+    is_stopped: IsStopped,
 ) -> Result<Answer, Error> {
-    let mut search = DigitSearch {
-        puzzle,
-        digits: vec![0; puzzle.leads.len()],
-        keep: keep.unwrap_or(usize::MAX),
-        clock,
-        work: 0,
-        answer: Answer::default(),
-    };
+    let digits = vec![0; puzzle.leads.len()];
+    let mut search =
+        DigitSearch { puzzle, digits, keep, is_stopped, work: 0, answer: Answer::default() };
     search.follow(&schedule.actions, 0, 0).map_err(|error| *error)?;
     Ok(search.answer)
 }
@@ -52,7 +47,7 @@ impl DigitSearch<'_> {
             actions = rest;
             match *action {
                 Action::Choose { letter, allowed, exclusive, factor, low, high } => {
-                    self.watch_clock()?;
+                    self.check_stop()?;
                     let mut digits = allowed
                         & !(taken & exclusive)
                         & digits_within(factor, low - balance, high - balance);
@@ -114,11 +109,11 @@ impl DigitSearch<'_> {
         digit as u8
     }
 
-    fn watch_clock(&mut self) -> Result<(), Box<Error>> {
+    fn check_stop(&mut self) -> Result<(), Box<Error>> {
         self.work += self.puzzle.text.len();
-        if self.work > WORK_PER_LOOK {
+        if self.work > WORK_PER_CHECK {
             self.work = 0;
-            if self.clock.has_run_out() {
+            if (self.is_stopped)() {
                 return Err(Error::TimeLimit(self.answer.count).into());
             }
         }
@@ -139,7 +134,7 @@ impl DigitSearch<'_> {
         if !self.may_hold(equation, residue::PRIME) {
             return Ok(false);
         }
-        match Evaluator::new(self.puzzle, &self.digits, self.clock).holds(equation) {
+        match Evaluator::new(self.puzzle, &self.digits, self.is_stopped).holds(equation) {
             Ok(holds) => Ok(holds),
             Err(Failure::DivisionByZero(_) | Failure::NotRational) => Ok(false),
             Err(Failure::OutOfTime) => Err(Error::TimeLimit(self.answer.count).into()),

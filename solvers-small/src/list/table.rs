@@ -1,6 +1,6 @@
 //! The cells and the headings of a list that was saved from a spreadsheet.
 
-use super::list::is_padding;
+use super::is_padding;
 
 /// Headings of columns that say something about a riddle and are no part of it.
 const REMARKS: &str = "nr no number num id index idx n row line item pos task puzzle riddle problem \

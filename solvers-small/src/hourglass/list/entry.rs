@@ -1,44 +1,30 @@
 //! One puzzle of a list.
 
-use anyhow::{Context, Result, bail};
-use quader_solvers_small::hourglass::{Minutes, Puzzle};
+use anyhow::{Result, bail};
 
 use super::columns::names_glasses;
-use super::glass::{self, Glass};
-use crate::riddles::list::{self, ListLine};
+use crate::hourglass::Request;
+use crate::list::{self, ListLine};
 
 /// The last one also ends a label.
 pub const ARROWS: [&str; 5] = ["->", "→", "--target", "=", ": "];
 const FORM: &str = "write the glasses and then one target, as in: 4 7 -> 9";
 
-/// What a line asks.
-pub struct Entry {
-    pub puzzle: Puzzle,
-    pub prep: bool,
-    pub doubts: Vec<String>,
-}
-
-impl Entry {
-    pub fn new(
-        glasses: &[impl AsRef<str>],
-        target: Option<&str>,
-        default_target: Option<Minutes>,
+impl Request {
+    /// This request with what a line says in its place, if that makes a puzzle.
+    pub(super) fn with(
+        &self,
+        glasses: Vec<String>,
+        target: Option<String>,
         prep: bool,
     ) -> Result<Self> {
-        let parse = |cell: &str| cell.parse::<Glass>().with_context(|| format!("{cell:.40?}"));
-        let glasses: Vec<_> = glasses.iter().map(|it| parse(it.as_ref())).collect::<Result<_>>()?;
-        let target = target.map(parse).transpose()?.map(|target| target.minutes);
-        let target = target.or(default_target).context("the target is missing")?;
-        let doubts = glasses.iter().filter_map(Glass::doubt).collect();
-        Ok(Self {
-            puzzle: Puzzle::new(&glass::minutes(&glasses, Some(target))?, target)?,
-            prep,
-            doubts,
-        })
+        let mut request = Self { glasses, target: target.or(self.target.clone()), ..*self };
+        request.options.prep |= prep;
+        request.puzzle().map(|_| request)
     }
 
     /// `4 7 -> 9 prep`. Without an arrow the last time is the target, unless there is a default.
-    pub fn read(mut line: ListLine, default_target: Option<Minutes>) -> Result<Self> {
+    pub(super) fn with_line(&self, mut line: ListLine) -> Result<Self> {
         line.drop_marker();
         let is_labelled = line.text.starts_with(char::is_alphabetic);
         let mut are_all_glasses = false;
@@ -52,14 +38,14 @@ impl Entry {
         let prep = glasses.iter().chain(&target).any(is_prep);
         glasses.retain(|cell| !is_prep(cell));
         target.retain(|cell| !is_prep(cell));
-        let target = match (&target[..], arrow, default_target) {
+        let target = match (&target[..], arrow, &self.target) {
             ([target], ..) => Some(*target),
             ([], None, Some(_)) => None,
             // One glass is no riddle, so two times are more likely a row that lost a cell.
             ([], None, None) if glasses.len() > 2 && !are_all_glasses => glasses.pop(),
             _ => bail!(FORM),
         };
-        Self::new(&glasses, target, default_target, prep)
+        self.with(glasses.into_iter().map(Into::into).collect(), target.map(Into::into), prep)
     }
 }
 

@@ -1,10 +1,10 @@
 //! The headings of a table of hourglass puzzles, which say what each column holds.
 
 use anyhow::{Context, Result, bail, ensure};
-use quader_solvers_small::hourglass::Minutes;
 
-use super::entry::{Entry, times};
-use crate::riddles::table::{self, has_word};
+use super::entry::times;
+use crate::hourglass::{Minutes, Request};
+use crate::list::table::{self, has_word};
 
 const GLASS: &str = "glass glassa glassb glassc hourglass sandglass timer capacity small large big \
     glas glasa glasb glasc sanduhr eieruhr uhr laufzeit klein gross sablier reloj clessidra zandloper";
@@ -192,14 +192,14 @@ impl Columns {
         cells
     }
 
-    pub fn read(&self, row: &str, default_target: Option<Minutes>) -> Result<Entry> {
+    pub fn read(&self, row: &str, defaults: &Request) -> Result<Request> {
         let unclear = |cause: &str| format!("the headings in line {} {cause}", self.line);
         let targets = self.count(|role| role == Role::Target);
         let advice = "write headings such as: Glass A, Glass B, Target";
         ensure!(self.count(Role::is_glass) > 0, unclear(&format!("name no glass; {advice}")));
         ensure!(targets < 2, unclear(&format!("name several targets; {advice}")));
         ensure!(
-            targets == 1 || default_target.is_some(),
+            targets == 1 || defaults.target.is_some(),
             unclear(&format!("name no target; {advice}"))
         );
         let (cells, wanted) = (self.cells(row), self.columns.len());
@@ -241,7 +241,7 @@ impl Columns {
         }
         let named = self.count(Role::is_glass);
         ensure!(glasses.len() >= named.min(2), "a glass is missing from this row");
-        Entry::new(&glasses, target.as_deref(), default_target, prep)
+        defaults.with(glasses, target, prep)
     }
 }
 

@@ -8,13 +8,13 @@ use super::working::{Addend, Working};
 use crate::cryptarithm::expression::{LongProduct, Symbol};
 use crate::cryptarithm::puzzle::digit_char;
 
-pub struct Slate<'a> {
+pub struct Board<'a> {
     model: &'a Model<'a>,
     /// What stands for each letter and blank.
     shown: Vec<String>,
 }
 
-impl<'a> Slate<'a> {
+impl<'a> Board<'a> {
     /// With the digit of each letter or blank that has one, and the name of each other.
     pub fn new(model: &'a Model<'a>, digit: impl Fn(usize) -> Option<i64>) -> Self {
         let show = |u| digit(u).map_or_else(|| model.name(u), |d| digit_char(d as u8).into());
@@ -23,9 +23,9 @@ impl<'a> Slate<'a> {
 
     /// As the puzzle is set, before the blanks have names.
     pub fn as_set(model: &'a Model<'a>) -> Self {
-        let mut slate = Self::new(model, |_| None);
-        slate.shown[model.letters().end..].fill("?".into());
-        slate
+        let mut board = Self::new(model, |_| None);
+        board.shown[model.letters().end..].fill("?".into());
+        board
     }
 
     /// `9END + 10RE = 10NEY`, with `;` between the workings.

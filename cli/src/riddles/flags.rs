@@ -1,12 +1,13 @@
-//! Picks a few of many riddles, for a worksheet or a short list.
+//! The flags that both commands have, and the worksheet that they ask for.
 
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use quader_draw::worksheet::{self, MAX_TASKS, Sheet};
+use quader_solvers_small::Sample;
 
 use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::process::exit::{Usage, note};
@@ -15,7 +16,7 @@ use crate::process::exit::{Usage, note};
 const GENERATED_TASKS: usize = 4;
 
 #[derive(clap::Args)]
-pub struct SelectionArgs {
+pub struct RiddleFlags {
     /// Also write a page to print: the riddles, and overleaf their answers with the reasoning
     #[arg(long, value_name = "FILE")]
     pub worksheet: Option<PathBuf>,
@@ -26,36 +27,45 @@ pub struct SelectionArgs {
     /// Another number picks other riddles
     #[arg(long, value_name = "N", default_value_t = 0, requires = "generate")]
     seed: u64,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub force: ForceFlag,
     #[arg(skip)]
     output: OnceLock<Output>,
 }
 
-impl SelectionArgs {
+impl RiddleFlags {
     /// `None` if all generated riddles are wanted.
     pub fn sample<T>(&self) -> Result<Option<Sample<T>>> {
         let size = self.count.map(|count| count as usize);
         let size = size.or(self.worksheet.as_ref().map(|_| GENERATED_TASKS));
         self.check_room(size.unwrap_or(0)).map_err(|error| Usage(error.to_string()))?;
-        Ok(size.map(|size| Sample { size, seed: self.seed, kept: BTreeMap::new() }))
+        Ok(size.map(|size| Sample::new(size, self.seed)))
     }
 
-    /// Refuses a name that cannot take the worksheet, before any search.
-    pub fn check_name(&self) -> Result<()> {
-        if let Some(path) = &self.worksheet {
-            _ = self.output.set(Output::new(path, Kind::Page, self.force)?);
-        }
+    /// Refuses, before any search, a name that cannot take the worksheet or is that of the `input`.
+    pub fn check_name(&self, input: Option<&Path>) -> Result<()> {
+        let Some(path) = &self.worksheet else { return Ok(()) };
+        let message = format!("the worksheet would replace the list, {}", path.display());
+        ensure!(!input.is_some_and(|input| output::is_same_file(input, path)), Usage(message));
+        _ = self.output.set(Output::new(path, Kind::Page, self.force)?);
         Ok(())
     }
 
-    /// Refuses to put the worksheet in the place of the file that it is made from.
-    pub fn spare(&self, input: Option<&PathBuf>) -> Result<()> {
-        if let Some((input, sheet)) = input.zip(self.worksheet.as_ref()) {
-            let message = format!("the worksheet would replace the list, {}", sheet.display());
-            ensure!(!output::is_same_file(input, sheet), Usage(message));
+    /// Prints `value` as a line of JSON if that is wanted, and else as `text` does.
+    pub fn print<T: serde::Serialize>(
+        &self,
+        out: &mut dyn Write,
+        value: &T,
+        text: impl FnOnce(&mut dyn Write, &T) -> std::io::Result<()>,
+    ) -> Result<()> {
+        if !self.json {
+            return Ok(text(out, value)?);
         }
-        Ok(())
+        serde_json::to_writer(&mut *out, value)?;
+        Ok(writeln!(out)?)
     }
 
     pub fn check_room(&self, riddles: usize) -> Result<()> {
@@ -79,36 +89,11 @@ impl SelectionArgs {
     }
 }
 
-/// The riddles that draw the lowest lots.
-pub struct Sample<T> {
-    size: usize,
-    seed: u64,
-    kept: BTreeMap<(u8, u64), T>,
-}
-
-impl<T> Sample<T> {
-    /// It depends on the seed and the name alone.
-    pub fn lot(&self, name: &str) -> u64 {
-        // Unlike the standard library's hasher, this one is the same in every build.
-        let mut lot = siphasher::sip::SipHasher13::new();
-        (self.seed, name).hash(&mut lot);
-        lot.finish()
-    }
-
-    /// A lower `tier` goes before any lot.
-    pub fn offer(&mut self, tier: u8, name: &str, riddle: T) {
-        self.kept.insert((tier, self.lot(name)), riddle);
-        if self.kept.len() > self.size {
-            self.kept.pop_last();
-        }
-    }
-
-    /// The highest tier that it holds, once it has all the riddles that are wanted.
-    pub fn tier_if_full(&self) -> Option<u8> {
-        self.kept.last_key_value().filter(|_| self.kept.len() == self.size).map(|(key, _)| key.0)
-    }
-
-    pub fn into_riddles(self) -> Vec<T> {
-        self.kept.into_values().collect()
-    }
+/// Parses the values that have these `names` in JSON, and lists them in the help.
+pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names)
+        .try_map(|name| serde_json::from_value(name.to_lowercase().into()))
 }

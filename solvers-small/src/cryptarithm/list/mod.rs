@@ -1,7 +1,13 @@
 //! Finds the puzzles of a list among its titles, labels and other columns.
 
-use crate::riddles::list::{self, ListLine};
-use crate::riddles::table::{self, has_word};
+mod words;
+
+use anyhow::anyhow;
+
+use super::{Error, Report, Request};
+use crate::IsStopped;
+use crate::list::table::{self, has_word};
+use crate::list::{self, Line, ListLine};
 
 const PUZZLE: &str = "puzzle puzzles riddle riddles equation equations sum cryptarithm alphametic \
     problem task exercise ratsel raetsel aufgabe gleichung rechnung kryptogramm";
@@ -9,17 +15,53 @@ const PUZZLE: &str = "puzzle puzzles riddle riddles equation equations sum crypt
 const RULES: &str = "base radix basis given givens gegeben vorgabe zeros nullen";
 const OPERATORS: &str = "+-−*×·/÷^";
 
-pub struct Entry {
-    /// That of its first line.
-    pub number: usize,
-    pub content: Content,
-}
+impl Request {
+    /// The puzzles of a list, each with the number of its first line. This request gives their rules.
+    pub fn read_list(&self, text: &str) -> impl Iterator<Item = (usize, Line<Self>)> {
+        let table = list::all_lines(text)
+            .take_while(|line| !is_whole(line.text))
+            .find_map(|line| Table::of(&line));
+        let is_counted = counts_with_dashes(text);
+        let is_numbered = |line: &ListLine| line.is_numbered_row() && line.whole.contains('=');
+        let lines =
+            list::all_lines(text).filter(move |line| !line.text.is_empty() || is_numbered(line));
+        let mut has_begun = false;
+        runs(lines).filter_map(move |mut run| {
+            let (number, table) = (run[0].number, table.as_ref());
+            let puzzle = match &mut run[..] {
+                [_] if table.is_some_and(|table| table.line == number) => return None,
+                [line] => table.and_then(|table| table.read(line)).or_else(|| {
+                    let is_above = table.is_some_and(|table| number < table.line);
+                    let is_title = is_above || !has_begun && is_title(line.text);
+                    drop_labels(line, is_counted);
+                    (!is_title).then(|| Ok(line.in_place()))
+                }),
+                rows => Some(Ok(Vec::from_iter(rows.iter().map(ListLine::in_place)).join("\n"))),
+            };
+            has_begun |= puzzle.is_some();
+            let request = puzzle.map(|it| it.map(|puzzle| Self { puzzle, ..self.clone() }));
+            Some((number, request.map_or(Line::Title, Line::Puzzle)))
+        })
+    }
 
-pub enum Content {
-    Title,
-    /// In its place on the line where it has one, so that a message counts columns as an editor does.
-    Puzzle(String),
-    Refused(String),
+    /// Its [`answer`](Self::answer) as a puzzle of a list, where a start such as `EASY -` or `-` that
+    /// was read as a subtraction may be a label or a bullet.
+    pub fn answer_in_list(&self, is_stopped: IsStopped) -> Result<Report, Error> {
+        let (mut report, text) = (self.answer(is_stopped)?, self.puzzle.trim());
+        if report.answer.count == 0
+            && let Some((label, rest)) = text.split_once(['-', '–', '—', '−'])
+            && (label.is_empty() || label.ends_with(char::is_whitespace))
+            && label.chars().all(|c| c.is_alphanumeric() || c == ' ')
+            && report.puzzle.to_string().starts_with(&format!("{}-", label.to_uppercase()))
+            && is_whole(rest)
+        {
+            let start = &text[..text.len() - rest.len()];
+            report
+                .notes
+                .push(format!("'{start}' was read as arithmetic; leave out a label or bullet"));
+        }
+        Ok(report)
+    }
 }
 
 /// Which cell of each row is the puzzle.
@@ -42,7 +84,7 @@ impl Table {
     }
 
     /// `None` if the row is no row of this table.
-    fn read(&self, line: &ListLine) -> Option<Content> {
+    fn read(&self, line: &ListLine) -> Option<anyhow::Result<String>> {
         let cells = table::cells(line.whole, self.separator);
         // Equations parted by `;` were not typed into a spreadsheet, which would have quoted them.
         let more = cells.iter().skip(self.column + 1).take_while(|cell| {
@@ -56,46 +98,13 @@ impl Table {
                 || is_row && !is_elsewhere && line.text.contains(char::is_alphanumeric)
         })?;
         Some(match &self.rule {
-            Some(rule) => Content::Refused(format!(
+            Some(rule) => Err(anyhow!(
                 "the column {rule:.40?} of line {} cannot be obeyed; leave it out, and use --base, --given or --leading-zeros",
                 self.line
             )),
-            None => {
-                Content::Puzzle(more.fold(puzzle.clone(), |all, next| format!("{all}; {next}")))
-            }
+            None => Ok(more.fold(puzzle.clone(), |all, next| format!("{all}; {next}"))),
         })
     }
-}
-
-pub fn read(text: &str) -> impl Iterator<Item = Entry> {
-    let table = list::all_lines(text)
-        .take_while(|line| !is_whole(line.text))
-        .find_map(|line| Table::of(&line));
-    let is_counted = counts_with_dashes(text);
-    let is_numbered = |line: &ListLine| line.is_numbered_row() && line.whole.contains('=');
-    let lines =
-        list::all_lines(text).filter(move |line| !line.text.is_empty() || is_numbered(line));
-    let mut has_begun = false;
-    runs(lines).filter_map(move |mut run| {
-        let number = run[0].number;
-        let content = match &mut run[..] {
-            [line] if table.as_ref().is_some_and(|table| table.line == line.number) => return None,
-            [line] => match table.as_ref().and_then(|table| table.read(line)) {
-                Some(content) => content,
-                None if table.as_ref().is_some_and(|table| number < table.line) => Content::Title,
-                None if !has_begun && is_title(line.text) => Content::Title,
-                None => {
-                    drop_labels(line, is_counted);
-                    Content::Puzzle(line.in_place())
-                }
-            },
-            rows => {
-                Content::Puzzle(rows.iter().map(ListLine::in_place).collect::<Vec<_>>().join("\n"))
-            }
-        };
-        has_begun |= !matches!(content, Content::Title);
-        Some(Entry { number, content })
-    })
 }
 
 /// Lines without `=` that follow each other are one puzzle, if a rule stands between two of them.
@@ -140,7 +149,7 @@ fn is_title(text: &str) -> bool {
 }
 
 /// Whether it could be a puzzle by itself.
-pub fn is_whole(text: &str) -> bool {
+fn is_whole(text: &str) -> bool {
     text.contains('=') && text.contains(|c| OPERATORS.contains(c))
 }
 

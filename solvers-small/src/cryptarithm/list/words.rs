@@ -1,60 +1,44 @@
-//! Reads the words for `--generate`, from a list or from a table with headings.
+//! Reads the words to make riddles of, from a list or from a table with headings.
 
-use std::path::Path;
-
-use anyhow::{Result, ensure};
-use quader_solvers_small::cryptarithm::WordList;
-
-use crate::files::input::{is_stdin, label};
-use crate::process::exit::{Usage, note};
-use crate::riddles::list::{self, ListLine};
-use crate::riddles::table::{self, has_word};
+use crate::cryptarithm::WordList;
+use crate::list::table::{self, has_word};
+use crate::list::{self, ListLine};
 
 const WORD: &str = "word words wordlist wort worter woerter wortliste vokabel vokabeln";
 /// Titles and headings stand no further down than this.
 const FIRST_LINES: usize = 6;
 
-/// The words of a file, or else `path` is the first word and `more` are the others.
-pub fn read(path: &Path, more: &[String]) -> Result<WordList> {
-    let (text, source) = if more.is_empty() {
-        (list::read(path)?, label(path))
-    } else {
-        let is_file = is_stdin(path) || path.extension().is_some() && path.is_file();
-        ensure!(!is_file, Usage("--generate takes one file, or the words themselves".into()));
-        (format!("{} {}", path.display(), more.join(" ")), "the command".into())
-    };
-    let head = Head::find(&text).unwrap_or_default();
-    if head.line > 0 {
-        note(format_args!("note: {source}, line {} is taken for a heading", head.line));
+impl WordList {
+    /// The words of `text`, and notes on what was left out. Each note starts with its line.
+    pub fn read(text: &str) -> (Self, Vec<String>) {
+        let head = Head::find(text).unwrap_or_default();
+        let heading = (head.line > 0).then(|| format!("line {} is taken for a heading", head.line));
+        let mut notes = Vec::from_iter(heading);
+        let (mut lines, mut entries) = (Vec::new(), Vec::new());
+        for mut line in list::lines(text).filter(|line| line.number > head.line) {
+            line.drop_marker();
+            // What ends in a colon, such as `Fruit of the garden:`, names the words that follow.
+            let after_label =
+                line.text.split_once(':').filter(|(_, rest)| rest.is_empty() || rest.contains(','));
+            let cells = head
+                .cells(&line)
+                .unwrap_or_else(|| after_label.map_or(line.text, |it| it.1).into());
+            let words = cells.split(|c| list::is_padding(c) || c == '|');
+            let words = words.map(|word| word.trim_matches(['[', ']', '\'', '‘', '’', '.', '!']));
+            entries.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+            lines.resize(entries.len(), line.number);
+        }
+        let words = Self::new(&Vec::from_iter(entries.iter().map(String::as_str)));
+        if let [first, others @ ..] = &words.skipped[..] {
+            let entry: String = entries[*first].chars().take(40).collect();
+            let more = (!others.is_empty()).then(|| format!(", and so are {} more", others.len()));
+            let (line, more) = (lines[*first], more.unwrap_or_default());
+            notes.push(format!(
+                "line {line}: {entry:?} is no word of up to 64 letters and is left out{more}"
+            ));
+        }
+        (words, notes)
     }
-    let (mut lines, mut entries) = (Vec::new(), Vec::new());
-    for mut line in list::lines(&text).filter(|line| line.number > head.line) {
-        line.drop_marker();
-        // What ends in a colon, such as `Fruit of the garden:`, names the words that follow.
-        let after_label =
-            line.text.split_once(':').filter(|(_, rest)| rest.is_empty() || rest.contains(','));
-        let cells =
-            head.cells(&line).unwrap_or_else(|| after_label.map_or(line.text, |it| it.1).into());
-        let words = cells.split(|c| list::is_padding(c) || c == '|');
-        let words = words.map(|word| word.trim_matches(['[', ']', '\'', '‘', '’', '.', '!']));
-        entries.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
-        lines.resize(entries.len(), line.number);
-    }
-    let words = WordList::new(&Vec::from_iter(entries.iter().map(String::as_str)));
-    if let [first, others @ ..] = words.skipped() {
-        let entry: String = entries[*first].chars().take(40).collect();
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", and so are {} more", others.len())
-        };
-        note(format_args!(
-            "note: {source}, line {}: {entry:?} is no word of up to 64 letters and is left out{others}",
-            lines[*first],
-        ));
-    }
-    ensure!(words.count() > 0, "{source} holds no word");
-    Ok(words)
 }
 
 /// What stands above the words.

@@ -1,39 +1,51 @@
 //! The sentences that all forms of an hourglass answer share.
 
-use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Obstacle, Plan, Puzzle, Repeat};
-
-use crate::render::labels::counted;
+use super::{Answer, Minutes, Moment, Obstacle, Options, Plan, Puzzle, Repeat};
+use crate::phrases::{counted, joined};
 
 /// A puzzle with its answer.
-pub struct Report<'a> {
-    pub(super) glasses: Vec<Minutes>,
+pub struct Report {
+    /// What was asked.
+    pub puzzle: Puzzle,
+    /// What was allowed.
+    pub options: Options,
+    /// What was found.
+    pub answer: Answer,
+    /// Where the request may have been meant otherwise than it was read, one sentence each.
+    pub notes: Vec<String>,
     /// What each glass is called, such as `7-glass`.
-    pub(super) names: Vec<String>,
-    pub(super) target: Minutes,
-    pub(super) answer: &'a Answer,
-    limit_megabytes: usize,
+    pub names: Vec<String>,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(puzzle: &Puzzle, answer: &'a Answer, limit_megabytes: usize) -> Self {
+impl Report {
+    pub(super) fn new(puzzle: Puzzle, options: Options, answer: Answer) -> Self {
         let glasses = puzzle.glasses();
         let names = (0..glasses.len()).map(|glass| name(&glasses, glass)).collect();
-        Self { glasses, names, target: puzzle.target(), answer, limit_megabytes }
+        Self { puzzle, options, answer, notes: Vec::new(), names }
+    }
+
+    /// The puzzle as a line of a list.
+    pub fn as_listed(&self) -> String {
+        let glasses: String = self.puzzle.glasses().iter().map(|it| format!("{it} ")).collect();
+        let prep = if self.options.prep { " prep" } else { "" };
+        format!("{glasses}-> {}{prep}", self.puzzle.target())
     }
 
     /// The puzzle, such as "9 minutes with glasses of 4 and 7 minutes".
-    pub(super) fn task(&self) -> String {
-        let glasses = match &self.glasses[..] {
+    pub fn task(&self) -> String {
+        let glasses = match &self.puzzle.glasses()[..] {
             [only] => format!("a glass of {}", minutes(*only)),
-            all => format!("glasses of {} minutes", list(all.iter().map(Minutes::to_string))),
+            all => {
+                format!("glasses of {} minutes", joined(all.iter().map(Minutes::to_string), "and"))
+            }
         };
-        format!("{} with {glasses}", minutes(self.target))
+        format!("{} with {glasses}", minutes(self.puzzle.target()))
     }
 
     /// The answer in a few sentences.
-    pub(super) fn summary(&self) -> Vec<String> {
-        let (task, limit) = (self.task(), self.limit_megabytes);
-        match self.answer {
+    pub fn summary(&self) -> Vec<String> {
+        let (task, limit) = (self.task(), self.options.memory_limit / 1_000_000);
+        match &self.answer {
             Answer::Plan(plan) => {
                 let waits = counted(plan.waits, "wait");
                 let prep = match plan.prep_time.numerator() {
@@ -63,8 +75,9 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub(super) fn cause(&self, obstacle: Obstacle) -> String {
-        let target = self.target;
+    /// The obstacle in a sentence.
+    pub fn cause(&self, obstacle: Obstacle) -> String {
+        let target = self.puzzle.target();
         match obstacle {
             Obstacle::NotAMultipleOf(unit) => format!(
                 "A glass can only run out at a multiple of {}, and {target} is not one.",
@@ -73,21 +86,23 @@ impl<'a> Report<'a> {
             Obstacle::EndsBefore(first) => {
                 format!("No glass runs out before {}.", minutes(first))
             }
-            _ => format!("However the glasses are turned, none runs out at {}.", minutes(target)),
+            Obstacle::Exhausted => {
+                format!("However the glasses are turned, none runs out at {}.", minutes(target))
+            }
         }
     }
 
     /// What a person does at `moment`.
-    pub(super) fn instruction(&self, plan: &Plan, moment: &Moment) -> String {
+    pub fn instruction(&self, plan: &Plan, moment: &Moment) -> String {
         let action = match moment.repeat {
             Some(repeat) => self.repetition(repeat),
             None if moment.turn.is_empty() => "turn nothing".into(),
-            None => format!("turn {}", list(moment.turn.iter().map(|&glass| self.the(glass)))),
+            None => format!("turn {}", joined(moment.turn.iter().map(|&it| self.the(it)), "and")),
         };
-        match (starts(plan, moment), ends(plan, moment)) {
+        match plan.starts_and_ends(moment) {
             (true, true) => "START and END: there is nothing to do".into(),
             (true, false) => format!("START measuring; {action}"),
-            (false, true) => format!("END: {} measured", minutes(self.target)),
+            (false, true) => format!("END: {} measured", minutes(self.puzzle.target())),
             (false, false) => action,
         }
     }
@@ -105,14 +120,6 @@ impl<'a> Report<'a> {
     }
 }
 
-pub(super) fn starts(plan: &Plan, moment: &Moment) -> bool {
-    moment.time == plan.prep_time
-}
-
-pub(super) fn ends(plan: &Plan, moment: &Moment) -> bool {
-    plan.timeline.last().is_some_and(|last| last.time == moment.time)
-}
-
 /// Glasses of equal capacity are told apart by a number.
 fn name(glasses: &[Minutes], glass: usize) -> String {
     let capacity = glasses[glass];
@@ -125,12 +132,4 @@ fn name(glasses: &[Minutes], glass: usize) -> String {
 
 fn minutes(time: Minutes) -> String {
     format!("{time} minute{}", if time == 1.into() { "" } else { "s" })
-}
-
-/// Such as "a, b and c".
-pub(super) fn list(items: impl Iterator<Item = String>) -> String {
-    match &items.collect::<Vec<_>>()[..] {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        few => few.concat(),
-    }
 }

@@ -1,20 +1,32 @@
 //! Tells the puzzles of a list from its titles and headings.
 
-use anyhow::Result;
-use quader_solvers_small::hourglass::Minutes;
+mod columns;
+mod entry;
 
-use super::columns::Columns;
-use super::entry::{ARROWS, Entry, times};
-use crate::riddles::list::{self, ListLine};
+use super::{Minutes, Request};
+use crate::list::{self, Line, ListLine};
+use columns::Columns;
+use entry::{ARROWS, times};
 
-/// What a line holds, unless it is a comment or a row of headings.
-pub enum Line {
-    Puzzle(Result<Entry>),
-    Title,
+impl Request {
+    /// The lines of a list with their numbers. This request gives what they leave open.
+    ///
+    /// # Errors
+    /// If it is unclear what the first column holds.
+    pub fn read_list(
+        &self,
+        text: &str,
+    ) -> anyhow::Result<impl Iterator<Item = (usize, Line<Self>)>> {
+        anyhow::ensure!(
+            !may_be_numbered(text, self.target.is_some()),
+            "the first column could be a glass or number the rows; add headings such as \
+             Nr, Glass A, Glass B, Target, or write lines such as: 4 7 -> 9"
+        );
+        Ok(read(text, self))
+    }
 }
 
-/// Each with its number.
-pub fn read(text: &str, target: Option<Minutes>) -> impl Iterator<Item = (usize, Line)> {
+fn read(text: &str, defaults: &Request) -> impl Iterator<Item = (usize, Line<Request>)> {
     let sure = list::all_lines(text).filter_map(|line| headings(&line)).find(Columns::are_sure);
     let table_starts = sure.map_or(0, |columns| columns.line);
     let (mut columns, mut has_begun) = (None::<Columns>, false);
@@ -49,17 +61,17 @@ pub fn read(text: &str, target: Option<Minutes>) -> impl Iterator<Item = (usize,
         let is_text = line.text.starts_with(char::is_alphabetic) && !has_arrow;
         let entry = match columns.as_ref().filter(|it| it.apply_to(line.whole)) {
             Some(columns) if columns.is_total(line.whole) => return Some((number, Line::Title)),
-            Some(columns) => columns.read(line.whole, target).or_else(|error| {
+            Some(columns) => columns.read(line.whole, defaults).or_else(|error| {
                 line.drop_marker();
                 let is_plain = ARROWS.iter().any(|arrow| line.text.contains(arrow))
                     || columns.allow_plain(line.text);
-                match Entry::read(line, target) {
+                match defaults.with_line(line) {
                     Ok(entry) if is_plain => Ok(entry),
                     Err(error) if has_arrow => Err(error),
                     _ => Err(error),
                 }
             }),
-            None => Entry::read(line, target),
+            None => defaults.with_line(line),
         };
         let is_title = match number < table_starts {
             true => is_text || entry.is_err() && !has_arrow,
@@ -88,7 +100,7 @@ fn has_arrow(line: &ListLine) -> bool {
 }
 
 /// Whether rows without headings or arrows start with 1, 2, 3 and so on, before two or more glasses.
-pub fn may_be_numbered(text: &str, has_target: bool) -> bool {
+fn may_be_numbered(text: &str, has_target: bool) -> bool {
     let is_sure = |line: ListLine| headings(&line).is_some_and(|it| it.are_sure());
     let rows = || list::lines(text).filter(|line| line.text.starts_with(char::is_numeric));
     let counts = |(number, line): (usize, ListLine)| {

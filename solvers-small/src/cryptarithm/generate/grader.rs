@@ -11,7 +11,7 @@ pub const MAX_TOTAL: usize = u128::BITS as usize - 1;
 const MOST_EASY_CASES: u32 = 6;
 const MOST_MEDIUM_CASES: u32 = 30;
 
-pub struct Sketch {
+pub struct Grader {
     /// The values left to each unknown, once more for each case that is open.
     stack: Vec<ValueMask>,
     /// For each term of a column, the totals that the terms before it can reach.
@@ -19,7 +19,7 @@ pub struct Sketch {
     cases: u32,
 }
 
-impl Sketch {
+impl Grader {
     pub fn new() -> Self {
         Self { stack: Vec::new(), reached: vec![0; MAX_TOTAL], cases: 0 }
     }
@@ -122,7 +122,7 @@ impl Sketch {
     }
 }
 
-/// The same as [`Sketch::read_column`], with no branch that depends on the values.
+/// The same as [`Grader::read_column`], with no branch that depends on the values.
 fn read_plain(sum: &Columns, plain: Plain, values: &mut [ValueMask]) -> Option<ColumnSet> {
     let Plain { carry, addends: [first, second], total, over } = plain;
     let (a, b, digits) = (values[first], values[second], values[total]);
