@@ -17,7 +17,7 @@ Seconds: TypeAlias = SupportsFloat | timedelta
 
 def whole(name: str, value: Any, least: int = 0) -> int:
     """Any integer, NumPy's too, or a float such as 1e9 that is exactly one."""
-    if isinstance(value, Real) and not hasattr(value, "__index__"):
+    if not hasattr(value, "__index__") and isinstance(value, Real):
         is_exact = float(value).is_integer() and abs(float(value)) <= 2**53
         value = int(float(value)) if is_exact else value
     if isinstance(value, bool) or not hasattr(value, "__index__"):

@@ -39,11 +39,8 @@ class Query:
             "memory": memory_bytes(memory),
             "timeout": timeout,
         }
-        self._goal, self._details, self._options = (
-            goal,
-            _given(details),
-            _given(options),
-        )
+        self._goal, self._details = goal, _given(details)
+        self._options = _given(options)
         self._threads = whole_or_none("threads", threads, 1)
         self.has_file = "checkpoint" in self._details
 

@@ -71,13 +71,13 @@ class Solution:
         """The placed pieces; none for an exact cover."""
         return [
             Placed(it["piece"], it["name"], list(map(tuple, it["cells"])))
-            for it in self._form.get("pieces", ())
+            for it in decode(self._line).get("pieces", ())
         ]
 
     @property
     def options(self) -> list[int]:
         """The indices of the options of an exact cover."""
-        return [it["option"] for it in self._form.get("options", ())]
+        return [it["option"] for it in decode(self._line).get("options", ())]
 
     @property
     def level(self) -> int | None:

@@ -21,23 +21,19 @@ def _named(name: Any, piece: Any) -> Any:
 
 
 def _piece(piece: Any) -> Any:
-    if not isinstance(piece, Mapping):
+    if type(piece) is list or not isinstance(piece, Mapping):
         return shape(piece)
     return {key: shape(it) if key == "cells" else it for key, it in piece.items()}
 
 
 def shape(value: Any) -> Any:
     """The cells of a mask `[x][y][z]`. Anything else is left to the engine's reader."""
-    if not _is_nested(value):
+    if type(value) is list and _is_no_mask(value) or not _is_nested(value):
         return value
     value = as_array(value)
     is_array = hasattr(value, "tolist")
     rows = value.tolist() if is_array else list(value)
-    if not isinstance(rows, list) or not rows:
-        return rows
-    # Most shapes show at once that they are no mask.
-    plain = (row for row in rows if type(row) in (list, tuple))
-    if any(type(it) is int and it > 1 for row in plain for it in row):
+    if not isinstance(rows, list) or not rows or _is_no_mask(rows):
         return rows
     if not is_array and not isinstance(value, tuple) and all(map(_is_cell, rows)):
         return _as_cells(rows)
@@ -58,6 +54,15 @@ def shape(value: Any) -> Any:
     return _as_cells(
         [(*at, 0)[: max(len(at), 2)] for at, mark in _entries(rows) if mark]
     )
+
+
+def _is_no_mask(rows: list[Any]) -> bool:
+    """Most shapes show that at once."""
+    for row in rows:
+        for it in row if type(row) in (list, tuple) else ():
+            if type(it) is int and it > 1:
+                return True
+    return False
 
 
 def as_array(value: Any) -> Any:

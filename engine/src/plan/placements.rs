@@ -216,7 +216,9 @@ impl Placements {
             }
             within_limits(&self.cover)?;
             check_memory(&self.cover, room.memory)?;
-            Error::if_thrown(cancel)?;
+            if cancel.glance() {
+                return Err(Error::Cancelled);
+            }
         }
 
         let size = piece.cells.len() as u32;
