@@ -22,15 +22,9 @@ class Timeout(Error, TimeoutError):
     __module__ = "quader"
 
 
-class _Deadline:
-    def __init__(self, timeout: float | None) -> None:
-        self._timeout, self._start = timeout, monotonic()
-
-    def check(self, unfinished: str) -> None:
-        if self._timeout is not None and monotonic() - self._start > self._timeout:
-            raise Timeout(
-                f"the timeout of {self._timeout:g} s has passed: {unfinished}"
-            )
+def _check(began: float, timeout: float | None, unfinished: str) -> None:
+    if timeout is not None and monotonic() - began > timeout:
+        raise Timeout(f"the timeout of {timeout:g} s has passed: {unfinished}")
 
 
 def _close(feed: Feed, has_file: bool) -> None:
@@ -48,7 +42,7 @@ def wait_for(
     has_file: bool = False,
 ) -> Any:
     """The answer of a search."""
-    deadline, unfinished = _Deadline(timeout), "the search is unfinished"
+    began, unfinished = monotonic(), "the search is unfinished"
     try:
         while (message := next(feed))[0] != "answer":
             kind, value = message
@@ -57,7 +51,7 @@ def wait_for(
                 unfinished = f"the count is unfinished, at {int(100 * share)}%"
                 if progress and share < 1:
                     progress(share)
-            deadline.check(unfinished)
+            _check(began, timeout, unfinished)
         return decode(message[1])
     finally:
         _close(feed, has_file)
@@ -111,13 +105,13 @@ def on_demand(
     `starts_over`. That also lets a forked child, which has none of its parent's threads,
     go on where the parent was.
     """
-    given, deadline = 0, _Deadline(timeout)
+    given, began = 0, monotonic()
     while True:
         feed, known = start(given), given if starts_over else 0
         watch = _Watch(feed, starts_over)
         try:
             while not watch.is_forked() and (message := next(feed))[0] != "answer":
-                deadline.check("there may be more solutions")
+                _check(began, timeout, "there may be more solutions")
                 for result in unpack(message[1]) if message[0] else ():
                     if (known := known - 1) < 0:
                         watch.leave()

@@ -42,15 +42,16 @@ class Query:
         self._goal, self._details = goal, _given(details)
         self._options = _given(options)
         self._threads = whole_or_none("threads", threads, 1)
+        self._text = self._with(self._details)
         self.has_file = "checkpoint" in self._details
 
-    def _text(self, skip: int = 0) -> str:
-        goal = {self._goal: self._details | {"skip": skip} if skip else self._details}
-        return encode({"goal": goal, "options": self._options})
+    def _with(self, details: dict[str, Any]) -> str:
+        return encode({"goal": {self._goal: details}, "options": self._options})
 
     def start(self, models: list[Model], skip: int = 0) -> Feed:
         """A batch can `skip` its first rows."""
-        return _native.start(self._text(skip), models, self._threads)
+        text = self._with(self._details | {"skip": skip}) if skip else self._text
+        return _native.start(text, models, self._threads)
 
     def answer(
         self,
@@ -60,7 +61,7 @@ class Query:
     ) -> Any:
         """The JSON that the command prints. After `timeout` it raises `Timeout`."""
         timeout = seconds("timeout", timeout)
-        if not self.has_file and (line := _native.answer_at_once(self._text(), model)):
+        if not self.has_file and (line := _native.answer_at_once(self._text, model)):
             return decode(line)
         return wait_for(self.start([model]), timeout, progress, self.has_file)
 

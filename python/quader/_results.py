@@ -58,10 +58,6 @@ class Solution:
         # Most solutions of a long list are never looked at, so their JSON waits until then.
         self._puzzle, self._line = puzzle, line
 
-    @cached_property
-    def _form(self) -> dict[str, Any]:
-        return dict(decode(self._line))
-
     @property
     def puzzle(self) -> Puzzle:
         return self._puzzle
@@ -69,10 +65,7 @@ class Solution:
     @cached_property
     def pieces(self) -> list[Placed]:
         """The placed pieces; none for an exact cover."""
-        return [
-            Placed(it["piece"], it["name"], list(map(tuple, it["cells"])))
-            for it in decode(self._line).get("pieces", ())
-        ]
+        return [Placed(*it) for it in self._puzzle._model.placed(self._line)]
 
     @property
     def options(self) -> list[int]:
@@ -82,12 +75,12 @@ class Solution:
     @property
     def level(self) -> int | None:
         """The moves up to the first separation, if it was taken apart."""
-        return self._form.get("level")
+        return int(decode(self._line).get("level", 0)) or None
 
     @property
     def moves(self) -> list[dict[str, Any]] | None:
         """Those of `solve --take-apart --json`, if it was taken apart."""
-        return self._form.get("moves")
+        return list(decode(self._line).get("moves", ())) or None
 
     def to_array(self) -> Any:
         """A NumPy array with i + 1 in the cells of `pieces[i]`, and 0 elsewhere.

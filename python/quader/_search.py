@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from numbers import Number
 from typing import TYPE_CHECKING, Any, Literal
@@ -50,14 +50,25 @@ def count(
     work, and goes on from what is there. `progress` is called on this thread with the
     share that is done, from 0 to 1; an exception from it stops the count.
     """
-    details = {"by_symmetry": bool(by_symmetry), "checkpoint": checkpoint}
-    query = Query("count", details, threads, symmetry, take_apart, min_level, memory)
+    search: Any = checkpoint, threads, symmetry, take_apart, min_level, memory
+    try:
+        query = _counting(by_symmetry, *search)
+    except TypeError:
+        # An argument that cannot be hashed may still be right, or needs its own message.
+        query = _counting.__wrapped__(by_symmetry, *search)
     answer = query.answer(load(puzzle, keys)[0], timeout, progress)
     if progress:
         progress(1.0)
     if "levels" in answer:
         answer["levels"] = {int(it): many for it, many in answer["levels"].items()}
     return Count(*map(answer.get, Count.__match_args__))
+
+
+@lru_cache(typed=True)
+def _counting(by_symmetry: bool, checkpoint: File | None, *search: Any) -> Query:
+    """To write a query takes a tenth of the time of a small count, so it is kept."""
+    details = {"by_symmetry": bool(by_symmetry), "checkpoint": checkpoint}
+    return Query("count", details, *search)
 
 
 def solve(

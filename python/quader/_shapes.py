@@ -28,12 +28,12 @@ def _piece(piece: Any) -> Any:
 
 def shape(value: Any) -> Any:
     """The cells of a mask `[x][y][z]`. Anything else is left to the engine's reader."""
-    if type(value) is list and _is_no_mask(value) or not _is_nested(value):
+    if type(value) is list and _is_for_the_engine(value) or not _is_nested(value):
         return value
     value = as_array(value)
     is_array = hasattr(value, "tolist")
     rows = value.tolist() if is_array else list(value)
-    if not isinstance(rows, list) or not rows or _is_no_mask(rows):
+    if not isinstance(rows, list) or not rows:
         return rows
     if not is_array and not isinstance(value, tuple) and all(map(_is_cell, rows)):
         return _as_cells(rows)
@@ -56,13 +56,13 @@ def shape(value: Any) -> Any:
     )
 
 
-def _is_no_mask(rows: list[Any]) -> bool:
-    """Most shapes show that at once."""
+def _is_for_the_engine(rows: list[Any]) -> bool:
+    """Most shapes show at once that they are no mask, or that only the engine can tell."""
     for row in rows:
-        for it in row if type(row) in (list, tuple) else ():
-            if type(it) is int and it > 1:
-                return True
-    return False
+        for it in row if type(row) in (list, tuple) else [None]:
+            if type(it) is not int or it > 1:
+                return type(it) is int
+    return all(type(row) is list for row in rows) and _may_be_cells(rows)
 
 
 def as_array(value: Any) -> Any:

@@ -67,7 +67,18 @@ impl Model {
         Ok(Self(puzzle.into()))
     }
 
-    /// The layers and the moves of a solution, which comes as its JSON.
+    /// The index, the name and the cells of each piece of a solution, which comes as its JSON.
+    /// Python would take longer to read that than the search took to find it.
+    fn placed(&self, solution: &str) -> PyResult<Vec<(usize, &str, Vec<Point>)>> {
+        let placed = format::read_solution(solution).map_err(refusal)?.packing.placed;
+        let described = placed.iter().filter_map(|it| {
+            let cells = it.cells.iter().map(|cell| cell.axes().into()).collect();
+            Some((it.piece, &*self.0.pieces.get(it.piece)?.name, cells))
+        });
+        Ok(described.collect())
+    }
+
+    /// The layers and the moves of a solution.
     fn drawing(&self, solution: &str) -> PyResult<String> {
         let Solution { packing, separation, .. } =
             format::read_solution(solution).map_err(refusal)?;

@@ -100,7 +100,11 @@ impl Draft {
         if fault.is_none() {
             puzzle.merge_unnamed_pieces();
         }
-        if fault.is_none() && self.note_equal {
+        // Equal pieces without names have just been merged.
+        if fault.is_none()
+            && self.note_equal
+            && puzzle.pieces.iter().any(|it| !it.origin.is_unnamed)
+        {
             let causes = Vec::from_iter(equal::warnings(puzzle.grid, &puzzle.pieces));
             causes.into_iter().for_each(|cause| self.warn(Fault { line, cause }));
         }
