@@ -38,8 +38,11 @@ pub fn run(
     };
     let (start, timed) = (clock(), stop.within(time.map_or(Duration::MAX, duration), clock));
     let context = Context::new(host, options, &timed);
+    let mut has_withheld_results = false;
     let emit: Emit = &mut |event| {
-        if !stop.is_cancelled() && on_event(event).is_break() {
+        if stop.is_cancelled() {
+            has_withheld_results |= matches!(event, Event::Solution(_) | Event::Rows(_));
+        } else if on_event(event).is_break() {
             stop.cancel();
         }
     };
@@ -72,7 +75,9 @@ pub fn run(
         Err(Error::Cancelled) => Answer::new(&puzzle.name, options, End::Cancelled),
         answer => answer?,
     };
-    if answer.end == End::Cancelled && !stop.is_cancelled() {
+    if has_withheld_results {
+        answer.end = End::Cancelled;
+    } else if answer.end == End::Cancelled && !stop.is_cancelled() {
         answer.end = End::Deadline;
     }
     answer.effort.time = clock() - start;

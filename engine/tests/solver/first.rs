@@ -90,3 +90,17 @@ fn the_listing_of_a_symmetric_tiling_starts_with_solutions() {
     let puzzle = tiling(&[[0, 0], [1, 0], [2, 0], [1, 1]], 24);
     assert_eq!(crate::start_of_list(&puzzle, 100).len(), 100);
 }
+
+#[test]
+fn a_listing_that_is_broken_off_is_never_called_complete() {
+    use quader_engine::{End, Event, Goal, Listing, Query, builtin, run};
+    use std::ops::ControlFlow;
+
+    let query = Query::new(builtin::puzzle("soma").unwrap(), Goal::List(Listing::default()));
+    let mut seen = 0;
+    let answer = run(&query, &*crate::WORKERS, &mut |event| {
+        seen += u32::from(matches!(event, Event::Solution(_)));
+        if seen < 239 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!((seen, answer.unwrap().end), (239, End::Cancelled));
+}
