@@ -9,10 +9,7 @@ on one thread. Counts that disagree are an error.
 """
 
 import argparse
-import json
 import math
-import resource
-import signal
 import statistics
 import subprocess
 import sys
@@ -20,18 +17,12 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import arguments, program, run
 from mixed_set import KINDS, puzzles
 
 KERNELS = ["sparse", "sliced", "sweep", "merging"]
 # What the planner itself may take.
 SLACK = 0.02
-
-
-@dataclass
-class Run:
-    # Infinite if the command was refused or stopped.
-    seconds: float
-    output: str
 
 
 @dataclass
@@ -43,44 +34,31 @@ class Result:
     gain: float | None
 
 
-def run(command: list[str], cap: float) -> Run:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
-    process = subprocess.run(
-        [*command, "--threads", "1"],
-        capture_output=True,
-        text=True,
-        check=False,
-        # The timer outlives exec, and its signal ends the program.
-        preexec_fn=lambda: signal.setitimer(signal.ITIMER_PROF, cap),
-    )
-    return Run(math.inf if process.returncode else used() - before, process.stdout)
-
-
 def measure(args: argparse.Namespace, kind: str, path: Path) -> Result | None:
-    count = ["count", str(path), "--json"]
-    auto = run([args.quader, *count], args.cap)
+    counts = []
+
+    def seconds(quader: Path, command: str, cap: float = args.cap) -> float:
+        """Infinite if the command was refused or stopped."""
+        words = [quader, *command.split(), path, "--json", "--threads", "1"]
+        done = run(words, cap, stderr=subprocess.DEVNULL)
+        if done.status == 0 and command.startswith("count"):
+            counts.extend(done.rows())
+        return done.processor if done.status == 0 else math.inf
+
+    auto = seconds(args.quader, "count")
     # A kernel that takes longer than the planner's cannot be the best.
-    cap = min(auto.seconds, args.cap)
-    forced = {k: run([args.quader, *count, "--kernel", k], cap) for k in KERNELS}
-    older = run([args.baseline, *count], args.cap) if args.baseline else None
-    ended = [r for r in [auto, *forced.values(), older] if r and r.seconds < math.inf]
-    found = [json.loads(r.output) for r in ended]
-    if len({(f["solutions"], f["total"]) for f in found}) > 1:
-        sys.exit(f"{path.stem}: the counts disagree: {found}")
-    first = run([args.quader, "solve", str(path), "--limit", "1"], args.cap).seconds
-    best = min(auto.seconds, *(r.seconds for r in forced.values()))
+    own = min(auto, args.cap)
+    forced = {k: seconds(args.quader, f"count --kernel {k}", own) for k in KERNELS}
+    gain = args.baseline and min(seconds(args.baseline, "count"), args.cap) / own
+    if len({(it["solutions"], it["total"]) for it in counts}) > 1:
+        sys.exit(f"{path.stem}: the counts disagree: {counts}")
+    first = seconds(args.quader, "solve --limit 1")
     if args.verbose:
-        chosen = found[0]["kernel"] if auto.seconds < math.inf else "-"
-        times = " ".join(f"{k} {r.seconds:.3f}" for k, r in forced.items())
-        print(f"{path.stem}: {chosen} {auto.seconds:.3f}; {times}; first {first:.3f}")
-    if best == math.inf:
+        chosen = counts[0]["kernel"] if auto < math.inf else "-"
+        times = " ".join(f"{kernel} {time:.3f}" for kernel, time in forced.items())
+        print(f"{path.stem}: {chosen} {auto:.3f}; {times}; first {first:.3f}")
+    if (best := min(auto, *forced.values())) == math.inf:
         return None
-    own = min(auto.seconds, args.cap)
-    gain = min(older.seconds, args.cap) / own if older else None
     return Result(kind, path.stem, max(1, (own - SLACK) / best), first, gain)
 
 
@@ -103,9 +81,9 @@ def report(results: list[Result]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("quader")
-    parser.add_argument("--baseline", help="another quader to compare the counts with")
+    parser = arguments(__doc__)
+    parser.add_argument("quader", type=program)
+    parser.add_argument("--baseline", type=program, help="a quader to compare with")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--each", type=int, default=12, help="puzzles of each kind")
     parser.add_argument("--cap", type=float, default=3, help="seconds for one run")

@@ -6,13 +6,13 @@ turn with `xcover` from PyPI, which must be installed too.
 """
 
 import itertools
-import statistics
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import quader
 import xcover
+from measure import spread
 
 ROUNDS = 5
 
@@ -22,11 +22,6 @@ def seconds(count: Callable[[], int], expected: int) -> float:
     if (found := count()) != expected:
         raise SystemExit(f"wrong answer: {found}, not {expected}")
     return time.perf_counter() - start
-
-
-def spread(values: list[float], style: str) -> str:
-    median, low, high = statistics.median(values), min(values), max(values)
-    return f"{median:{style}} ({low:{style}} to {high:{style}})"
 
 
 def shapes(name: str) -> list[Any]:

@@ -9,22 +9,20 @@ Both programs find all solutions on one core. Neither time includes reading the 
 building the model. CP-SAT gets two models, and the faster one counts for each puzzle.
 """
 
-import argparse
 import csv
 import re
 import statistics
 import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import ortools
+from measure import ROOT, arguments, program
 from ortools.sat.python import cp_model
 
 RUNS = 5
 CARGO_BENCH = "cargo bench -q -p quader-solvers-small --bench cryptarithm --"
-ROOT = Path(__file__).resolve().parent.parent
 KNOWN = ROOT / "solvers-small/tests/cryptarithm/known.tsv"
 
 # Signed words that add up to 0.
@@ -72,46 +70,41 @@ def build_model(terms: Terms, add_sum: AddSum) -> Any:
     return model
 
 
-def new_solver() -> Any:
+def solve(model: Any, most: int | None = None) -> tuple[int, float]:
+    """The solutions up to `most`, and CP-SAT's own seconds. Without it, no callback counts."""
+    found: list[None] = []
+
+    def count(callback: Any) -> None:
+        found.append(None)
+        if len(found) == most:
+            callback.stop_search()
+
+    members = {"on_solution_callback": count}
+    counter = type("Counter", (cp_model.CpSolverSolutionCallback,), members)
     solver = cp_model.CpSolver()
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1
-    return solver
-
-
-def count_solutions(model: Any) -> int:
-    found: list[None] = []
-    members = {"on_solution_callback": lambda _: found.append(None)}
-    counter = type("Counter", (cp_model.CpSolverSolutionCallback,), members)
-    new_solver().solve(model, counter())
-    return len(found)
-
-
-def solver_micros(model: Any) -> float:
-    """CP-SAT's own clock, with no Python callback to slow it."""
-    solver = new_solver()
-    if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+    status = solver.solve(model, counter() if most else None)
+    if not most and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         sys.exit("CP-SAT did not finish")
-    return float(solver.wall_time) * 1e6
+    return len(found), float(solver.wall_time)
 
 
 def cpsat_micros(puzzle: str, expected: int) -> float:
     medians = []
     for add_sum in (one_equation, columns):
         model = build_model(parse_sum(puzzle), add_sum)
-        if (count := count_solutions(model)) != expected:
+        if (count := solve(model, expected + 1)[0]) != expected:
             sys.exit(f"{puzzle}: CP-SAT finds {count} solutions, quader {expected}")
-        medians.append(statistics.median(solver_micros(model) for _ in range(RUNS)))
-    return min(medians)
+        medians.append(statistics.median(solve(model)[1] for _ in range(RUNS)))
+    return min(medians) * 1e6
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("benchmark", nargs="?", type=Path)
+    parser = arguments(__doc__)
+    parser.add_argument("benchmark", nargs="?", type=program)
     benchmark = parser.parse_args().benchmark
-    command = [str(benchmark.resolve())] if benchmark else CARGO_BENCH.split()
+    command = [benchmark] if benchmark else CARGO_BENCH.split()
 
     print(f"puzzle\tsolutions\tquader_us\tcpsat_{ortools.__version__}_us\tratio")
     times = []

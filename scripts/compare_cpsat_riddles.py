@@ -9,18 +9,14 @@ CP-SAT gets a random sample of the sums whose lengths and letters allow a soluti
 at a second one. Its own clock for the faster model is scaled up to all such sums.
 """
 
-import argparse
 import itertools
 import random
 import statistics
-import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import Any
 
-from compare_cpsat import AddSum, build_model, columns, new_solver, one_equation
-from ortools.sat.python import cp_model
+from compare_cpsat import AddSum, build_model, columns, one_equation, solve
+from measure import arguments, program, run
 
 Sum = tuple[str, str, str]
 
@@ -41,40 +37,25 @@ def sample_sums(words: list[str], size: int) -> tuple[list[Sum], float]:
 
 def is_unique(words: Sum, add_sum: AddSum) -> tuple[bool, float]:
     """CP-SAT's verdict, and its seconds."""
-    found: list[None] = []
-
-    def count(callback: Any) -> None:
-        found.append(None)
-        if len(found) == 2:
-            callback.stop_search()
-
-    members = {"on_solution_callback": count}
-    counter = type("Counter", (cp_model.CpSolverSolutionCallback,), members)
-    solver = new_solver()
-    model = build_model(list(zip((1, 1, -1), words, strict=True)), add_sum)
-    solver.solve(model, counter())
-    return len(found) == 1, float(solver.wall_time)
+    terms = list(zip((1, 1, -1), words, strict=True))
+    count, seconds = solve(build_model(terms, add_sum), 2)
+    return count == 1, seconds
 
 
-def run_quader(program: Path, words: Path) -> tuple[set[Sum], float]:
-    start = time.perf_counter()
-    command = [str(program), "cryptarithm", "--generate", str(words), "--terms", "2"]
-    rows = subprocess.check_output(command, text=True).splitlines()
-    seconds = time.perf_counter() - start
-    sums = (row.split()[:5:2] for row in rows)
-    return {(min(a, b), max(a, b), total) for a, b, total in sums}, seconds
+def run_quader(quader: Path, words: Path) -> tuple[set[Sum], float]:
+    done = run([quader, "cryptarithm", "--generate", words, "--terms", "2", "--json"])
+    sums = (row["puzzle"].split()[::2] for row in done.rows())
+    return {(min(a, b), max(a, b), total) for a, b, total in sums}, done.elapsed
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("quader", type=Path)
+    parser = arguments(__doc__)
+    parser.add_argument("quader", type=program)
     parser.add_argument("words", type=Path)
     parser.add_argument("--sample", type=int, default=200)
     args = parser.parse_args()
     words = sorted(set(args.words.read_text().upper().split()))
-    riddles, ours = run_quader(args.quader.resolve(), args.words)
+    riddles, ours = run_quader(args.quader, args.words)
     sums, possible = sample_sums(words, args.sample)
     means = []
     for add_sum in (one_equation, columns):

@@ -13,7 +13,6 @@ them for one thread, and TetrisCube without MAX_SOLUTIONS_T.
 """
 
 import argparse
-import os
 import re
 import sys
 import tempfile
@@ -22,10 +21,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from subprocess import CalledProcessError
 
+from measure import arguments, program
 from peers.programs import PEERS
 from peers.puzzles import BOXES, Puzzle, problems_in, write_box
 from peers.table import Row, markdown
-from peers.timing import RunError, Step, Timing, measure, run_step
+from peers.timing import RunError, Step, Timing, measure, run_steps
 
 DEFAULT_CAP = 60
 QUADER_CAP = 3600
@@ -57,23 +57,14 @@ def cap_for(caps: list[Cap], peer: str, puzzle: Puzzle) -> int:
     return DEFAULT_CAP
 
 
-def parse_program(text: str) -> Path:
-    if not (Path(text).is_file() and os.access(text, os.X_OK)):
-        raise argparse.ArgumentTypeError(f"{text} is not a program")
-    return Path(text).resolve()
-
-
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        epilog="Built-in puzzles:\n  " + "\n  ".join(BOXES),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("quader", type=parse_program, help="a release build")
+    parser = arguments(__doc__)
+    parser.epilog = "Built-in puzzles:\n  " + "\n  ".join(BOXES)
+    parser.add_argument("quader", type=program, help="a release build")
     parser.add_argument("files", nargs="*", type=Path, help="further .xmpuzzle files")
     for name, peer in PEERS.items():
         parser.add_argument(
-            f"--{name}", type=parse_program, metavar="PATH", help=f"run {peer.title}"
+            f"--{name}", type=program, metavar="PATH", help=f"run {peer.title}"
         )
     parser.add_argument(
         "--only",
@@ -94,7 +85,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def chosen_puzzles(args: argparse.Namespace, folder: Path) -> list[Puzzle]:
-    given = [puzzle for file in args.files for puzzle in problems_in(file)]
+    given = [it for file in args.files for it in problems_in(file, args.quader)]
     names = [*BOXES, *(puzzle.name for puzzle in given)]
     patterns = args.only or ["*"]
     for pattern in [*patterns, *(cap.puzzles for cap in args.cap)]:
@@ -111,11 +102,11 @@ def quader_step(quader: Path, puzzle: Puzzle, symmetry: str) -> Step:
     return Step([quader, "count", *flags, *source], r'"solutions":(\d+)')
 
 
-def note(puzzle: Puzzle, program: str, result: Timing | str) -> None:
+def note(puzzle: Puzzle, who: str, result: Timing | str) -> None:
     if isinstance(result, Timing):
         outcome = "stopped" if result.count is None else f"counted {result.count}"
         result = f"{outcome} after {result.seconds:.3f} s"
-    print(f"{puzzle.name}: {program}: {result}", file=sys.stderr)
+    print(f"{puzzle.name}: {who}: {result}", file=sys.stderr)
 
 
 def compare(
@@ -130,7 +121,7 @@ def compare(
     def expected(symmetry: str) -> int | None:
         if symmetry not in counts:
             step = quader_step(args.quader, puzzle, symmetry)
-            counts[symmetry] = run_step(step, QUADER_CAP, folder).count
+            counts[symmetry] = run_steps([step], QUADER_CAP, folder).count
         return counts[symmetry]
 
     def run_peer(name: str, steps: list[Step], cap: int) -> Timing | str:

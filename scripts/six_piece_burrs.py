@@ -7,7 +7,6 @@ It makes the pieces from their definition. A stick is 2x2 in section; of its fou
 slices, the upper half of all and the lower half of the inner two may be cut away.
 """
 
-import argparse
 import itertools
 import json
 import os
@@ -19,7 +18,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
+from measure import RELEASE, arguments, program
 
 # The middle of a stick, and of a burr, lies between -1 and 0.
 Cell = tuple[int, ...]
@@ -289,11 +288,9 @@ def main() -> int:
         "notchable": Study.notchable_with_holes,
         "unique": Study.notchable_unique,
     }
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = arguments(__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; default all")
-    parser.add_argument("--quader", type=Path, default=ROOT / "target/release/quader")
+    parser.add_argument("--quader", type=program, default=str(RELEASE))
     parser.add_argument("--length", type=int, choices=(6, 8, 10, 12), default=10)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):

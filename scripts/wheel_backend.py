@@ -7,7 +7,7 @@ this machine only, and keeps the builder's folders in the messages of panics.
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
@@ -78,24 +78,16 @@ def build_wheel(
     return str(maturin.build_wheel(wheel_directory, {"maturin.build-args": arguments}))
 
 
-def build_editable(
-    wheel_directory: str,
-    config_settings: Settings = None,
-    metadata_directory: str | None = None,
-) -> str:
-    write_notices()
-    return str(maturin.build_editable(wheel_directory, config_settings))
+def with_notices(hook: Callable[[str, Settings], str]) -> Callable[..., str]:
+    def run(directory: str, config_settings: Settings = None, *_: object) -> str:
+        write_notices()
+        return hook(directory, config_settings)
+
+    return run
 
 
-def build_sdist(sdist_directory: str, config_settings: Settings = None) -> str:
-    write_notices()
-    return str(maturin.build_sdist(sdist_directory, config_settings))
-
-
-def prepare_metadata_for_build_wheel(
-    metadata_directory: str, config_settings: Settings = None
-) -> str:
-    write_notices()
-    return str(
-        maturin.prepare_metadata_for_build_wheel(metadata_directory, config_settings)
-    )
+build_editable = with_notices(maturin.build_editable)
+build_sdist = with_notices(maturin.build_sdist)
+prepare_metadata_for_build_wheel = with_notices(
+    maturin.prepare_metadata_for_build_wheel
+)

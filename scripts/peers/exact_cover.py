@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from .model import Cell, Model, Shape
+from .puzzles import Cell, Model, Shape
 
 # For each new axis, the old axis and a sign.
 Turn = tuple[tuple[int, int], ...]

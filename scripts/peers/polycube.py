@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from .model import Model
+from .puzzles import Model
 
 # -r restricts one piece to break the symmetry; alone, Polycube picks the piece. -V-1 drops
 # the placements that cut off an unfillable region. -m, -e and -b are the numbers of pieces

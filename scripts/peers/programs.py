@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from . import exact_cover, polycube
-from .model import read_model
 from .puzzles import Puzzle
 from .timing import Step
 
@@ -28,8 +27,7 @@ def burrtools_steps(program: Path, puzzle: Puzzle) -> list[Step]:
 
 
 def polycube_steps(program: Path, puzzle: Puzzle) -> list[Step]:
-    model = read_model(puzzle)
-    if not (puzzle.box and model):
+    if not (puzzle.is_box and (model := puzzle.model)):
         return []
     flags = polycube.options(puzzle.name)
     return [Step([program, *flags], r"^UNIQUE=(\d+)", polycube.input_text(model))]
@@ -37,7 +35,7 @@ def polycube_steps(program: Path, puzzle: Puzzle) -> list[Step]:
 
 @lru_cache(maxsize=1)
 def exact_cover_inputs(puzzle: Puzzle) -> list[tuple[str, int]]:
-    model = read_model(puzzle)
+    model = puzzle.model
     # Plain exact cover would tell copies apart.
     return exact_cover.weighted_inputs(model) if model and not model.has_copies else []
 
@@ -53,7 +51,7 @@ def built_for(name: str, count_pattern: str) -> Steps:
     """For a program that has its one puzzle compiled in."""
 
     def steps(program: Path, puzzle: Puzzle) -> list[Step]:
-        fits = puzzle.box and puzzle.name == name
+        fits = puzzle.is_box and puzzle.name == name
         return [Step([program], count_pattern)] if fits else []
 
     return steps

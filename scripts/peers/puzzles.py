@@ -1,35 +1,29 @@
-"""The puzzles to compare on, each as one problem of an .xmpuzzle file."""
+"""The puzzles to compare on, each as one problem of an .xmpuzzle file and as cells."""
 
-import gzip
+import json
 import subprocess
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import Any
 
+Cell = tuple[int, ...]
+# Each cell with its colour, where 0 is neutral.
+Shape = dict[Cell, int]
 
-@dataclass(frozen=True)
-class Box:
-    """A built-in piece set in a box. Each swap replaces a piece by a pentomino."""
-
-    pieces: str
-    size: str
-    swaps: tuple[tuple[str, str], ...] = ()
-    # A piece and a number: that many copies of it take the place of the whole set.
-    copies: tuple[str, int] | None = None
-
-
+# The pieces and the box of each, and further flags.
 BOXES = {
-    "ct": Box("ct", "3x4x5"),
-    "ct-swap-1": Box("ct", "3x4x5", (("W", "N"),)),
-    "ct-swap-2": Box("ct", "3x4x5", (("X", "V"), ("P", "I"))),
-    "soma": Box("soma", "3x3x3"),
-    "bedlam": Box("bedlam", "4x4x4"),
-    "tetris-cube": Box("tetris-cube", "4x4x4"),
-    "16-L-8x8": Box("tetrominoes", "8x8", copies=("L", 16)),
-    "25-Y-5x5x5": Box("pentominoes", "5x5x5", copies=("Y", 25)),
+    "ct": "ct 3x4x5",
+    "ct-swap-1": "ct:X,U,Z,L,Y,T,P+pentominoes:N+ct:F,Q,S,H 3x4x5",
+    "ct-swap-2": "pentominoes:V+ct:U,Z,L,Y,T+pentominoes:I+ct:W,F,Q,S,H 3x4x5",
+    "soma": "soma 3x3x3",
+    "bedlam": "bedlam 4x4x4",
+    "tetris-cube": "tetris-cube 4x4x4",
+    "16-L-8x8": "tetrominoes:L 8x8 --copies 16",
+    "25-Y-5x5x5": "pentominoes:Y 5x5x5 --copies 25",
 } | {
-    f"{pieces}-{size}": Box(pieces, size)
+    f"{pieces}-{size}": f"{pieces} {size}"
     for pieces, sizes in [
         ("pentominoes", "3x20 4x15 5x12 6x10 2x3x10 2x5x6 3x4x5"),
         ("tetracubes", "2x4x4 2x2x8"),
@@ -41,61 +35,55 @@ BOXES = {
 
 
 @dataclass(frozen=True)
+class Model:
+    required: Shape
+    optional: Shape
+    # A piece with copies is listed once for each.
+    pieces: list[tuple[str, Shape]]
+    has_copies: bool
+    # Pairs of a piece's colour and a target's colour that go together.
+    colour_pairs: set[tuple[int, int]]
+
+
+@dataclass(frozen=True)
 class Puzzle:
     name: str
     file: Path
-    problem: int = 0
-    box: Box | None = None
+    problem: int
+    is_box: bool
+    # None if it has ranges of copies, which only BurrTools can take.
+    model: Model | None = field(compare=False)
 
 
-def parse_xmpuzzle(data: bytes) -> Element:
-    if data.startswith(b"\x1f\x8b"):
-        data = gzip.decompress(data)
-    # Real files hold Latin-1 without saying so; only comments and names are affected.
-    return ElementTree.fromstring(data.decode("latin-1"))
+def shape(cells: list[Any], optional: bool = False) -> Shape:
+    marked = (it if isinstance(it, dict) else {"at": it} for it in cells)
+    kept = (it for it in marked if it.get("optional", False) == optional)
+    return {tuple(it["at"]): it.get("colour", 0) for it in kept}
 
 
-def convert(quader: Path, pieces: str, size: str) -> Element:
-    flags = ["--pieces", pieces, "--box", size, "--to", "xmpuzzle"]
-    return parse_xmpuzzle(subprocess.check_output([quader, "convert", *flags]))
+def model(form: dict[str, Any]) -> Model | None:
+    entries = [(it, it.get("copies", 1)) for it in form.get("pieces", [])]
+    if not all(isinstance(copies, int) for _, copies in entries):
+        return None
+    pieces = [(it["name"], shape(it["cells"])) for it, n in entries for _ in range(n)]
+    target = form.get("target") or list(product(*map(range, form.get("box", [0]))))
+    pairs = {(piece, cell) for piece, cell in form.get("colour_fits", [])}
+    has_copies = len(pieces) > len(entries)
+    return Model(shape(target), shape(target, True), pieces, has_copies, pairs)
 
 
-def named_shape(root: Element, name: str) -> Element:
-    [shape] = root.findall(f"shapes/voxel[@name='{name}']")
-    return shape
-
-
-def keep_copies(root: Element, piece: str, count: int) -> None:
-    index = root.findall("shapes/voxel").index(named_shape(root, piece))
-    [used] = root.findall("problems/problem/shapes")
-    used[:] = [Element("shape", id=str(index), count=str(count))]
+def problems_in(file: Path, quader: Path, is_box: bool = False) -> Iterator[Puzzle]:
+    lines = subprocess.check_output([quader, "convert", file, "--to", "json"])
+    forms = [json.loads(line) for line in lines.splitlines()]
+    for number, form in enumerate(forms):
+        if "grid" in form:
+            raise ValueError(f"{file}: its grid is not made of cubes")
+        name = file.stem if len(forms) == 1 else f"{file.stem}:{number}"
+        yield Puzzle(name, file.resolve(), number, is_box, model(form))
 
 
 def write_box(name: str, quader: Path, folder: Path) -> Puzzle:
-    box = BOXES[name]
-    root = convert(quader, box.pieces, box.size)
-    for old, new in box.swaps:
-        pentomino = named_shape(convert(quader, "pentominoes", box.size), new)
-        shape = named_shape(root, old)
-        shape.attrib, shape.text = pentomino.attrib, pentomino.text
-    if box.copies:
-        keep_copies(root, *box.copies)
-    file = folder / f"{name}.xmpuzzle"
-    file.write_bytes(ElementTree.tostring(root))
-    return Puzzle(name, file, box=box)
-
-
-def problems_in(file: Path) -> list[Puzzle]:
-    try:
-        root = parse_xmpuzzle(file.read_bytes())
-    except (OSError, EOFError, ElementTree.ParseError) as error:
-        raise ValueError(f"{file}: {error}") from error
-    if any(grid.get("type") != "0" for grid in root.findall("gridType")):
-        raise ValueError(f"{file}: its grid is not made of cubes")
-    count = len(root.findall("problems/problem"))
-    if count == 0:
-        raise ValueError(f"{file}: it holds no problem")
-    return [
-        Puzzle(file.stem if count == 1 else f"{file.stem}:{n}", file.resolve(), n)
-        for n in range(count)
-    ]
+    (pieces, size, *more), file = BOXES[name].split(), folder / f"{name}.xmpuzzle"
+    flags = ["--pieces", pieces, "--box", size, *more, "--to", "xmpuzzle"]
+    file.write_bytes(subprocess.check_output([quader, "convert", *flags]))
+    return next(problems_in(file, quader, is_box=True))

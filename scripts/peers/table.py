@@ -1,7 +1,6 @@
 """Writes the timings as Markdown."""
 
 import math
-import statistics
 from dataclasses import dataclass
 
 from .programs import PEERS
@@ -47,24 +46,6 @@ def best_peer_cell(row: Row) -> str:
     return bounded(ratio(row, best), best.count is None) + "x"
 
 
-def geometric_mean(rows: list[Row]) -> list[str]:
-    # On a puzzle that parity refutes, the ratio says only how long the cap was.
-    timed = [
-        (row, timing)
-        for row in rows
-        if row.quader.count and isinstance(timing := row.peers.get("burrtools"), Timing)
-    ]
-    if not timed:
-        return []
-    mean = statistics.geometric_mean(ratio(row, timing) for row, timing in timed)
-    capped = sum(timing.count is None for _, timing in timed)
-    sentence = (
-        f"Geometric mean against BurrTools: {bounded(mean, capped > 0)}x "
-        f"(puzzles with solutions: {len(timed)}; stopped at the cap: {capped})."
-    )
-    return ["", sentence]
-
-
 def table_line(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
@@ -89,4 +70,4 @@ def markdown(rows: list[Row], peers: list[str]) -> str:
         "A blank means that the peer was not run on that puzzle."
     )
     table = map(table_line, [head, rule, *body])
-    return "\n".join([*table, "", legend, *geometric_mean(rows)])
+    return "\n".join([*table, "", legend])
