@@ -80,6 +80,8 @@ impl ThreadFlag {
                 limit.usable() >> 20
             ));
         }
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        memory.into_iter().for_each(crate::process::system::spare_memory);
         let start = if is_pinned { Machine::pinned } else { Machine::unpinned };
         let mut machine = start(Machine::affordable(self.get(), memory))?;
         machine.cancel = interrupt::watch();

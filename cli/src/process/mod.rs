@@ -3,7 +3,7 @@
 pub mod exit;
 pub mod interrupt;
 #[cfg(unix)]
-mod system;
+pub mod system;
 
 /// Prepares the process, before it has a second thread.
 pub fn prepare() {

@@ -23,3 +23,18 @@ pub fn prepare() {
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
+
+/// Keeps the allocator from hoarding much beside `bytes` that are in use. Left alone, it holds on to
+/// large blocks, and what one thread has freed serves no other.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn spare_memory(bytes: u64) {
+    let is_rationed =
+        quader_engine::native::MemoryLimit::get().is_some_and(|it| it.is_on_address_space());
+    let arenas = if is_rationed { 1 } else { (bytes >> 28).clamp(1, 4096) };
+    // SAFETY: The calls only set numbers of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, arenas as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, (bytes >> 8).clamp(1 << 17, 1 << 25) as i32);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, (bytes >> 6).min(1 << 26) as i32);
+    }
+}

@@ -79,6 +79,7 @@ pub(crate) fn count(
             (schedule, id)
         }
     };
+    let context = &context.for_work(schedule.work())?;
     let mut resume = schedule.resume(&id, earlier);
     let progress = resume.ledger.progress;
     emit(if progress.share > 0.0 { Event::Resumed(progress) } else { Event::Progress(progress) });

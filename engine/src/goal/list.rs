@@ -51,7 +51,10 @@ pub(crate) fn list(
         return Err(Error::Unsupported("only a plain listing comes in a random order".into()));
     }
     let stop = context.cancel.child();
-    let context = &context.after(plan).with(&stop);
+    let mut context = context.after(plan).with(&stop);
+    // The other half is for the solutions on their way, and for the lists that kernels sort them in.
+    context.memory >>= u8::from(!takes_apart);
+    let context = &context;
     let mut answer = plan.answer(&[], context);
     let (mut seen, mut listed, mut is_enough) = (0, 0, goal.limit == Some(0));
     let mut give = |passed: u64, solution: Option<Solution>| {
@@ -81,6 +84,7 @@ pub(crate) fn list(
             Only::Symmetric => &Symmetric::new(plan).lists(&stop),
             _ => &Distinct::new(plan, &stop),
         };
+        let context = &context.for_work(search.work())?;
         answer.effort = plan.answer(search.work().parts(), context).effort;
         let (mut random, mut group) = (goal.seed.map(Pcg32::seed_from_u64), Vec::new());
         let size = random.as_ref().map_or(1, |_| SHUFFLED_CELLS / plan.cover().cell_count().max(1));

@@ -1,12 +1,12 @@
 //! Hunts for solutions as long as that is cheap beside a listing of them all.
 
-use quader_search::RowId;
 use quader_search::first::{Hunt, Report};
 use quader_search::kernel::SPARSE;
 use quader_search::tree::probe;
+use quader_search::{Cover, Part, RowId};
 
 use crate::Cancel;
-use crate::plan::{Listed, MANY_COPIES, Plan};
+use crate::plan::{Listed, MANY_COPIES, Plan, Region};
 
 /// With no more pieces and placements than these, a listing starts as soon as a hunt would.
 const FEW_PIECES: u64 = 8;
@@ -35,8 +35,10 @@ pub(super) enum Rival {
 pub(super) struct Scout {
     rival: Rival,
     is_tiling: bool,
-    /// `None` once it has ended.
-    hunt: Option<Hunt>,
+    /// With the part that it searches, and the plan's id of each row there. `None` once it has ended.
+    hunt: Option<(Hunt, Part, Vec<RowId>)>,
+    /// It holds the forced rows, which the hunt is spared.
+    region: Region,
     /// Known once the plan was asked.
     allowance: Option<Allowance>,
     pub listed: Listed,
@@ -56,11 +58,16 @@ impl Scout {
         let is_tiling = copies >= cover.quotas.len() as u64 + u64::from(MANY_COPIES);
         // The hunt goes by where cells lie, and knows no colours.
         let hunts = !has_all && plan.puzzle.exact_cover.is_none();
-        let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| Hunt::new(cover, seed));
+        let mut region = Region::whole();
+        let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| {
+            let (part, origins) = region.part(cover, SPARSE);
+            (Hunt::new(&part.cover, seed), part, origins)
+        });
         Self {
             rival,
             is_tiling,
             hunt,
+            region,
             allowance: None,
             listed: Listed::default(),
             found: 0,
@@ -71,18 +78,23 @@ impl Scout {
 
     /// `None` once the rest is left to the listing, or `cancel` is thrown.
     pub fn next(&mut self, plan: &Plan, cancel: &Cancel) -> Option<Vec<RowId>> {
-        while let Some(hunt) = self.hunt.as_mut().filter(|_| !cancel.is_cancelled()) {
+        while let Some((hunt, Part { cover, .. }, origins)) =
+            self.hunt.as_mut().filter(|_| !cancel.is_cancelled())
+        {
             let mut is_allowed = |steps: u64| {
-                let allowance =
-                    self.allowance.get_or_insert_with(|| Allowance::new(plan, self.rival, cancel));
+                let allowance = self
+                    .allowance
+                    .get_or_insert_with(|| Allowance::new(plan, cover, self.rival, cancel));
                 steps < allowance.in_all / if self.found < PLENTY { 1 } else { 8 }
                     && steps - self.found_at < allowance.in_vain
             };
             let is_young = |hunt: &Hunt| {
                 hunt.is_young() && !(self.is_tiling && hunt.steps() > self.found_at + TILING_STEPS)
             };
-            match hunt.turn(plan.cover(), cancel) {
+            match hunt.turn(cover, cancel) {
                 Report::Found(rows) if self.found < MOST_SOLUTIONS => {
+                    let rows = rows.iter().map(|row| origins[row.index()]);
+                    let rows = rows.chain(self.region.placed.iter().copied()).collect();
                     if let Some(rows) = self.listed.admit(plan, rows) {
                         (self.found, self.found_at) = (self.found + 1, hunt.steps());
                         return Some(rows.to_vec());
@@ -105,12 +117,12 @@ struct Allowance {
 }
 
 impl Allowance {
-    fn new(plan: &Plan, rival: Rival, cancel: &Cancel) -> Self {
+    fn new(plan: &Plan, cover: &Cover, rival: Rival, cancel: &Cancel) -> Self {
         let Ok(choice) = plan.choice(cancel) else { return Self { in_all: 0, in_vain: 0 } };
         let all = if rival == Rival::Listing && choice.merges() {
             // Such a count passes over most packings, and says nothing of the time to list them.
-            let size = probe(&[plan.cover()], SPARSE.branching(), ROUGH, cancel)[0];
-            SPARSE.cost(plan.cover()).of(size) / plan.symmetry_count() as u128
+            let size = probe(&[cover], SPARSE.branching(), ROUGH, cancel)[0];
+            SPARSE.cost(cover).of(size) / plan.symmetry_count() as u128
         } else {
             choice.nanos()
         };

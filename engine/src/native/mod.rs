@@ -34,7 +34,7 @@ impl Machine {
 
     /// So many of these `threads` as this `memory` has room for.
     pub fn affordable(threads: usize, memory: Option<u64>) -> usize {
-        threads.min(usize::try_from(limit::grant(memory) >> 22).unwrap_or(usize::MAX).max(1))
+        threads.min(usize::try_from(limit::grant(memory) >> 23).unwrap_or(usize::MAX).max(1))
     }
 
     /// No workers: the thread that asks does the work.

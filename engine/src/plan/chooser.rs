@@ -328,9 +328,9 @@ impl Chooser<'_> {
         } else {
             pivot.filter(|_| !self.cancel.is_cancelled()).map(cut)
         };
-        let regions = regions.unwrap_or_else(|| vec![Region::whole()]);
+        let mut regions = regions.unwrap_or_else(|| vec![Region::whole()]);
         let (parts, origins) =
-            regions.iter().map(|it| it.part(&self.term.cover, rivals[0])).unzip();
+            regions.iter_mut().map(|it| it.part(&self.term.cover, rivals[0])).unzip();
         Trial { rivals: rivals.to_vec(), pivot, parts, regions, origins, effort: 0 }
     }
 

@@ -63,7 +63,7 @@ impl<'a> Distinct<'a> {
         let is_sound = |it: &Region| it.placed.iter().all(|row| row.index() < whole.row_count());
         stored.regions.extend(regions.iter().filter(|it| is_sound(it)).cloned());
         (stored.parts, stored.origins) =
-            stored.regions.iter().map(|it| it.part(whole, SPARSE)).unzip();
+            stored.regions.iter_mut().map(|it| it.part(whole, SPARSE)).unzip();
         let trial = choose(plan, cancel, |chooser| {
             let matches = |mut trial| are_its_parts(&unweighted(&mut trial)).then_some(trial);
             [stored].into_iter().chain(chooser.all_cuts()).find_map(matches)

@@ -47,6 +47,8 @@ pub(crate) struct Plan {
     pub puzzle: Puzzle,
     pub options: Options,
     pub isa: Isa,
+    /// The memory that the plan takes, with the parts that are cut from it.
+    pub bytes: u64,
     placements: Placements,
     group: TargetGroup,
     /// Why the puzzle has no packing, if that is plain without a search.
@@ -81,7 +83,11 @@ impl Plan {
             (group, obstacle::find(puzzle, &placements, cancel), placements)
         };
         Error::if_thrown(cancel)?;
-        placements::check_memory(&placements.cover, context.memory)?;
+        let regions =
+            obstacle.is_none().then(|| regions::most(&placements, &group, context.memory));
+        // Two cuts are compared at a time.
+        let copies = 2 * regions.unwrap_or(0) as u64;
+        let bytes = placements::check_memory(&placements.cover, copies, context.memory)?;
         let asked = options.kernel.method().filter(|_| obstacle.is_none());
         if let Some(need) = asked.and_then(|method| method.objection(&placements.cover)) {
             return Err(Error::Unsupported(format!("the {} kernel needs {need}", options.kernel)));
@@ -96,12 +102,16 @@ impl Plan {
             }
         }
         let (puzzle, options) = (puzzle.clone(), options.clone());
-        Ok(Self { puzzle, options, isa, placements, group, obstacle, choice: OnceLock::new() })
-    }
-
-    /// The memory that the plan takes, with the parts that are cut from it.
-    pub fn bytes(&self) -> u64 {
-        placements::PLANNED_COPIES * self.cover().bytes()
+        Ok(Self {
+            puzzle,
+            options,
+            isa,
+            bytes,
+            placements,
+            group,
+            obstacle,
+            choice: OnceLock::new(),
+        })
     }
 
     /// The most that one worker's tables take, whatever the memory.

@@ -215,7 +215,7 @@ impl Placements {
                 }
             }
             within_limits(&self.cover)?;
-            check_memory(&self.cover, room.memory)?;
+            check_memory(&self.cover, 0, room.memory)?;
             if cancel.glance() {
                 return Err(Error::Cancelled);
             }
@@ -256,12 +256,13 @@ impl Placements {
 }
 
 /// While a search is planned, the memory holds up to so many times the placements.
-pub(super) const PLANNED_COPIES: u64 = 8;
+const PLANNED_COPIES: u64 = 8;
 
-pub(super) fn check_memory(cover: &Cover, memory: u64) -> Result<(), Error> {
-    let bytes = PLANNED_COPIES * cover.bytes();
+/// The bytes of a plan that holds so many `more` copies of `cover`, if `memory` has room for them.
+pub(super) fn check_memory(cover: &Cover, more: u64, memory: u64) -> Result<u64, Error> {
+    let bytes = (PLANNED_COPIES + more) * cover.bytes();
     // Less memory than this has no room for the program either, and only keeps the tables small.
-    if bytes > memory.max(crate::run::LEAST_BYTES) { Err(Error::Memory(bytes)) } else { Ok(()) }
+    if bytes > memory.max(crate::run::LEAST_BYTES) { Err(Error::Memory(bytes)) } else { Ok(bytes) }
 }
 
 pub(super) fn within_limits(cover: &Cover) -> Result<(), InvalidPuzzle> {

@@ -6,6 +6,7 @@
 
 use super::group::{Element, TargetGroup};
 use super::placements::Placements;
+use quader_search::tree::forced_rows;
 use quader_search::{CellId, Cover, Method, Opening, Part, RowId};
 
 /// Regions beyond this number cost more to set up than their symmetry saves.
@@ -36,7 +37,8 @@ impl Region {
         let has = |&row: &RowId| {
             let covers =
                 |other| whole.row(other).cells.binary_search(&whole.row(row).cells[0]).is_ok();
-            if row < holes { packing.contains(&row) } else { !packing.iter().copied().any(covers) }
+            packing.binary_search(&row).is_ok()
+                || row >= holes && !packing.iter().copied().any(covers)
         };
         let (pieces, holes) = self.banned.split_at(self.banned.partition_point(|&row| row < holes));
         self.placed.iter().all(has)
@@ -44,9 +46,15 @@ impl Region {
             && !holes.iter().any(has)
     }
 
-    /// The part that searches it, and the id in `whole` of each of that part's rows.
-    pub fn part(&self, whole: &Cover, method: &'static dyn Method) -> (Part, Vec<RowId>) {
-        let (cover, origins) = whole.rest(&self.placed, &self.banned);
+    /// The part that searches it, and the id in `whole` of each of that part's rows. A long run
+    /// of forced rows joins `placed`.
+    pub fn part(&mut self, whole: &Cover, method: &'static dyn Method) -> (Part, Vec<RowId>) {
+        let (mut cover, mut origins) = whole.rest(&self.placed, &self.banned);
+        let (opening, forced) = (self.placed.first().copied(), forced_rows(&cover));
+        if !forced.is_empty() {
+            self.placed.extend(forced.iter().map(|row| origins[row.index()]));
+            (cover, origins) = whole.rest(&self.placed, &self.banned);
+        }
         let part = Part {
             cover: cover.into(),
             method,
@@ -54,7 +62,7 @@ impl Region {
             swaps: Vec::new(),
             total_weight: self.weight,
             solution_weight: self.weight as i64,
-            opening: self.placed.first().copied(),
+            opening,
         };
         (part, origins)
     }
@@ -65,6 +73,22 @@ impl Region {
         region.banned.sort_unstable();
         region
     }
+}
+
+/// About how many further parts a plan has that are nearly as large as the whole puzzle. Where
+/// `memory` has room for any number, they are not counted.
+pub(super) fn most(placements: &Placements, group: &TargetGroup, memory: u64) -> usize {
+    let cover = &placements.cover;
+    if cover.cell_count() <= 64 || cover.bytes() < memory >> 10 {
+        return 0;
+    }
+    let mirrors = group.mirrorable(&cover.quotas).as_ref() == Some(&cover.quotas);
+    let symmetries = if mirrors { &group.elements } else { group.rotations() };
+    let cutter = Cutter { placements, group, cover, opening: Opening::IfFew };
+    cutter
+        .candidates(symmetries)
+        .first()
+        .map_or(0, |&it| cutter.cut(symmetries, it).len().max(1) - 1)
 }
 
 /// The rows of holes come after those of all pieces.

@@ -10,12 +10,14 @@ mod stages;
 
 use std::time::Duration;
 
-use quader_search::{Crew, Tables, Work};
+use quader_search::kernel::SPARSE;
+use quader_search::{Crew, Part, Tables, Work};
 
+use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::{Cancel, Host, Options, Pool};
 
-/// What the program takes of the memory by itself: its code, its stacks and the puzzle.
+/// What the program takes of the memory by itself: its code, its stacks, the puzzle and one worker.
 const PROGRAM_BYTES: u64 = 12 << 20;
 /// Where the memory has no room for the program, the searches still get this much of it.
 pub(crate) const LEAST_BYTES: u64 = 4 << 20;
@@ -60,10 +62,27 @@ impl<'a> Context<'a> {
         Self { pool: None, threads: 1, memory: self.memory / self.threads as u64, ..self }
     }
 
-    /// With the memory that `plan` leaves, and as many workers as that has room for.
+    /// With as many workers as half of the memory beside `plan` has room for, and what they leave.
     pub fn after(self, plan: &Plan) -> Self {
-        let memory = self.memory.saturating_sub(plan.bytes());
-        Self { memory, ..self }.fitted(WORKER_BYTES + plan.worker_bytes())
+        let (memory, each) =
+            (self.memory.saturating_sub(plan.bytes), WORKER_BYTES + plan.worker_bytes());
+        let fitted = Self { memory, ..self }.fitted(2 * each);
+        // The first worker counts as part of the program.
+        Self { memory: memory - (fitted.threads as u64 - 1) * each, ..fitted }
+    }
+
+    /// With as many workers as the sparse kernel has room for in `work`. It needs a set of cells for
+    /// each row and a list of rows for each level, whatever the memory.
+    pub fn for_work(self, work: &Work) -> Result<Self> {
+        let bytes = |Part { cover, .. }: &Part| {
+            let (rows, cells) = (cover.row_count() as u64, cover.cell_count() as u64);
+            rows * (cells / 8 + 2 * (cells * rows / cover.entry_count().max(1) as u64))
+        };
+        let sparse = work.parts().iter().filter(|part| part.method.name() == SPARSE.name());
+        match sparse.map(bytes).max().unwrap_or(0) {
+            most if most > self.memory + WORKER_BYTES => Err(Error::Memory(most)),
+            most => Ok(self.fitted(most.max(1))),
+        }
     }
 
     fn fitted(self, worker_bytes: u64) -> Self {

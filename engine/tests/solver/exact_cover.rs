@@ -1,7 +1,7 @@
 //! Exact covers from `.dlx` files, against a plain solver.
 
 use quader_engine::{
-    Counting, Error, Isa, Kernel, Listing, Options, Piece, Puzzle, Target, builtin, format,
+    Counting, Error, Isa, Kernel, Listing, Options, Packing, Piece, Puzzle, Target, builtin, format,
 };
 use rand::prelude::*;
 use rand_pcg::Pcg64;
@@ -260,4 +260,63 @@ fn a_mangled_file_is_refused_or_survives_a_round_trip() {
         }
     }
     assert!((300..2700).contains(&read), "{read}");
+}
+
+#[test]
+fn many_forced_options_change_no_solution() {
+    let (mut random, mut solvable) = (Pcg64::seed_from_u64(4), 0);
+    for round in 0..60 {
+        let (chain, small) = (140, Problem::random(&mut random, 0, 2 * (round % 2), 30));
+        let shifted = |option: &Vec<Entry>| option.iter().map(|it| (chain + it.0, it.1)).collect();
+        let mut options: Vec<Vec<Entry>> = small.options.iter().map(shifted).collect();
+        // Some of the forced options reach into the small problem.
+        let mut forced = Vec::from_iter((0..chain).map(|item| vec![(item, None)]));
+        for option in forced.iter_mut().step_by(60) {
+            option.extend(options.choose(&mut random).unwrap().last());
+        }
+        options.extend(forced);
+        // These options fall once the first is placed, which forces more.
+        options[30].push((1, None));
+        options.remove(31);
+        options.extend((2..chain).step_by(3).map(|item| vec![(1, None), (item, None)]));
+        let (primary, items) = (chain + small.primary, chain + small.items);
+        solvable += Problem { primary, items, options }.check().min(1);
+    }
+    assert!((5..55).contains(&solvable), "{solvable}");
+}
+
+/// With a whole node for each forced row, these would take minutes.
+#[test]
+fn forced_rows_are_placed_at_once() {
+    let options = (0..30_000).map(|item| vec![(item, None)]).collect();
+    let puzzle = read(&Problem { primary: 30_000, items: 30_000, options }.text());
+    assert_eq!(count(&puzzle, Kernel::Auto).unwrap(), 1);
+
+    let fixed = |at| format!("piece P{at} box 1x1 fixed at {},{}\n", at % 100, at / 100);
+    let fixed = String::from_iter((0..4000).map(fixed));
+    // Sixty cells beside them, in a box of 3x20.
+    let rows = ["#".repeat(103) + "\n", "#".repeat(100) + "\n"];
+    let beside =
+        format!("target\n{}{}{fixed}pieces pentominoes\n", rows[0].repeat(20), rows[1].repeat(20));
+    // Lone dominoes keep all symmetries of that box.
+    let lone = "##.".repeat(100);
+    let empty = ".".repeat(300);
+    let around = format!(
+        "target\n{empty}{0}\n{lone}{0}{1}\n{empty}{0}\npiece D copies 200\n##\npieces pentominoes\n",
+        "#".repeat(20),
+        ".##".repeat(100)
+    );
+    for (text, solutions) in [(beside, 8), (around, 2)] {
+        let puzzle =
+            format::read(text.as_bytes(), "test.quader").unwrap().remove(0).puzzle.unwrap();
+        let answer = crate::counted(&puzzle, Counting::default(), &Options::default()).unwrap();
+        assert_eq!(crate::figures(&answer), (solutions, 8));
+        for limit in [None, Some(100)] {
+            let listing = Listing { limit, ..Listing::default() };
+            let listed = crate::list(&puzzle, listing, &Options::default(), 0);
+            assert_eq!(listed.len() as u128, solutions);
+            let cells = |it: &Packing| it.placed.iter().map(|it| it.cells.len()).sum::<usize>();
+            assert!(listed.iter().all(|it| cells(it) == puzzle.target.cells.len()));
+        }
+    }
 }
