@@ -171,9 +171,24 @@ pub struct Piece {
 impl Piece {
     /// A neutral piece that is used exactly once and may be rotated.
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        let cells = cells.into_iter().map(|cell| PieceCell::new(cell.into())).collect();
+        let cells =
+            cells.into_iter().map(|cell| PieceCell { at: cell.into(), colour: 0 }).collect();
         let (freedom, groups, origin) = Default::default();
         Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1, origin }
+    }
+
+    /// The same with the places and colours of `cells`, none of which is optional.
+    pub(crate) fn drawn(name: impl Into<String>, cells: &[TargetCell]) -> Self {
+        let cells = cells.iter().map(|cell| PieceCell { at: cell.at, colour: cell.colour });
+        Self { cells: cells.collect(), ..Self::new(name, [[0; 3]; 0]) }
+    }
+
+    /// Its cells in the form that files share between pieces and targets.
+    pub(crate) fn drawing(&self) -> Vec<TargetCell> {
+        self.cells
+            .iter()
+            .map(|it| TargetCell { at: it.at, optional: false, colour: it.colour })
+            .collect()
     }
 
     /// The same piece, used from `min` to `max` times.
@@ -234,13 +249,6 @@ pub struct PieceCell {
     pub colour: Colour,
 }
 
-impl PieceCell {
-    /// A neutral cell.
-    pub fn new(at: Cell) -> Self {
-        Self { at, colour: 0 }
-    }
-}
-
 /// How a piece may be moved into the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Freedom {
@@ -258,6 +266,24 @@ pub enum Freedom {
 }
 
 impl Freedom {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Rotate, Self::Mirror, Self::OneSided, Self::NoTurn, Self::Fixed];
+
+    /// Its name in puzzle files.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Rotate => "rotate",
+            Self::Mirror => "mirror",
+            Self::OneSided => "one-sided",
+            Self::NoTurn => "no-turn",
+            Self::Fixed => "fixed",
+        }
+    }
+
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|freedom| freedom.name().eq_ignore_ascii_case(word))
+    }
+
     /// The turns of `grid` that a piece may take.
     pub fn turns(self, grid: Grid) -> impl Iterator<Item = Turn> {
         grid.turns().iter().copied().filter(move |&turn| match self {

@@ -1,7 +1,7 @@
 //! The keys and values of the JSON form, for reading and writing.
 
 use serde::de::{Error, MapAccess};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use serde_untagged::UntaggedEnumVisitor;
 
@@ -162,22 +162,13 @@ pub(super) enum CopiesForm {
     Text(String),
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
-#[serde(try_from = "String", into = "&str")]
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
 pub(super) struct FreedomForm(pub Freedom);
 
-const FREEDOMS: [Freedom; 5] =
-    [Freedom::Rotate, Freedom::Mirror, Freedom::OneSided, Freedom::NoTurn, Freedom::Fixed];
-
-impl From<FreedomForm> for &str {
-    fn from(FreedomForm(freedom): FreedomForm) -> Self {
-        match freedom {
-            Freedom::Rotate => "rotate",
-            Freedom::Mirror => "mirror",
-            Freedom::OneSided => "one-sided",
-            Freedom::NoTurn => "no-turn",
-            Freedom::Fixed => "fixed",
-        }
+impl Serialize for FreedomForm {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.0.name())
     }
 }
 
@@ -185,9 +176,8 @@ impl TryFrom<String> for FreedomForm {
     type Error = String;
 
     fn try_from(word: String) -> Result<Self, String> {
-        let all = FREEDOMS.map(Self);
-        let found = all.into_iter().find(|&it| word.trim().eq_ignore_ascii_case(it.into()));
-        let known = || all.map(<&str>::from).join(", ");
+        let known = || Freedom::ALL.map(Freedom::name).join(", ");
+        let found = Freedom::named(word.trim()).map(Self);
         found.ok_or_else(|| format!("\"freedom\" is one of {}, not {}", known(), excerpt(&word)))
     }
 }

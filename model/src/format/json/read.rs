@@ -13,7 +13,7 @@ use crate::format::error::{Fault, ReadError, excerpt};
 use crate::format::markup::text_or_xml;
 use crate::format::problem::{Draft, Problem};
 use crate::format::{Copies, names, parse_box};
-use crate::{Grid, Group, Piece, PieceCell, Puzzle, Target, TargetCell, limits};
+use crate::{Grid, Group, Piece, Puzzle, Target, TargetCell, limits};
 
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
@@ -251,8 +251,7 @@ fn piece(name: String, cells: Vec<TargetCell>) -> Result<Piece> {
     if cells.iter().any(|cell| cell.optional) {
         return Err(format!("piece {name} has an optional cell, but only a target can").into());
     }
-    let cells = cells.iter().map(|cell| PieceCell { at: cell.at, colour: cell.colour }).collect();
-    Ok(Piece { cells, ..Piece::new(name, [[0; 3]; 0]) })
+    Ok(Piece::drawn(name, &cells))
 }
 
 fn change(

@@ -36,7 +36,7 @@ impl Serialize for Shape {
 
 impl Shape {
     /// `cells` as a list that cannot be taken for a mask.
-    pub fn of(cells: impl Iterator<Item = TargetCell>) -> Self {
+    pub fn of(cells: Vec<TargetCell>) -> Self {
         let form = |TargetCell { at, optional, colour }, is_marked: bool| {
             let (at, colour) = (Position(at.x, at.y, at.z), (colour > 0).then_some(colour));
             match is_marked || optional || colour.is_some() {
@@ -44,7 +44,6 @@ impl Shape {
                 false => CellForm::Plain(at),
             }
         };
-        let cells = Vec::from_iter(cells);
         let mut forms = Vec::from_iter(cells.iter().map(|&cell| form(cell, false)));
         // Only eight cells have no other coordinates than 0 and 1.
         let small = (cells.len() <= 8).then(|| serde_json::to_value(&forms).ok()).flatten();

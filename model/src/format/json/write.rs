@@ -10,7 +10,7 @@ use super::shape::Shape;
 use crate::format::WriteError;
 use crate::format::problem::{stated_colour_rules, validate_parts};
 use crate::grid::Bounds;
-use crate::{Freedom, Grid, Group, Piece, PieceCell, Puzzle, Target, TargetCell};
+use crate::{Freedom, Grid, Group, Piece, Puzzle, Target};
 
 /// Writes each of `puzzles` as one line of JSON, which holds the whole model. A puzzle may lack
 /// its target or its pieces.
@@ -34,7 +34,7 @@ fn form(puzzle: &Puzzle) -> PuzzleForm {
         version: Some(VERSION),
         name: Some(Word::Text(name.clone())),
         grid: (*grid != Grid::Cubes).then(|| grid.to_string()),
-        target: is_listed.then(|| Shape::of(target.cells.iter().copied())),
+        target: is_listed.then(|| Shape::of(target.cells.clone())),
         cuboid: sides.map(|sides| Size::Sides(sides.into())),
         holes: *max_holes,
         colour_fits: stated_colour_rules(puzzle),
@@ -61,13 +61,12 @@ fn entry(piece: &Piece) -> Entry {
     let group = |it: &Group| {
         it.copies.map_or(GroupForm::All(it.id), |copies| GroupForm::Some(it.id, copies))
     };
-    let cell = |it: &PieceCell| TargetCell { at: it.at, optional: false, colour: it.colour };
     let comment = &piece.origin.comment;
     Entry(PieceForm {
         name: Some(Word::Text(piece.name.clone())),
         named: piece.origin.is_unnamed.then_some(false),
         comment: (!comment.is_empty()).then(|| comment.to_string()),
-        cells: Some(Shape::of(piece.cells.iter().map(cell))),
+        cells: Some(Shape::of(piece.drawing())),
         copies: match (piece.min, piece.max) {
             (1, 1) => None,
             _ if piece.has_any_copies() => Some(CopiesForm::Text("any".into())),

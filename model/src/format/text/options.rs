@@ -26,22 +26,18 @@ impl Options {
                 let fault = |_| format!("{} is not a weight such as 2", excerpt(word));
                 self.weight = Some(word.parse().map_err(fault)?);
             }
-            keyword => {
-                let freedom = keyword.and_then(Keyword::freedom).ok_or_else(|| {
-                    format!(
-                        "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided`, \
-                         `no-turn`, `fixed`, `group N` and `weight N`; \
-                         a name with spaces goes in double quotes",
-                        excerpt(word)
-                    )
-                })?;
-                if self.freedom.replace(freedom).is_some() {
-                    return Err(
-                        "a piece takes only one of `mirror`, `one-sided`, `no-turn` and `fixed`"
-                            .into(),
-                    );
-                }
+            Some(Keyword::Freedom(freedom)) if self.freedom.is_none() => {
+                self.freedom = Some(freedom)
             }
+            Some(Keyword::Freedom(_)) => {
+                Err("a piece takes only one of `mirror`, `one-sided`, `no-turn` and `fixed`")?;
+            }
+            _ => Err(format!(
+                "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided`, \
+                 `no-turn`, `fixed`, `group N` and `weight N`; \
+                 a name with spaces goes in double quotes",
+                excerpt(word)
+            ))?,
         }
         Ok(())
     }

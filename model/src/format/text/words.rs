@@ -22,27 +22,15 @@ pub(super) enum Keyword {
     Copies,
     At,
     Optional,
-    Mirror,
-    OneSided,
-    Fixed,
-    NoTurn,
+    /// Any but the default.
+    Freedom(Freedom),
     Group,
     Weight,
 }
 
 impl Keyword {
     pub fn is_piece_option(self) -> bool {
-        matches!(self, Self::Copies | Self::Group | Self::Weight) || self.freedom().is_some()
-    }
-
-    pub fn freedom(self) -> Option<Freedom> {
-        match self {
-            Self::Mirror => Some(Freedom::Mirror),
-            Self::OneSided => Some(Freedom::OneSided),
-            Self::Fixed => Some(Freedom::Fixed),
-            Self::NoTurn => Some(Freedom::NoTurn),
-            _ => None,
-        }
+        matches!(self, Self::Copies | Self::Group | Self::Weight | Self::Freedom(_))
     }
 
     /// Whether a value follows, of which a line can use only one.
@@ -66,16 +54,14 @@ impl Keyword {
             ("copies", Keyword::Copies),
             ("at", Keyword::At),
             ("optional", Keyword::Optional),
-            ("mirror", Keyword::Mirror),
-            ("one-sided", Keyword::OneSided),
-            ("fixed", Keyword::Fixed),
-            ("no-turn", Keyword::NoTurn),
             ("grid", Keyword::Grid),
             ("group", Keyword::Group),
             ("weight", Keyword::Weight),
         ];
         let word = word.strip_suffix(':').unwrap_or(word);
-        ALL.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, keyword)| keyword)
+        let freedom =
+            || Freedom::named(word).filter(|&it| it != Freedom::Rotate).map(Self::Freedom);
+        ALL.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1).or_else(freedom)
     }
 }
 

@@ -65,13 +65,9 @@ fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()
         (min, max) if min == max => write!(out, " copies {min}")?,
         (min, max) => write!(out, " copies {min}-{max}")?,
     }
-    out.write_all(match piece.freedom {
-        Freedom::Rotate => b"",
-        Freedom::Mirror => b" mirror",
-        Freedom::OneSided => b" one-sided",
-        Freedom::Fixed => b" fixed",
-        Freedom::NoTurn => b" no-turn",
-    })?;
+    if piece.freedom != Freedom::Rotate {
+        write!(out, " {}", piece.freedom.name())?;
+    }
     for group in &piece.groups {
         write!(out, " group {}", group.id)?;
         group.copies.map_or(Ok(()), |copies| write!(out, ":{copies}"))?;
@@ -79,9 +75,7 @@ fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()
     if piece.weight != 1 {
         write!(out, " weight {}", piece.weight)?;
     }
-    let cells = piece.cells.iter();
-    let cells = cells.map(|cell| TargetCell { at: cell.at, optional: false, colour: cell.colour });
-    write_shape(out, grid, &cells.collect::<Vec<_>>(), piece.freedom == Freedom::Fixed)
+    write_shape(out, grid, &piece.drawing(), piece.freedom == Freedom::Fixed)
 }
 
 /// Ends the shape's first line and writes its cells.

@@ -10,7 +10,7 @@ use crate::format::error::{Fault, excerpt};
 use crate::format::names;
 use crate::format::problem::{Draft, Problem};
 use crate::puzzle::{Group, Notes, notes};
-use crate::{Colour, Grid, Piece, PieceCell, Puzzle, TargetCell, limits};
+use crate::{Colour, Grid, Piece, Puzzle, TargetCell, limits};
 
 pub(in crate::format) fn read(text: &str) -> Result<Vec<Draft>, Fault> {
     let mut xml = Xml::new(text);
@@ -180,9 +180,8 @@ impl File {
                 draft.warn(Fault::at(line, cause));
                 continue;
             }
-            let solid = shape.use_cells()?.iter().filter(|cell| !cell.optional);
-            let cells: Vec<_> =
-                solid.map(|cell| PieceCell { at: cell.at, colour: cell.colour }).collect();
+            let mut cells = shape.use_cells()?.to_vec();
+            cells.retain(|cell| !cell.optional);
             if cells.len() < shape.use_cells()?.len() {
                 let cause = format!(
                     "shape {id} is a piece with variable cells (`+`), which take no space here; \
@@ -191,8 +190,8 @@ impl File {
                 draft.warn(Fault::at(shape.line, cause));
             }
             if !cells.is_empty() {
-                let piece = Piece::new(&shape.name, [[0; 3]; 0]).copies(min, max);
-                draft.puzzle.pieces.push(Piece { cells, groups, weight: shape.weight, ..piece });
+                let piece = Piece::drawn(&shape.name, &cells).copies(min, max);
+                draft.puzzle.pieces.push(Piece { groups, weight: shape.weight, ..piece });
             } else if min > 0 {
                 return Err(Fault::at(line, format!("shape {id} is a piece but has no cells")));
             }

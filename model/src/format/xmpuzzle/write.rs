@@ -142,14 +142,11 @@ impl Document {
                 if piece.max > MOST {
                     return too_much(format!("more than {MOST} copies of piece {}", piece.name));
                 }
-                let cells = piece.cells.iter();
-                let cells =
-                    cells.map(|c| TargetCell { at: c.at, optional: false, colour: c.colour });
                 pieces.push(id(Shape::new(
                     puzzle.grid,
                     &piece.name,
                     piece.weight,
-                    cells.collect(),
+                    piece.drawing(),
                 )));
             }
             let cells = puzzle.target.cells.clone();

@@ -1,6 +1,7 @@
 //! Statements that can be read in two ways.
 
 use super::Reader;
+use crate::Freedom;
 use crate::format::error::{Fault, excerpt};
 use crate::format::text::words::{Keyword, Words};
 
@@ -39,7 +40,7 @@ impl Reader<'_> {
         let next = words.peek().unwrap_or_default();
         let is_word = name.chars().count() > 1 && !name.ends_with(':');
         let is_title = next.starts_with(char::is_uppercase) && next.contains(char::is_lowercase);
-        if !is_word || !is_title || Keyword::of(next).and_then(Keyword::freedom).is_none() {
+        if !is_word || !is_title || !matches!(Keyword::of(next), Some(Keyword::Freedom(_))) {
             return Ok(());
         }
         self.doubt(line, option_or_name(next), "it is read as an option")
@@ -55,7 +56,7 @@ impl Reader<'_> {
     ) -> Result<bool, String> {
         let (first, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
         let Some(keyword) = Keyword::of(first) else { return Ok(false) };
-        if keyword.freedom().is_none() {
+        if !matches!(keyword, Keyword::Freedom(_)) {
             let has_value = !next.is_empty() && Keyword::of(next).is_none();
             // A lone `copies` lacks its number; `Box` or `Copies` is a name.
             let takes_value = keyword.has_one_value() || keyword == Keyword::Group;
@@ -65,7 +66,8 @@ impl Reader<'_> {
             return Ok(Keyword::of(next) != Some(keyword));
         }
         // A capital makes a name, unless all words have them or `at` suggests a fixed piece.
-        let is_placed = keyword == Keyword::Fixed && Keyword::of(next) == Some(Keyword::At);
+        let is_placed =
+            keyword == Keyword::Freedom(Freedom::Fixed) && Keyword::of(next) == Some(Keyword::At);
         if self.drawing.is_version_1 || is_placed || !spelling.contains(char::is_lowercase) {
             return self
                 .doubt(line, option_or_name(first), "it is read as an option")

@@ -11,7 +11,7 @@ use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::problem::Draft;
 use crate::format::{decode, names};
-use crate::{Grid, Piece, PieceCell, Puzzle, Target, TargetCell, limits};
+use crate::{Grid, Piece, Puzzle, Target, TargetCell, limits};
 
 /// Makes the pieces that a `pieces` line names, with their grid.
 type Sets<'a> = &'a dyn Fn(&str) -> Result<Puzzle, String>;
@@ -415,8 +415,7 @@ impl<'a> Reader<'a> {
         if pieces.len() >= limits::PIECES && !target.cells.is_empty() {
             return Err(format!("the puzzle has too many pieces; the limit is {}", limits::PIECES));
         }
-        let mut piece = Piece::new(name, [[0; 3]; 0]);
-        piece.cells.extend(cells.iter().map(|cell| PieceCell { at: cell.at, colour: cell.colour }));
+        let mut piece = Piece::drawn(name, cells);
         piece.origin.is_unnamed = piece.name.is_empty() && !self.drawing.is_version_1;
         self.add_piece(options.apply(piece))
     }
