@@ -35,6 +35,9 @@ pub(super) struct Descent {
     rows_of_piece: Vec<u32>,
     spans: Vec<Range<u32>>,
     used: Vec<u32>,
+    /// The pieces that have just one row lie before the first fork, so that no node looks at them.
+    fixed_rows: Vec<RowId>,
+    loose_pieces: Vec<usize>,
     open_cells: usize,
     struck: Vec<RowId>,
     choices: Vec<RowId>,
@@ -63,6 +66,8 @@ impl Descent {
             rows_of_piece: spans.iter().map(|span| span.len() as u32).collect(),
             used: vec![0; spans.len()],
             spans,
+            fixed_rows: Vec::new(),
+            loose_pieces: Vec::new(),
             open_cells: cover.cell_count(),
             struck: Vec::new(),
             choices: Vec::new(),
@@ -71,8 +76,16 @@ impl Descent {
             has_turned_back: false,
             touched: 2 * cover.entry_count(),
         };
-        for piece in (0..cover.quotas.len()).filter(|&piece| cover.quotas[piece].max == 0) {
-            descent.strike(cover, cover.ids_of(piece));
+        for (piece, quota) in cover.quotas.iter().enumerate() {
+            let (span, first) = (cover.ids_of(piece), RowId(descent.spans[piece].start));
+            if quota.max == 0 {
+                descent.strike(cover, span);
+            } else if quota.min == 1 && span.len() == 1 && descent.fits[first.index()] {
+                descent.place(cover, rows_by_cell, first);
+                descent.fixed_rows.push(first);
+            } else {
+                descent.loose_pieces.push(piece);
+            }
         }
         descent
     }
@@ -87,7 +100,8 @@ impl Descent {
     }
 
     pub fn path(&self) -> Vec<RowId> {
-        self.forks.iter().filter_map(|fork| fork.placed).collect()
+        let chosen = self.forks.iter().filter_map(|fork| fork.placed);
+        self.fixed_rows.iter().copied().chain(chosen).collect()
     }
 
     pub fn restart(&mut self, cover: &Cover, effort: &mut Effort) {
@@ -141,12 +155,12 @@ impl Descent {
         let window = &self.rows_on_cell[first_open..];
         let window = &window[..window.len().min(self.window)];
         let fewest = window.iter().copied().min().unwrap_or(0);
-        self.touched += window.len() / 2 + 2 * self.used.len();
+        self.touched += window.len() / 2 + 2 * self.loose_pieces.len();
 
         let lacking = |piece: usize| cover.quotas[piece].min.saturating_sub(self.used[piece]);
         let (mut volume_due, mut is_viable, mut tighter_piece) = (0, true, None);
-        for (piece, quota) in cover.quotas.iter().enumerate() {
-            let rows = self.rows_of_piece[piece];
+        for &piece in &self.loose_pieces {
+            let (quota, rows) = (cover.quotas[piece], self.rows_of_piece[piece]);
             volume_due += (lacking(piece) * quota.size) as usize;
             is_viable &= rows >= lacking(piece);
             // Branching on one of several copies would find a packing once for each.
