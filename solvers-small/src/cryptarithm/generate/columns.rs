@@ -7,7 +7,7 @@ pub type ValueMask = u64;
 /// A bit for each column.
 pub type ColumnSet = u128;
 
-/// The unknowns are the letters that occur, then the carries, and last one that is 0.
+/// The unknowns are the letters that occur, then the carries.
 #[derive(Default)]
 pub struct Columns {
     pub base: u8,
@@ -21,22 +21,7 @@ pub struct Columns {
     terms: Vec<(usize, i32)>,
     /// Where each column starts among the terms, and where the last one ends.
     starts: Vec<usize>,
-    /// For each column, its short form if it has one.
-    pub plain: Vec<Option<Plain>>,
 }
-
-/// The unknowns of `carry + a + b = total + base * over`, where the carries are 0 or 1.
-/// What a column lacks is the last unknown, which is 0.
-#[derive(Clone, Copy)]
-pub struct Plain {
-    pub carry: usize,
-    pub addends: [usize; 2],
-    pub total: usize,
-    pub over: usize,
-}
-
-/// The greatest base in which columns are given a short form.
-pub const MAX_PLAIN_BASE: u8 = 10;
 
 impl Columns {
     pub fn new(base: u8) -> Self {
@@ -72,7 +57,6 @@ impl Columns {
         self.values.clear();
         self.values.resize(letters, (1 << self.base) - 1);
         self.values.resize(letters + width - 1, (1 << addends.len()) - 1);
-        self.values.push(1);
         self.columns_of.clear();
         self.columns_of.resize(self.values.len(), 0);
         self.terms.clear();
@@ -99,27 +83,7 @@ impl Columns {
             self.terms[start..].iter().for_each(|term| self.columns_of[term.0] |= 1 << place);
         }
         self.starts.push(self.terms.len());
-        self.plain.clear();
-        for column in 0..width {
-            let may_be_plain = addends.len() == 2 && self.base <= MAX_PLAIN_BASE;
-            self.plain.push(may_be_plain.then(|| self.as_plain(column)).flatten());
-        }
         Some(())
-    }
-
-    fn as_plain(&self, column: usize) -> Option<Plain> {
-        let zero = self.values.len() - 1;
-        let mut plain = Plain { carry: zero, addends: [zero; 2], total: zero, over: zero };
-        for &(unknown, factor) in self.terms(column) {
-            match (unknown < self.letter_count(), factor) {
-                (true, 1) => plain.addends = [unknown, plain.addends[0]],
-                (true, -1) => plain.total = unknown,
-                (true, _) => return None,
-                (false, 1) => plain.carry = unknown,
-                (false, _) => plain.over = unknown,
-            }
-        }
-        Some(plain)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::Grade;
-use super::columns::{ColumnSet, Columns, MAX_PLAIN_BASE, Plain, ValueMask, members};
+use super::columns::{ColumnSet, Columns, ValueMask, members};
 
 /// The greatest total of a column that a set of totals can hold.
 pub const MAX_TOTAL: usize = u128::BITS as usize - 1;
@@ -85,11 +85,7 @@ impl Grader {
                 return Some(());
             }
             while let Some(column) = unread.checked_ilog2() {
-                let touched = match sum.plain[column as usize] {
-                    Some(plain) => read_plain(sum, plain, &mut self.stack[top..]),
-                    None => self.read_column(sum, top, column as usize),
-                };
-                unread = (unread | touched?) & !(1 << column);
+                unread = (unread | self.read_column(sum, top, column as usize)?) & !(1 << column);
             }
         }
     }
@@ -120,40 +116,4 @@ impl Grader {
         }
         Some(touched)
     }
-}
-
-/// The same as [`Grader::read_column`], with no branch that depends on the values.
-fn read_plain(sum: &Columns, plain: Plain, values: &mut [ValueMask]) -> Option<ColumnSet> {
-    let Plain { carry, addends: [first, second], total, over } = plain;
-    let (a, b, digits) = (values[first], values[second], values[total]);
-    // `set` if `values` has `value`, and else nothing.
-    let if_has =
-        |values: ValueMask, value: u8, set: u64| set & (values >> value & 1).wrapping_neg();
-    let below = if_has(values[over], 0, digits) | if_has(values[over], 1, digits << sum.base);
-    let wanted = if_has(values[carry], 0, below) | if_has(values[carry], 1, below >> 1);
-    let (mut sums, mut for_a, mut for_b) = (0, 0, 0);
-    for digit in 0..MAX_PLAIN_BASE {
-        sums |= if_has(b, digit, a << digit);
-        for_a |= if_has(b, digit, wanted >> digit);
-        for_b |= if_has(a, digit, wanted >> digit);
-    }
-    if sums & wanted == 0 {
-        return None;
-    }
-    let above = (if_has(values[carry], 0, sums) | if_has(values[carry], 1, sums << 1)) & below;
-    let (low, high) = (above & ((1 << sum.base) - 1), above >> sum.base);
-    let carries = |none: u64, one: u64| u64::from(none != 0) | u64::from(one != 0) << 1;
-    let mut touched = 0;
-    for (unknown, fitting) in [
-        (carry, carries(sums & below, sums << 1 & below)),
-        (first, for_a),
-        (second, for_b),
-        (total, low | high),
-        (over, carries(low, high)),
-    ] {
-        touched |=
-            select_unpredictable(values[unknown] & !fitting == 0, 0, sum.columns_of[unknown]);
-        values[unknown] &= fitting;
-    }
-    Some(touched)
 }
