@@ -1,6 +1,6 @@
 //! Hunts for solutions as long as that is cheap beside a listing of them all.
 
-use quader_search::first::{Hunt, Report};
+use quader_search::first::{FirstSearch, Report};
 use quader_search::kernel::SPARSE;
 use quader_search::tree::probe;
 use quader_search::{Cover, Part, RowId};
@@ -36,7 +36,7 @@ pub(super) struct Scout {
     rival: Rival,
     is_tiling: bool,
     /// With the part that it searches, and the plan's id of each row there. `None` once it has ended.
-    hunt: Option<(Hunt, Part, Vec<RowId>)>,
+    hunt: Option<(FirstSearch, Part, Vec<RowId>)>,
     /// It holds the forced rows, which the hunt is spared.
     region: Region,
     /// Known once the plan was asked.
@@ -61,7 +61,7 @@ impl Scout {
         let mut region = Region::whole();
         let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| {
             let (part, origins) = region.part(cover, SPARSE);
-            (Hunt::new(&part.cover, seed), part, origins)
+            (FirstSearch::new(&part.cover, seed), part, origins)
         });
         Self {
             rival,
@@ -88,10 +88,10 @@ impl Scout {
                 steps < allowance.in_all / if self.found < PLENTY { 1 } else { 8 }
                     && steps - self.found_at < allowance.in_vain
             };
-            let is_young = |hunt: &Hunt| {
+            let is_young = |hunt: &FirstSearch| {
                 hunt.is_young() && !(self.is_tiling && hunt.steps() > self.found_at + TILING_STEPS)
             };
-            match hunt.turn(cover, cancel) {
+            match hunt.advance(cover, cancel) {
                 Report::Found(rows) if self.found < MOST_SOLUTIONS => {
                     let rows = rows.iter().map(|row| origins[row.index()]);
                     let rows = rows.chain(self.region.placed.iter().copied()).collect();

@@ -1,7 +1,7 @@
-//! Weighs the rows that still fit by how likely each is to be in a packing.
+//! Estimates how likely each row that still fits is to be in a packing.
 //!
-//! Each open cell has a factor, and a row weighs the product of its cells' factors, scaled so that
-//! the rows of a piece add up to its copies. Each weighing moves the factors towards those at
+//! Each open cell has a factor. A row's likelihood is the product of its cells' factors, scaled so
+//! that the rows of a piece add up to its copies. Each estimate moves the factors towards those at
 //! which the rows on every cell add up to one (Sinkhorn's scaling). Corners, narrow passages and a
 //! lack of black or white cells all show in them, and so does the number of packings that are left.
 //!
@@ -16,11 +16,11 @@ const FRACTION_BITS: u32 = 16;
 const DOUBLE: i64 = 1 << FRACTION_BITS;
 /// The factor of a filled cell: no product with it comes near a product without it.
 const FILLED: i64 = -(1 << 46);
-/// Bounds factors and their products, so that sums of weights stay well within an `f32`.
+/// Bounds factors and their products, so that sums of likelihoods stay well within an `f32`.
 const EXTREME: i64 = 40 * DOUBLE;
-/// How far a weighing corrects a cell's load, for rows of one cell. From 2 on it would oscillate.
+/// How far an estimate corrects a cell's load, for rows of one cell. From 2 on it would oscillate.
 const CORRECTION: f32 = 1.5;
-/// What a cell that lacks rows takes off the promise. From 0.25 to 1 did about as well.
+/// What a cell that lacks rows takes off the score. From 0.25 to 1 did about as well.
 const LACK: f32 = 0.75;
 /// How much a row gains by covering such cells.
 const RELIEF: f32 = 0.5;
@@ -69,15 +69,15 @@ impl State {
 struct Load([f32; 4]);
 
 impl Load {
-    fn of_row(weight: f32, cells: usize) -> Self {
-        Self([weight, 1.0, weight * cells as f32, 0.0])
+    fn of_row(likelihood: f32, cells: usize) -> Self {
+        Self([likelihood, 1.0, likelihood * cells as f32, 0.0])
     }
 
     fn add(&mut self, other: Self) {
         self.0 = std::array::from_fn(|lane| self.0[lane] + other.0[lane]);
     }
 
-    fn weight(self) -> f32 {
+    fn likelihood(self) -> f32 {
         self.0[0]
     }
 
@@ -90,28 +90,28 @@ impl Load {
     }
 }
 
-/// Weighs states, and knows the weights of the last.
-pub(super) struct Scales {
+/// Estimates states, and knows the likelihoods of the last one's rows.
+pub(super) struct Estimator {
     rows: Vec<RowId>,
     products: Vec<i64>,
-    weights: Vec<f32>,
+    likelihoods: Vec<f32>,
     loads: Vec<Load>,
 }
 
-impl Scales {
+impl Estimator {
     pub fn new(cover: &Cover) -> Self {
         let rows = cover.row_count() + 1;
         Self {
             rows: vec![RowId(0); rows],
             products: vec![0; rows],
-            weights: vec![0.0; rows],
+            likelihoods: vec![0.0; rows],
             loads: vec![Load::default(); cover.cell_count()],
         }
     }
 
-    /// The state once `row` lies, and its promise: roughly the logarithm of its number of packings.
+    /// The state once `row` lies, and its score: roughly the logarithm of its number of packings.
     /// `None` if it plainly has none.
-    pub fn weigh(
+    pub fn estimate(
         &mut self,
         cover: &Cover,
         parent: &State,
@@ -127,7 +127,7 @@ impl Scales {
         *steps += 50 + (factors.len() / 2 + used.len()) as u64;
 
         let mut ends = Vec::with_capacity(used.len());
-        let (mut kept, mut promise, mut volume_due) = (0, 0.0, 0);
+        let (mut kept, mut score, mut volume_due) = (0, 0.0, 0);
         for (piece, (quota, &used)) in cover.quotas.iter().zip(&used).enumerate() {
             let (min, max) = (quota.min.saturating_sub(used), quota.max - used);
             if max > 0 {
@@ -144,7 +144,7 @@ impl Scales {
                     return None;
                 }
                 if kept > start {
-                    promise += self.spread(cover, start..kept, min, max);
+                    score += self.spread(cover, start..kept, min, max);
                 }
                 volume_due += (min * quota.size) as usize;
             }
@@ -159,14 +159,14 @@ impl Scales {
                 return None;
             }
             open_cells += 1;
-            let excess = log2(load.weight());
-            promise += f64::from(LACK * excess) - *factor as f64 / DOUBLE as f64;
+            let excess = log2(load.likelihood());
+            score += f64::from(LACK * excess) - *factor as f64 / DOUBLE as f64;
             let rate = (CORRECTION / load.mean_size()).min(0.5);
             let change = (rate * excess * DOUBLE as f32) as i64;
             *factor = (*factor - change).clamp(-EXTREME, EXTREME);
         }
         (volume_due <= open_cells)
-            .then(|| (State { factors, used, rows: self.rows[..kept].to_vec(), ends }, promise))
+            .then(|| (State { factors, used, rows: self.rows[..kept].to_vec(), ends }, score))
     }
 
     /// Copies the `rows` that fit, from position `kept` on, and gives their end.
@@ -189,27 +189,27 @@ impl Scales {
         kept
     }
 
-    /// Spreads the copies of a piece over its rows. Gives the piece's part of the promise.
+    /// Spreads the copies of a piece over its rows. Gives the piece's share of the score.
     fn spread(&mut self, cover: &Cover, span: Range<usize>, min: u32, max: u32) -> f64 {
         let mut sum = 0.0;
-        let weights = &mut self.weights[span.clone()];
-        for (weight, &product) in weights.iter_mut().zip(&self.products[span.clone()]) {
-            *weight = exp2(product);
-            sum += *weight;
+        let likelihoods = &mut self.likelihoods[span.clone()];
+        for (likelihood, &product) in likelihoods.iter_mut().zip(&self.products[span.clone()]) {
+            *likelihood = exp2(product);
+            sum += *likelihood;
         }
         let copies = sum.clamp(min as f32, max as f32);
         let (scale, loads) = (copies / sum, &mut self.loads[..]);
-        for (weight, &id) in weights.iter_mut().zip(&self.rows[span]) {
-            *weight *= scale;
+        for (likelihood, &id) in likelihoods.iter_mut().zip(&self.rows[span]) {
+            *likelihood *= scale;
             let cells = cover.row(id).cells;
-            let load = Load::of_row(*weight, cells.len());
+            let load = Load::of_row(*likelihood, cells.len());
             cells.iter().for_each(|&cell| loads[usize::from(cell)].add(load));
         }
         let orders = (copies - min.min(1) as f32) * std::f32::consts::LOG2_E;
         f64::from(orders) - f64::from(copies) * f64::from(log2(scale))
     }
 
-    /// The rows of the tightest cell or piece of the `state` weighed last, each with the logarithm
+    /// The rows of the tightest cell or piece of the `state` estimated last, each with the logarithm
     /// of its chance to be the one in a packing.
     pub fn branches(&self, cover: &Cover, state: &State) -> Vec<(RowId, f32)> {
         let tightest_cell = state.open_cells().map(|cell| (self.loads[cell].rows(), cell));
@@ -227,8 +227,8 @@ impl Scales {
             let covers = cells.iter().fold(false, |any, &at| any | (usize::from(at) == cell));
             if covers || tighter_piece.is_some() {
                 let load: f32 =
-                    cells.iter().map(|&at| log2(self.loads[usize::from(at)].weight())).sum();
-                let chance = log2(self.weights[index]) - RELIEF * load;
+                    cells.iter().map(|&at| log2(self.loads[usize::from(at)].likelihood())).sum();
+                let chance = log2(self.likelihoods[index]) - RELIEF * load;
                 sum += exp2((chance * DOUBLE as f32) as i64);
                 branches.push((state.rows[index], chance));
             }
@@ -237,9 +237,9 @@ impl Scales {
         branches
     }
 
-    /// The rows of the `state` weighed last, with their weights.
-    pub fn weighed(&self, state: &State) -> impl Iterator<Item = (RowId, f32)> + Clone {
-        state.rows.iter().copied().zip(self.weights.iter().copied())
+    /// The rows of the `state` estimated last, with their likelihoods.
+    pub fn likely_rows(&self, state: &State) -> impl Iterator<Item = (RowId, f32)> + Clone {
+        state.rows.iter().copied().zip(self.likelihoods.iter().copied())
     }
 }
 

@@ -44,7 +44,6 @@ pub(super) struct Descent {
     /// Empty before the start and after the end.
     forks: Vec<Fork>,
     has_started: bool,
-    has_turned_back: bool,
     /// The entries of tables read or written, about five to a step.
     touched: usize,
 }
@@ -73,7 +72,6 @@ impl Descent {
             choices: Vec::new(),
             forks: Vec::new(),
             has_started: false,
-            has_turned_back: false,
             touched: 2 * cover.entry_count(),
         };
         for (piece, quota) in cover.quotas.iter().enumerate() {
@@ -94,12 +92,7 @@ impl Descent {
         self.has_started && self.forks.is_empty()
     }
 
-    /// Whether a dead end has been met.
-    pub fn has_turned_back(&self) -> bool {
-        self.has_turned_back
-    }
-
-    pub fn path(&self) -> Vec<RowId> {
+    fn path(&self) -> Vec<RowId> {
         let chosen = self.forks.iter().filter_map(|fork| fork.placed);
         self.fixed_rows.iter().copied().chain(chosen).collect()
     }
@@ -109,7 +102,7 @@ impl Descent {
             self.lift(cover);
             self.forks.pop();
         }
-        (self.has_started, self.has_turned_back) = (false, false);
+        self.has_started = false;
         self.charge(effort);
     }
 
@@ -128,7 +121,6 @@ impl Descent {
                 let Some(fork) = self.forks.last_mut() else { return Report::Exhausted };
                 let Some(choice) = fork.untried.next() else {
                     self.forks.pop();
-                    self.has_turned_back = true;
                     continue;
                 };
                 fork.placed = Some(self.choices[choice]);

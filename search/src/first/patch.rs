@@ -72,8 +72,7 @@ impl Patch {
         Self { cover, origins, around: Vec::new() }
     }
 
-    /// What is left to do once `count` of the `placed` rows are lifted: those nearest to a random
-    /// open cell, or to any cell if none is open.
+    /// What is left to do once `count` rows of a packing are lifted: those nearest to a random cell.
     pub fn lifting(
         whole: &Cover,
         rows_by_cell: &RowsByCell,
@@ -81,9 +80,8 @@ impl Patch {
         count: usize,
         effort: &mut Effort,
     ) -> Self {
-        let gaps = open_cells(whole, placed);
         let any_row = placed.choose(effort.random).map_or(&[][..], |&id| whole.row(id).cells);
-        let centre = gaps.choose(effort.random).or(any_row.choose(effort.random));
+        let centre = any_row.choose(effort.random);
         let centre = position(whole, centre.copied().unwrap_or(0));
         let distance = |&cell: &CellId| -> i64 {
             let offsets = position(whole, cell).into_iter().zip(centre).map(|(a, b)| a - b);

@@ -1,7 +1,8 @@
-//! Each method alone, and all together, against the reference kernel and a plain check.
+//! Each tactic alone, and all together, against the reference kernel and a plain check.
 
 use std::collections::BTreeSet;
 
+use rand::Rng;
 use rand_pcg::Pcg64;
 
 use super::*;
@@ -18,11 +19,11 @@ fn assert_is_packing(cover: &Cover, rows: &[RowId]) {
     }
 }
 
-/// Up to `limit` packings, all checked, within `steps`. Also whether the hunt said that they are all.
-fn hunt(cover: &Cover, seed: Option<u64>, limit: usize, steps: u64) -> (Vec<Vec<RowId>>, bool) {
-    let (mut hunt, mut found) = (Hunt::new(cover, seed), Vec::new());
-    while found.len() < limit && hunt.steps() < steps {
-        match hunt.turn(cover, &Cancel::new()) {
+/// Up to `limit` packings, all checked, within `steps`. Also whether the search said that they are all.
+fn search(cover: &Cover, seed: Option<u64>, limit: usize, steps: u64) -> (Vec<Vec<RowId>>, bool) {
+    let (mut search, mut found) = (FirstSearch::new(cover, seed), Vec::new());
+    while found.len() < limit && search.steps() < steps {
+        match search.advance(cover, &Cancel::new()) {
             Report::Found(rows) => found.push(rows),
             Report::Paused => {}
             Report::Exhausted => break,
@@ -30,7 +31,7 @@ fn hunt(cover: &Cover, seed: Option<u64>, limit: usize, steps: u64) -> (Vec<Vec<
     }
     found.iter().for_each(|rows| assert_is_packing(cover, rows));
     assert_eq!(found.iter().collect::<BTreeSet<_>>().len(), found.len());
-    (found, hunt.turn(cover, &Cancel::new()) == Report::Exhausted)
+    (found, search.advance(cover, &Cancel::new()) == Report::Exhausted)
 }
 
 /// Pieces that may come more often or not at all, and for odd seeds some holes.
@@ -61,14 +62,14 @@ fn tiling(shape: &[[i32; 3]], [x, y, z]: [i32; 3]) -> Cover {
 }
 
 #[test]
-fn a_hunt_to_the_end_finds_as_many_packings_as_the_reference() {
+fn a_search_to_the_end_finds_as_many_packings_as_the_reference() {
     let mut solvable = 0;
     for cover in (0..60).map(loose_cover) {
         let expected = count(REFERENCE, &cover) as usize;
-        let (found, is_all) = hunt(&cover, None, 300, u64::MAX);
+        let (found, is_all) = search(&cover, None, 300, u64::MAX);
         assert_eq!(found.len(), expected.min(300));
         assert!(is_all || expected >= 300);
-        assert_eq!(hunt(&cover, Some(1), 1, u64::MAX).0.len(), expected.min(1));
+        assert_eq!(search(&cover, Some(1), 1, u64::MAX).0.len(), expected.min(1));
         solvable += u32::from(expected > 0);
     }
     assert!((10..55).contains(&solvable), "{solvable}");
@@ -80,7 +81,7 @@ fn the_widest_beam_finds_a_packing_just_where_the_reference_does() {
         let (random, cancel) = (&mut Pcg32::seed_from_u64(0), &Cancel::new());
         let mut beam = Beam::new(&cover, false);
         (0..30).for_each(|_| beam.widen());
-        let end = beam.sweep(&cover, &mut Effort { steps: 0, random, cancel });
+        let end = beam.pass(&cover, &mut Effort { steps: 0, random, cancel });
         end.packings.iter().for_each(|rows| assert_is_packing(&cover, rows));
         assert_eq!(end.packings.is_empty(), count(REFERENCE, &cover) == 0);
     }
@@ -89,7 +90,7 @@ fn the_widest_beam_finds_a_packing_just_where_the_reference_does() {
 #[test]
 fn hexominoes_and_pentominoes_are_packed_in_many_ways_and_alike_on_every_machine() {
     let cover = cover(&[shapes(6, 2), shapes(5, 2)].concat(), [10, 1]);
-    let (found, _) = hunt(&cover, None, 20, 100_000_000);
+    let (found, _) = search(&cover, None, 20, 100_000_000);
     assert_eq!(found.len(), 20);
     // Pins the arithmetic: a change of the search may change this, a change of the CPU must not.
     assert_eq!(fingerprint(&found[0]) as u32, 2_773_437_858);
@@ -98,14 +99,14 @@ fn hexominoes_and_pentominoes_are_packed_in_many_ways_and_alike_on_every_machine
 #[test]
 fn a_square_that_needs_blocks_is_tiled() {
     let y = [[0, 0, 0], [1, 0, 0], [2, 0, 0], [3, 0, 0], [1, 1, 0]];
-    assert_eq!(hunt(&tiling(&y, [20, 1, 20]), None, 1, 20_000_000).0.len(), 1);
+    assert_eq!(search(&tiling(&y, [20, 1, 20]), None, 1, 20_000_000).0.len(), 1);
 }
 
 #[test]
-fn mending_completes_a_state_with_gaps() {
-    let cover = tiling(&[[0, 0, 0], [1, 0, 0], [0, 1, 0]], [15, 1, 15]);
-    let mut mender = Hunt::new(&cover, None);
-    mender.fullest = hunt(&cover, None, 1, u64::MAX).0.remove(0).split_off(3);
-    mender.apply(Tactic::Mend, &cover, &Cancel::new());
-    assert_is_packing(&cover, &mender.waiting[0]);
+fn pieces_with_one_row_cost_steps_in_proportion() {
+    let positions = tiling(&[[0, 0, 0]], [40, 1, 50]).positions;
+    let quotas = vec![crate::Quota { min: 1, max: 1, size: 1 }; 2000];
+    let mut cover = Cover::new(positions, quotas, None);
+    (0..2000).for_each(|cell| cover.push(cell.into(), 1, [cell]));
+    assert_eq!(search(&cover, None, 1, 10_000).0.len(), 1);
 }
