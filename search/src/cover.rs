@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::needs::Need;
+
 /// Where a cell lies. The fill order is that of the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
@@ -97,6 +99,20 @@ impl Cover {
         Self { positions, quotas, hole, ..Self::default() }
     }
 
+    /// What a kernel must be able to do for it.
+    pub fn needs(&self) -> impl Iterator<Item = Need> {
+        // Every field is named, so that a new one does not compile until its need is stated.
+        let Self { positions: _, quotas: _, hole, rows: _, row_cells: _, paint_ends: _, paints } = self;
+        [
+            (!paints.is_empty(), Need::Colours),
+            (hole.is_some(), Need::Holes),
+            (!self.has_single_pieces(), Need::Ranges),
+            (!self.has_single_rows(), Need::TiedRows),
+        ]
+        .into_iter()
+        .filter_map(|(has, need)| has.then_some(need))
+    }
+
     pub fn push(&mut self, piece: usize, copies: u32, cells: impl IntoIterator<Item = CellId>) {
         let start = self.row_cells.len() as u32;
         self.row_cells.extend(cells);
@@ -104,7 +120,7 @@ impl Cover {
         self.rows.push(StoredRow { piece: piece as u16, copies: copies as u16, start, end });
     }
 
-    /// Gives the latest row its paints. Only the bitset kernel heeds them.
+    /// Gives the latest row its paints.
     pub fn paint(&mut self, paints: impl IntoIterator<Item = Paint>) {
         let start = self.paints.len();
         self.paints.extend(paints);

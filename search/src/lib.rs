@@ -17,6 +17,7 @@ mod jobs;
 pub mod kernel;
 mod method;
 mod names;
+mod needs;
 pub mod split;
 mod sums;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use cover::{CellId, Cover, CoverRow, Paint, Position, Quota, RowId};
 pub use jobs::Jobs;
 pub use method::{Alone, Cost, Crew, Halt, Means, Method, Opening, Stage, Tally, Visit, Watcher};
 pub use names::UnknownName;
+pub use needs::Need;
 pub use sums::Sums;
 pub use work::{Part, Unit, Work};
 pub use worker::{Tables, Worker};

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
+use crate::needs::Need;
 use crate::tree::{Branching, TreeSize};
 
 /// A kernel: its limits, its branching, its cost and its searches.
@@ -16,8 +17,11 @@ use crate::tree::{Branching, TreeSize};
 pub trait Method: Sync {
     fn name(&self) -> &'static str;
 
-    /// What the kernel needs and `cover` lacks, if anything.
-    fn objection(&self, _cover: &Cover) -> Option<&'static str> {
+    /// The needs that it can meet. A cover with any other is refused.
+    fn abilities(&self) -> &'static [Need];
+
+    /// What it asks of the size or form of such a cover and `cover` lacks, if anything.
+    fn limit(&self, _cover: &Cover) -> Option<&'static str> {
         None
     }
 
@@ -79,6 +83,14 @@ pub trait Method: Sync {
     /// so a kernel that serves them must have none.
     fn listing_order(&self, _cover: &Cover) -> Vec<RowId> {
         Vec::new()
+    }
+}
+
+impl dyn Method + '_ {
+    /// What the kernel must be given and `cover` is not, if anything.
+    pub fn objection(&self, cover: &Cover) -> Option<&'static str> {
+        let unmet = cover.needs().find(|need| !self.abilities().contains(need));
+        unmet.map(Need::lacking).or_else(|| self.limit(cover))
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Halt, Means, Method, Opening, Search, Tally};
+use crate::needs::Need;
 use crate::tree::Branching;
 
 pub static REFERENCE: &dyn Method = &ReferenceMethod;
@@ -12,6 +13,10 @@ struct ReferenceMethod;
 impl Method for ReferenceMethod {
     fn name(&self) -> &'static str {
         "reference"
+    }
+
+    fn abilities(&self) -> &'static [Need] {
+        &[Need::Holes, Need::Ranges, Need::TiedRows]
     }
 
     fn branching(&self) -> Branching {

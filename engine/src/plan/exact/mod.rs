@@ -27,7 +27,6 @@ pub(super) fn check(cover: &Cover, options: &Options) -> Result<(), Error> {
     let refusal = match kernel {
         _ if options.apart_from().is_some() => "an exact cover has no shapes to take apart".into(),
         Kernel::Auto | Kernel::Bitset => return Ok(()),
-        _ if cover.paint_count() > 0 => format!("the {kernel} kernel needs items with no colours"),
         _ if within_limits(cover).is_err() => format!("the {kernel} kernel needs fewer options"),
         _ => return Ok(()),
     };

@@ -13,6 +13,7 @@ use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally, Visit};
+use crate::needs::Need;
 use crate::tree::Branching;
 use items::Items;
 use narrow::{MOST_ITEMS, MOST_WORDS, Narrow};
@@ -33,8 +34,12 @@ impl Method for BitsetMethod {
         "bitset"
     }
 
-    fn objection(&self, cover: &Cover) -> Option<&'static str> {
-        if !cover.has_single_rows() || cover.counted_piece().is_some() {
+    fn abilities(&self) -> &'static [Need] {
+        &[Need::Colours, Need::Holes, Need::Ranges]
+    }
+
+    fn limit(&self, cover: &Cover) -> Option<&'static str> {
+        if cover.counted_piece().is_some() {
             Some("pieces that come at most once or any number of times, and no limit on holes")
         } else {
             cover.floating_piece().map(|_| "a cell that must be filled under each optional piece")

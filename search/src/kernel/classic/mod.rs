@@ -14,6 +14,7 @@ mod choice;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, Position, RowId};
 use crate::method::{Cost, Halt, Means, Method, Opening, Search, Tally};
+use crate::needs::Need;
 use crate::tree::Branching;
 use choice::{CODES, LAYER, LAYER_MASK, Tables, WIDTH};
 
@@ -31,17 +32,16 @@ impl Method for ClassicMethod {
         "classic"
     }
 
-    fn objection(&self, cover: &Cover) -> Option<&'static str> {
+    fn abilities(&self) -> &'static [Need] {
+        &[]
+    }
+
+    fn limit(&self, cover: &Cover) -> Option<&'static str> {
         let (size, _) = cover.boxed();
         if size.x > 3 || size.y > 4 || size.z > 5 {
-            Some("a target within a 3x4x5 box")
-        } else if cover.hole.is_some() {
-            Some("a target with no holes")
-        } else if cover.quotas.len() > 16 || !cover.has_single_pieces() {
-            Some("at most 16 pieces, each used exactly once")
-        } else {
-            None
+            return Some("a target within a 3x4x5 box");
         }
+        (cover.quotas.len() > 16).then_some("at most 16 pieces")
     }
 
     fn branching(&self) -> Branching {

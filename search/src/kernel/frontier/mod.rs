@@ -24,6 +24,7 @@ mod trial;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Tally, Watcher};
+use crate::needs::Need;
 use crate::tree::{Branching, TreeSize};
 use job::Job;
 pub use layers::count_layers;
@@ -50,6 +51,10 @@ struct FrontierMethod;
 impl Method for FrontierMethod {
     fn name(&self) -> &'static str {
         "merging"
+    }
+
+    fn abilities(&self) -> &'static [Need] {
+        &[Need::Holes, Need::Ranges, Need::TiedRows]
     }
 
     fn branching(&self) -> Branching {

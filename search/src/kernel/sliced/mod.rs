@@ -23,6 +23,7 @@ use crate::bits::transpose;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally};
+use crate::needs::Need;
 use crate::tree::Branching;
 use buckets::{Buckets, Cohort, Origin};
 use census::{Census, MOST_BITS};
@@ -46,8 +47,12 @@ impl Method for SlicedMethod {
         "sliced"
     }
 
-    fn objection(&self, cover: &Cover) -> Option<&'static str> {
-        if !cover.has_single_rows() || Layout::new(cover, MOST_BUCKETS).is_none() {
+    fn abilities(&self) -> &'static [Need] {
+        &[Need::Holes, Need::Ranges]
+    }
+
+    fn limit(&self, cover: &Cover) -> Option<&'static str> {
+        if Layout::new(cover, MOST_BUCKETS).is_none() {
             Some(
                 "at most 256 cells and pieces together, and at most 4096 ways to use the pieces that have copies",
             )

@@ -13,6 +13,7 @@ use crate::bits::simd::{self, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally, Visit};
+use crate::needs::Need;
 use crate::tree::Branching;
 
 pub static SPARSE: &dyn Method = &SparseMethod;
@@ -22,6 +23,10 @@ struct SparseMethod;
 impl Method for SparseMethod {
     fn name(&self) -> &'static str {
         "sparse"
+    }
+
+    fn abilities(&self) -> &'static [Need] {
+        &[Need::Holes, Need::Ranges, Need::TiedRows]
     }
 
     fn branching(&self) -> Branching {

@@ -30,6 +30,7 @@ use crate::bits::simd::{self, Simd, WithSimd};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Shared, Tally};
+use crate::needs::Need;
 use crate::tree::{Branching, TreeSize};
 use board::{Board, Items, MOST_PIECES};
 use buckets::{Buckets, CELLS};
@@ -47,12 +48,13 @@ impl Method for SweepMethod {
         "sweep"
     }
 
-    fn objection(&self, cover: &Cover) -> Option<&'static str> {
-        let single = cover.has_single_pieces() && cover.has_single_rows();
-        let exact = cover.hole.is_none() && cover.has_exact_volume();
-        (!single || !exact || cover.quotas.len() > MOST_PIECES || cover.cell_count() > 64).then_some(
-        "at most 16 pieces, each used exactly once, that fill at most 64 cells with no holes",
-    )
+    fn abilities(&self) -> &'static [Need] {
+        &[]
+    }
+
+    fn limit(&self, cover: &Cover) -> Option<&'static str> {
+        (!cover.has_exact_volume() || cover.quotas.len() > MOST_PIECES || cover.cell_count() > 64)
+            .then_some("at most 16 pieces that fill at most 64 cells")
     }
 
     fn branching(&self) -> Branching {

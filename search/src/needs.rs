@@ -1,0 +1,26 @@
+//! What a cover asks of a kernel beyond single pieces that fill every cell.
+
+/// A kernel gets a cover with one of these only if it [declares](crate::Method::abilities) that it can meet it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Rows may share a spot if they give it the same colour.
+    Colours,
+    /// Some cells may stay empty.
+    Holes,
+    /// A piece may come more than once, or not at all.
+    Ranges,
+    /// A row stands for several copies that a symmetry ties together.
+    TiedRows,
+}
+
+impl Need {
+    /// What a kernel without this ability has to be given.
+    pub(crate) fn lacking(self) -> &'static str {
+        match self {
+            Self::Colours => "items with no colours",
+            Self::Holes => "a target with no holes",
+            Self::Ranges => "pieces that are each used exactly once",
+            Self::TiedRows => "placements that no symmetry ties together",
+        }
+    }
+}
