@@ -14,7 +14,6 @@ fn main() {
     let facts = [
         ("COMPILER", output(&variable("RUSTC"), &["--version"]).unwrap_or_default()),
         ("TARGET", variable("TARGET")),
-        ("OPT_LEVEL", variable("OPT_LEVEL")),
         ("FLAGS", flags.join(" ")),
         ("FEATURES", variable("CARGO_CFG_TARGET_FEATURE")),
         ("COMMIT", packaged_commit().or_else(checked_out_commit).unwrap_or_default()),

@@ -102,7 +102,8 @@ impl Cover {
     /// What a kernel must be able to do for it.
     pub fn needs(&self) -> impl Iterator<Item = Need> {
         // Every field is named, so that a new one does not compile until its need is stated.
-        let Self { positions: _, quotas: _, hole, rows: _, row_cells: _, paint_ends: _, paints } = self;
+        let Self { positions: _, quotas: _, hole, rows: _, row_cells: _, paint_ends: _, paints } =
+            self;
         [
             (!paints.is_empty(), Need::Colours),
             (hole.is_some(), Need::Holes),

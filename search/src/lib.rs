@@ -22,6 +22,7 @@ pub mod split;
 mod sums;
 #[cfg(test)]
 mod testing;
+mod trail;
 pub mod tree;
 mod work;
 mod worker;
@@ -36,3 +37,6 @@ pub use needs::Need;
 pub use sums::Sums;
 pub use work::{Part, Unit, Work};
 pub use worker::{Tables, Worker};
+
+/// The compiler's level of optimisation for the kernels.
+pub const OPT_LEVEL: &str = env!("QUADER_OPT_LEVEL");

@@ -39,6 +39,20 @@ pub trait Method: Sync {
         covers.iter().enumerate().map(time).collect()
     }
 
+    /// What its first forecast of [`nanos`](Self::nanos) takes.
+    fn forecast_nanos(&self, cover: &Cover) -> u128 {
+        let pieces = cover.quotas.iter().filter(|quota| quota.max > 0);
+        let most = pieces.clone().map(|quota| quota.max as usize).fold(0, usize::saturating_add);
+        let smallest = pieces.map(|quota| quota.size as usize).min().unwrap_or(1);
+        let levels = most.min(cover.cell_count() / smallest.max(1)) as u128;
+        levels * (200_000 + 4 * cover.entry_count() as u128)
+    }
+
+    /// The least and the most that a search is likely to take, if the first forecast gave `nanos`.
+    fn doubt(&self, nanos: u128) -> (u128, u128) {
+        (nanos / 3 * 2, (nanos / 2).saturating_mul(3))
+    }
+
     /// Whether the search of a unit gains from that of others, so that their times do not add up.
     /// A part is then not split: it is one job, for the whole crew and all the memory.
     fn shares_states(&self) -> bool {

@@ -24,7 +24,7 @@ pub fn build() -> Build {
         commit: Some(env!("QUADER_BUILD_COMMIT").to_owned()).filter(|commit| !commit.is_empty()),
         compiler: env!("QUADER_BUILD_COMPILER").into(),
         target: env!("QUADER_BUILD_TARGET").into(),
-        opt_level: env!("QUADER_BUILD_OPT_LEVEL").into(),
+        opt_level: quader_engine::benchmark::OPT_LEVEL.into(),
         flags: env!("QUADER_BUILD_FLAGS").into(),
         features: env!("QUADER_BUILD_FEATURES").into(),
     }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+pub use quader_search::OPT_LEVEL;
 use quader_search::{Jobs, Work};
 
 use crate::error::Result;

@@ -127,7 +127,7 @@ impl Allowance {
             choice.nanos()
         };
         let steps = |nanos: u128| u64::try_from(nanos / STEP_NANOS).unwrap_or(u64::MAX);
-        let sweep = choice.listed_sweep_nanos();
+        let sweep = choice.listed_merge_nanos();
         Self {
             // An eighth of a short rival's time. A long one runs on many threads, so the share is less.
             in_all: steps((all / 8).min(1_000_000_000 + all / 64)),

@@ -3,7 +3,7 @@
 use quader_search::{Part, Work, split};
 
 use super::burnside::{self, Term};
-use super::chooser::{Chooser, LONGEST_LISTED_SWEEP};
+use super::chooser::{Chooser, LONGEST_LISTED_MERGE};
 use super::equal;
 use super::group::TargetGroup;
 use super::placements::Placements;
@@ -59,8 +59,8 @@ impl Choice {
     }
 
     /// The time of the count, if a listing is likely to merge its states too.
-    pub fn listed_sweep_nanos(&self) -> Option<u128> {
-        Some(self.nanos()).filter(|&nanos| self.merges() && nanos <= LONGEST_LISTED_SWEEP)
+    pub fn listed_merge_nanos(&self) -> Option<u128> {
+        Some(self.nanos()).filter(|&nanos| self.merges() && nanos <= LONGEST_LISTED_MERGE)
     }
 
     /// The parts with their units.

@@ -1,58 +1,33 @@
 //! Picks the kernel and the first pivot for a term, by estimated time.
 
-use std::cell::LazyCell;
-
-use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, merging_nanos};
+use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
 use quader_search::tree::probe;
 use quader_search::{Method, Opening, Part, RowId, cost};
 
 use super::burnside::Term;
 use super::group::TargetGroup;
 use super::placements::Placements;
+use super::race;
 use super::regions::{Cutter, Pivot, Region};
 use crate::Cancel;
 
-/// Below this many nanoseconds, a trial of the merging kernel takes longer than it can save.
-const BRIEF: u128 = 8_000_000;
 /// From this many nanoseconds on, filters and tables for each place of the first pivot repay their cost.
 const LONG: u128 = 400_000_000;
 /// With more cells in all rows, one estimate takes seconds.
 const HUGE: usize = 1_000_000;
 /// The work of the first estimate, for each level: about 0.1 ms. It is good to a factor of two.
 const ROUGH: u64 = 60_000;
-/// The work for an estimate that is good to about a third, to decide between two kernels.
-const CLOSE: u64 = 200_000;
-/// A probe may take 2% of a search whose kernel is in doubt, and else 0.05%; each with its most work.
-const DOUBTFUL: (u128, u64) = (1_200, 2 * CLOSE);
-const SETTLED: (u128, u64) = (50_000, 10 * CLOSE);
-
-/// Large pieces in a solid with more cells in its mean layer die out late, where no thin trial of
-/// the merging kernel gets: it was nine times too low on 25 Y pentacubes.
-const THICK: usize = 12;
-/// There the merging kernel is only tried against a rival that takes this long, and must seem so
-/// many times faster.
-const VERY_LONG: u128 = 20 * LONG;
-const THICK_DOUBT: u128 = 8;
-/// A rough trial of the merging kernel is seldom this many times too low.
-const SURE: u128 = 2;
-/// The rough trial knows no guards, which gain more the longer a sweep is. In 40 puzzles, the
-/// real time was never much below 0.7 times the root of the rough time times this.
-const GUARDED: u128 = 16_000_000;
-/// With so many copies, or so few cells in the mean layer, merging won wherever it was timed.
-/// Unless it seems slow, no rival is probed: that took 30 ms of a tiling's 50.
+/// A closer estimate of a search whose kernel is settled takes a step for so many of its
+/// nanoseconds, which is 0.05%, up to so many steps.
+const SETTLED: (u128, u64) = (50_000, 2_000_000);
+/// With so many copies beyond one of each piece, a puzzle counts as a tiling.
 pub(crate) const MANY_COPIES: u32 = 16;
-const STRIP: usize = 5;
-/// Single pieces in a solid of up to 64 cells never merged fastest with more in the mean layer.
-const SLIM: usize = 8;
-/// With so many rows for each cell of a narrow solid, no rival is probed against a long sweep. In
-/// 3x4x5, sets with 40 to 43 were about as fast in the sliced kernel, and those with over 50 far slower.
-const LOOSE: usize = 48;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
-/// The states of a longer sweep outgrow what a listing can spare of the default memory.
-pub(super) const LONGEST_LISTED_SWEEP: u128 = 50 * LONG;
+/// The states of a longer merge outgrow what a listing can spare of the default memory.
+pub(super) const LONGEST_LISTED_MERGE: u128 = 50 * LONG;
 
-type Rivals<'a> = &'a [&'static dyn Method];
+pub(super) type Rivals<'a> = &'a [&'static dyn Method];
 
 pub(super) struct Chooser<'a> {
     pub placements: &'a Placements,
@@ -77,7 +52,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    fn nanos(&self) -> u128 {
+    pub fn nanos(&self) -> u128 {
         Part::nanos_of(&self.parts)
     }
 
@@ -95,7 +70,7 @@ impl Trial {
     }
 
     /// Estimates a long search more closely, with one step of effort for so many of its nanoseconds.
-    fn refine(&mut self, (nanos, most): (u128, u64), cancel: &Cancel) {
+    pub fn refine(&mut self, (nanos, most): (u128, u64), cancel: &Cancel) {
         let effort = (self.nanos() / nanos).min(most.into()) as u64;
         if effort > 3 * self.effort && !self.is_for(&[CLASSIC, MERGING, SWEEP]) && !self.is_huge() {
             self.estimate(effort, cancel);
@@ -115,12 +90,12 @@ impl Chooser<'_> {
     }
 
     /// For a listing. Where a random search soon meets a packing, the output takes most of the
-    /// time, so neither a long sweep of the merging kernel nor a better pivot would repay the wait.
+    /// time, so neither a long pass of the merging kernel nor a better pivot would repay the wait.
     pub fn best_lister(&self, asked: Option<&'static dyn Method>) -> Trial {
         let (trial, plain) = (self.best(asked), Self { merges: false, ..*self });
         if asked.is_some() || !trial.is_for(&[MERGING]) || trial.nanos() < LONG / 4 {
             trial
-        } else if trial.nanos() > LONGEST_LISTED_SWEEP {
+        } else if trial.nanos() > LONGEST_LISTED_MERGE {
             plain.best(None)
         } else if probe(&[&self.term.cover], SPARSE.branching(), ROUGH, self.cancel)[0]
             .has_met_packing
@@ -174,86 +149,17 @@ impl Chooser<'_> {
     fn fastest_kernel(&self, pivot: Option<Pivot>) -> Trial {
         let cover = &self.term.cover;
         let takes = |method: &dyn Method| method.objection(cover).is_none();
-        let holes = cover.hole.map_or(0, |hole| cover.quotas[hole].max);
-        // Many holes would each be a level of the sliced search.
-        let dense = holes <= 8 && takes(SLICED);
-        let copies: u32 = cover.quotas.iter().map(|quota| quota.max.saturating_sub(1)).sum();
-        let layers = cover.positions.chunk_by(|a, b| a.z == b.z).count();
-        let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1) as usize;
-        let (size, _) = cover.boxed();
-        let is_flat = size.x.min(size.y) == 1;
-        let is_thick = largest > 4 && !is_flat && cover.cell_count() > THICK * layers;
-        let is_bulky = (SLIM * layers + 1..=64).contains(&cover.cell_count())
-            || is_thick && cover.entry_count() > HUGE;
-        // One pair merges hardly more states than single pieces do.
-        let may_merge = copies > holes.saturating_sub(1).max(1) || is_flat || !is_bulky;
-        let mut merging = LazyCell::new(|| {
-            (may_merge && self.merges && takes(MERGING))
-                .then(|| self.trial(&[MERGING], pivot, ROUGH))
-        });
-        // A probe looks at the rows once or twice for each copy, which may take longer than merging them.
-        let probing = 4 * cover.entry_count() as u128 * (cover.cell_count() / largest) as u128;
-        let unrivalled = if copies >= MANY_COPIES + holes {
-            3 * LONG
-        } else if cover.cell_count() <= STRIP * layers {
-            LONG / 4
-        } else {
-            0
-        };
-        let limit = probing.max(unrivalled);
-        if limit > BRIEF
-            && !is_thick
-            && let Some(quick) = merging.take_if(|it| it.nanos() < limit || self.beats(it, limit))
-        {
-            return quick;
-        }
-        let is_loose = cover.row_count() >= LOOSE * cover.cell_count();
-        if is_loose && !may_merge && !is_thick && takes(SWEEP) {
-            let sweep = self.trial(&[SWEEP], pivot, ROUGH);
-            if sweep.nanos() > LONG {
-                return sweep;
-            }
-        }
-        let mut best = self.trial(&[SPARSE, SLICED][..=usize::from(dense)], pivot, ROUGH);
-        let bar = |best: &Trial| best.nanos() / if is_thick { THICK_DOUBT } else { 1 };
-        let is_long = best.nanos() > if is_thick { VERY_LONG } else { BRIEF };
-        if is_long && let Some(sure) = merging.take_if(|it| it.nanos() < bar(&best) / SURE) {
-            return sure;
-        }
-        best = self.or_sweep(best);
-        if is_long && merging.is_some() {
-            best.refine(DOUBTFUL, self.cancel);
-        }
-        if is_long && let Some(faster) = merging.take_if(|it| self.beats(it, bar(&best))) {
-            return faster;
-        }
+        // Each hole would be a level of the sliced search.
+        let is_dense = cover.hole.is_none_or(|hole| cover.quotas[hole].max <= 8) && takes(SLICED);
+        // The first two have trees so alike that one sample serves both.
+        let (trees, sweep, merging) = ([SPARSE, SLICED], [SWEEP], [MERGING]);
+        let mut field = vec![&trees[..=usize::from(is_dense)]];
+        field.extend(takes(SWEEP).then_some(&sweep[..]));
+        field.extend((self.merges && takes(MERGING)).then_some(&merging[..]));
+        let mut best =
+            race::winner(cover, field, |rivals| self.trial(rivals, pivot, ROUGH), self.cancel);
         best.refine(SETTLED, self.cancel);
         best
-    }
-
-    /// Whether `merging` takes less than `rival`: by a closer trial, if it may win clearly.
-    fn beats(&self, merging: &mut Trial, rival: u128) -> bool {
-        let has_hope = rival >= 3 * LONG || merging.nanos().saturating_mul(GUARDED).isqrt() < rival;
-        match &mut merging.parts[..] {
-            [part] if has_hope => {
-                let nanos = merging_nanos(&part.cover, rival, self.cancel);
-                nanos.inspect(|&nanos| part.nanos = nanos).is_some()
-            }
-            _ => merging.nanos() / 3 * 2 < rival,
-        }
-    }
-
-    /// The faster of `best` and the sweep kernel.
-    fn or_sweep(&self, mut best: Trial) -> Trial {
-        let pivot = best.pivot;
-        if best.nanos() < LONG || SWEEP.objection(&self.term.cover).is_some() {
-            return best;
-        }
-        let (sweep, time) = (self.trial(&[SWEEP], pivot, ROUGH), best.nanos());
-        if (time / 2..time.saturating_mul(2)).contains(&sweep.nanos()) {
-            cost::estimate(&mut best.parts, &best.rivals, CLOSE, self.cancel);
-        }
-        if sweep.nanos() < best.nanos() { sweep } else { best }
     }
 
     /// Tries the next likeliest pivots, more of them the longer the search is.
@@ -262,7 +168,7 @@ impl Chooser<'_> {
         // A sweep gains so much from a pivot with few places that another seldom wins.
         let is_opened =
             best.is_for(&[SWEEP]) && best.regions.iter().all(|it| !it.placed.is_empty());
-        let tries = best.nanos() / if is_opened { VERY_LONG } else { LONG };
+        let tries = best.nanos() / if is_opened { 20 * LONG } else { LONG };
         for &pivot in
             pivots.iter().skip(1).take(if best.is_huge() { 0 } else { tries.min(8) as usize })
         {

@@ -13,6 +13,7 @@ mod lengths;
 mod listed;
 mod obstacle;
 mod placements;
+mod race;
 mod regions;
 #[cfg(all(test, feature = "native"))]
 mod signature;

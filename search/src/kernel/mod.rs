@@ -2,16 +2,15 @@
 
 mod bitset;
 mod classic;
-mod frontier;
+mod merging;
 mod reference;
 mod sliced;
 mod sparse;
 mod sweep;
-mod trail;
 
 pub use bitset::BITSET;
 pub use classic::CLASSIC;
-pub use frontier::{MERGING, count_layers, merging_nanos};
+pub use merging::{MERGING, count_layers, merging_nanos};
 pub use reference::REFERENCE;
 pub use sliced::SLICED;
 pub use sparse::SPARSE;

@@ -15,7 +15,6 @@ mod sieve;
 
 use std::ops::Range;
 
-use super::trail::{Traced, Tracer, Trail};
 use crate::bits::contacts::Contacts;
 use crate::bits::mask::Cells;
 use crate::bits::simd::{self, Block, Line, Simd, WithSimd, vectorised};
@@ -24,13 +23,14 @@ use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally};
 use crate::needs::Need;
+use crate::trail::{Traced, Tracer, Trail};
 use crate::tree::Branching;
 use buckets::{Buckets, Cohort, Origin};
 use census::{Census, MOST_BITS};
 use keys::Keys;
 use layout::{Layout, MOST_BUCKETS};
 use lists::Lists;
-use moves::Brood;
+use moves::Children;
 use program::Program;
 
 /// The states in a cohort: one for each bit of a plane.
@@ -149,7 +149,7 @@ struct Sliced<'a, S, const W: usize> {
     outside: Cells<W>,
     buckets: Buckets<W>,
     census: Census,
-    brood: Brood<W>,
+    children: Children<W>,
     /// Those of the current cohort.
     origins: Vec<Origin>,
     left: Vec<Left>,
@@ -175,7 +175,7 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             buckets: Buckets::new(layout.depths(cover).into_iter()),
             census: Census::new(layout.items, &programs),
             programs,
-            brood: Brood::new(),
+            children: Children::new(),
             origins: Vec::new(),
             left: Vec::new(),
             tally: Tally::default(),
@@ -247,7 +247,7 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
             if alive == Line::default() {
                 continue;
             }
-            self.brood.adopt(simd, &alive, &keys, movers.as_ref(), &self.lists);
+            self.children.adopt(simd, &alive, &keys, movers.as_ref(), &self.lists);
             for (mover, &Left { piece, have, .. }) in self.left.iter().enumerate() {
                 if have.0[lane % 8] >> (lane / 8) & 1 == 0 {
                     continue;
@@ -255,7 +255,7 @@ impl<'a, S: Simd, const W: usize> Sliced<'a, S, W> {
                 let bucket = bucket + self.layout.step(piece);
                 self.buckets.prefetch(simd, bucket);
                 let (children, mut count) =
-                    self.brood.breed(simd, &self.lists, piece, mover, cohort);
+                    self.children.breed(simd, &self.lists, piece, mover, cohort);
                 if let Some(sieve) = &self.sieve {
                     count = sieve.sift(simd, children.as_flattened_mut(), count);
                 }

@@ -36,13 +36,13 @@ struct Task {
 const IDLE: Task = Task { cursor: EMPTY, lane: 0, movers: 0 };
 
 /// The states of a cohort that have children, the children, and the room to make them in.
-pub struct Brood<const W: usize> {
+pub struct Children<const W: usize> {
     parents: Vec<Parent>,
     tasks: Box<[Task; COHORT + 8]>,
     children: Vec<[u64; W]>,
 }
 
-impl<const W: usize> Brood<W> {
+impl<const W: usize> Children<W> {
     pub fn new() -> Self {
         Self { parents: Vec::new(), tasks: Box::new([IDLE; _]), children: Vec::new() }
     }

@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use super::field::MOST_ROWS;
+use super::arena::MOST_ROWS;
 use crate::bits::contacts::Contacts;
 use crate::bits::mask::bits;
 use crate::cover::{Cover, Position, RowId};

@@ -1,6 +1,6 @@
 //! Gathers states into cohorts whose states all have the same rows to try.
 
-use super::field::{COHORT, FIRST_ROW, Field, Sheaf};
+use super::arena::{Arena, COHORT, FIRST_ROW, Hit};
 use crate::bits::simd::{Simd, unrolled, vectorised};
 
 /// A bucket holds states with the same first open cell.
@@ -17,37 +17,37 @@ type Ends = [u16; CELLS + 1];
 
 /// The states that wait at one level of the tree.
 pub struct Buckets {
-    pub field: Box<Field>,
+    pub arena: Box<Arena>,
     starts: [u16; CELLS],
     ends: Ends,
 }
 
 impl Buckets {
     pub fn new() -> Self {
-        let field: Box<Field> = bytemuck::zeroed_box();
-        let start = |cell| (field.aligned() + cell * STRIDE) as u16;
-        Self { starts: std::array::from_fn(start), ends: std::array::from_fn(start), field }
+        let arena: Box<Arena> = bytemuck::zeroed_box();
+        let start = |cell| (arena.aligned() + cell * STRIDE) as u16;
+        Self { starts: std::array::from_fn(start), ends: std::array::from_fn(start), arena }
     }
 
     /// Gives the cell of the state's bucket if that now has a cohort, which must be removed.
     pub fn add(&mut self, state: u64) -> Option<usize> {
-        add(&mut self.ends, &mut self.field, state);
+        add(&mut self.ends, &mut self.arena, state);
         let cell = state.trailing_ones() as usize;
         (usize::from(self.ends[cell] - self.starts[cell]) >= COHORT).then_some(cell)
     }
 
-    /// Adds the children of up to [`SPARE`] sheaves. Gives the cells whose buckets now have a cohort.
+    /// Adds the children of up to [`SPARE`] hits. Gives the cells whose buckets now have a cohort.
     #[inline(never)]
-    pub fn fill<S: Simd>(&mut self, simd: S, parents: &Field, sheaves: &[Sheaf]) -> u64 {
+    pub fn fill<S: Simd>(&mut self, simd: S, parents: &Arena, hits: &[Hit]) -> u64 {
         vectorised!(simd, {
             // Copies of their own stay in registers.
-            let (ends, field, parents) = (&mut self.ends, &mut *self.field, parents);
-            let (eights, rest) = sheaves.as_chunks::<8>();
+            let (ends, arena, parents) = (&mut self.ends, &mut *self.arena, parents);
+            let (eights, rest) = hits.as_chunks::<8>();
             for eight in eights {
-                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| add(ends, field, parents.child(&eight[i])));
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| add(ends, arena, parents.child(&eight[i])));
             }
-            for sheaf in rest {
-                add(ends, field, parents.child(sheaf));
+            for hit in rest {
+                add(ends, arena, parents.child(hit));
             }
             let mut full = 0;
             for (cell, (&end, &start)) in ends.iter().zip(&self.starts).enumerate() {
@@ -58,12 +58,12 @@ impl Buckets {
     }
 
     /// Pads a bucket that holds some states to a cohort, with states that have no item open. Gives
-    /// its place in the field, and the number of the others.
+    /// its place in the arena, and the number of the others.
     pub fn cohort(&mut self, cell: usize) -> Option<(usize, usize)> {
         let start = usize::from(self.starts[cell]);
         let len = (usize::from(self.ends[cell]) - start).min(COHORT);
         (len > 0).then(|| {
-            self.field.0[start + len..start + COHORT].fill(!0);
+            self.arena.0[start + len..start + COHORT].fill(!0);
             (start, len)
         })
     }
@@ -72,13 +72,13 @@ impl Buckets {
         let (start, end) = (usize::from(self.starts[cell]), usize::from(self.ends[cell]));
         let rest = end.min(start + COHORT)..end;
         self.ends[cell] = (start + rest.len()) as u16;
-        self.field.0.copy_within(rest, start);
+        self.arena.0.copy_within(rest, start);
     }
 }
 
 #[inline(always)]
-fn add(ends: &mut Ends, field: &mut Field, state: u64) {
+fn add(ends: &mut Ends, arena: &mut Arena, state: u64) {
     // An instruction less than `trailing_ones`.
     let end = &mut ends[state.wrapping_add(1).trailing_zeros() as usize];
-    field.0[usize::from(std::mem::replace(end, end.wrapping_add(1)))] = state;
+    arena.0[usize::from(std::mem::replace(end, end.wrapping_add(1)))] = state;
 }

@@ -7,30 +7,30 @@
 //!                           '--heavy-------------------'
 //! ```
 
+mod arena;
 mod board;
 mod buckets;
 mod endgame;
-mod field;
 mod forecast;
-mod harvest;
 mod states;
 mod step;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod units;
+mod unpack;
 mod weights;
 
 use std::any::Any;
 
 use super::sparse::SPARSE;
-use super::trail::{Traced, Tracer, Trail};
 use crate::bits::mask::bits;
 use crate::bits::simd::{self, Simd, WithSimd};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Shared, Tally};
 use crate::needs::Need;
+use crate::trail::{Traced, Tracer, Trail};
 use crate::tree::{Branching, TreeSize};
 use board::{Board, Items, MOST_PIECES};
 use buckets::{Buckets, CELLS};
@@ -76,6 +76,10 @@ impl Method for SweepMethod {
             Some((board, moves)) => forecast::nanos(&board, &moves),
             None => vec![u128::MAX / covers.len().max(1) as u128; covers.len()],
         }
+    }
+
+    fn forecast_nanos(&self, _: &Cover) -> u128 {
+        2_000_000
     }
 
     /// Its units differ widely in size, and the largest bounds the gain from many workers.
@@ -143,7 +147,7 @@ fn tables<'a>(cover: &Cover, means: Means<'a>) -> Option<(&'a Tables, &'a PartTa
 /// The states that wait with the same number of pieces left, and the children of one cohort of them.
 struct Level {
     buckets: Buckets,
-    sheaves: States,
+    hits: States,
 }
 
 struct Sweep<'a, S> {
@@ -160,7 +164,7 @@ struct Sweep<'a, S> {
 
 impl<'a, S: Simd> Sweep<'a, S> {
     fn new(simd: S, tables: &'a Tables, part: &'a PartTables, trail: Option<Trail<1>>) -> Self {
-        let level = |_| Level { buckets: Buckets::new(), sheaves: States::default() };
+        let level = |_| Level { buckets: Buckets::new(), hits: States::default() };
         Self {
             simd,
             tables,
@@ -219,17 +223,17 @@ impl<'a, S: Simd> Sweep<'a, S> {
         }
         self.tally.nodes += len as u64;
         if !self.trail.as_ref().is_some_and(Trail::is_full) {
-            self.breed(left, cell, start);
+            self.find_children(left, cell, start);
             self.note(left, start, len);
-            let count = self.levels[left].sheaves.len();
+            let count = self.levels[left].hits.len();
             if left == 1 {
                 self.count_packings(count);
             } else {
                 for first in (0..count).step_by(buckets::SPARE) {
                     let [below, level] = &mut self.levels[left - 1..=left] else { unreachable!() };
-                    let sheaves = &level.sheaves[first..count.min(first + buckets::SPARE)];
-                    let (parents, sheaves) = (&level.buckets.field, bytemuck::cast_slice(sheaves));
-                    let full = below.buckets.fill(self.simd, parents, sheaves);
+                    let hits = &level.hits[first..count.min(first + buckets::SPARE)];
+                    let (parents, hits) = (&level.buckets.arena, bytemuck::cast_slice(hits));
+                    let full = below.buckets.fill(self.simd, parents, hits);
                     bits(full).try_for_each(|cell| self.expand(left - 1, cell, cancel))?;
                 }
             }
@@ -238,34 +242,34 @@ impl<'a, S: Simd> Sweep<'a, S> {
         Ok(())
     }
 
-    /// Makes a level's sheaves those of the children of its cohort at `start`, less the dead ends that show.
-    fn breed(&mut self, left: usize, cell: usize, start: usize) {
-        let (simd, Level { buckets, sheaves }) = (self.simd, &mut self.levels[left]);
-        let (step, field) = (self.tables.step(self.part, cell), &mut buckets.field);
+    /// Makes a level's hits those of the children of its cohort at `start`, less the dead ends that show.
+    fn find_children(&mut self, left: usize, cell: usize, start: usize) {
+        let (simd, Level { buckets, hits }) = (self.simd, &mut self.levels[left]);
+        let (step, arena) = (self.tables.step(self.part, cell), &mut buckets.arena);
         let (bound, rows) = (self.tables.endgame.forecast.bounds[left - 1], step.rows.len());
-        self.stepper.take(simd, step, field.cohort(start), bound);
-        field.set_rows(&step.rows);
+        self.stepper.take(simd, step, arena.cohort(start), bound);
+        arena.set_rows(&step.rows);
         let mut sieve = self.sieve.as_mut().filter(|_| bound.is_some());
         if let Some(sieve) = &mut sieve {
-            harvest::reap(simd, start, &self.stepper.light[..rows], &mut sieve.sheaves);
-            sieve.ask(simd, field);
+            unpack::one_hit_each(simd, start, &self.stepper.light[..rows], &mut sieve.hits);
+            sieve.ask(simd, arena);
         }
-        harvest::reap(simd, start, &self.stepper.heavy[..rows], sheaves);
+        unpack::one_hit_each(simd, start, &self.stepper.heavy[..rows], hits);
         if let Some(sieve) = sieve {
-            sieve.answer(simd, sheaves);
+            sieve.answer(simd, hits);
         }
     }
 
-    /// Puts the cohort that was just bred on the trail, if there is one.
+    /// Puts the cohort that was just searched on the trail, if there is one.
     fn note(&mut self, left: usize, start: usize, len: usize) {
-        let (Some(trail), Level { buckets, sheaves }) = (&mut self.trail, &mut self.levels[left])
+        let (Some(trail), Level { buckets, hits }) = (&mut self.trail, &mut self.levels[left])
         else {
             return;
         };
-        trail.parents(0, buckets.field.0[start..start + len].iter().map(|&state| [state]));
-        let count = sheaves.len();
-        let (sheaves, children) = sheaves.with_room(count).split_at_mut(count);
-        buckets.field.children(self.simd, bytemuck::cast_slice(sheaves), children);
+        trail.parents(0, buckets.arena.0[start..start + len].iter().map(|&state| [state]));
+        let count = hits.len();
+        let (hits, children) = hits.with_room(count).split_at_mut(count);
+        buckets.arena.children(self.simd, bytemuck::cast_slice(hits), children);
         trail.children(0, 0, children.as_chunks().0);
     }
 }

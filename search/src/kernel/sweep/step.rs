@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
-use super::field::Cohort;
+use super::arena::Cohort;
 use super::weights::{Adder, Weights};
 use crate::bits::mask::bits;
 use crate::bits::planes::{PlaneId, Planes};

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::filter::Filter;
 use crate::bits::simd::{self, Block, Simd, unrolled, vectorised};
+use crate::kernel::sweep::arena::{Arena, Hit};
 use crate::kernel::sweep::board::MOST_PIECES;
-use crate::kernel::sweep::field::{Field, Sheaf};
 use crate::kernel::sweep::states::States;
 
 /// One worker's view of the filters.
@@ -16,7 +16,7 @@ pub struct Sieve<'a> {
     filters: Box<[Filter; 1 << MOST_PIECES]>,
     first_piece: usize,
     /// Those of the children to ask about.
-    pub sheaves: States,
+    pub hits: States,
     /// For each child, its bits and the place of their word.
     questions: States,
 }
@@ -24,8 +24,8 @@ pub struct Sieve<'a> {
 impl<'a> Sieve<'a> {
     /// All states pass, until filters are added.
     pub fn new(words: &'a [AtomicU32], first_piece: usize) -> Self {
-        let (sheaves, questions) = Default::default();
-        Self { words, filters: bytemuck::zeroed_box(), first_piece, sheaves, questions }
+        let (hits, questions) = Default::default();
+        Self { words, filters: bytemuck::zeroed_box(), first_piece, hits, questions }
     }
 
     /// Takes the filter for the states that have the pieces `left`.
@@ -35,19 +35,19 @@ impl<'a> Sieve<'a> {
 
     /// Starts to fetch the word of each child.
     #[inline(never)]
-    pub fn ask<S: Simd>(&mut self, simd: S, field: &Field) {
-        // Stale sheaves pad the list. Their children mean nothing, and do no harm.
-        let padded = self.sheaves.len().next_multiple_of(8);
-        let sheaves: &[Sheaf] = bytemuck::cast_slice(&self.sheaves.with_room(8)[..padded]);
+    pub fn ask<S: Simd>(&mut self, simd: S, arena: &Arena) {
+        // Stale hits pad the list. Their children mean nothing, and do no harm.
+        let padded = self.hits.len().next_multiple_of(8);
+        let hits: &[Hit] = bytemuck::cast_slice(&self.hits.with_room(8)[..padded]);
         let questions: &mut [[u32; 2]] = bytemuck::cast_slice_mut(self.questions.room(padded));
         vectorised!(simd, {
             // Copies of their own stay in registers.
-            let (words, filters, shift, field) =
-                (self.words, &*self.filters, self.first_piece, field);
+            let (words, filters, shift, arena) =
+                (self.words, &*self.filters, self.first_piece, arena);
             let questions = questions.as_chunks_mut::<8>().0;
-            for (sheaves, questions) in sheaves.as_chunks::<8>().0.iter().zip(questions) {
+            for (hits, questions) in hits.as_chunks::<8>().0.iter().zip(questions) {
                 unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| {
-                    let state = field.child(&sheaves[i]);
+                    let state = arena.child(&hits[i]);
                     let (word, bits) = filters[usize::from((state >> shift) as u16)].place(state);
                     simd.prefetch(words, word as usize);
                     questions[i] = [bits, word];
@@ -56,11 +56,11 @@ impl<'a> Sieve<'a> {
         });
     }
 
-    /// Adds the sheaves whose child may have a packing to `out`.
+    /// Adds the hits whose child may have a packing to `out`.
     #[inline(never)]
     pub fn answer<S: Simd>(&mut self, simd: S, out: &mut States) {
-        let (all, mut kept) = (self.sheaves.len(), out.len());
-        let (sheaves, room) = (self.sheaves.with_room(32), out.with_room(all + 32));
+        let (all, mut kept) = (self.hits.len(), out.len());
+        let (hits, room) = (self.hits.with_room(32), out.with_room(all + 32));
         let questions = self.questions.room(all.next_multiple_of(32));
         vectorised!(simd, {
             let words = self.words;
@@ -71,11 +71,11 @@ impl<'a> Sieve<'a> {
                 });
             }
             questions[all..].fill(!0);
-            let asked = sheaves.as_chunks::<32>().0.iter().zip(questions.as_chunks::<32>().0);
-            for (sheaves, missing) in asked {
-                let (sheaves, missing) = (sheaves.as_chunks().0, missing.as_chunks().0);
+            let asked = hits.as_chunks::<32>().0.iter().zip(questions.as_chunks::<32>().0);
+            for (hits, missing) in asked {
+                let (hits, missing) = (hits.as_chunks().0, missing.as_chunks().0);
                 let passing = unrolled!([0, 1, 2, 3], |block| {
-                    simd.load_words(&sheaves[block]).where_zero(simd.load_words(&missing[block]))
+                    simd.load_words(&hits[block]).where_zero(simd.load_words(&missing[block]))
                 });
                 kept += simd::append_four(passing, &mut room[kept..]);
             }

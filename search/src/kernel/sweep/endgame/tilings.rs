@@ -3,12 +3,12 @@
 use crate::bits::contacts::Contacts;
 use crate::bits::simd::{Block, Line, Simd, vectorised};
 use crate::bits::transpose;
-use crate::kernel::sweep::field::{COHORT, Field};
-use crate::kernel::sweep::harvest;
+use crate::kernel::sweep::arena::{Arena, COHORT};
 use crate::kernel::sweep::states::States;
+use crate::kernel::sweep::unpack;
 use crate::kernel::sweep::weights::Weights;
 
-/// The tilings that are tried before their children are reaped, which keeps these in the first-level cache.
+/// The tilings that are tried before their children are unpacked, which keeps these in the first-level cache.
 const ROWS: usize = 128;
 
 /// The tilings of one set of pieces, the lightest first.
@@ -54,20 +54,20 @@ impl Tilings {
 
 /// The room that tilings are joined in.
 pub struct Joiner {
-    field: Box<Field>,
+    arena: Box<Arena>,
     planes: Box<[Line; 64]>,
     fits: Box<[Line; ROWS]>,
-    sheaves: States,
+    hits: States,
     joined: States,
 }
 
 impl Joiner {
     pub fn new() -> Self {
         Self {
-            field: bytemuck::zeroed_box(),
+            arena: bytemuck::zeroed_box(),
             planes: bytemuck::zeroed_box(),
             fits: bytemuck::zeroed_box(),
-            sheaves: States::default(),
+            hits: States::default(),
             joined: States::default(),
         }
     }
@@ -83,9 +83,9 @@ impl Joiner {
         self.joined.set_len(0);
         let useful = &states.all[..states.up_to(most - rows.lightest())];
         for (start, chunk) in (0..).step_by(COHORT).zip(useful.chunks(COHORT)) {
-            let place = self.field.aligned();
-            self.field.0[place..][..chunk.len()].copy_from_slice(chunk);
-            transpose::open_planes(simd, self.field.cohort(place), &mut self.planes);
+            let place = self.arena.aligned();
+            self.arena.0[place..][..chunk.len()].copy_from_slice(chunk);
+            transpose::open_planes(simd, self.arena.cohort(place), &mut self.planes);
             // The heavier the row, the fewer of the first states are light enough for it.
             let (mut first, mut tried) = (0, 0);
             for weight in rows.lightest()..rows.lighter.len() as i32 - 1 {
@@ -98,12 +98,12 @@ impl Joiner {
                     self.test(simd, &rows.all[first + tried..end], light, tried);
                     tried = end - first;
                     if tried == ROWS {
-                        self.reap(simd, &rows.all[first..end], gaps);
+                        self.one_hit_each(simd, &rows.all[first..end], gaps);
                         (first, tried) = (end, 0);
                     }
                 }
             }
-            self.reap(simd, &rows.all[first..first + tried], gaps);
+            self.one_hit_each(simd, &rows.all[first..first + tried], gaps);
         }
         &self.joined
     }
@@ -125,12 +125,12 @@ impl Joiner {
         })
     }
 
-    fn reap<S: Simd>(&mut self, simd: S, rows: &[u64], gaps: &Contacts) {
-        self.field.set_rows(rows);
-        harvest::reap(simd, self.field.aligned(), &self.fits[..rows.len()], &mut self.sheaves);
-        let (old, new) = (self.joined.len(), self.sheaves.len());
+    fn one_hit_each<S: Simd>(&mut self, simd: S, rows: &[u64], gaps: &Contacts) {
+        self.arena.set_rows(rows);
+        unpack::one_hit_each(simd, self.arena.aligned(), &self.fits[..rows.len()], &mut self.hits);
+        let (old, new) = (self.joined.len(), self.hits.len());
         let room = self.joined.room(new + Contacts::SLACK);
-        self.field.children(simd, bytemuck::cast_slice(&self.sheaves), room);
+        self.arena.children(simd, bytemuck::cast_slice(&self.hits), room);
         let kept = gaps.sift(simd, room, new);
         self.joined.set_len(old + kept);
     }

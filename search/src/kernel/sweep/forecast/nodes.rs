@@ -22,9 +22,9 @@ pub fn sample(board: &Board, parts: &[Moves], width: usize) -> Vec<Level> {
     let (mut random, mut weight) = (Pcg32::new(Sampler::FIXED, 0), ONE);
     let mut parents: Vec<(usize, Items)> = Vec::new();
     // For each parent, up to 64 of the rows at its first open cell: the parent, the first row, and those that fit.
-    let mut broods: Vec<(u32, u32, u64)> = Vec::new();
+    let mut children_of: Vec<(u32, u32, u64)> = Vec::new();
     for (left, level) in levels.iter_mut().enumerate().rev() {
-        broods.clear();
+        children_of.clear();
         for (parent, &(part, filled)) in (0..).zip(&parents) {
             let first = filled.trailing_ones() as usize;
             let (rows, due) = (parts[part].at(first), parts[part].due(first) & !filled);
@@ -32,12 +32,13 @@ pub fn sample(board: &Board, parts: &[Moves], width: usize) -> Vec<Level> {
             let watched = filled | due;
             for (start, rows) in (0..).step_by(64).zip(rows.chunks(64)) {
                 let fits = rows.iter().rev().map(|row| u64::from(row & watched == due));
-                broods.push((parent, start, fits.fold(0, |all, fits| 2 * all + fits)));
+                children_of.push((parent, start, fits.fold(0, |all, fits| 2 * all + fits)));
             }
         }
-        let count: usize = broods.iter().map(|brood| brood.2.count_ones() as usize).sum();
+        let count: usize =
+            children_of.iter().map(|siblings| siblings.2.count_ones() as usize).sum();
         // One from each stretch, which keeps the parts' shares better than independent draws.
-        let (drawn, mut rest, mut passed) = (count.min(width), &broods[..], 0);
+        let (drawn, mut rest, mut passed) = (count.min(width), &children_of[..], 0);
         let draw = |stretch: usize| {
             let place = ((stretch as u64) << 16) + u64::from(random.next_u32() >> 16);
             let child = ((place * count as u64 / drawn as u64) >> 16) as u32;

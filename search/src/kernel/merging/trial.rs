@@ -1,4 +1,4 @@
-//! Estimates the time of a sweep from two thin ones.
+//! Estimates the time of a pass from two thin ones.
 //!
 //! Each keeps a random few of its states, and scaling those up gives the size of the search tree.
 //! How often the two meet in one state tells how many there are, as ringed birds tell of a flock.
@@ -7,16 +7,16 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rustc_hash::FxHashMap;
 
+use super::front::{Draft, Front, GUARD_WORK};
 use super::key::{self, KeyFormat};
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::sweep::{Draft, Front, GUARD_WORK};
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::Cover;
 use crate::method::Alone;
 
-/// The records that each sweep of the thinnest trial keeps at its front. It takes up to 3 ms.
+/// The records that each pass of the thinnest trial keeps at its front. It takes up to 3 ms.
 pub const THINNEST: usize = 160;
 /// Wide enough for any memory.
 const WIDEST: u128 = 16_000;
@@ -42,7 +42,7 @@ const MOST_GUARD_WORK: usize = 100_000_000;
 const BUCKET_WORDS: f64 = 24e6;
 
 struct Thin {
-    sweep: Front,
+    front: Front,
     /// The records that one stands for.
     scale: f64,
 }
@@ -52,23 +52,23 @@ impl Thin {
         if records > width {
             let every = (records / width + 1) as u32;
             self.scale *= f64::from(every);
-            self.sweep.thin(|| random.random_ratio(1, every));
+            self.front.thin(|| random.random_ratio(1, every));
         }
     }
 }
 
-/// The pairs of records, one from each sweep's front, that have the same key.
+/// The pairs of records, one from each pass's front, that have the same key.
 fn meetings([first, second]: &[Thin; 2], seen: &mut FxHashMap<u64, u32>) -> u32 {
-    let (cell, words, mut meetings) = (first.sweep.cell, first.sweep.format.words(), 0);
+    let (cell, words, mut meetings) = (first.front.cell, first.front.format.words(), 0);
     seen.clear();
-    first.sweep.visit(cell, |record| *seen.entry(key::hash(&record[..words])).or_default() += 1);
+    first.front.visit(cell, |record| *seen.entry(key::hash(&record[..words])).or_default() += 1);
     second
-        .sweep
+        .front
         .visit(cell, |record| meetings += seen.get(&key::hash(&record[..words])).unwrap_or(&0));
     meetings
 }
 
-/// The time of a sweep over all of `cover` if it had no guards, which may spare most of it.
+/// The time of a pass over all of `cover` if it had no guards, which may spare most of it.
 pub fn rough_nanos(cover: &Cover, cancel: &Cancel) -> u128 {
     trial(cover, THINNEST, None, cancel)
 }
@@ -103,7 +103,7 @@ impl Forecast {
     }
 }
 
-/// With a `rival`'s nanoseconds, the sweeps have the guards that the real one would, and end once
+/// With a `rival`'s nanoseconds, the passes have the guards that the real one would, and end once
 /// that has lost.
 pub fn forecast(
     cover: &Cover,
@@ -117,9 +117,9 @@ pub fn forecast(
     let (length, rows, size) = (layout.length(), cover.row_count(), format.words() + 1);
     let record_nanos = RECORD_NANOS * size as f64 / 2.0 + rows as f64 / length.max(1) as f64 / 16.0;
     let mut thin = [layout.clone(), layout].map(|layout| {
-        let mut sweep = Front::new(layout, format.clone(), Isa::Portable);
-        sweep.start(&Placed::new(cover, order, &[]));
-        Thin { sweep, scale: 1.0 }
+        let mut front = Front::new(layout, format.clone(), Isa::Portable);
+        front.start(&Placed::new(cover, order, &[]));
+        Thin { front, scale: 1.0 }
     });
 
     let (mut random, mut seen) = (Pcg64::seed_from_u64(0), FxHashMap::default());
@@ -129,7 +129,7 @@ pub fn forecast(
     let mut time_left = rival.unwrap_or(f64::INFINITY);
     while counts.len() < length && steps < BUDGET * width && time_left > 0.0 {
         let cell = counts.len();
-        let records = [0, 1].map(|side| thin[side].sweep.records(cell));
+        let records = [0, 1].map(|side| thin[side].front.records(cell));
         let mut count =
             (records[0] as f64 * thin[0].scale + records[1] as f64 * thin[1].scale) / 2.0;
         if thin[0].scale > 1.0 {
@@ -145,17 +145,17 @@ pub fn forecast(
         }
         counts.push(count);
         time_left = if cancel.is_cancelled() { 0.0 } else { time_left - count * record_nanos };
-        let moves = thin[0].sweep.layout.starting_at(cell).len();
+        let moves = thin[0].front.layout.starting_at(cell).len();
         steps += (records[0] + records[1]) * size / 2 + 2 * (CELL_STEPS + ROW_STEPS * moves);
 
         let spare = rival.map_or(0, |_| MOST_GUARD_WORK - guard_work);
-        let draft = Draft::new(&thin[0].sweep, cell, (count as usize).min(spare / GUARD_WORK));
+        let draft = Draft::new(&thin[0].front, cell, (count as usize).min(spare / GUARD_WORK));
         guard_work += draft.guard_work;
-        let step = thin[usize::from(records[1] > records[0])].sweep.tuned(draft);
+        let step = thin[usize::from(records[1] > records[0])].front.tuned(draft);
         for (thin, records) in thin.iter_mut().zip(records) {
             thin.narrow(records, width, &mut random);
             // With no limit and no switch, nothing stops it.
-            _ = thin.sweep.advance_by(&step, &Alone, &Cancel::new());
+            _ = thin.front.advance_by(&step, &Alone, &Cancel::new());
         }
     }
 

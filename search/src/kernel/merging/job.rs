@@ -1,15 +1,15 @@
-//! Counts the packings of some units: by one sweep or, where memory is short, by one for each of
+//! Counts the packings of some units: by one pass or, where memory is short, by one for each of
 //! several halves.
 
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
+use super::front::{Front, Stop};
 use super::halves::{Half, Sample};
 use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::sweep::{Front, Stop};
 use super::trial;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
@@ -17,7 +17,7 @@ use crate::method::{Halt, Means, Stage};
 
 /// Changes with anything that gives saved words another meaning.
 const SAVED_VERSION: u64 = 1;
-/// A sweep is halved this many cells before it ran full, since states wait about so far ahead.
+/// A pass is halved this many cells before it ran full, since states wait about so far ahead.
 const SAMPLES: usize = 6;
 /// A smaller bucket makes no useful sample.
 const SAMPLED_RECORDS: usize = 64;
@@ -30,18 +30,18 @@ pub struct Job<'a> {
     cover: &'a Cover,
     means: Means<'a>,
     order: Order,
-    /// For each cell and for the end, the share of a sweep's work that lies before it.
+    /// For each cell and for the end, the share of a pass's work that lies before it.
     /// Empty until the job has proved long.
     shares: Vec<f64>,
     units: Vec<Placed>,
     /// The least cells in a key. Halves may need fewer than the whole does.
     pub least_span: usize,
-    /// The sweeps to do, each as the halves that it lies in. The last is under way.
+    /// The passes to do, each as the halves that it lies in. The last is under way.
     open: Vec<Vec<Half>>,
-    sweep: Option<Front>,
-    /// From the last cells of the sweep.
+    front: Option<Front>,
+    /// From the last cells of the pass.
     samples: VecDeque<Sample>,
-    /// Of the finished sweeps.
+    /// Of the finished passes.
     pub packings: BigUint,
     pub nodes: u64,
 }
@@ -51,7 +51,7 @@ impl<'a> Job<'a> {
     pub fn new(cover: &'a Cover, means: Means<'a>, units: &[&[RowId]]) -> Self {
         let order = Folded::new(cover).for_units(units);
         let units = units.iter().map(|rows| Placed::new(cover, &order, rows)).collect();
-        let (shares, sweep, samples, packings, nodes) = Default::default();
+        let (shares, front, samples, packings, nodes) = Default::default();
         Self {
             cover,
             means,
@@ -60,7 +60,7 @@ impl<'a> Job<'a> {
             units,
             least_span: 0,
             open: vec![Vec::new()],
-            sweep,
+            front,
             samples,
             packings,
             nodes,
@@ -76,7 +76,7 @@ impl<'a> Job<'a> {
         self.advance_if(cancel, |_| true)
     }
 
-    /// The same, but first shows the sweep to `goes_on`, which may end it without its packings.
+    /// The same, but first shows the pass to `goes_on`, which may end it without its packings.
     pub fn advance_if(
         &mut self,
         cancel: &Cancel,
@@ -90,28 +90,28 @@ impl<'a> Job<'a> {
                 &trial::forecast(self.cover, &self.order, FORECAST_WIDTH, None, cancel).records,
             );
         }
-        let mut sweep = self.sweep.take().unwrap_or_else(|| self.new_sweep(true));
-        if sweep.is_over() {
-            self.packings += sweep.flush_packings();
+        let mut front = self.front.take().unwrap_or_else(|| self.new_front(true));
+        if front.is_over() {
+            self.packings += front.flush_packings();
         }
-        if sweep.is_over() || !goes_on(&sweep) {
+        if front.is_over() || !goes_on(&front) {
             self.open.pop();
             self.samples.clear();
             return Ok(());
         }
-        if sweep.bytes() > self.means.memory / 1024
-            && let records @ SAMPLED_RECORDS.. = sweep.records(sweep.cell)
+        if front.bytes() > self.means.memory / 1024
+            && let records @ SAMPLED_RECORDS.. = front.records(front.cell)
         {
             self.samples.truncate(SAMPLES - 1);
-            self.samples.push_front(Sample { cell: sweep.cell, keys: sweep.sample(records) });
+            self.samples.push_front(Sample { cell: front.cell, keys: front.sample(records) });
         }
-        let outcome = sweep.advance(self.means.crew, cancel);
-        self.nodes = self.nodes.saturating_add(sweep.take_nodes());
+        let outcome = front.advance(self.means.crew, cancel);
+        self.nodes = self.nodes.saturating_add(front.take_nodes());
         if outcome == Err(Stop::Full) {
-            self.halve(sweep);
+            self.halve(front);
             return Ok(());
         }
-        self.sweep = Some(sweep);
+        self.front = Some(front);
         outcome.map_err(|_| Halt::Cancelled)
     }
 
@@ -126,13 +126,13 @@ impl<'a> Job<'a> {
             self.open.extend(halves.map(|half| [&whole[..], &[half]].concat()));
         } else {
             // With no choice left, there are never more states than units.
-            let mut sweep = self.new_sweep(true);
-            sweep.limit_bytes(u64::MAX);
-            self.sweep = Some(sweep);
+            let mut front = self.new_front(true);
+            front.limit_bytes(u64::MAX);
+            self.front = Some(front);
         }
     }
 
-    fn new_sweep(&self, with_units: bool) -> Front {
+    fn new_front(&self, with_units: bool) -> Front {
         let halves = self.open.last().map_or(&[][..], Vec::as_slice);
         let layout = Layout::new(self.cover, &self.order, |id, piece, cells| {
             halves.iter().all(|half| half.allows_row(id, piece, cells))
@@ -143,12 +143,12 @@ impl<'a> Job<'a> {
             .map(Placed::span)
             .fold(layout.span().max(self.least_span), usize::max);
         let format = KeyFormat::for_whole(span, self.cover);
-        let mut sweep = Front::new(layout, format, self.means.isa);
+        let mut front = Front::new(layout, format, self.means.isa);
         let is_within = |unit: &&Placed| with_units && halves.iter().all(|half| half.allows(unit));
-        self.units.iter().filter(is_within).for_each(|unit| sweep.start(unit));
+        self.units.iter().filter(is_within).for_each(|unit| front.start(unit));
         // No halving would make the units themselves take less.
-        sweep.limit_bytes(self.means.memory.max(4 * sweep.bytes()));
-        sweep
+        front.limit_bytes(self.means.memory.max(4 * front.bytes()));
+        front
     }
 
     /// Goes on from the words of [`Stage::save`]. `None` if they are of another job, or too many
@@ -167,9 +167,9 @@ impl<'a> Job<'a> {
             |_| Some(list()?.as_chunks().0.iter().copied().map(Half::from_words).collect());
         self.open = depths.into_iter().map(halves).collect::<Option<_>>()?;
         if words.next()? == 1 {
-            let mut sweep = self.new_sweep(false);
-            sweep.load(words)?;
-            self.sweep = Some(sweep);
+            let mut front = self.new_front(false);
+            front.load(words)?;
+            self.front = Some(front);
         }
         Some(self)
     }
@@ -195,13 +195,13 @@ impl Stage for Job<'_> {
     fn share(&self) -> f64 {
         let size = |halves: &Vec<Half>| 0.5_f64.powi(halves.len() as i32);
         let swept =
-            self.sweep.as_ref().and_then(|sweep| self.shares.get(sweep.cell)).unwrap_or(&0.0);
+            self.front.as_ref().and_then(|front| self.shares.get(front.cell)).unwrap_or(&0.0);
         let left: f64 = self.open.iter().map(size).sum();
         1.0 - left + swept * self.open.last().map_or(0.0, size)
     }
 
     fn bytes(&self) -> u64 {
-        self.sweep.as_ref().map_or(0, Front::bytes)
+        self.front.as_ref().map_or(0, Front::bytes)
     }
 
     fn save(&self, out: &mut dyn FnMut(&[u64])) {
@@ -214,7 +214,7 @@ impl Stage for Job<'_> {
         for halves in &self.open {
             list(halves.iter().flat_map(|half| half.to_words()).collect());
         }
-        out(&[self.sweep.is_some().into()]);
-        self.sweep.iter().for_each(|sweep| sweep.save(out));
+        out(&[self.front.is_some().into()]);
+        self.front.iter().for_each(|front| front.save(out));
     }
 }

@@ -1,16 +1,16 @@
 //! Lists packings without entering a dead end.
 //!
-//! A sweep notes the states at each cell. Read backwards, the notes tell which of them lead to a
+//! A pass notes the states at each cell. Read backwards, the notes tell which of them lead to a
 //! packing, and a plain search then keeps to those.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
+use super::front::Front;
 use super::job::Job;
 use super::key::{self, Counter, KeyFormat};
 use super::layout::{Laid, Layout, Placed};
 use super::order::Folded;
-use super::sweep::Front;
 use crate::bits::mask::bits;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
@@ -26,7 +26,7 @@ pub struct FrontLister<'a> {
 
 impl Lister for FrontLister<'_> {
     fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt> {
-        // A third of the memory is for the sweeps, and a third for what is kept of them. Notes that
+        // A third of the memory is for the passes, and a third for what is kept of them. Notes that
         // come and go leave the allocator about as much in gaps.
         let (mut tally, memory) = (Tally::default(), self.means.memory / 3);
         for unit in units {
@@ -120,13 +120,13 @@ impl Maze {
     ) -> Result<Vec<Vec<u64>>, Halt> {
         let (mut notes, mut first, mut held) = (vec![Vec::new(); end], 0, 0);
         let (words, mut child) = (self.format.words(), vec![0; self.format.words()]);
-        let mut note = |sweep: &Front| {
-            let cell = sweep.cell;
+        let mut note = |front: &Front| {
+            let cell = front.cell;
             if let Some(keys) = notes.get_mut(cell).filter(|_| cell >= first) {
                 // The last cell is noted whatever the room, so its dead ends are left out at once.
                 let (is_last, before) = (cell + 1 == end, keys.capacity());
-                keys.reserve_exact(if is_last { 0 } else { sweep.records(cell) * words });
-                sweep.visit(cell, |record| {
+                keys.reserve_exact(if is_last { 0 } else { front.records(cell) * words });
+                front.visit(cell, |record| {
                     if !is_last || self.lives(cell, &record[..words], &mut child) {
                         keys.extend_from_slice(&record[..words]);
                     }

@@ -48,7 +48,7 @@ pub struct KeyFormat {
 }
 
 impl KeyFormat {
-    /// For a sweep that is asked only for the packings of all of `cover`.
+    /// For a pass that is asked only for the packings of all of `cover`.
     pub fn for_whole(span: usize, cover: &Cover) -> Self {
         let (mut quotas, volume) = (cover.quotas.clone(), cover.cell_count());
         // The volume alone settles the copies of a piece that has no rival.

@@ -1,4 +1,4 @@
-//! Divides a sweep whose states outgrow the memory into two that each have about half of them.
+//! Divides a pass whose states outgrow the memory into two that each have about half of them.
 //!
 //! A packing covers a cell by just one row, and so uses a single piece. That row is either early
 //! or late. If the front has yet to come back to the cell, the halves stay apart until it does.

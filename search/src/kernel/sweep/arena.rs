@@ -1,4 +1,4 @@
-//! Keeps cohorts and rows in one array, so that a sheaf finds both with no check and no arithmetic.
+//! Keeps cohorts and rows in one array, so that a hit finds both with no check and no arithmetic.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -18,7 +18,7 @@ pub const MOST_ROWS: usize = 15_000;
 /// Vectors see it as one word. Reading its fields one by one is faster than shifting them out.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Sheaf {
+pub struct Hit {
     /// A bit for every eighth state from the place `first` on.
     #[cfg(target_endian = "little")]
     lanes: u32,
@@ -33,9 +33,9 @@ pub struct Sheaf {
 
 /// Any `u16` is a place in it. Only the pages in use take up memory.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Field(pub [u64; (1 << 16) + COHORT]);
+pub struct Arena(pub [u64; (1 << 16) + COHORT]);
 
-impl Field {
+impl Arena {
     /// The first place that starts a cache line, as a cohort must.
     pub fn aligned(&self) -> usize {
         self.0.as_ptr().addr().wrapping_neg() % 64 / 8
@@ -50,22 +50,22 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn child(&self, sheaf: &Sheaf) -> u64 {
-        let state = 8 * sheaf.lanes.trailing_zeros() + u32::from(sheaf.first);
-        self.0[usize::from(sheaf.row)] | self.0[state as usize]
+    pub fn child(&self, hit: &Hit) -> u64 {
+        let state = 8 * hit.lanes.trailing_zeros() + u32::from(hit.first);
+        self.0[usize::from(hit.row)] | self.0[state as usize]
     }
 
-    /// Writes the child of each of `sheaves` to `out`.
+    /// Writes the child of each of `hits` to `out`.
     #[inline(never)]
-    pub fn children<S: Simd>(&self, simd: S, sheaves: &[Sheaf], out: &mut [u64]) {
+    pub fn children<S: Simd>(&self, simd: S, hits: &[Hit], out: &mut [u64]) {
         vectorised!(simd, {
-            let (field, (eights, rest)) = (self, sheaves.as_chunks::<8>());
-            let (places, last) = out[..sheaves.len()].as_chunks_mut::<8>();
+            let (arena, (eights, rest)) = (self, hits.as_chunks::<8>());
+            let (places, last) = out[..hits.len()].as_chunks_mut::<8>();
             for (places, eight) in places.iter_mut().zip(eights) {
-                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| places[i] = field.child(&eight[i]));
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| places[i] = arena.child(&eight[i]));
             }
-            for (place, sheaf) in last.iter_mut().zip(rest) {
-                *place = field.child(sheaf);
+            for (place, hit) in last.iter_mut().zip(rest) {
+                *place = arena.child(hit);
             }
         });
     }

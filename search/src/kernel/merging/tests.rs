@@ -159,7 +159,7 @@ fn random_covers_are_listed_in_full_and_in_one_order_with_any_memory() {
         let expected = sorted(listed(SPARSE, &cover, best(), &[&[]]));
         solvable += usize::from(!expected.is_empty());
         let found = listed(MERGING, &cover, best(), &[&[]]);
-        // From no room for a sweep, to room for the notes of a few cells.
+        // From no room for a pass, to room for the notes of a few cells.
         for memory in [0, 12_000, 40_000] {
             let mut again = Vec::new();
             let mut lister = FrontLister { cover: &cover, means: Means { memory, ..best() } };
@@ -185,7 +185,7 @@ fn a_listing_sweeps_again_for_the_notes_that_had_no_room() {
     assert!(short.nodes > ample.nodes, "{short:?} {ample:?}");
 }
 
-/// The reference is too slow where there are states enough for guards. A sweep by layers has none.
+/// The reference is too slow where there are states enough for guards. A pass by layers has none.
 #[test]
 fn guards_orders_and_halves_change_no_count() {
     let (mut random, mut solvable) = (Pcg64::seed_from_u64(14), 0);

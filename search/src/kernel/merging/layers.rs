@@ -1,11 +1,11 @@
-//! Counts a target and every shorter start of it, in one sweep.
+//! Counts a target and every shorter start of it, in one pass.
 
 use num_bigint::BigUint;
 
+use super::front::{Front, Stop};
 use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::order::Folded;
-use super::sweep::{Front, Stop};
 use crate::cancel::Cancel;
 use crate::cover::Cover;
 use crate::method::{Halt, Means};
@@ -24,30 +24,30 @@ pub fn count_layers(
     let order = Folded::new(cover).sorted_by(|cell| layers[cell]);
     let layout = Layout::new(cover, &order, |_, _, _| true);
     let format = KeyFormat::new(layout.span(), &cover.quotas, cover.cell_count());
-    let mut sweep = Front::new(layout, format, means.isa);
+    let mut front = Front::new(layout, format, means.isa);
     // A dead end of the whole target may be a packing of its start.
-    sweep.prunes = false;
-    sweep.start(&Placed::new(cover, &order, &[]));
-    sweep.limit_bytes(super::state_bytes(means.memory));
+    front.prunes = false;
+    front.start(&Placed::new(cover, &order, &[]));
+    front.limit_bytes(super::state_bytes(means.memory));
 
     let mut places = vec![Vec::new(); layers.iter().max().map_or(0, |last| last + 1)];
     layers.iter().zip(&order.0).for_each(|(&layer, &place)| places[layer].push(usize::from(place)));
-    let mut sharing = vec![0; sweep.layout.length()];
+    let mut sharing = vec![0; front.layout.length()];
     places.iter().flatten().for_each(|&place| sharing[place] += 1);
     let (mut counts, mut wanted, mut passed) = (Vec::new(), 0, 0);
     for own in &places {
         wanted += own.len();
-        let end = own.iter().map(|place| place + 1).fold(sweep.cell, usize::max);
-        while sweep.cell < end {
-            passed += sharing[sweep.cell];
-            match sweep.advance(means.crew, cancel) {
+        let end = own.iter().map(|place| place + 1).fold(front.cell, usize::max);
+        while front.cell < end {
+            passed += sharing[front.cell];
+            match front.advance(means.crew, cancel) {
                 Ok(()) => {}
                 Err(Stop::Full) => return Ok(counts),
                 Err(Stop::Cancelled) => return Err(Halt::Cancelled),
             }
         }
         // A later cell that shares a place with one of these can only be covered with it.
-        counts.push(if passed == wanted { sweep.flush_packings() } else { BigUint::ZERO });
+        counts.push(if passed == wanted { front.flush_packings() } else { BigUint::ZERO });
     }
     Ok(counts)
 }

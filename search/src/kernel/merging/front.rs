@@ -34,14 +34,14 @@ const MOST_BYTES: isize = isize::MAX / 2;
 /// Why the front has not moved on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// The sweep can go on later.
+    /// The pass can go on later.
     Cancelled,
-    /// States are lost, and the sweep must be dropped.
+    /// States are lost, and the pass must be dropped.
     Full,
 }
 
 /// What one worker owns.
-struct Hand {
+struct Workspace {
     store: Store,
     merged: Merged,
     batch: Batch,
@@ -59,10 +59,10 @@ pub struct Draft {
 
 impl Draft {
     /// With guards if so many `records` repay them.
-    pub fn new(sweep: &Front, cell: usize, records: usize) -> Self {
-        let mut builder = Builder::new(&sweep.layout, &sweep.format, cell);
+    pub fn new(front: &Front, cell: usize, records: usize) -> Self {
+        let mut builder = Builder::new(&front.layout, &front.format, cell);
         let (mut guard_work, mut guarded_from) = (0, usize::MAX);
-        if sweep.prunes {
+        if front.prunes {
             builder.demand_due_pieces();
             let work = builder.guard_work().max(1);
             if work.div_ceil(GUARD_WORK) <= records {
@@ -87,7 +87,7 @@ pub struct Front {
     pub cell: usize,
     /// Whether to drop the states that cannot reach the end of the target.
     pub prunes: bool,
-    hands: Vec<Mutex<Hand>>,
+    spaces: Vec<Mutex<Workspace>>,
     /// Made by one worker while the others step.
     next: Mutex<Option<Draft>>,
     isa: Isa,
@@ -102,16 +102,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Front {
-    /// A sweep with no state yet, and no limit on them.
+    /// A pass with no state yet, and no limit on them.
     pub fn new(layout: Layout, format: KeyFormat, isa: Isa) -> Self {
         let most_bytes = MOST_BYTES;
-        let (hands, next, bytes) = Default::default();
-        let mut sweep = Self {
+        let (spaces, next, bytes) = Default::default();
+        let mut front = Self {
             layout,
             format,
             cell: 0,
             prunes: true,
-            hands,
+            spaces,
             next,
             isa,
             limbs: 1,
@@ -119,8 +119,8 @@ impl Front {
             bytes,
             most_bytes,
         };
-        sweep.hire(1);
-        sweep
+        front.add_workers(1);
+        front
     }
 
     /// The memory that the waiting states take.
@@ -132,12 +132,12 @@ impl Front {
         self.most_bytes = most.min(MOST_BYTES as u64) as isize;
     }
 
-    fn hire(&mut self, workers: usize) {
-        while self.hands.len() < workers {
+    fn add_workers(&mut self, workers: usize) {
+        while self.spaces.len() < workers {
             let buckets = self.layout.length() + 1;
             let store = Store::new(buckets, self.format.words(), self.limbs, self.pile_bits);
             let (merged, batch) = (Merged::default(), Batch::new(self.isa));
-            self.hands.push(Mutex::new(Hand { store, merged, batch, nodes: 0 }));
+            self.spaces.push(Mutex::new(Workspace { store, merged, batch, nodes: 0 }));
         }
     }
 
@@ -147,13 +147,13 @@ impl Front {
 
     /// The records that were looked at since the last call.
     pub fn take_nodes(&mut self) -> u64 {
-        self.hands.iter().map(|hand| std::mem::take(&mut lock(hand).nodes)).sum()
+        self.spaces.iter().map(|space| std::mem::take(&mut lock(space).nodes)).sum()
     }
 
     /// Adds a state whose first open cell is `bucket`.
     pub fn add(&mut self, bucket: usize, record: &[u64]) {
         self.widen(record.len() - self.format.words());
-        let store = &mut lock(&self.hands[0]).store;
+        let store = &mut lock(&self.spaces[0]).store;
         store.push_short(bucket, record);
         self.account(store);
     }
@@ -169,8 +169,8 @@ impl Front {
     /// Gives `out` the front's cell and then all waiting states, in runs.
     pub fn save(&self, out: &mut dyn FnMut(&[u64])) {
         out(&[self.cell as u64, self.pile_bits.into()]);
-        for hand in &self.hands {
-            let store = &lock(hand).store;
+        for space in &self.spaces {
+            let store = &lock(space).store;
             for bucket in self.cell..=self.layout.length() {
                 for (limbs, words) in store.chunks(bucket).filter(|chunk| !chunk.1.is_empty()) {
                     let records = words.len() / (self.format.words() + limbs);
@@ -182,7 +182,7 @@ impl Front {
         out(&[0]);
     }
 
-    /// Reads what [`save`](Self::save) gave into a sweep with no state. `None` if it makes no sense.
+    /// Reads what [`save`](Self::save) gave into a pass with no state. `None` if it makes no sense.
     pub fn load(&mut self, words: &mut dyn Iterator<Item = u64>) -> Option<()> {
         let length = self.layout.length();
         let number = |words: &mut dyn Iterator<Item = u64>, most: usize| {
@@ -206,8 +206,8 @@ impl Front {
 
     /// Calls `visit` with each record of a bucket.
     pub fn visit(&self, bucket: usize, mut visit: impl FnMut(&[u64])) {
-        for hand in &self.hands {
-            for (limbs, words) in lock(hand).store.chunks(bucket) {
+        for space in &self.spaces {
+            for (limbs, words) in lock(space).store.chunks(bucket) {
                 words.chunks_exact(self.format.words() + limbs).for_each(&mut visit);
             }
         }
@@ -216,9 +216,9 @@ impl Front {
     /// The number of records in a bucket.
     pub fn records(&self, bucket: usize) -> usize {
         let records = |(limbs, words): (usize, &[u64])| words.len() / (self.format.words() + limbs);
-        self.hands
+        self.spaces
             .iter()
-            .map(|hand| lock(hand).store.chunks(bucket).map(records).sum::<usize>())
+            .map(|space| lock(space).store.chunks(bucket).map(records).sum::<usize>())
             .sum()
     }
 
@@ -239,10 +239,10 @@ impl Front {
     /// Up to [`BATCH`] keys from all over the bucket at the front, which has `records`.
     pub fn sample(&self, records: usize) -> Vec<u64> {
         // Each pile is a fair sample, but has its records in the order of their moves.
-        let stride = ((records >> self.pile_bits) / self.hands.len()).div_ceil(BATCH).max(1);
+        let stride = ((records >> self.pile_bits) / self.spaces.len()).div_ceil(BATCH).max(1);
         let (key_words, mut keys) = (self.format.words(), Vec::new());
-        for hand in &self.hands {
-            let store = &lock(hand).store;
+        for space in &self.spaces {
+            let store = &lock(space).store;
             let chunks = store.chunks(self.cell);
             let all = chunks
                 .flat_map(|(limbs, words)| words.chunks_exact(key_words + limbs).step_by(stride));
@@ -254,8 +254,8 @@ impl Front {
 
     /// Keeps the records of all buckets that `keep` accepts.
     pub fn thin(&mut self, mut keep: impl FnMut() -> bool) {
-        for hand in &self.hands {
-            let store = &mut lock(hand).store;
+        for space in &self.spaces {
+            let store = &mut lock(space).store;
             store.deal(self.pile_bits, &mut keep);
             self.account(store);
         }
@@ -272,7 +272,7 @@ impl Front {
         self.advance_by(&step, crew, cancel)
     }
 
-    /// The same with the program for this cell of an equal sweep.
+    /// The same with the program for this cell of an equal pass.
     pub fn advance_by(
         &mut self,
         step: &Step,
@@ -284,7 +284,7 @@ impl Front {
             let words = records * (self.format.words() + self.limbs);
             let most = if words < SHARED_WORDS { 1 } else { crew.size() };
             let workers = (2..=most).rfind(|&it| self.has_room_for(it, words)).unwrap_or(1);
-            self.hire(workers);
+            self.add_workers(workers);
             self.add_piles(words, workers, crew);
             self.expand(step, records, workers, crew, cancel)?;
         }
@@ -296,7 +296,7 @@ impl Front {
     pub fn tuned(&self, Draft { mut step, guard_work, .. }: Draft) -> Step {
         if guard_work > 0 {
             let sample = self.sample(self.records(self.cell));
-            lock(&self.hands[0]).batch.tune(&self.format, &mut step, &sample);
+            lock(&self.spaces[0]).batch.tune(&self.format, &mut step, &sample);
         }
         step
     }
@@ -323,8 +323,8 @@ impl Front {
         let pile_bits = self.pile_bits_for(workers, words);
         if pile_bits > self.pile_bits {
             self.pile_bits = pile_bits;
-            crew.each(self.hands.len(), &|hand| {
-                let store = &mut lock(&self.hands[hand]).store;
+            crew.each(self.spaces.len(), &|space| {
+                let store = &mut lock(&self.spaces[space]).store;
                 store.deal(self.pile_bits, || true);
                 self.account(store);
             });
@@ -340,7 +340,7 @@ impl Front {
         cancel: &Cancel,
     ) -> Result<(), Stop> {
         let mut piles: Vec<Vec<Chunk>> = (0..1 << self.pile_bits).map(|_| Vec::new()).collect();
-        self.hands.iter().for_each(|hand| lock(hand).store.take(self.cell, &mut piles));
+        self.spaces.iter().for_each(|space| lock(space).store.take(self.cell, &mut piles));
         let piles = Mutex::new(piles.into_iter().enumerate());
         let work = |worker: usize| {
             if workers > 1 && worker == 0 && self.cell + 1 < self.layout.length() {
@@ -348,7 +348,7 @@ impl Front {
             }
             let next = || if cancel.is_cancelled() { None } else { lock(&piles).next() };
             self.work(
-                &mut lock(&self.hands[worker]),
+                &mut lock(&self.spaces[worker]),
                 step,
                 std::iter::from_fn(next).map(|pile| pile.1),
             );
@@ -358,24 +358,29 @@ impl Front {
         } else {
             work(0)
         }
-        self.hands.iter().for_each(|hand| self.account(&mut lock(hand).store));
+        self.spaces.iter().for_each(|space| self.account(&mut lock(space).store));
         if self.is_full() {
             return Err(Stop::Full);
         }
         let left: Vec<_> = lock(&piles).by_ref().collect();
         let outcome = if left.is_empty() { Ok(()) } else { Err(Stop::Cancelled) };
         for (pile, chunks) in left {
-            lock(&self.hands[0]).store.put_back(self.cell, pile, chunks);
+            lock(&self.spaces[0]).store.put_back(self.cell, pile, chunks);
         }
-        let needs_limb = |hand| std::mem::take(&mut lock::<Hand>(hand).merged.needs_limb);
-        if self.hands.iter().map(needs_limb).fold(false, |any, one| any | one) {
+        let needs_limb = |space| std::mem::take(&mut lock::<Workspace>(space).merged.needs_limb);
+        if self.spaces.iter().map(needs_limb).fold(false, |any, one| any | one) {
             self.widen(self.limbs + 1);
         }
         outcome
     }
 
-    fn work(&self, hand: &mut Hand, step: &Step, mut piles: impl Iterator<Item = Vec<Chunk>>) {
-        let Hand { store, merged, batch, nodes } = hand;
+    fn work(
+        &self,
+        space: &mut Workspace,
+        step: &Step,
+        mut piles: impl Iterator<Item = Vec<Chunk>>,
+    ) {
+        let Workspace { store, merged, batch, nodes } = space;
         let sizes = (self.format.words(), self.limbs);
         loop {
             merged.clear();
@@ -404,7 +409,7 @@ impl Front {
     fn widen(&mut self, limbs: usize) {
         if limbs > self.limbs {
             self.limbs = limbs;
-            self.hands.iter().for_each(|hand| lock(hand).store.set_limbs(limbs));
+            self.spaces.iter().for_each(|space| lock(space).store.set_limbs(limbs));
         }
     }
 

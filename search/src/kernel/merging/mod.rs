@@ -6,6 +6,7 @@
 //! ```
 
 mod batch;
+mod front;
 mod halves;
 mod job;
 mod key;
@@ -16,7 +17,6 @@ mod merge;
 mod order;
 mod step;
 mod store;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -34,11 +34,11 @@ use num_bigint::BigUint;
 use order::Folded;
 pub use trial::merging_nanos;
 
-pub static MERGING: &dyn Method = &FrontierMethod;
+pub static MERGING: &dyn Method = &MergingMethod;
 
 /// The states get this much even if the user allows less, which would only be spent on halving.
 const LEAST_BYTES: u64 = 1 << 20;
-/// A listing sweeps again whenever its notes run full, so it gets more.
+/// A listing passes again whenever its notes run full, so it gets more.
 const LEAST_LISTING_BYTES: u64 = 16 << 20;
 
 /// What the waiting states may take of `memory`. The rest is for merging, and for the allocator's gaps.
@@ -46,9 +46,9 @@ fn state_bytes(memory: u64) -> u64 {
     (memory / 8 * 7).max(LEAST_BYTES)
 }
 
-struct FrontierMethod;
+struct MergingMethod;
 
-impl Method for FrontierMethod {
+impl Method for MergingMethod {
     fn name(&self) -> &'static str {
         "merging"
     }
@@ -78,6 +78,19 @@ impl Method for FrontierMethod {
         covers.iter().map(|cover| trial::rough_nanos(cover, cancel)).collect()
     }
 
+    /// A solid has three times as many orders of its cells to compare.
+    fn forecast_nanos(&self, cover: &Cover) -> u128 {
+        let (size, _) = cover.boxed();
+        let per_entry = if size.x.min(size.y) <= 2 { 200 } else { 700 };
+        1_000_000 + per_entry * cover.entry_count() as u128
+    }
+
+    /// The first forecast has no guards, which gain more the longer a search is. It is also too
+    /// thin to follow large pieces deep into a solid.
+    fn doubt(&self, nanos: u128) -> (u128, u128) {
+        (nanos.saturating_mul(16_000_000).isqrt().min(nanos / 2), nanos.saturating_mul(6))
+    }
+
     fn shares_states(&self) -> bool {
         true
     }
@@ -87,7 +100,7 @@ impl Method for FrontierMethod {
     }
 
     fn search<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Box<dyn Search + 'a> {
-        Box::new(Frontier { cover, means: Means { memory: state_bytes(means.memory), ..means } })
+        Box::new(Merging { cover, means: Means { memory: state_bytes(means.memory), ..means } })
     }
 
     fn lister<'a>(&self, cover: &'a Cover, means: Means<'a>) -> Option<Box<dyn Lister + 'a>> {
@@ -101,12 +114,12 @@ impl Method for FrontierMethod {
     }
 }
 
-struct Frontier<'a> {
+struct Merging<'a> {
     cover: &'a Cover,
     means: Means<'a>,
 }
 
-impl Search for Frontier<'_> {
+impl Search for Merging<'_> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
         let (packings, nodes) = self.count_watched(units, cancel, &mut ())?;
         Ok(Tally { packings: packings.try_into().map_err(|_| Halt::Overflow)?, nodes })
