@@ -24,3 +24,21 @@ impl Need {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::kernel::{BITSET, CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
+    use crate::{Cover, Paint, Position, Quota};
+
+    #[test]
+    fn only_a_kernel_that_declares_colours_takes_a_painted_cover() {
+        let quota = Quota { min: 1, max: 1, size: 1 };
+        let mut cover = Cover::new(vec![Position::default()], vec![quota], None);
+        cover.push(0, 1, [0]);
+        let others = [CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP];
+        assert!(others.iter().all(|kernel| kernel.objection(&cover).is_none()));
+        cover.paint([Paint { spot: 0, colour: 1 }]);
+        assert!(others.iter().all(|it| it.objection(&cover) == Some("items with no colours")));
+        assert_eq!(BITSET.objection(&cover), None);
+    }
+}

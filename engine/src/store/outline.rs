@@ -119,16 +119,14 @@ impl Outline {
         for (index, stored) in self.parts.iter().enumerate() {
             let cover = self.cover(stored)?;
             units.extend(expand(&stored.units, index, &cover)?);
-            let able = stored.kernel.method().filter(|method| method.objection(&cover).is_none());
-            if cover.paint_count() > 0 && (able.is_none() || stored.kernel != Kernel::Bitset) {
-                return None;
-            }
+            let mut kernels = stored.kernel.method().into_iter().chain([SPARSE]);
+            let method = kernels.find(|method| method.objection(&cover).is_none())?;
             let (total_weight, swaps) = match &stored.total_weight {
                 Weight::Plain(weight) => (*weight, Vec::new()),
                 Weight::Swapped(weight, swaps) => (*weight, swaps.clone()),
             };
             parts.push(Part {
-                method: able.unwrap_or(SPARSE),
+                method,
                 cover: cover.into(),
                 nanos: stored.nanos,
                 total_weight,
