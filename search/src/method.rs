@@ -45,7 +45,7 @@ pub trait Method: Sync {
         let most = pieces.clone().map(|quota| quota.max as usize).fold(0, usize::saturating_add);
         let smallest = pieces.map(|quota| quota.size as usize).min().unwrap_or(1);
         let levels = most.min(cover.cell_count() / smallest.max(1)) as u128;
-        levels * (200_000 + 4 * cover.entry_count() as u128)
+        levels * (200_000 + 8 * cover.entry_count() as u128)
     }
 
     /// The least and the most that a search is likely to take, if the first forecast gave `nanos`.

@@ -12,9 +12,15 @@ use crate::Cancel;
 /// In the final, a tree gets a step for so many of its nanoseconds, which is 2%, up to so many steps.
 const FINAL: (u128, u64) = (1_200, 400_000);
 
-/// What a forecast may take that could save a search of `nanos`: 3%, and up to 3 ms of a short one.
+/// A forecast may take one part in so many of the search that it could save.
+const STAKE: u128 = 32;
+/// That of a short search may take a larger share, up to this time.
+const SMALL_STAKE: u128 = 8_000_000;
+
+type Runner = (&'static dyn Method, Trial);
+
 fn stake(nanos: u128) -> u128 {
-    nanos / 32 + (nanos / 4).min(3_000_000)
+    nanos / STAKE + (nanos / 8).min(SMALL_STAKE)
 }
 
 /// The fastest of `field`. In the heat, `forecast` tries the kernels that are cheapest to judge
@@ -26,31 +32,39 @@ pub(super) fn winner(
     cancel: &Cancel,
 ) -> Trial {
     let price = |method: &dyn Method| method.forecast_nanos(cover);
+    // A front can be followed until it has lost, which tells much more than its first forecast.
+    let closer = |(method, trial): &Runner, rival| match &trial.parts[..] {
+        [part] if method.shares_states() => merging_nanos(&part.cover, rival, cancel),
+        _ => None,
+    };
     field.sort_by_cached_key(|rivals| price(rivals[0]));
-    let mut runners: Vec<(&dyn Method, Trial)> = Vec::new();
+    let mut runners: Vec<Runner> = Vec::new();
     for rivals in field {
-        let lead = runners.iter().map(|(_, trial)| trial.nanos()).min();
-        if lead.is_none_or(|lead| price(rivals[0]) <= stake(lead) && !cancel.is_cancelled()) {
-            runners.push((rivals[0], forecast(rivals)));
+        let cost = price(rivals[0]);
+        if let Some(lead) = runners.iter_mut().min_by_key(|runner| runner.1.nanos()) {
+            if cost > stake(lead.1.nanos()) || cancel.is_cancelled() {
+                break;
+            }
+            let is_cheaper = cost > SMALL_STAKE && cost > 2 * price(lead.0);
+            if let Some(nanos) = is_cheaper.then(|| closer(lead, STAKE * cost)).flatten() {
+                lead.1.parts[0].nanos = nanos;
+                return std::mem::take(&mut lead.1);
+            }
         }
+        runners.push((rivals[0], forecast(rivals)));
     }
 
-    let doubt = |(method, trial): &(&dyn Method, Trial)| method.doubt(trial.nanos());
+    let doubt = |(method, trial): &Runner| method.doubt(trial.nanos());
     let bar = runners.iter().map(|runner| doubt(runner).1).min().unwrap_or(u128::MAX);
-    // Against a very long search, even a forlorn hope is worth a second look.
-    runners.retain(|runner| doubt(runner).0 <= bar || price(runner.0) < bar / 512);
+    // Against a very long search, even a front with no hope is worth a second look.
+    runners.retain(|it| doubt(it).0 <= bar || it.0.shares_states() && price(it.0) < bar / 256);
     if runners.len() > 1 {
         runners.iter_mut().for_each(|(_, trial)| trial.refine(FINAL, cancel));
-        let (fronts, trees): (Vec<_>, Vec<_>) =
-            runners.iter_mut().partition(|(method, _)| method.shares_states());
-        let rival = trees.iter().map(|(_, trial)| trial.nanos()).min().unwrap_or(u128::MAX);
-        for (method, trial) in fronts {
-            let (least, most) = method.doubt(trial.nanos());
-            let is_open = most > rival && (least < rival || price(*method) < rival / 256);
-            if let ([part], true) =
-                (&mut trial.parts[..], is_open && price(*method) <= stake(rival))
-            {
-                part.nanos = merging_nanos(&part.cover, rival, cancel).unwrap_or(u128::MAX);
+        let trees = runners.iter().filter(|runner| !runner.0.shares_states());
+        let rival = trees.map(|(_, trial)| trial.nanos()).min().unwrap_or(u128::MAX);
+        for front in runners.iter_mut().filter(|it| it.0.shares_states() && it.1.parts.len() == 1) {
+            if doubt(front).1 > rival && 2 * price(front.0) <= stake(rival) {
+                front.1.parts[0].nanos = closer(front, rival).unwrap_or(u128::MAX);
             }
         }
     }

@@ -78,10 +78,10 @@ impl Method for MergingMethod {
         covers.iter().map(|cover| trial::rough_nanos(cover, cancel)).collect()
     }
 
-    /// A solid has three times as many orders of its cells to compare.
+    /// A thick solid has many more orders of its cells to compare, and wider fronts.
     fn forecast_nanos(&self, cover: &Cover) -> u128 {
         let (size, _) = cover.boxed();
-        let per_entry = if size.x.min(size.y) <= 2 { 200 } else { 700 };
+        let per_entry = if size.x.min(size.y) <= 2 { 110 } else { 1500 };
         1_000_000 + per_entry * cover.entry_count() as u128
     }
 

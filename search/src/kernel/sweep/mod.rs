@@ -79,7 +79,7 @@ impl Method for SweepMethod {
     }
 
     fn forecast_nanos(&self, _: &Cover) -> u128 {
-        2_000_000
+        5_000_000
     }
 
     /// Its units differ widely in size, and the largest bounds the gain from many workers.

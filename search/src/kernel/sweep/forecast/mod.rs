@@ -58,8 +58,10 @@ impl Effort {
 pub fn nanos(board: &Board, parts: &[Moves]) -> Vec<u128> {
     let nanos = nanos_by_part(board, &nodes::sample(board, parts, Effort::ROUGH.width));
     // The sample misjudges single parts up to fourfold. Half way to the mean, twofold is rare.
-    let mean = nanos.iter().sum::<u128>() / nanos.len().max(1) as u128;
-    nanos.iter().map(|&nanos| nanos.midpoint(mean)).collect()
+    let (all, count) = (nanos.iter().sum::<u128>(), nanos.len().max(1) as u128);
+    // The tables, and the half-empty cohorts of a short search, take about as long again.
+    let start = 5_000_000 + all.min(20_000_000);
+    nanos.iter().map(|&nanos| nanos.midpoint(all / count) + start / count).collect()
 }
 
 fn nanos_by_part(board: &Board, levels: &[Level]) -> Vec<u128> {
