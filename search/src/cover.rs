@@ -194,6 +194,13 @@ impl Cover {
         self.span_of(piece).map(RowId)
     }
 
+    /// No packing has more rows than this.
+    pub fn most_rows(&self) -> usize {
+        let pieces = self.quotas.iter().filter(|quota| quota.max > 0);
+        let most = pieces.clone().map(|quota| quota.max as usize).fold(0, usize::saturating_add);
+        most.min(self.cell_count() / pieces.map(|it| it.size as usize).min().unwrap_or(1).max(1))
+    }
+
     /// Whether every row is one placement.
     pub fn has_single_rows(&self) -> bool {
         self.rows.iter().all(|row| row.copies == 1)

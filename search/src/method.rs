@@ -41,11 +41,7 @@ pub trait Method: Sync {
 
     /// What its first forecast of [`nanos`](Self::nanos) takes.
     fn forecast_nanos(&self, cover: &Cover) -> u128 {
-        let pieces = cover.quotas.iter().filter(|quota| quota.max > 0);
-        let most = pieces.clone().map(|quota| quota.max as usize).fold(0, usize::saturating_add);
-        let smallest = pieces.map(|quota| quota.size as usize).min().unwrap_or(1);
-        let levels = most.min(cover.cell_count() / smallest.max(1)) as u128;
-        levels * (200_000 + 8 * cover.entry_count() as u128)
+        cover.most_rows() as u128 * (350_000 + 6 * cover.entry_count() as u128)
     }
 
     /// The least and the most that a search is likely to take, if the first forecast gave `nanos`.

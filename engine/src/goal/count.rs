@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use quader_search::{Work, split};
 
-use super::scout::{self, Rival, Scout};
+use super::first::{self, FirstSolutions, Sequel};
 use super::{Emit, list};
 use crate::error::{Error, Result};
 use crate::plan::{Choice, Plan, Symmetric};
@@ -147,10 +147,11 @@ pub(super) fn first_solutions(
     let Some(limit) = limit.filter(|_| plan.options.apart_from().is_none()) else {
         return Ok(None);
     };
-    let mut scout = (limit <= scout::MOST_SOLUTIONS).then(|| Scout::new(plan, Rival::Count, None));
+    let mut first = (limit <= first::MOST_SOLUTIONS)
+        .then(|| FirstSolutions::new(plan, Sequel::Count, None, context.memory));
     let mut found =
-        (0..limit).map_while(|_| scout.as_mut()?.next(plan, context.cancel)).count() as u64;
-    let mut is_all = scout.is_some_and(|scout| scout.has_all);
+        (0..limit).map_while(|_| first.as_mut()?.next(plan, context.cancel)).count() as u64;
+    let mut is_all = first.is_some_and(|first| first.has_all);
     if found < limit && !is_all {
         let stop = context.within(listing_time(plan.choice(context.cancel)?));
         found = 0;

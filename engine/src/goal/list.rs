@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
-use super::scout::{Rival, Scout};
+use super::first::{FirstSolutions, Sequel};
 use crate::apart::{Levels, TakeApart};
 use crate::error::{Error, Result};
 use crate::plan::{Distinct, Listed, Plan, Search, Symmetric};
@@ -72,11 +72,11 @@ pub(crate) fn list(
 
     let (mut earlier, mut has_all) = (Listed::default(), plan.obstacle.is_some());
     if (goal.limit.is_some() || goal.seed.is_some()) && goal.only == Only::All && !takes_apart {
-        let mut scout = Scout::new(plan, Rival::Listing, goal.seed);
-        while let Some(rows) = scout.next(plan, &stop) {
+        let mut first = FirstSolutions::new(plan, Sequel::Listing, goal.seed, context.memory);
+        while let Some(rows) = first.next(plan, &stop) {
             give(1, plain(&rows));
         }
-        (earlier, has_all) = (scout.listed, scout.has_all);
+        (earlier, has_all) = (first.listed, first.has_all);
     }
     let mut levels = Levels::default();
     if !has_all && !stop.is_cancelled() {

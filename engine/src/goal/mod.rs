@@ -4,9 +4,9 @@ pub(crate) mod batch;
 pub(crate) mod count;
 pub(crate) mod estimate;
 mod finish;
+mod first;
 pub(crate) mod list;
 mod partial;
-mod scout;
 
 use std::ops::ControlFlow;
 use std::time::Duration;

@@ -20,8 +20,6 @@ const ROUGH: u64 = 60_000;
 /// A closer estimate of a search whose kernel is settled takes a step for so many of its
 /// nanoseconds, which is 0.05%, up to so many steps.
 const SETTLED: (u128, u64) = (50_000, 2_000_000);
-/// With so many copies beyond one of each piece, a puzzle counts as a tiling.
-pub(crate) const MANY_COPIES: u32 = 16;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
 /// The states of a longer merge outgrow what a listing can spare of the default memory.

@@ -28,7 +28,6 @@ use crate::options::{Kernel, Options, Symmetry};
 use crate::run::Context;
 use crate::{Answer, Cancel, End, Packing, Placed, Puzzle, apart};
 pub(crate) use choice::Choice;
-pub(crate) use chooser::MANY_COPIES;
 pub(crate) use distinct::Distinct;
 pub use exact::to_exact_cover;
 pub use facts::{Facts, PieceFacts};

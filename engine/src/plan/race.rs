@@ -17,10 +17,13 @@ const STAKE: u128 = 32;
 /// That of a short search may take a larger share, up to this time.
 const SMALL_STAKE: u128 = 8_000_000;
 
+/// With more levels than this, a tree is deep.
+const DEEP: usize = 16;
+
 type Runner = (&'static dyn Method, Trial);
 
 fn stake(nanos: u128) -> u128 {
-    nanos / STAKE + (nanos / 8).min(SMALL_STAKE)
+    nanos / STAKE + (nanos / 10).min(SMALL_STAKE)
 }
 
 /// The fastest of `field`. In the heat, `forecast` tries the kernels that are cheapest to judge
@@ -59,12 +62,18 @@ pub(super) fn winner(
     // Against a very long search, even a front with no hope is worth a second look.
     runners.retain(|it| doubt(it).0 <= bar || it.0.shares_states() && price(it.0) < bar / 256);
     if runners.len() > 1 {
-        runners.iter_mut().for_each(|(_, trial)| trial.refine(FINAL, cancel));
+        // Any sample misses the few huge branches of a deep tree, so that gets a handicap instead.
+        let is_deep = cover.most_rows() > DEEP;
+        runners.iter_mut().filter(|_| !is_deep).for_each(|it| it.1.refine(FINAL, cancel));
         let trees = runners.iter().filter(|runner| !runner.0.shares_states());
         let rival = trees.map(|(_, trial)| trial.nanos()).min().unwrap_or(u128::MAX);
+        let rival = if is_deep { (rival / 2).saturating_mul(3) } else { rival };
         for front in runners.iter_mut().filter(|it| it.0.shares_states() && it.1.parts.len() == 1) {
             if doubt(front).1 > rival && 2 * price(front.0) <= stake(rival) {
                 front.1.parts[0].nanos = closer(front, rival).unwrap_or(u128::MAX);
+                if front.1.nanos() < rival {
+                    return std::mem::take(&mut front.1);
+                }
             }
         }
     }

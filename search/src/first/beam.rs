@@ -25,6 +25,8 @@ const BIAS: f32 = 3.0;
 const NARROWEST: u64 = 6_000;
 /// The most steps for all levels whose states are held at once, which then take up to 200 MB.
 const HELD_STEPS: u64 = 12_000_000;
+/// The memory that is allowed for each of those steps, with room to spare.
+const STEP_BYTES: u64 = 32;
 
 /// What one pass over a cover hands to the next.
 pub(super) struct Beam {
@@ -47,7 +49,7 @@ pub(super) struct End {
 }
 
 impl Beam {
-    pub fn new(cover: &Cover, is_varied: bool) -> Self {
+    pub fn new(cover: &Cover, is_varied: bool, memory: u64) -> Self {
         let largest = cover.quotas.iter().map(|quota| quota.size).max().unwrap_or(1);
         Self {
             estimator: Estimator::new(cover),
@@ -55,7 +57,7 @@ impl Beam {
             handiness: Vec::new(),
             level_steps: NARROWEST.max(cover.row_count() as u64 / 4),
             bias: if is_varied { BIAS } else { 0.0 },
-            widest: HELD_STEPS / u64::from(largest),
+            widest: (HELD_STEPS.min(memory / STEP_BYTES) / u64::from(largest)).max(NARROWEST),
         }
     }
 

@@ -90,6 +90,7 @@ pub struct FirstSearch {
     descent: Descent,
     blocks: Blocks,
     beam: Option<Beam>,
+    memory: u64,
     /// The rows times the levels, about three times what the narrowest pass takes.
     pass_steps: u64,
     /// The largest estimate of the whole tree that a pass has made.
@@ -101,7 +102,7 @@ pub struct FirstSearch {
 
 impl FirstSearch {
     /// With a `seed` the packings are unlike each other, and unlike those of another seed.
-    pub fn new(cover: &Cover, seed: Option<u64>) -> Self {
+    pub fn new(cover: &Cover, seed: Option<u64>, memory: u64) -> Self {
         let rows_by_cell = RowsByCell::new(cover);
         let mut due = [0; Tactic::ALL.len()];
         let pass_steps = cover.row_count() as u64 * depth(cover);
@@ -116,6 +117,7 @@ impl FirstSearch {
             rows_by_cell,
             blocks: Blocks::new(cover),
             beam: None,
+            memory,
             pass_steps,
             tree_steps: None,
             variants: Variants::default(),
@@ -198,7 +200,7 @@ impl FirstSearch {
     }
 
     fn run_beam(&mut self, cover: &Cover, effort: &mut Effort) -> Vec<Vec<RowId>> {
-        let beam = self.beam.get_or_insert_with(|| Beam::new(cover, self.is_varied));
+        let beam = self.beam.get_or_insert_with(|| Beam::new(cover, self.is_varied, self.memory));
         let end = beam.pass(cover, effort);
         if end.packings.is_empty() || !self.is_varied {
             beam.widen()

@@ -21,7 +21,7 @@ fn assert_is_packing(cover: &Cover, rows: &[RowId]) {
 
 /// Up to `limit` packings, all checked, within `steps`. Also whether the search said that they are all.
 fn search(cover: &Cover, seed: Option<u64>, limit: usize, steps: u64) -> (Vec<Vec<RowId>>, bool) {
-    let (mut search, mut found) = (FirstSearch::new(cover, seed), Vec::new());
+    let (mut search, mut found) = (FirstSearch::new(cover, seed, u64::MAX), Vec::new());
     while found.len() < limit && search.steps() < steps {
         match search.advance(cover, &Cancel::new()) {
             Report::Found(rows) => found.push(rows),
@@ -79,7 +79,7 @@ fn a_search_to_the_end_finds_as_many_packings_as_the_reference() {
 fn the_widest_beam_finds_a_packing_just_where_the_reference_does() {
     for cover in (0..40).map(loose_cover) {
         let (random, cancel) = (&mut Pcg32::seed_from_u64(0), &Cancel::new());
-        let mut beam = Beam::new(&cover, false);
+        let mut beam = Beam::new(&cover, false, u64::MAX);
         (0..30).for_each(|_| beam.widen());
         let end = beam.pass(&cover, &mut Effort { steps: 0, random, cancel });
         end.packings.iter().for_each(|rows| assert_is_packing(&cover, rows));

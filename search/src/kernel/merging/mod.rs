@@ -81,14 +81,18 @@ impl Method for MergingMethod {
     /// A thick solid has many more orders of its cells to compare, and wider fronts.
     fn forecast_nanos(&self, cover: &Cover) -> u128 {
         let (size, _) = cover.boxed();
-        let per_entry = if size.x.min(size.y) <= 2 { 110 } else { 1500 };
+        let per_entry = match size.x.min(size.y) {
+            ..=1 => 110,
+            2 => 400,
+            _ => 1500,
+        };
         1_000_000 + per_entry * cover.entry_count() as u128
     }
 
     /// The first forecast has no guards, which gain more the longer a search is. It is also too
     /// thin to follow large pieces deep into a solid.
     fn doubt(&self, nanos: u128) -> (u128, u128) {
-        (nanos.saturating_mul(16_000_000).isqrt().min(nanos / 2), nanos.saturating_mul(6))
+        (nanos.saturating_mul(16_000_000).isqrt().min(nanos / 2), nanos.saturating_mul(3))
     }
 
     fn shares_states(&self) -> bool {

@@ -75,7 +75,7 @@ pub fn rough_nanos(cover: &Cover, cancel: &Cancel) -> u128 {
 
 /// The time with guards, if it is less than that of a `rival`. The trial takes a few percent of that.
 pub fn merging_nanos(cover: &Cover, rival: u128, cancel: &Cancel) -> Option<u128> {
-    let width = (rival / (5_000 * cover.cell_count().max(1) as u128)).min(WIDEST) as usize;
+    let width = (rival / (8_000 * cover.cell_count().max(1) as u128)).min(WIDEST) as usize;
     let nanos = trial(cover, width.max(THINNEST), Some(rival as f64), cancel);
     (nanos < rival).then_some(nanos)
 }

@@ -1,4 +1,4 @@
-//! Hunts for solutions as long as that is cheap beside a listing of them all.
+//! Searches for solutions as long as that is cheap beside a listing of them all.
 
 use quader_search::first::{FirstSearch, Report};
 use quader_search::kernel::SPARSE;
@@ -6,67 +6,69 @@ use quader_search::tree::probe;
 use quader_search::{Cover, Part, RowId};
 
 use crate::Cancel;
-use crate::plan::{Listed, MANY_COPIES, Plan, Region};
+use crate::plan::{Listed, Plan, Region};
 
-/// With no more pieces and placements than these, a listing starts as soon as a hunt would.
+/// With no more pieces and placements than these, a listing starts as soon as a search would.
 const FEW_PIECES: u64 = 8;
 const FEW_ROWS: usize = 5_000;
-/// A tiling's count may take far less than the hunt thinks, so the plan is asked after so many steps in vain.
+/// With so many copies beyond one of each piece, a puzzle counts as a tiling.
+const MANY_COPIES: u64 = 16;
+/// A tiling's count may take far less than the search thinks, so the plan is asked after so many steps in vain.
 const TILING_STEPS: u64 = 3_000_000;
 /// Beyond this many solutions, remembering them costs more than the listing's slow start.
 pub(super) const MOST_SOLUTIONS: u64 = 20_000;
-/// Once this many were found, the rival will meet solutions often too, and gets its turn sooner.
+/// Once this many were found, the sequel will meet solutions often too, and gets its turn sooner.
 const PLENTY: u64 = 16;
-/// A step of the hunt on the nominal machine of the estimates.
+/// A step of the search on the nominal machine of the estimates.
 const STEP_NANOS: u128 = 20;
 /// The work for each level of a sample that need only be right to a few times.
 const ROUGH: u64 = 200_000;
-/// A hunt's solutions are more varied than a listing's, which is worth so many nanoseconds for each.
+/// A search's solutions are more varied than a listing's, which is worth so many nanoseconds for each.
 const LEAST_PATIENCE: u128 = 100_000_000;
 
-/// What comes after the hunt, if that gives too few solutions.
+/// What comes after the search, if that gives too few solutions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rival {
+pub(super) enum Sequel {
     Listing,
     Count,
 }
 
 /// Gives the same solutions on every machine, since it counts steps and not seconds.
-pub(super) struct Scout {
-    rival: Rival,
+pub(super) struct FirstSolutions {
+    sequel: Sequel,
     is_tiling: bool,
     /// With the part that it searches, and the plan's id of each row there. `None` once it has ended.
-    hunt: Option<(FirstSearch, Part, Vec<RowId>)>,
-    /// It holds the forced rows, which the hunt is spared.
+    search: Option<(FirstSearch, Part, Vec<RowId>)>,
+    /// It holds the forced rows, which the search is spared.
     region: Region,
     /// Known once the plan was asked.
     allowance: Option<Allowance>,
     pub listed: Listed,
     found: u64,
-    /// The hunt's steps when it last found one.
+    /// The search's steps when it last found one.
     found_at: u64,
     /// Whether the solutions given are known to be all.
     pub has_all: bool,
 }
 
-impl Scout {
-    pub fn new(plan: &Plan, rival: Rival, seed: Option<u64>) -> Self {
+impl FirstSolutions {
+    pub fn new(plan: &Plan, sequel: Sequel, seed: Option<u64>, memory: u64) -> Self {
         let (cover, has_all) = (plan.cover(), plan.obstacle.is_some());
         let pieces = (0..cover.quotas.len()).filter(|&piece| Some(piece) != cover.hole);
         let copies: u64 = pieces.map(|piece| u64::from(cover.quotas[piece].max)).sum();
         let is_tiny = copies <= FEW_PIECES && cover.row_count() <= FEW_ROWS;
-        let is_tiling = copies >= cover.quotas.len() as u64 + u64::from(MANY_COPIES);
-        // The hunt goes by where cells lie, and knows no colours.
-        let hunts = !has_all && plan.puzzle.exact_cover.is_none();
+        let is_tiling = copies >= cover.quotas.len() as u64 + MANY_COPIES;
+        // The search goes by where cells lie, and knows no colours.
+        let searches = !has_all && plan.puzzle.exact_cover.is_none();
         let mut region = Region::whole();
-        let hunt = (hunts && (seed.is_some() || !is_tiny)).then(|| {
+        let search = (searches && (seed.is_some() || !is_tiny)).then(|| {
             let (part, origins) = region.part(cover, SPARSE);
-            (FirstSearch::new(&part.cover, seed), part, origins)
+            (FirstSearch::new(&part.cover, seed, memory), part, origins)
         });
         Self {
-            rival,
+            sequel,
             is_tiling,
-            hunt,
+            search,
             region,
             allowance: None,
             listed: Listed::default(),
@@ -78,38 +80,39 @@ impl Scout {
 
     /// `None` once the rest is left to the listing, or `cancel` is thrown.
     pub fn next(&mut self, plan: &Plan, cancel: &Cancel) -> Option<Vec<RowId>> {
-        while let Some((hunt, Part { cover, .. }, origins)) =
-            self.hunt.as_mut().filter(|_| !cancel.is_cancelled())
+        while let Some((search, Part { cover, .. }, origins)) =
+            self.search.as_mut().filter(|_| !cancel.is_cancelled())
         {
             let mut is_allowed = |steps: u64| {
                 let allowance = self
                     .allowance
-                    .get_or_insert_with(|| Allowance::new(plan, cover, self.rival, cancel));
+                    .get_or_insert_with(|| Allowance::new(plan, cover, self.sequel, cancel));
                 steps < allowance.in_all / if self.found < PLENTY { 1 } else { 8 }
                     && steps - self.found_at < allowance.in_vain
             };
-            let is_young = |hunt: &FirstSearch| {
-                hunt.is_young() && !(self.is_tiling && hunt.steps() > self.found_at + TILING_STEPS)
+            let is_young = |search: &FirstSearch| {
+                search.is_young()
+                    && !(self.is_tiling && search.steps() > self.found_at + TILING_STEPS)
             };
-            match hunt.advance(cover, cancel) {
+            match search.advance(cover, cancel) {
                 Report::Found(rows) if self.found < MOST_SOLUTIONS => {
                     let rows = rows.iter().map(|row| origins[row.index()]);
                     let rows = rows.chain(self.region.placed.iter().copied()).collect();
                     if let Some(rows) = self.listed.admit(plan, rows) {
-                        (self.found, self.found_at) = (self.found + 1, hunt.steps());
+                        (self.found, self.found_at) = (self.found + 1, search.steps());
                         return Some(rows.to_vec());
                     }
                 }
-                // Planning takes longer than most hunts, so it is put off.
-                Report::Paused if is_young(hunt) || is_allowed(hunt.steps()) => {}
-                end => (self.hunt, self.has_all) = (None, end == Report::Exhausted),
+                // Planning takes longer than most searches, so it is put off.
+                Report::Paused if is_young(search) || is_allowed(search.steps()) => {}
+                end => (self.search, self.has_all) = (None, end == Report::Exhausted),
             }
         }
         None
     }
 }
 
-/// The steps that a hunt may take.
+/// The steps that a search may take.
 struct Allowance {
     in_all: u64,
     /// Since its last solution.
@@ -117,9 +120,9 @@ struct Allowance {
 }
 
 impl Allowance {
-    fn new(plan: &Plan, cover: &Cover, rival: Rival, cancel: &Cancel) -> Self {
+    fn new(plan: &Plan, cover: &Cover, sequel: Sequel, cancel: &Cancel) -> Self {
         let Ok(choice) = plan.choice(cancel) else { return Self { in_all: 0, in_vain: 0 } };
-        let all = if rival == Rival::Listing && choice.merges() {
+        let all = if sequel == Sequel::Listing && choice.merges() {
             // Such a count passes over most packings, and says nothing of the time to list them.
             let size = probe(&[cover], SPARSE.branching(), ROUGH, cancel)[0];
             SPARSE.cost(cover).of(size) / plan.symmetry_count() as u128
@@ -129,7 +132,7 @@ impl Allowance {
         let steps = |nanos: u128| u64::try_from(nanos / STEP_NANOS).unwrap_or(u64::MAX);
         let sweep = choice.listed_merge_nanos();
         Self {
-            // An eighth of a short rival's time. A long one runs on many threads, so the share is less.
+            // An eighth of a short sequel's time. A long one runs on many threads, so the share is less.
             in_all: steps((all / 8).min(1_000_000_000 + all / 64)),
             // A merged listing has its first solution soon after one sweep, however rare they are.
             in_vain: sweep.map_or(u64::MAX, |sweep| steps(sweep.max(LEAST_PATIENCE))),
