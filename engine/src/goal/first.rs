@@ -33,7 +33,7 @@ pub(super) enum Sequel {
     Count,
 }
 
-/// Gives the same solutions on every machine, since it counts steps and not seconds.
+/// Gives the same solutions on every machine with 2 GB to spare, since it counts steps and not seconds.
 pub(super) struct FirstSolutions {
     sequel: Sequel,
     is_tiling: bool,

@@ -25,7 +25,8 @@ const BIAS: f32 = 3.0;
 const NARROWEST: u64 = 6_000;
 /// The most steps for all levels whose states are held at once, which then take up to 200 MB.
 const HELD_STEPS: u64 = 12_000_000;
-/// The memory that is allowed for each of those steps, with room to spare.
+/// The memory that is allowed for each of those steps, with room to spare. Less memory
+/// narrows the beam, which may then find other packings.
 const STEP_BYTES: u64 = 32;
 
 /// What one pass over a cover hands to the next.

@@ -38,7 +38,7 @@ pub static MERGING: &dyn Method = &MergingMethod;
 
 /// The states get this much even if the user allows less, which would only be spent on halving.
 const LEAST_BYTES: u64 = 1 << 20;
-/// A listing passes again whenever its notes run full, so it gets more.
+/// A listing makes another pass whenever its notes run full, so it gets more.
 const LEAST_LISTING_BYTES: u64 = 16 << 20;
 
 /// What the waiting states may take of `memory`. The rest is for merging, and for the allocator's gaps.

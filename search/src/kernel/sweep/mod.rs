@@ -242,7 +242,7 @@ impl<'a, S: Simd> Sweep<'a, S> {
         Ok(())
     }
 
-    /// Makes a level's hits those of the children of its cohort at `start`, less the dead ends that show.
+    /// Gives a level one hit for each child of its cohort at `start`, less the dead ends that show.
     fn find_children(&mut self, left: usize, cell: usize, start: usize) {
         let (simd, Level { buckets, hits }) = (self.simd, &mut self.levels[left]);
         let (step, arena) = (self.tables.step(self.part, cell), &mut buckets.arena);
