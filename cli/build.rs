@@ -1,6 +1,6 @@
 //! Notes the compiler, its flags and the commit, for the records of `quader bench`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -35,8 +35,13 @@ fn checked_out_commit() -> Option<String> {
     // Sources unpacked inside some other repository must not take its commit.
     output("git", &["ls-files", "--error-unmatch", "build.rs"])?;
     let log = output("git", &["rev-parse", "--git-path", "logs/HEAD"])?;
-    let sources = ["src", "../engine/src"];
-    for path in sources.into_iter().chain([&*log]).filter(|path| Path::new(path).exists()) {
+    let crates = ["bounds", "cli", "draw", "engine", "model", "search", "solvers-small"];
+    let within = |name| fs::read_dir(format!("../{name}")).into_iter().flatten().flatten();
+    let mut sources = vec![PathBuf::from("../Cargo.toml"), "../Cargo.lock".into()];
+    sources.extend(crates.into_iter().flat_map(within).map(|entry| entry.path()));
+    sources.retain(|path| !path.ends_with("tests") && !path.ends_with("benches"));
+    let sources = Vec::from_iter(sources.iter().filter_map(|path| path.to_str()));
+    for path in sources.iter().chain([&&*log]).filter(|path| Path::new(path).exists()) {
         println!("cargo::rerun-if-changed={path}");
     }
     let status = [&["--no-optional-locks", "status", "--porcelain", "--"][..], &sources].concat();

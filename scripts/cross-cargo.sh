@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a cargo command for another CPU, linking statically. The build lands in target/cross/TARGET.
+# Runs a cargo command for another CPU, linking statically. For macOS it can only check.
+# The build lands in target/cross/TARGET.
 #
 #   scripts/cross-cargo.sh TARGET COMMAND [ARGUMENT...]
 set -euo pipefail
@@ -17,11 +18,12 @@ shift 2
 case $target in
 i?86-unknown-linux-gnu) linker=i686-linux-gnu-gcc packages="gcc-i686-linux-gnu libc6-dev-i386-cross" ;;
 aarch64-unknown-linux-gnu) linker=aarch64-linux-gnu-gcc packages="gcc-aarch64-linux-gnu libc6-dev-arm64-cross" ;;
-wasm32-unknown-unknown) ;;
-*) fail "$target is none of wasm32-unknown-unknown and i586-, i686- and aarch64-unknown-linux-gnu" ;;
+x86_64-pc-windows-gnu) linker=x86_64-w64-mingw32-gcc packages=gcc-mingw-w64-x86-64 ;;
+wasm32-unknown-unknown | aarch64-apple-darwin) ;;
+*) fail "$target is none of wasm32-unknown-unknown, x86_64-pc-windows-gnu, aarch64-apple-darwin and i586-, i686- and aarch64-unknown-linux-gnu" ;;
 esac
 linking=()
-if [ -n "${linker:-}" ]; then
+if [ -n "${linker:-}" ] && [ "$command" != clippy ]; then
     command -v "$linker" >/dev/null || fail "$linker is missing; on Debian: apt-get install $packages"
     linking=(--config "target.$target.linker='$linker'")
 fi

@@ -26,6 +26,6 @@ elif [[ $REPOSITORY =~ ^https?://[[:alnum:]._~:/%+-]+$ ]]; then
 else
     fail "REPOSITORY must be a plain http or https address"
 fi
-(cd "$stage" && cargo package --locked --workspace --exclude quader-python --exclude quader-web --target-dir target "$@")
+(cd "$stage" && cargo package --locked --workspace --exclude quader-python --exclude quader-web --exclude web-time --target-dir target "$@")
 mkdir -p "${DIST:-dist}"
 cp "$stage"/target/package/*.crate "${DIST:-dist}"

@@ -17,7 +17,10 @@ trap 'rm -rf "$stage"' EXIT
 
 # This machine's build writes the files that all archives share.
 cargo build --locked --profile "$profile"
-quader=${CARGO_TARGET_DIR:-target}/$profile_folder/quader
+# suffix TARGET
+suffix() { [[ $1 != *-windows-* ]] || echo .exe; }
+host=$(rustc --print host-tuple)
+quader=${CARGO_TARGET_DIR:-target}/$profile_folder/quader$(suffix "$host")
 version=$("$quader" --version | cut -d ' ' -f 2)
 mkdir -p "$dist" "$stage/shared/completions"
 cp -R README.md LICENSE-APACHE LICENSE-MIT docs "$stage/shared"
@@ -37,7 +40,7 @@ glibc_notice() {
 
 # pack TARGET PROGRAM [DEBIAN-PACKAGE-OF-ITS-STATIC-C-LIBRARY]
 pack() {
-    local name=quader-$version-$1 rust_notice
+    local name=quader-$version-$1 rust_notice archive
     cp -R "$stage/shared" "$stage/$name"
     mkdir "$stage/$name/notices"
     {
@@ -47,16 +50,25 @@ pack() {
     rust_notice=$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html
     [ ! -f "$rust_notice" ] || cp "$rust_notice" "$stage/$name/notices/rust.html"
     [ $# -lt 3 ] || glibc_notice "$3" >"$stage/$name/notices/glibc.txt"
-    cp "$2" "$stage/$name/quader"
-    tar -C "$stage" --owner=0 --group=0 --numeric-owner -czf "$dist/$name.tar.gz" "$name"
-    (cd "$dist" && sha256sum "$name.tar.gz" >"$name.tar.gz.sha256")
-    echo "$dist/$name.tar.gz"
+    cp "$2" "$stage/$name/quader$(suffix "$1")"
+    if [[ $1 == *-windows-* ]]; then
+        archive=$name.zip
+        python3 -m zipfile -c "$dist/$archive" "$stage/$name"
+    else
+        archive=$name.tar.gz
+        tar -C "$stage" --owner=0 --group=0 --numeric-owner -czf "$dist/$archive" "$name"
+    fi
+    (cd "$dist" && sha256sum "$archive" >"$archive.sha256")
+    echo "$dist/$archive"
 }
 
-[ $# -gt 0 ] || pack "$(rustc --print host-tuple)" "$quader"
+[ $# -gt 0 ] || pack "$host" "$quader"
 for target in "$@"; do
     scripts/cross-cargo.sh "$target" build --profile "$profile" --package quader
-    libc=libc6-dev-i386-cross
-    [[ $target != aarch64-* ]] || libc=libc6-dev-arm64-cross
-    pack "$target" "target/cross/$target/$profile_folder/quader" "$libc"
+    program=target/cross/$target/$profile_folder/quader$(suffix "$target")
+    case $target in
+    *-windows-*) pack "$target" "$program" ;;
+    aarch64-*) pack "$target" "$program" libc6-dev-arm64-cross ;;
+    *) pack "$target" "$program" libc6-dev-i386-cross ;;
+    esac
 done

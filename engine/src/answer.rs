@@ -7,9 +7,10 @@ use num_bigint::BigUint;
 
 use crate::apart::Levels;
 use crate::design::Invention;
+use crate::proof::Proof;
 use crate::{
-    Estimate, Facts, Isa, Kernel, Options, Placed, ShardResult, Solution, Summary, Symmetry,
-    SymmetryClass,
+    Estimate, Facts, Isa, Kernel, Objective, Options, Packing, Placed, ShardResult, Solution,
+    Summary, Symmetry, SymmetryClass,
 };
 
 /// News from a query that is running.
@@ -25,6 +26,8 @@ pub enum Event {
     Rows(Vec<Answer>),
     /// A design that beats all before it.
     Design(Box<Invention>),
+    /// The best packing and the bound, once either has improved.
+    Best(Box<Best>),
 }
 
 /// How far a count has come.
@@ -74,6 +77,46 @@ pub struct Answer {
     pub summary: Option<Box<Summary>>,
     /// The best designs, best first and no two alike under symmetry.
     pub designs: Option<Vec<Invention>>,
+    /// The colouring that shows that there is no packing. Any goal may come upon one.
+    pub proof: Option<Box<Proof>>,
+    /// The best packing, and how good any could be.
+    pub best: Option<Box<Best>>,
+}
+
+/// How far the search for the best packing has come.
+#[derive(Clone, Debug)]
+pub struct Best {
+    /// What is sought.
+    pub goal: Objective,
+    /// The pieces or cells of the best packing that was found. Fixed pieces do not count.
+    pub value: Option<u64>,
+    /// No packing is better than this. `None` if there is no packing at all, or nothing is known yet.
+    pub bound: Option<u64>,
+    /// Whether no packing is better, or there is none.
+    pub is_proven: bool,
+    /// That packing, of the [loosened](crate::Puzzle::loosened) puzzle. A batch keeps none.
+    pub packing: Option<Packing>,
+    /// The same as the JSON of a solution's `pieces`.
+    pub(crate) pieces: Option<String>,
+}
+
+impl Best {
+    pub(crate) fn unknown(goal: Objective) -> Self {
+        Self { goal, value: None, bound: None, is_proven: false, packing: None, pieces: None }
+    }
+
+    /// The better value and the tighter bound of two searches, without a packing.
+    pub(crate) fn joined(&self, other: &Self) -> Self {
+        let ends = |ends: [Option<u64>; 2], takes_most: bool| {
+            ends.into_iter().flatten().reduce(if takes_most { u64::max } else { u64::min })
+        };
+        let is_most = self.goal != Objective::Fewest;
+        let value = ends([self.value, other.value], is_most);
+        let bound =
+            if self.is_proven { self.bound } else { ends([self.bound, other.bound], !is_most) };
+        let is_proven = self.is_proven || value.is_some() && value == bound;
+        Self { value, bound, is_proven, ..Self::unknown(self.goal) }
+    }
 }
 
 impl Answer {
@@ -101,6 +144,8 @@ impl Answer {
             estimate,
             summary,
             designs,
+            proof: None,
+            best: None,
         }
     }
 
@@ -112,7 +157,11 @@ impl Answer {
     }
 
     /// The solutions that are known to meet the query: where they are taken apart, those that come apart.
+    /// For the best packing, it is that packing's value.
     pub fn found(&self) -> BigUint {
+        if let Some(best) = &self.best {
+            return best.value.unwrap_or(0).into();
+        }
         match &self.count.apart {
             Some(levels) if self.end != End::Limit => levels.apart().into(),
             _ => self.count.solutions.clone(),
@@ -137,7 +186,7 @@ impl Answer {
 pub enum End {
     /// Nothing was left to search.
     Complete,
-    /// There is no packing for this reason, which was plain without a search.
+    /// There is no packing for this reason, which was found without a search.
     Impossible(String),
     /// It found as many solutions as were wanted. There may be more.
     Limit,
@@ -146,6 +195,7 @@ pub enum End {
     /// The host or the reader of the events stopped it.
     Cancelled,
     /// All solutions are counted, but the memory did not suffice to tell whether some come apart.
+    /// Or it did not suffice to prove the best packing.
     Undecided,
     /// This row of a batch has this error.
     Failed(String),

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use crate::apart::Levels;
 use crate::family::Recurrence;
 use crate::format::{self, SolutionLines};
-use crate::{Answer, Class, Count, End, Estimate, Event, Puzzle, Query, SymmetryClass};
+use crate::{Answer, Best, Class, Count, End, Estimate, Event, Puzzle, Query, SymmetryClass};
 
 /// Any of quader's values as one line.
 pub fn line(value: &impl Serialize) -> String {
@@ -76,6 +76,7 @@ impl<'a> Events<'a> {
             Event::Solution(solution) => ("solution", self.0.line(solution).into()),
             Event::Rows(rows) => ("rows", line(&Vec::from_iter(rows.iter().map(Row)))),
             Event::Design(design) => ("design", line(&design)),
+            Event::Best(best) => ("best", line(&best)),
         }
     }
 }
@@ -148,9 +149,10 @@ impl End {
 
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match (&self.shard, &self.estimate) {
-            (Some(shard), _) => shard.serialize(out),
-            (_, Some(estimate)) => Estimated(self, estimate).serialize(out),
+        match (&self.shard, &self.estimate, &self.best) {
+            (Some(shard), ..) => shard.serialize(out),
+            (.., Some(best)) => Optimised(self, best).serialize(out),
+            (_, Some(estimate), _) => Estimated(self, estimate).serialize(out),
             _ => Counted(self).serialize(out),
         }
     }
@@ -176,12 +178,31 @@ object!(Counted<'_>, |Counted(it), map| {
     keys!(map; "end": it.end.name(), "impossible" => it.end.reason(), "by_symmetry" => it.by_symmetry,
         "listed" => (it.listed > 0).then_some(it.listed), "hint" => it.hint,
         "can_be_built" => it.can_be_built, "facts" => it.facts, "summary" => it.summary,
-        "designs" => it.designs);
+        "designs" => it.designs, "proof" => it.proof);
     if let Some(stats) = &it.stats {
         let [p50, p90, p99, max] = stats.percentiles();
         keys!(map; "classes": stats.classes, "units": stats.unit_times.len(),
             "unit_seconds": json!({ "p50": p50, "p90": p90, "p99": p99, "max": max }));
     }
+});
+
+fn standing<M: SerializeMap>(map: &mut M, best: &Best) -> Result<(), M::Error> {
+    keys!(map; "goal": best.goal, "value": best.value, "bound": best.bound, "proven": best.is_proven);
+    Ok(())
+}
+
+object!(Best, |it, map| {
+    standing(&mut map, it)?;
+    keys!(map; "pieces": it.pieces.as_ref().map(Raw));
+});
+
+struct Optimised<'a>(&'a Answer, &'a Best);
+
+object!(Optimised<'_>, |Optimised(Answer { puzzle, effort, end, proof, .. }, best), map| {
+    keys!(map; "puzzle": puzzle);
+    standing(&mut map, best)?;
+    keys!(map; "end": end.name(), "impossible" => end.reason(), "proof" => proof, "threads": effort.threads,
+        "seconds": effort.time.as_secs_f64(), "nodes": effort.nodes, "pieces": best.pieces.as_ref().map(Raw));
 });
 
 struct Estimated<'a>(&'a Answer, &'a Estimate);
@@ -241,8 +262,13 @@ impl<'a> Row<'a> {
 }
 
 object!(Row<'_>, |&row, map| {
-    keys!(map; "name": row.0.puzzle, "status": row.status(),
-        "solutions": row.count().map(|it| Raw(&it.solutions)),
+    keys!(map; "name": row.0.puzzle, "status": row.status());
+    if let Some(best) = &row.0.best {
+        standing(&mut map, best)?;
+        keys!(map; "seconds": row.seconds(), "error": row.error());
+        return map.end();
+    }
+    keys!(map; "solutions": row.count().map(|it| Raw(&it.solutions)),
         "total": row.whole().map(|it| Raw(&it.total)));
     match row.whole().and_then(|count| count.apart.as_ref()) {
         Some(apart) => levels(&mut map, apart)?,

@@ -49,7 +49,7 @@ mod query;
 mod run;
 mod store;
 
-pub use answer::{Answer, Class, Count, Effort, End, Event, Progress, Stats};
+pub use answer::{Answer, Best, Class, Count, Effort, End, Event, Progress, Stats};
 pub use error::Error;
 pub use goal::batch::{Recurrences, Summary};
 pub use goal::estimate::{Estimate, Interval};
@@ -60,5 +60,5 @@ pub use options::{Kernel, Options, Symmetry};
 pub use plan::{Facts, PieceFacts, SymmetryClass};
 pub use quader_model::*;
 pub use quader_search::{Cancel, Clock, Isa, UnknownName};
-pub use query::{Batch, Counting, Goal, Listing, Marked, Only, Query, Sampling};
+pub use query::{Batch, Counting, Goal, Listing, Marked, Objective, Only, Query, Sampling};
 pub use store::{InvalidShard, Merge, MergeError, Shard, ShardResult};

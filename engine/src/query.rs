@@ -39,7 +39,7 @@ impl Query {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
-    /// The symmetries and placements, without a search.
+    /// The symmetries and placements, and a proof if a colouring rules the puzzle out.
     Describe,
     /// The number of solutions.
     Count(Counting),
@@ -48,12 +48,33 @@ pub enum Goal {
     /// The position that is `given`, with one more piece. It leads to a solution that can be
     /// built, if there is one. Of the other fields only `seed` matters.
     Hint(Listing),
+    /// The best packing, and the proof that none is better.
+    Best(Objective),
     /// About how long the count takes, and what it finds.
     Estimate(Sampling),
     /// The counts of many puzzles, each as a row.
     Batch(Batch),
     /// New puzzles for the target.
     Design(Design),
+}
+
+quader_search::named_values! {
+    /// What makes a packing the best.
+    Objective {
+        /// The most pieces. Any cell may stay empty.
+        Most = "most",
+        /// The fewest pieces that fill the target.
+        Fewest = "fewest",
+        /// The most cells filled. Any cell may stay empty.
+        Fill = "fill",
+    }
+}
+
+impl Objective {
+    /// The puzzle whose packings compete.
+    pub fn puzzle(self, puzzle: &Puzzle) -> Puzzle {
+        puzzle.clone().loosened(self != Self::Fewest)
+    }
 }
 
 /// The details of [`Goal::Count`].
@@ -141,6 +162,8 @@ pub struct Batch {
     pub limit: Option<u64>,
     /// Saves finished work in this file, and goes on from what it holds.
     pub checkpoint: Option<PathBuf>,
+    /// Gives each row its best packing in place of its count.
+    pub best: Option<Objective>,
     /// Also looks for the shortest linear recurrence of the counts.
     pub recurrence: bool,
     /// Leaves out so many rows at the start, to go on where an earlier batch stopped.

@@ -10,12 +10,13 @@ from ._feeds import Timeout
 from ._native import VERSION as _VERSION
 from ._native import Error
 from ._puzzle import Piece, Puzzle
-from ._results import Count, Placed, Recurrence, Solution
+from ._results import Best, Count, Placed, Recurrence, Solution
 from ._riddles import cryptarithm, hourglass
-from ._search import batch, count, design, recurrence, solve
+from ._search import batch, best, count, design, recurrence, solve
 
 __version__: str = _VERSION
 __all__ = [
+    "Best",
     "Count",
     "Error",
     "Piece",
@@ -25,6 +26,7 @@ __all__ = [
     "Solution",
     "Timeout",
     "batch",
+    "best",
     "count",
     "cryptarithm",
     "design",

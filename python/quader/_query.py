@@ -20,7 +20,7 @@ class Query:
     def __init__(
         self,
         goal: str,
-        details: dict[str, Any],
+        details: dict[str, Any] | str,
         threads: Whole | None,
         symmetry: Symmetry = "full",
         take_apart: bool = False,
@@ -39,13 +39,14 @@ class Query:
             "memory": memory_bytes(memory),
             "timeout": timeout,
         }
-        self._goal, self._details = goal, _given(details)
+        self._goal = goal
+        self._details = {} if isinstance(details, str) else _given(details)
         self._options = _given(options)
         self._threads = whole_or_none("threads", threads, 1)
-        self._text = self._with(self._details)
+        self._text = self._with(details if isinstance(details, str) else self._details)
         self.has_file = "checkpoint" in self._details
 
-    def _with(self, details: dict[str, Any]) -> str:
+    def _with(self, details: dict[str, Any] | str) -> str:
         return encode({"goal": {self._goal: details}, "options": self._options})
 
     def start(self, models: list[Model], skip: int = 0) -> Feed:

@@ -20,7 +20,7 @@ class Count:
     total: int
     """All packings."""
     impossible: str | None = None
-    """Why there is none, if that was plain without a search."""
+    """Why there is none, if that was found without a search."""
     apart: int | None = None
     """The solutions that come apart."""
     levels: dict[int, int] | None = field(default=None, hash=False)
@@ -29,9 +29,12 @@ class Count:
     """The solutions that need more `memory` to tell if they come apart."""
     by_symmetry: list[dict[str, Any]] | None = field(default=None, hash=False)
     """For each kind of symmetry: `order`, `generators`, `solutions` and `total`."""
+    proof: dict[str, Any] | None = field(default=None, hash=False)
+    """The colouring that shows that there is none: its `cells`, `weights` and `rule`."""
 
     def __repr__(self) -> str:
-        values = ((name, getattr(self, name)) for name in self.__match_args__)
+        names = (name for name in self.__match_args__ if name != "proof")
+        values = ((name, getattr(self, name)) for name in names)
         known = (f"{name}={value!r}" for name, value in values if value is not None)
         return f"Count({', '.join(known)})"
 
@@ -129,6 +132,19 @@ class Solution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Solution, (self._puzzle, self._line)
+
+
+@dataclass(frozen=True)
+class Best:
+    """The best packing that was found, and how good any could be."""
+
+    value: int | None
+    """Its pieces, or its cells with the goal "fill"; None if there is none."""
+    bound: int | None
+    """No packing is better; None if there is no packing at all."""
+    proven: bool
+    """Whether the two are equal."""
+    solution: Solution | None = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ._keys import BatchKeys, Keys, Size
 from ._native import Error
 from ._puzzle import Puzzle, Source, _restore, load
 from ._query import File, Query, Symmetry
-from ._results import Count, Recurrence, Solution
+from ._results import Best, Count, Recurrence, Solution
 from ._values import decode, encode, read_integer
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _CHUNK = 4096
 # With any limit, the engine looks for the first few solutions before it lists all.
 _NO_END = 2**64 - 1
+
+Objective = Literal["most", "fewest", "fill"]
 
 
 def count(
@@ -104,6 +106,30 @@ def solve(
     )
 
 
+def best(
+    puzzle: Source | None = None,
+    /,
+    *,
+    goal: Objective = "most",
+    time: Seconds | None = None,
+    memory: Memory | None = None,
+    threads: Whole | None = None,
+    **keys: Unpack[Keys],
+) -> Best:
+    """The most pieces that fit, the fewest that fill the target, or the most cells filled.
+
+    It works as `quader best` does. After `time` seconds it gives the best packing and
+    the bound so far.
+    """
+    posed = Puzzle(puzzle, **keys)
+    query = Query("best", goal, threads, memory=memory, timeout=seconds("time", time))
+    answer = query.answer(posed._model)
+    line = {"version": 1, "solution": 1, "pieces": answer.get("pieces")}
+    solution = None if line["pieces"] is None else Solution(posed, encode(line))
+    proven = answer.get("proven", False)
+    return Best(answer.get("value"), answer.get("bound"), proven, solution)
+
+
 def batch(
     puzzles: Source | Iterable[Source] | None = None,
     /,
@@ -111,6 +137,7 @@ def batch(
     box: Size | Iterable[Iterable[Any]] = (),
     choose: Whole | None = None,
     leave: bool = False,
+    best: Objective | None = None,
     limit: Whole | None = None,
     timeout: Seconds | None = None,
     checkpoint: File | None = None,
@@ -127,7 +154,8 @@ def batch(
     "all", "flat", a list of sizes), `choose` and `leave` make a family of each. `limit` and
     `timeout` are for one puzzle. A source that cannot be read raises `Error`; a count that fails
     gives a row. It rests while no row is asked for. With a `checkpoint` file it reads
-    all sources first, saves its work, and goes on from what is there.
+    all sources first, saves its work, and goes on from what is there. With a goal for
+    `best`, each row has a `value` and a `bound` in place of its count.
     """
     is_one = puzzles is None or isinstance(
         puzzles, Puzzle | str | os.PathLike | Mapping
@@ -141,7 +169,7 @@ def batch(
         "optional": bool(keys.get("optional")),
     }
     most = whole_or_none("limit", limit, 1)
-    details = {"family": family, "limit": most, "checkpoint": checkpoint}
+    details = {"family": family, "limit": most, "best": best, "checkpoint": checkpoint}
     search = symmetry, take_apart, min_level, memory, seconds("timeout", timeout)
     query = Query("batch", details, threads, *search)
     while chunk := list(islice(models, None if query.has_file else _CHUNK)):

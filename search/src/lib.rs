@@ -28,6 +28,7 @@ mod work;
 mod worker;
 
 pub use bits::simd::Isa;
+pub use bits::transpose::open_planes_of;
 pub use cancel::{Cancel, Clock};
 pub use cover::{CellId, Cover, CoverRow, Paint, Position, Quota, RowId};
 pub use jobs::Jobs;

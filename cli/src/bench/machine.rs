@@ -3,19 +3,46 @@
 use std::fs;
 
 use quader_engine::Isa;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use quader_engine::native::Layout;
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::record::{Build, Cache, Machine};
 
 pub fn describe() -> Machine {
+    let Layout { caches, small_cores, numa_nodes, governor } = Layout::read();
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let (cpu_family, cpu_model) = family_and_model().unzip();
+    let release = System::kernel_version()
+        .map(|it| it.chars().take_while(|&c| c.is_ascii_digit() || c == '.').collect::<String>());
     Machine {
         cpu: model().unwrap_or_else(|| format!("unknown {}", std::env::consts::ARCH)),
         cores: System::physical_core_count().filter(|&cores| cores > 0).map(|cores| cores as u32),
         threads: quader_engine::native::Machine::available() as u32,
-        caches: (0..).map_while(cache).collect(),
+        caches: caches.into_iter().map(|(name, kib)| Cache { name, kib }).collect(),
         isa: Isa::best().to_string(),
         os: std::env::consts::OS.into(),
+        cpu_family,
+        cpu_model,
+        small_cores: small_cores.map(|cores| cores as u32),
+        memory_bytes: Some(System::new_with_specifics(memory).total_memory()).filter(|&it| it > 0),
+        // What follows the number of a kernel that was built at home may name its builder.
+        os_version: System::long_os_version()
+            .zip(release)
+            .map(|(name, it)| format!("{name}, {it}")),
+        governor,
+        numa_nodes: numa_nodes.map(|nodes| nodes as u32),
     }
+}
+
+fn family_and_model() -> Option<(u32, u32)> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        let reader = |leaf, subleaf| raw_cpuid::native_cpuid::cpuid_count(leaf, subleaf);
+        let cpu = raw_cpuid::CpuId::with_cpuid_reader(reader).get_feature_info()?;
+        Some((cpu.family_id().into(), cpu.model_id().into()))
+    }
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    None
 }
 
 pub fn build() -> Build {
@@ -32,7 +59,7 @@ pub fn build() -> Build {
 
 /// The most memory that this process has had in use.
 pub fn peak_memory() -> Option<u64> {
-    let status = read("/proc/self/status")?;
+    let status = fs::read_to_string("/proc/self/status").ok()?;
     let kib = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
     Some(kib.parse::<u64>().ok()? << 10)
 }
@@ -50,21 +77,6 @@ fn tidy(model: &str) -> String {
         ["(R)", "(TM)", "(tm)"].iter().fold(name.to_owned(), |name, mark| name.replace(mark, " "));
     let is_filler = |word: &str| matches!(word, "CPU" | "Processor" | "processor");
     name.split_whitespace().filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn cache(index: u32) -> Option<Cache> {
-    let fact = |name| read(&format!("/sys/devices/system/cpu/cpu0/cache/index{index}/{name}"));
-    let kind = match &*fact("type")? {
-        "Data" => "d",
-        "Instruction" => "i",
-        _ => "",
-    };
-    let kib = fact("size")?.strip_suffix('K')?.parse().ok()?;
-    Some(Cache { name: format!("L{}{kind}", fact("level")?), kib })
-}
-
-fn read(path: &str) -> Option<String> {
-    Some(fs::read_to_string(path).ok()?.trim().to_owned())
 }
 
 #[cfg(test)]

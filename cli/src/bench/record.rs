@@ -30,6 +30,13 @@ pub struct Machine {
     pub caches: Vec<Cache>,
     pub isa: String,
     pub os: String,
+    pub cpu_family: Option<u32>,
+    pub cpu_model: Option<u32>,
+    pub small_cores: Option<u32>,
+    pub memory_bytes: Option<u64>,
+    pub os_version: Option<String>,
+    pub governor: Option<String>,
+    pub numa_nodes: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +62,8 @@ pub struct Series {
     pub workload: String,
     pub kernel: String,
     pub kernel_used: String,
+    /// Of the default kernel. The classic one never changes, and has none.
+    pub kernel_version: Option<u32>,
     pub isa: String,
     pub threads: u32,
     /// Where the pinned workers ran.
@@ -78,18 +87,30 @@ pub struct Cpu {
     pub small: bool,
 }
 
-/// Counts made one after another for a given time.
+/// Counts made for a given time.
 #[derive(Serialize, Deserialize)]
 pub struct Sustained {
     pub asked_seconds: f64,
+    /// Whether each thread made counts of its own. Else all threads shared each count.
+    #[serde(default)]
+    pub side_by_side: bool,
     pub stretches: Vec<Stretch>,
 }
 
-/// A part of a sustained load, which ends as a count does.
+/// A part of a sustained load.
 #[derive(Serialize, Deserialize)]
 pub struct Stretch {
     pub seconds: f64,
+    /// Those that ended in it.
     pub counts: u32,
+    /// In counts, each shared among the stretches that it ran in.
+    pub work: Option<f64>,
+}
+
+impl Stretch {
+    pub fn work(&self) -> f64 {
+        self.work.unwrap_or(self.counts.into())
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -155,6 +176,10 @@ impl Record {
 }
 
 impl Series {
+    pub fn is_side_by_side(&self) -> bool {
+        self.sustained.as_ref().is_some_and(|load| load.side_by_side)
+    }
+
     pub fn seconds(&self) -> f64 {
         self.median(|run| run.seconds)
     }
@@ -206,7 +231,7 @@ impl Sustained {
 
     pub fn score_of(stretches: &[Stretch]) -> f64 {
         let sum = |figure: fn(&Stretch) -> f64| stretches.iter().map(figure).sum::<f64>();
-        60.0 * sum(|it| it.counts.into()) / sum(|it| it.seconds)
+        60.0 * sum(Stretch::work) / sum(|it| it.seconds)
     }
 
     /// The scores of the first and the last fifth of the stretches.

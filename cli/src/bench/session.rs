@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use quader_draw::labels::counted;
-use quader_engine::benchmark::{Benchmark, Timing};
+use quader_engine::benchmark::{Benchmark, KERNEL_VERSION, Timing};
 use quader_engine::native::Machine;
 use quader_engine::{Cancel, Error, Kernel, Options};
 
@@ -42,6 +42,7 @@ struct Measured {
     /// Those that the unit times and the predictions come from.
     timings: Vec<Timing>,
     sustained: Option<Sustained>,
+    predictions: Vec<Prediction>,
 }
 
 /// Makes one checked count, or gives `None` if cancelled.
@@ -122,19 +123,20 @@ impl Session {
             let before = (read_counter(), cycles::cpu_seconds());
             let Some(timing) = checked(&benchmark, task.workload)? else { return Ok(None) };
             let run = Run {
-                seconds: timing.answer.effort.time.as_secs_f64(),
-                planning_seconds: timing.planning.as_secs_f64(),
-                busy_seconds: timing.busy.as_secs_f64(),
                 cpu_seconds: cycles::cpu_seconds().zip(before.1).map(|(now, then)| now - then),
                 cycles: read_counter().zip(before.0).map_or(0.0, |(now, then)| (now - then) as f64),
+                ..run_of(&timing)
             };
             Ok(Some((run, timing)))
         };
         let measured = match self.length {
             Length::Runs(runs) => repeat(count, runs)?,
-            Length::Sustained(duration) => sustain(count, duration, task.workload)?,
+            Length::Sustained(duration) => sustain(&benchmark, duration, task)?,
         };
-        let Some(Measured { mut runs, mut timings, sustained }) = measured else { return Ok(None) };
+        let Some(Measured { mut runs, mut timings, sustained, predictions: predicted }) = measured
+        else {
+            return Ok(None);
+        };
         let (cycles_from, clock_mhz) = self.settle_cycles(&mut runs, task.threads);
         timings.sort_by_key(|timing| timing.answer.effort.time);
         let middle = &timings[(timings.len() - 1) / 2];
@@ -142,6 +144,7 @@ impl Session {
             workload: task.workload.name.into(),
             kernel: task.kernel.to_string(),
             kernel_used: middle.answer.effort.kernel.to_string(),
+            kernel_version: (task.kernel != Kernel::Classic).then_some(KERNEL_VERSION),
             isa: middle.answer.effort.isa.to_string(),
             threads: task.threads as u32,
             cpus: workers
@@ -158,7 +161,7 @@ impl Session {
             cycles_from,
             runs,
             units: unit_times(middle.answer.stats.as_ref().context("the count has no statistics")?),
-            predictions: if task.predict { predictions(&benchmark, &timings)? } else { Vec::new() },
+            predictions: if task.predict { predictions(&benchmark, &timings)? } else { predicted },
             sustained,
         }))
     }
@@ -206,27 +209,57 @@ fn predictions(benchmark: &Benchmark, timings: &[Timing]) -> Result<Vec<Predicti
 
 fn repeat(count: Count, runs: u32) -> Result<Option<Measured>> {
     let all: Option<(_, _)> = (0..runs).map(|_| count()).collect::<Result<_>>()?;
-    Ok(all.map(|(runs, timings)| Measured { runs, timings, sustained: None }))
+    Ok(all.map(|(runs, timings)| Measured {
+        runs,
+        timings,
+        sustained: None,
+        predictions: Vec::new(),
+    }))
+}
+
+fn run_of(timing: &Timing) -> Run {
+    Run {
+        seconds: timing.answer.effort.time.as_secs_f64(),
+        planning_seconds: timing.planning.as_secs_f64(),
+        busy_seconds: timing.busy.as_secs_f64(),
+        ..Run::default()
+    }
 }
 
 /// Counts until `duration` is over, and tells the score as it goes. Ctrl-C keeps what is finished.
-fn sustain(count: Count, duration: Duration, workload: Workload) -> Result<Option<Measured>> {
-    let (mut scorer, mut last, start) = (Scorer::new(duration), None, Instant::now());
-    let unit = if workload.share.is_some() { "quick shares" } else { "c't-Puzzles" };
-    while !scorer.is_over() {
-        let Some((run, timing)) = count()? else { break };
+fn sustain(benchmark: &Benchmark, duration: Duration, task: &Task) -> Result<Option<Measured>> {
+    let (mut scorer, start) = (Scorer::new(duration, task.threads), Instant::now());
+    let unit = if task.workload.share.is_some() { "quick shares" } else { "c't-Puzzles" };
+    let (mut last, mut check) = (None, Ok(()));
+    let (mut counting, mut checking, mut ends) = (0.0, 0.0, vec![0.0; task.threads]);
+    benchmark.side_by_side(&mut |worker, timing| {
+        let (now, run) = (start.elapsed(), run_of(&timing));
+        (counting, ends[worker]) = (counting + run.seconds, now.as_secs_f64());
+        check = task.workload.check(&timing.answer.count);
+        // The machine finishes a count this often.
+        let run = Run { seconds: run.seconds / task.threads as f64, ..run };
+        let has_closed = check.is_ok() && scorer.add(worker, run, now);
         last = Some(timing);
-        if let Some(load) = scorer.add(run, start.elapsed())
-            && let Some((seconds, now)) = load.curve().last()
-        {
-            let score = load.score();
+        checking += (start.elapsed() - now).as_secs_f64();
+        if let Some((seconds, now)) = scorer.closed.curve().last().filter(|_| has_closed) {
+            let score = scorer.closed.score();
             exit::note(format_args!(
                 "{seconds:>6.0} s: {now:.1} {unit} a minute, {score:.1} so far"
             ));
         }
-    }
-    let (sustained, runs) = scorer.finish();
-    Ok(last.map(|last| Measured { runs, timings: vec![last], sustained: Some(sustained) }))
+        check.is_ok() && !scorer.is_over()
+    })?;
+    check?;
+    let Some(((sustained, runs), last)) = scorer.finish().zip(last) else { return Ok(None) };
+    // The workers lose the time between their counts, and share the one thread that checks them.
+    let busy = (counting / ends.iter().sum::<f64>()).min(1.0);
+    let predict = |workers: u32| {
+        let efficiency = busy.min(counting / (checking * f64::from(workers)));
+        let seconds = last.answer.effort.time.as_secs_f64() / (efficiency * f64::from(workers));
+        Prediction { workers, seconds, efficiency }
+    };
+    let predictions = PREDICTED_WORKERS.map(predict).into();
+    Ok(Some(Measured { runs, timings: vec![last], sustained: Some(sustained), predictions }))
 }
 
 fn unit_times(stats: &quader_engine::Stats) -> UnitTimes {

@@ -77,7 +77,8 @@ fn check(series: &Series) -> Result<()> {
         "a prediction is out of range"
     );
     if let Some(load) = &series.sustained {
-        let is_sound = |it: &Stretch| it.counts > 0 && (1e-9..1e9).contains(&it.seconds);
+        let is_sound =
+            |it: &Stretch| (1e-12..1e12).contains(&it.work()) && (1e-9..1e9).contains(&it.seconds);
         ensure!(
             !load.stretches.is_empty() && load.stretches.iter().all(is_sound),
             "its sustained load is empty or out of range"

@@ -43,5 +43,6 @@ fn slowing(series: &Series) -> Option<String> {
 fn cut_short(series: &Series) -> Option<String> {
     let load = series.sustained.as_ref()?;
     let (seconds, asked) = (load.seconds(), load.asked_seconds);
-    (seconds < asked).then(|| format!("the load was stopped after {seconds:.0} s of {asked:.0}"))
+    (seconds < 0.999 * asked)
+        .then(|| format!("the load was stopped after {seconds:.0} s of {asked:.0}"))
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use quader_engine::{Count, Puzzle, Target, builtin};
 
 #[derive(Clone, Copy)]
@@ -29,6 +29,10 @@ pub const QUICK: Workload = Workload {
     ..CT
 };
 
+/// The `sweep` and the `sliced` kernel agree on these counts.
+pub const LARGE: Workload =
+    whole("large", "pentacubes:L,P,Y,U,V,a,b,c,k,h,i,l", [3, 4, 5], 109_420_745, 437_682_980);
+
 pub const SUITE: [Workload; 5] = [
     whole("soma", "soma", [3, 3, 3], 240, 11_520),
     whole("bedlam", "bedlam", [4, 4, 4], 19_186, 460_464),
@@ -49,11 +53,11 @@ const fn whole(
 
 impl Workload {
     pub fn named(name: &str) -> Option<Self> {
-        [CT, QUICK].into_iter().chain(SUITE).find(|workload| workload.name == name)
+        [CT, QUICK, LARGE].into_iter().chain(SUITE).find(|workload| workload.name == name)
     }
 
     pub fn puzzle(&self) -> Result<Puzzle> {
-        let pieces = builtin::pieces(self.pieces).context("a built-in piece set is missing")?;
+        let pieces = builtin::set(self.pieces)?.pieces;
         let [x, y, z] = self.sides;
         Ok(Puzzle::new(self.name, Target::cuboid(x, y, z)?, pieces))
     }

@@ -8,13 +8,15 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use quader_engine::family::{Boxes, Family};
 use quader_engine::json::Row;
-use quader_engine::{Answer, Batch, End, Event, Goal, Puzzle, Query, Target, Unusable, native};
+use quader_engine::{
+    Answer, Batch, End, Event, Goal, Objective, Puzzle, Query, Target, Unusable, native,
+};
 
 use crate::ask::{self, INCOMPLETE, ask};
 use crate::batch::{self, Entry};
 use crate::files::input::is_stdin;
 use crate::flags::freedom::FreedomFlags;
-use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags};
+use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags, one_of};
 use crate::flags::{duration, source};
 use crate::process::exit::{self, Usage};
 use crate::render::batch::summary;
@@ -29,6 +31,7 @@ use crate::render::table::grouped;
   quader batch --pieces pentominoes --box all
   quader batch --pieces pentominoes --choose 5 --box 5x5
   quader batch --pieces dominoes --copies any --box 4x1..30 --b-file --recurrence
+  quader batch --pieces tetromino:T --box nxn:1..12 --best most --b-file
   quader batch calendar.quader --leave --only unique
   quader batch --pieces soma figures/ --checkpoint figures.checkpoint
   echo '{"name": "cube", "pieces": "soma", "box": "3x3x3"}' | quader batch --json
@@ -53,6 +56,10 @@ pub struct Args {
     #[command(flatten)]
     freedom: FreedomFlags,
 
+    /// Give each puzzle's best packing in place of its count, as `quader best` does. In a b-file, 0 also stands for no packing
+    #[arg(long, value_name = "GOAL", ignore_case = true, value_parser = one_of::<Objective>(Objective::NAMES))]
+    #[arg(conflicts_with_all = ["limit", "only", "take_apart", "min_level", "kernel", "symmetry"])]
+    best: Option<Objective>,
     /// Stop each puzzle at N solutions, or N that come apart; 2 tells whether it has just one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -104,7 +111,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.only == Some(Only::Unique) && args.limit == Some(1) {
         bail!(Usage("--only unique needs a --limit of 2 or more".into()));
     }
-    let Args { choose, leave, limit, recurrence, .. } = args;
+    let Args { choose, leave, limit, recurrence, best, .. } = args;
     let family =
         Family { choose, boxes: args.boxes.clone(), leave, optional: args.freedom.optional };
     let style = match (args.json, args.csv, args.b_file) {
@@ -113,18 +120,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
         (.., true) => Style::BFile { next: family.offset().into() },
         _ => Style::Table,
     };
-    let has_totals = (family.varies() || args.only.is_some()) && !args.b_file;
+    let has_totals = (family.varies() || args.only.is_some()) && !args.b_file && best.is_none();
     let mut options = args.apart.apply(args.search.options());
     options.timeout = args.timeout.map(|time| time.as_secs_f64());
     let (input, checkpoint) = (Some(native::feed(args.puzzles()?)?), args.checkpoint.clone());
-    let goal = Goal::Batch(Batch { family, limit, checkpoint, recurrence, skip: 0, input });
+    let goal = Goal::Batch(Batch { family, limit, checkpoint, best, recurrence, skip: 0, input });
     let query =
         Query { puzzle: Puzzle::new("", Target { cells: Vec::new() }, Vec::new()), goal, options };
 
     let (mut machine, out) = (args.workers.start(query.options.memory)?, &mut io::stdout().lock());
     let stop = machine.cancel.child();
     machine.cancel = stop.clone();
-    let (mut printer, mut gap) = (Printer::new(style, query.options.take_apart), None);
+    let (mut printer, mut gap) =
+        (Printer::new(style, query.options.take_apart, best.is_some()), None);
     let answer = ask(&query, &machine, &mut |event| {
         let Event::Rows(rows) = event else { return Ok(()) };
         let kept = rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row)));
@@ -156,9 +164,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if summary.undecided > 0 {
         let undecided = grouped(summary.undecided);
-        exit::note(format_args!(
-            "{undecided} of {all} ran out of memory in taking apart; try a higher --memory"
-        ));
+        exit::note(format_args!("{undecided} of {all} ran out of memory; try a higher --memory"));
     }
     if summary.failed > 0 {
         bail!("{} of {all} failed", grouped(summary.failed));

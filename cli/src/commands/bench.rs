@@ -10,7 +10,7 @@ use quader_engine::{Isa, Kernel, Options};
 
 use crate::bench::session::{Length, Session, Task};
 use crate::bench::store;
-use crate::bench::workload::{CT, QUICK, SUITE};
+use crate::bench::workload::{CT, LARGE, QUICK, SUITE};
 use crate::flags::duration;
 use crate::flags::search::{WorkerFlags, one_of};
 use crate::process::exit::{self, Usage};
@@ -22,26 +22,30 @@ use crate::render::bench::tables;
 #[command(after_help = "Examples:
   quader bench --quick
   quader bench --duration 10m --label \"eco mode\" --save records
+  quader bench --large
   quader bench --scaling --suite --runs 5 --save bench-results")]
 pub struct Args {
     /// Count only a fixed share of the puzzle, in seconds rather than minutes
     #[arg(long)]
     quick: bool,
+    /// Make one count of about ten minutes on one core, to show how a single search scales
+    #[arg(long, conflicts_with_all = ["quick", "suite", "duration", "kernel"])]
+    large: bool,
     /// Use 1, 2, 4, ... threads, and predict 16, 64 and 256
     #[arg(long)]
     scaling: bool,
     /// Also time the other built-in puzzles, with the default kernel
     #[arg(long)]
     suite: bool,
-    /// Keep all threads counting for this long, such as 10m, and score the counts a minute
+    /// Have each thread make counts of its own for this long, such as 10m, and score the counts a minute
     #[arg(long, value_name = "TIME", value_parser = parse_duration, conflicts_with_all = ["scaling", "suite", "runs"])]
     duration: Option<Duration>,
     /// Words that tell this record from others of the same processor
     #[arg(long, value_name = "TEXT", value_parser = parse_label)]
     label: Option<String>,
-    /// The timed runs of each row, after a warm-up
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=100))]
-    runs: u32,
+    /// The timed runs of each row, after a warm-up [default: 3, or 1 with --large]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    runs: Option<u32>,
     /// Time the c't-Puzzle with only this kernel; auto is the default kernel [default: both]
     #[arg(long, ignore_case = true, value_parser = one_of::<Kernel>(&["classic", "auto"]))]
     kernel: Option<Kernel>,
@@ -69,7 +73,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = Options { isa: args.isa, ..Options::default() };
     let session = Session {
         options,
-        length: args.duration.map_or(Length::Runs(args.runs), Length::Sustained),
+        length: args.duration.map_or(
+            Length::Runs(args.runs.unwrap_or(if args.large { 1 } else { 3 })),
+            Length::Sustained,
+        ),
         label: args.label.clone(),
         pinned: !args.workers.no_pin,
         clock_mhz: args.clock.map(f64::from),
@@ -102,6 +109,17 @@ fn tasks(args: &Args) -> Vec<Task> {
     if args.duration.is_some() {
         let (kernel, threads) = (args.kernel.unwrap_or(Kernel::Auto), args.workers.threads.get());
         return vec![Task { workload: ct, kernel, threads, predict: false }];
+    }
+    if args.large {
+        let most = args.workers.threads.get();
+        let threads = if args.scaling { thread_counts(most, true) } else { vec![most] };
+        let task = |threads| Task {
+            workload: LARGE,
+            kernel: Kernel::Auto,
+            threads,
+            predict: args.scaling,
+        };
+        return threads.into_iter().map(task).collect();
     }
     let kernels = args.kernel.map_or(vec![Kernel::Classic, Kernel::Auto], |kernel| vec![kernel]);
     let suite = SUITE.into_iter().filter(|_| args.suite).map(|workload| (workload, Kernel::Auto));

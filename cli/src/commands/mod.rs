@@ -2,6 +2,7 @@
 
 mod batch;
 mod bench;
+mod best;
 mod completions;
 mod convert;
 mod count;
@@ -25,6 +26,7 @@ pub enum Command {
     Solve(solve::Args),
     View(view::Args),
     Show(show::Args),
+    Best(best::Args),
     Design(design::Args),
     Batch(batch::Args),
     Estimate(estimate::Args),
@@ -46,6 +48,7 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::View(args) => view::run(args),
             Self::Show(args) => show::run(args),
+            Self::Best(args) => best::run(args),
             Self::Design(args) => design::run(args),
             Self::Batch(args) => batch::run(args),
             Self::Estimate(args) => estimate::run(args),

@@ -1,30 +1,44 @@
 //! `quader show`: prints a puzzle as quader understood it, so that typing mistakes stand out.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use quader_draw::labels::{self, counted};
 use quader_draw::layers::{self, Mark, Terminal};
+use quader_draw::svg;
 use quader_engine::native::Machine;
 use quader_engine::{Answer, Colour, End, Facts, Goal, Grid, Piece, Puzzle, Query};
 
 use crate::ask::ask;
+use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::source::Source;
-use crate::process::exit;
+use crate::process::exit::{self, Usage};
 use crate::render;
 
-/// Print the target and the pieces with their symmetry and placements, to check them before a run
+/// Print the target and the pieces with their symmetry and placements, to check them before a run,
+/// and a colouring that rules the puzzle out if there is one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader show soma
-  quader show pentominoes")]
+  quader show pentominoes
+  quader show --pieces tetromino:I --copies any --box 10x10 -o proof.svg")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    /// Draw that colouring on a sheet
+    #[arg(short, long, value_name = "FILE.svg")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if let Some(path) = &args.output {
+        return draw_proof(&args, path);
+    }
     let mut terminal = render::terminal();
     let mut code = ExitCode::SUCCESS;
     for (index, loaded) in args.source.load_parts()?.into_iter().enumerate() {
@@ -59,6 +73,28 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     Ok(code)
+}
+
+fn draw_proof(args: &Args, path: &Path) -> Result<ExitCode> {
+    args.source.refuse_as_output(path)?;
+    ensure!(
+        output::extension(path) == "svg",
+        Usage(format!("--output {} must end in .svg", path.display()))
+    );
+    let output = Output::new(path, Kind::Sheet, args.force)?;
+    let query = Query::new(args.source.load_one()?, Goal::Describe);
+    let answer = ask(&query, &Machine::inline(), &mut |_| Ok(()))?;
+    let proof = match (&answer.proof, &answer.end) {
+        (Some(proof), _) => proof,
+        (_, End::Impossible(reason)) => bail!("there is no colouring to draw: {reason}"),
+        _ => bail!(
+            "no colouring was found that rules the puzzle out; `quader solve` looks for a packing"
+        ),
+    };
+    let heading = render::heading(&args.source, &query.puzzle, "no packing");
+    output.write(|out| Ok(svg::write_proof(&query.puzzle, proof, &heading, out)?))?;
+    exit::note(format_args!("wrote {} with a proof", path.display()));
+    Ok(ExitCode::SUCCESS)
 }
 
 fn show(terminal: &mut Terminal, puzzle: &Puzzle, answer: Option<&Answer>) -> io::Result<()> {
@@ -99,7 +135,9 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, answer: Option<&Answer>) -> io
         let marks = marks.map(|(cell, text)| (cell.at, Mark { text, piece: Some(index) }));
         terminal.layers(puzzle.grid, marks, ".")?;
     }
-    if let Some(Answer { end: End::Impossible(reason), .. }) = answer {
+    if let Some(proof) = answer.and_then(|answer| answer.proof.as_ref()) {
+        render::proof::write(terminal, "\nno solution", puzzle, proof)?;
+    } else if let Some(Answer { end: End::Impossible(reason), .. }) = answer {
         writeln!(terminal.out, "\nno solution: {reason}")?;
     }
     Ok(())

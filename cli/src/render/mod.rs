@@ -11,6 +11,7 @@ pub mod levels;
 pub mod listing;
 mod paced;
 pub(crate) mod progress;
+pub mod proof;
 pub mod table;
 
 use std::io::{self, BufWriter, Write};

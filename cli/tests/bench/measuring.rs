@@ -50,13 +50,16 @@ fn scaling_is_labelled_and_no_record_replaces_another() {
 #[test]
 fn a_sustained_load_tells_its_score_and_keeps_its_label() {
     let folder = tempfile::tempdir().unwrap();
-    let args = "bench --quick --duration 0.3s --threads 1 --label Eco/65W --json --save .";
+    let args = "bench --quick --duration 0.3s --threads 2 --label Eco/65W --json --save .";
     let (record, progress) = quader(folder.path(), args, 0);
     assert_has(&progress, &["quick shares a minute", "-eco-65w-quick-"]);
     let record: Value = serde_json::from_str(&record).unwrap();
     let [series] = &record["series"].as_array().unwrap()[..] else { panic!("{record}") };
     let stretch = &series["sustained"]["stretches"][0];
     assert!(stretch["seconds"].as_f64() >= Some(0.3) && stretch["counts"].as_u64() >= Some(1));
+    assert!(series["sustained"]["side_by_side"] == true && stretch["work"].as_f64() > Some(0.0));
+    assert_eq!(series["predictions"][2]["workers"], 256);
+    assert!(series["kernel_version"].is_u64() && record["machine"]["memory_bytes"].is_u64());
     assert_has(&quader(folder.path(), "report .", 0).0, &["## Sustained load", "Eco/65W"]);
 }
 
@@ -84,6 +87,7 @@ fn unusable_flags_are_refused_before_any_run() {
         "--duration 0",
         "--duration 8d",
         "--duration 1s --scaling",
+        "--large --quick",
         "--label=",
     ] {
         quader(folder.path(), &format!("bench {flags}"), 2);

@@ -140,6 +140,31 @@ fn a_difference_counts_only_beyond_the_noise() {
 }
 
 #[test]
+fn only_equal_versions_of_a_kernel_are_compared() {
+    let made = |kernel: &str, version: Value, commit: &str, seconds: f64| {
+        let mut made = record("Model", &[seconds; 2]);
+        made["series"] = json!([made["series"][0]]);
+        (made["series"][0]["kernel"], made["series"][0]["kernel_version"]) =
+            (json!(kernel), version);
+        made["build"]["commit"] = json!(commit);
+        made
+    };
+    let other = "- 0.0% not comparable: another version";
+    for (kernel, [old, new], commit, verdict) in [
+        ("auto", [json!(2), json!(2)], "b", "faster"),
+        ("auto", [json!(2), json!(3)], "b", other),
+        ("auto", [json!(null), json!(2)], "b", other),
+        ("auto", [json!(null), json!(null)], "b", other),
+        ("auto", [json!(null), json!(null)], "a", "faster"),
+        ("classic", [json!(null), json!(null)], "b", "faster"),
+    ] {
+        let (old, new) = (made(kernel, old, "a", 10.0), made(kernel, new, commit, 5.0));
+        let folder = folder(&[("old", &old), ("new", &new)]);
+        assert_has(&quader(folder.path(), "report --compare old new", 0).0, &[verdict]);
+    }
+}
+
+#[test]
 fn any_number_of_records_are_compared_with_their_warnings() {
     let [old, mut busy, mut hybrid, mut apart] =
         [10.0, 20.0, 5.0, 1.0].map(|seconds| record("Model", &[seconds; 2]));
@@ -196,5 +221,13 @@ fn a_record_of_the_first_release_opens_whole() {
     let released = fs::read_to_string(stored.join("results.csv")).unwrap();
     let (csv, _) = quader(&stored, "report . --format csv", 0);
     assert_eq!(csv.lines().count(), released.lines().count());
-    assert!(csv.lines().zip(released.lines()).all(|(now, then)| now.starts_with(then)), "{csv}");
+    // That release could misread the last digit of a time.
+    let is_same = |(now, then): (&str, &str)| match (now.parse::<f64>(), then.parse::<f64>()) {
+        (Ok(now), Ok(then)) => (now - then).abs() <= 1e-12 * then,
+        _ => now == then,
+    };
+    for (now, then) in csv.lines().zip(released.lines()) {
+        assert!(now.split(',').count() >= then.split(',').count(), "{now}");
+        assert!(now.split(',').zip(then.split(',')).all(is_same), "{now}\n{then}");
+    }
 }

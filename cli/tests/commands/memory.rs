@@ -18,7 +18,7 @@ fn resident(args: &str) -> u64 {
         std::thread::sleep(Duration::from_millis(5));
     }
     child.kill().unwrap();
-    assert!(child.wait().unwrap().code().is_none_or(|code| code == 0), "{args}");
+    assert!(child.wait().unwrap().code().is_none_or(|code| [0, 3].contains(&code)), "{args}");
     peak
 }
 
@@ -27,7 +27,11 @@ fn the_whole_process_keeps_to_its_memory() {
     // Unoptimised code is so much larger.
     let most = 32 + if cfg!(debug_assertions) { 11 } else { 0 };
     for threads in [1, 64] {
-        for command in ["solve ct", "count --pieces tetrominoes --copies any --box 10x10"] {
+        for command in [
+            "solve ct",
+            "count --pieces tetrominoes --copies any --box 10x10",
+            "best --pieces tetromino:S --box 22x22",
+        ] {
             let args = format!("{command} --threads {threads} --memory 32M");
             let peak = resident(&args);
             assert!((1..most).contains(&peak), "{args}: {peak} MB");

@@ -1,6 +1,7 @@
 //! `quader count`, and the help that all commands give.
 
 mod apart;
+mod best;
 mod count;
 mod design;
 mod help;

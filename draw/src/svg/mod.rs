@@ -4,13 +4,14 @@ mod camera;
 mod paper;
 mod surface;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Write};
 
 use camera::{Point, View};
 pub use paper::escaped;
 use paper::{GAP, HEADING, MARGIN, NOTE, Paper, Rows, TITLE, Tile};
 use quader_model::moves::Separation;
+use quader_model::proof::Proof;
 use quader_model::{Grid, Packing, Puzzle};
 
 use crate::palette::Rgb;
@@ -25,6 +26,13 @@ const LARGEST_CELL: f64 = 52.0;
 /// The smallest cell whose letter can be read in print.
 const SMALLEST_CELL: f64 = 14.0;
 const EMPTY_CELL: Rgb = Rgb([244, 242, 237]);
+const PROOF_COLOURS: [Rgb; 5] = [
+    Rgb([240, 196, 108]),
+    Rgb([140, 190, 226]),
+    Rgb([160, 208, 150]),
+    Rgb([232, 156, 150]),
+    Rgb([196, 168, 220]),
+];
 const CELL_TO_FILL: Rgb = Rgb([214, 208, 195]);
 
 /// Writes a sheet of solutions, each with the moves that take it apart if those are given.
@@ -56,6 +64,37 @@ pub fn write_challenge(puzzle: &Puzzle, heading: &Heading, out: &mut dyn Write) 
     }
     if !puzzle.pieces.is_empty() {
         sheet.pieces_to_use()?;
+    }
+    sheet.finish(heading, out)
+}
+
+/// Writes a sheet with a proof's number in each cell of the target, and its argument.
+pub fn write_proof(
+    puzzle: &Puzzle,
+    proof: &Proof,
+    heading: &Heading,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut sheet = Sheet::new(puzzle, heading)?;
+    sheet.paper.line(HEADING, &format!("With these numbers, {}.", proof.sentence(puzzle)))?;
+    sheet.paper.top += GAP;
+    let levels = Vec::from_iter(BTreeSet::from_iter(proof.weights.iter().filter(|&&it| it != 0)));
+    let body = |(block, weight): (&Block, &i64)| {
+        let shade = |level: usize| PROOF_COLOURS[level % PROOF_COLOURS.len()];
+        let colour = levels.binary_search(&weight).map_or(EMPTY_CELL, shade);
+        Body {
+            blocks: vec![block.clone()],
+            look: Look { label: weight.to_string(), copy: None, colour },
+        }
+    };
+    let bodies = Vec::from_iter(sheet.subject.target.iter().zip(&proof.weights).map(body));
+    if sheet.subject.is_flat() {
+        let rows = plans(&sheet.subject.target, &sheet.paper, 1, [SMALLEST_CELL, LARGEST_CELL]);
+        sheet.paper.tiles(std::iter::once(Tile { bodies, ..Tile::default() }), rows)?;
+    } else if sheet.subject.has_plans() {
+        sheet.layers(&bodies)?;
+    } else {
+        sheet.paper.top = sheet.whole(&bodies)?;
     }
     sheet.finish(heading, out)
 }

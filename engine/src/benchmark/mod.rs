@@ -14,9 +14,13 @@ use crate::error::Result;
 use crate::plan::Plan;
 use crate::run::Context;
 use crate::run::counter::Counter;
+use crate::run::executor::{Delivery, Tasks};
 use crate::run::resume::{Record, Resume};
 use crate::{Answer, Host, Options, Progress, Puzzle};
 use replay::Replay;
+
+/// Rises with each change of the default kernel's speed. Only times of equal versions compare machines.
+pub const KERNEL_VERSION: u32 = 2;
 
 /// Jobs by their first unit and their length, each with its time.
 type JobTimes = BTreeMap<(u32, usize), Duration>;
@@ -75,8 +79,46 @@ impl<'a> Benchmark<'a> {
     /// # Errors
     /// If the host is cancelled, or the classic kernel cannot take the puzzle of a share.
     pub fn measure(&self, progress: &mut dyn FnMut(Progress)) -> Result<Timing> {
-        let (Plan { puzzle, options, .. }, cancel) = (&self.plan, &self.host.cancel());
-        let context = Context::new(self.host, options, cancel);
+        self.measure_in(Context::new(self.host, &self.plan.options, &self.host.cancel()), progress)
+    }
+
+    /// Has each worker make one count after another by itself, so that none waits for another.
+    /// `finished` gets each count with the number of its worker, until it gives false.
+    ///
+    /// # Errors
+    /// If the memory has no room for a count on every worker, or as for [`measure`](Self::measure).
+    pub fn side_by_side(&self, finished: &mut dyn FnMut(usize, Timing) -> bool) -> Result<()> {
+        let stop = self.host.cancel().child();
+        let context = Context::new(self.host, &self.plan.options, &stop);
+        let workers = self.host.pool().map_or(1, |pool| pool.size());
+        if context.threads < workers {
+            return Err(crate::Error::Threads(format!(
+                "the memory has no room for {workers} counts"
+            )));
+        }
+        let tasks = Tasks {
+            all: &mut (0..workers),
+            start: &|| (),
+            perform: &|(), worker, stop, send| loop {
+                match self.measure_in(context.alone().with(stop), &mut |_| {}) {
+                    Err(crate::Error::Cancelled) => return Ok(()),
+                    timing => send((worker, timing?)),
+                }
+            },
+            delivery: Delivery::AT_ONCE,
+        };
+        context.execute(tasks, &mut |ready| {
+            for (worker, timing) in ready {
+                if !stop.is_cancelled() && !finished(worker, timing) {
+                    stop.cancel();
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn measure_in(&self, context: Context, progress: &mut dyn FnMut(Progress)) -> Result<Timing> {
+        let (Plan { puzzle, options, .. }, cancel) = (&self.plan, context.cancel);
         let (start, plan) = (context.now(), Plan::new(puzzle, options, &context)?);
         let (context, work) = match self.share {
             Some(every) => (context.after(&plan), share::work(&self.plan, every, &context)?),

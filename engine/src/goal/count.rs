@@ -69,6 +69,11 @@ pub(crate) fn count(
     let earlier = saving.as_mut().map(|it| std::mem::take(&mut it.earlier)).unwrap_or_default();
     let stored = Schedule::stored(plan, &earlier, &stop);
     let mut is_saved = stored.is_some();
+    // Taking apart has a plan of its own, and a shard must give a result that can be merged.
+    let is_planned = plan.options.apart_from().is_none() || plan.is_deep();
+    if goal.shard.is_none() && is_planned && plan.is_refuted(&stop) {
+        return Ok(plan.answer(&[], context));
+    }
     let (schedule, id) = match stored {
         Some(stored) => stored,
         None => {

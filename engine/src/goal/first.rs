@@ -83,6 +83,12 @@ impl FirstSolutions {
         while let Some((search, Part { cover, .. }, origins)) =
             self.search.as_mut().filter(|_| !cancel.is_cancelled())
         {
+            if self.found == 0
+                && plan.is_refuted_beside(u128::from(search.steps()) * STEP_NANOS, cancel)
+            {
+                (self.search, self.has_all) = (None, true);
+                return None;
+            }
             let mut is_allowed = |steps: u64| {
                 let allowance = self
                     .allowance
@@ -121,7 +127,8 @@ struct Allowance {
 
 impl Allowance {
     fn new(plan: &Plan, cover: &Cover, sequel: Sequel, cancel: &Cancel) -> Self {
-        let Ok(choice) = plan.choice(cancel) else { return Self { in_all: 0, in_vain: 0 } };
+        let choice = (!plan.is_refuted_before_plan(cancel)).then(|| plan.choice(cancel));
+        let Some(Ok(choice)) = choice else { return Self { in_all: 0, in_vain: 0 } };
         let all = if sequel == Sequel::Listing && choice.merges() {
             // Such a count passes over most packings, and says nothing of the time to list them.
             let size = probe(&[cover], SPARSE.branching(), ROUGH, cancel)[0];

@@ -21,6 +21,9 @@ const SHUFFLED_CELLS: usize = 1 << 20;
 /// The most bytes that a job may be ahead of the reader. Some kernels give thousands of solutions at once.
 const MOST_AHEAD: u64 = 4 << 20;
 
+/// A listing that is planned to take longer gets no more time for a proof, as its first solution must wait for that.
+const LONGEST_WAIT: u128 = 30_000_000_000;
+
 /// What a job sends.
 enum Found {
     /// The reader makes the packing: memory that one thread takes and another frees is slow.
@@ -79,12 +82,20 @@ pub(crate) fn list(
         (earlier, has_all) = (first.listed, first.has_all);
     }
     let mut levels = Levels::default();
+    // A shallow listing is over before the plan of its count could tell that a proof would pay.
+    let is_open = earlier.is_empty() && !has_all && !stop.is_cancelled();
+    if plan.proof().is_some() || is_open && plan.is_deep() && plan.is_refuted(&stop) {
+        return Ok(plan.answer(&[], context));
+    }
     if !has_all && !stop.is_cancelled() {
         let search: &dyn Search = match goal.only {
             Only::Symmetric => &Symmetric::new(plan).lists(&stop),
             _ => &Distinct::new(plan, &stop),
         };
         let context = &context.for_work(search.work())?;
+        if is_open && plan.is_refuted_beside(search.work().nanos().min(LONGEST_WAIT), &stop) {
+            return Ok(plan.answer(&[], context));
+        }
         answer.effort = plan.answer(search.work().parts(), context).effort;
         let (mut random, mut group) = (goal.seed.map(Pcg32::seed_from_u64), Vec::new());
         let size = random.as_ref().map_or(1, |_| SHUFFLED_CELLS / plan.cover().cell_count().max(1));

@@ -1,6 +1,7 @@
 //! The one way in: [`run`] hands a query to the module of its goal.
 
 pub(crate) mod batch;
+pub(crate) mod best;
 pub(crate) mod count;
 pub(crate) mod estimate;
 mod finish;
@@ -64,9 +65,10 @@ pub fn run(
                 })
             })
         }
+        Goal::Best(goal) => best::best(context, puzzle, options, *goal, emit),
         Goal::Hint(listing) => finish::hint(context, query, listing, emit),
         Goal::Estimate(sampling) => {
-            plan(options).and_then(|it| estimate::estimate(context, &it, sampling))
+            plan(options).and_then(|it| estimate::estimate(context, &it.settled(&timed), sampling))
         }
         Goal::Batch(batch) => batch::run(context, query, batch, emit),
         Goal::Design(design) => design::run(context, query, design, emit),
@@ -85,5 +87,6 @@ pub fn run(
 }
 
 fn describe(plan: &Plan, context: &Context) -> Answer {
+    plan.seek_proof(context.cancel);
     Answer { facts: Some(plan.facts()), ..plan.answer(&[], context) }
 }

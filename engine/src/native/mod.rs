@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::{Cancel, Checkpoint, Clock, Host, Pool, Purpose, Puzzle, Unusable};
-pub use cpus::Cpu;
+pub use cpus::{Cpu, Layout};
 pub use limit::MemoryLimit;
 
 /// Worker threads on this machine. They can serve many queries.
@@ -29,7 +29,7 @@ impl Machine {
 
     /// How many threads this process can run at once, given its affinity mask and CPU quota.
     pub fn available() -> usize {
-        std::thread::available_parallelism().map_or(1, usize::from).min(Self::LIMIT)
+        cpus::available().min(Self::LIMIT)
     }
 
     /// So many of these `threads` as this `memory` has room for.

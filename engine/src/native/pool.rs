@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use quader_search::Crew;
 
-use super::cpus::Claim;
+use super::cpus::{self, Claim};
 use super::limit::MemoryLimit;
 use crate::{Error, Pool};
 
@@ -31,10 +31,7 @@ impl Threads {
         let cpus: Vec<_> = claims.iter().map(|claim| claim.cpu).collect();
         let build = |stack| {
             let cpus = cpus.clone();
-            // A refusal to pin is no error: the worker runs wherever the system puts it.
-            let pin = move |worker: usize| {
-                _ = cpus.get(worker).map(|&cpu| core_affinity::set_for_current(cpu))
-            };
+            let pin = move |worker: usize| cpus::settle(worker, cpus.get(worker).copied());
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .stack_size(stack)

@@ -34,6 +34,10 @@ impl Plan {
 }
 
 impl Listed {
+    pub fn is_empty(&self) -> bool {
+        self.latest.is_none() && self.fingerprints.is_empty()
+    }
+
     /// The sorted `rows` without their holes, unless this solution was listed before.
     pub fn admit(&mut self, plan: &Plan, mut rows: Vec<RowId>) -> Option<&[RowId]> {
         rows.retain(|&row| Some(plan.cover().row(row).piece) != plan.cover().hole);

@@ -13,6 +13,7 @@ mod lengths;
 mod listed;
 mod obstacle;
 mod placements;
+mod proof;
 mod race;
 mod regions;
 #[cfg(all(test, feature = "native"))]
@@ -53,6 +54,7 @@ pub(crate) struct Plan {
     group: TargetGroup,
     /// Why the puzzle has no packing, if that is plain without a search.
     pub obstacle: Option<String>,
+    proving: proof::Proving,
     /// Made on first use: showing a puzzle or finding one packing does without.
     choice: OnceLock<Choice>,
 }
@@ -102,7 +104,8 @@ impl Plan {
             }
         }
         let (puzzle, options) = (puzzle.clone(), options.clone());
-        Ok(Self {
+        let plan = Self {
+            proving: proof::Proving::new(context.memory.saturating_sub(bytes)),
             puzzle,
             options,
             isa,
@@ -111,7 +114,9 @@ impl Plan {
             group,
             obstacle,
             choice: OnceLock::new(),
-        })
+        };
+        plan.explain_parity(cancel);
+        Ok(plan)
     }
 
     /// The most that one worker's tables take, whatever the memory.
@@ -140,8 +145,9 @@ impl Plan {
 
     /// An answer with nothing found yet by a search of these `parts`.
     pub fn answer(&self, parts: &[Part], context: &Context) -> Answer {
-        let end = self.obstacle.clone().map_or(End::Complete, End::Impossible);
+        let end = self.reason().map_or(End::Complete, End::Impossible);
         let mut answer = Answer::new(&self.puzzle.name, &self.options, end);
+        answer.proof = self.proof().cloned().map(Box::new);
         answer.effort.threads = context.threads;
         if let Some(Part { method, .. }) = parts.first() {
             answer.effort.kernel = Kernel::of(*method);

@@ -9,6 +9,9 @@ use crate::Cancel;
 use crate::grid::Grid;
 use crate::{Colour, Puzzle};
 
+/// The word that starts the reason if the chessboard test gives it.
+pub(super) const PARITY: &str = "parity";
+
 /// Says why there is no packing, if one of the checks can tell.
 pub(crate) fn find(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<String> {
     let cause = cause(puzzle, placements, cancel)?;
@@ -81,7 +84,7 @@ fn cause(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Option<St
             _ => "in stripes",
         };
         format!(
-            "parity: with the target coloured {how}, the pieces cannot cover as many \
+            "{PARITY}: with the target coloured {how}, the pieces cannot cover as many \
              black and white cells as it has"
         )
     })

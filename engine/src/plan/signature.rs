@@ -1,5 +1,6 @@
 //! Pins what the planner and the kernels do with each built-in puzzle, which tells a change of
-//! speed from a change of behaviour. A change that alters a figure on purpose updates it here.
+//! speed from a change of behaviour. A change that alters a figure on purpose updates it here,
+//! and raises `KERNEL_VERSION` if the release has not yet done so.
 
 use super::Plan;
 use crate::goal::count::count;

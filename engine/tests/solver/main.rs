@@ -1,12 +1,14 @@
 //! The planner and the kernels, against plain solvers and published counts.
 
 mod apart;
+mod best;
 mod exact_cover;
 mod first;
 mod format;
 mod geometry;
 mod lengths;
 mod oracle;
+mod proofs;
 mod properties;
 mod published;
 mod random;

@@ -46,7 +46,7 @@ fn orientations(grid: Grid, piece: &Piece) -> BTreeSet<Shape> {
     allowed.filter_map(|&turn| at_origin(grid, &shape_of(piece), turn)).collect()
 }
 
-fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
+pub fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
     let fits = |shape: &Shape| {
         shape.iter().all(|&(at, colour)| {
             let cell = puzzle.target.cells.iter().find(|cell| point(cell.at) == at);

@@ -7,7 +7,7 @@ use quader_engine::{Grid, Kernel, Listing, Piece, Puzzle, Symmetry, Target, buil
 use crate::oracle::{Oracle, layout};
 use crate::{kernels, list, options, random, try_count};
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("QUADER_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
 }
 

@@ -42,6 +42,23 @@ impl Puzzle {
         }
     }
 
+    /// The puzzle whose packings compete for the best. A plain number of copies becomes a supply,
+    /// and a lone single piece an endless one. With `has_gaps`, any cell may stay empty.
+    pub fn loosened(mut self, has_gaps: bool) -> Self {
+        let cells = self.target.cells.len() as u32;
+        let mut loose =
+            Vec::from_iter(self.pieces.iter_mut().filter(|it| it.freedom != Freedom::Fixed));
+        if let [lone @ Piece { min: 1, max: 1, .. }] = &mut loose[..] {
+            (lone.min, lone.max) = (0, cells);
+        }
+        loose.into_iter().filter(|piece| piece.min == piece.max).for_each(|piece| piece.min = 0);
+        if has_gaps {
+            self.target.cells.iter_mut().for_each(|cell| cell.optional = true);
+            self.max_holes = None;
+        }
+        self
+    }
+
     /// Without one cell of each region, as named in the rows of a family: `3/14`. A target that
     /// marks no regions is one.
     ///

@@ -6,6 +6,7 @@ mod exact_cover;
 pub mod limits;
 pub(crate) mod notes;
 mod packing;
+pub mod proof;
 mod validate;
 
 use std::collections::BTreeSet;

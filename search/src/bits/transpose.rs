@@ -109,3 +109,11 @@ impl Numbers {
         (self.0[bit % 16].0[word] >> (bit & 48)) as u16
     }
 }
+
+/// Transposes 512 words with the instructions that every CPU has: bit `j` of word `w` of plane `b`
+/// is set if bit `b` of word `8 * j + w` is clear.
+pub fn open_planes_of(words: &[u64; 512], planes: &mut [[u64; 8]]) {
+    let (lines, mut all) = (bytemuck::cast(*words), [Line::default(); 64]);
+    open_planes(crate::bits::simd::Portable, &lines, &mut all);
+    planes.iter_mut().zip(all).for_each(|(plane, line)| *plane = line.0);
+}

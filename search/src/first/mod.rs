@@ -1,7 +1,7 @@
 //! Finds some packings of a cover soon, where a search for all of them would take too long.
 //!
 //! Four tactics alternate, each with its share of the steps. No clock is read, so the packings
-//! and their order depend on the cover and the seed alone.
+//! and their order depend on the cover and the seed alone, unless memory is short.
 
 mod balance;
 mod beam;

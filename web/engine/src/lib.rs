@@ -10,7 +10,7 @@ use quader_engine::{Inline, json};
 fn answer(query: &str) -> Result<String, Box<dyn std::error::Error>> {
     let query = json::query(query, None)?;
     let mut events = json::Events::new(&query.puzzle);
-    let answer = quader_engine::run(&query, &Inline(page::now), &mut |event| {
+    let answer = quader_engine::run(&query, &Inline(web_time::now), &mut |event| {
         if page::send(&events.line(event)) {
             ControlFlow::Continue(())
         } else {

@@ -1,19 +1,12 @@
 //! The calls between the module and the script that runs it.
 #![allow(unsafe_code)]
 
-use std::time::Duration;
-
 #[link(wasm_import_module = "quader")]
 unsafe extern "C" {
-    safe fn milliseconds() -> f64;
     /// Copies the request to `start`, where there must be room for it.
     fn receive(start: *mut u8);
     /// Reads a message, and gives 0 to stop the search.
     fn deliver(start: *const u8, length: usize) -> u32;
-}
-
-pub fn now() -> Duration {
-    Duration::from_secs_f64(milliseconds() / 1000.0)
 }
 
 /// Gives whether the search is to go on.

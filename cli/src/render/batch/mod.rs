@@ -12,13 +12,15 @@ use super::table::{grouped, inert};
 use crate::files::input::printable;
 
 /// The columns of the table and of CSV, with the widths that the table starts from.
-const COLUMNS: [(&str, usize); 8] = [
+const COLUMNS: [(&str, usize); 10] = [
     ("name", 24),
     ("status", 10),
     ("solutions", 9),
     ("total", 11),
     ("apart", 7),
     ("level", 5),
+    ("value", 5),
+    ("bound", 5),
     ("seconds", 7),
     ("error", 0),
 ];
@@ -60,6 +62,8 @@ fn cell(row: Row, column: &str, is_table: bool) -> String {
         "total" => number(row.whole().map(|it| it.total.clone()), false),
         "apart" => number(row.count().map(|_| row.0.found()), row.whole().is_none()),
         "level" => number(top_level(), false),
+        "value" => number(row.0.best.as_ref().and_then(|best| Some(best.value?.into())), false),
+        "bound" => number(row.0.best.as_ref().and_then(|best| Some(best.bound?.into())), false),
         "seconds" => format!("{:.*}", if is_table { 3 } else { 6 }, row.seconds()),
         _ => text(row.error().unwrap_or("")),
     }
@@ -73,8 +77,13 @@ pub struct Printer {
 }
 
 impl Printer {
-    pub fn new(style: Style, takes_apart: bool) -> Self {
-        let is_shown = |column: &(&str, _)| takes_apart || !["apart", "level"].contains(&column.0);
+    pub fn new(style: Style, takes_apart: bool, is_best: bool) -> Self {
+        let is_shown = |column: &(&str, _)| match column.0 {
+            "apart" | "level" => takes_apart,
+            "solutions" | "total" => !is_best,
+            "value" | "bound" => is_best,
+            _ => true,
+        };
         Self { style, has_heading: false, columns: COLUMNS.into_iter().filter(is_shown).collect() }
     }
 

@@ -23,7 +23,12 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
         for (index, new) in records.iter().enumerate().skip(1) {
             for after in counterparts(old, before, new) {
                 let which = several.then(|| format!("{}: {}", index + 1, new.name()));
-                rows.push(row(before, after).into_iter().chain(which).collect());
+                rows.push(
+                    row(before, after, obstacle([old, new], [before, after]))
+                        .into_iter()
+                        .chain(which)
+                        .collect(),
+                );
                 paired[index] = true;
             }
         }
@@ -77,8 +82,26 @@ fn counterparts<'a>(
     })
 }
 
-fn row(old: &Series, new: &Series) -> Vec<String> {
-    let speed = old.seconds() / new.seconds();
+/// Why the difference between two series may not lie in their machines.
+fn obstacle(records: [&Record; 2], [old, new]: [&Series; 2]) -> Option<&'static str> {
+    let [first, second] = records.map(|record| (&record.build.quader, &record.build.commit));
+    let is_same_kernel = match (old.kernel_version, new.kernel_version) {
+        // Only the commit tells a version from before they were recorded.
+        (None, None) => old.kernel == "classic" || first == second,
+        (old, new) => old == new,
+    };
+    if !is_same_kernel {
+        return Some("not comparable: another version of the kernel");
+    }
+    (old.is_side_by_side() != new.is_side_by_side())
+        .then_some("not comparable: another kind of load")
+}
+
+fn row(old: &Series, new: &Series, obstacle: Option<&str>) -> Vec<String> {
+    let speed = match (&old.sustained, &new.sustained) {
+        (Some(old), Some(new)) => new.score() / old.score(),
+        _ => old.seconds() / new.seconds(),
+    };
     let noise = old.spread().zip(new.spread()).map(|(old, new)| old + new);
     let verdict = match noise {
         None => "unsure: one run shows no noise",
@@ -95,8 +118,8 @@ fn row(old: &Series, new: &Series) -> Vec<String> {
         or_dash(old.spread(), percent),
         time(new.seconds()),
         or_dash(new.spread(), percent),
-        factor(speed),
+        or_dash(obstacle.is_none().then_some(speed), factor),
         or_dash(noise, percent),
-        verdict.into(),
+        obstacle.unwrap_or(verdict).into(),
     ]
 }

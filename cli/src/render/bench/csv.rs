@@ -35,6 +35,8 @@ struct Row {
     cycles_from: &'static str,
     label: String,
     score: Option<f64>,
+    kernel_version: Option<u32>,
+    side_by_side: Option<bool>,
 }
 
 pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
@@ -64,6 +66,8 @@ pub fn write(out: &mut dyn Write, records: &[Record]) -> Result<()> {
             workload: inert(&series.workload),
             kernel: inert(&series.kernel),
             isa: inert(&series.isa),
+            kernel_version: series.kernel_version,
+            side_by_side: series.sustained.as_ref().map(|load| load.side_by_side),
             label: inert(record.label.as_deref().unwrap_or_default()),
             ..Row::default()
         };

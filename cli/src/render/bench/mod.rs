@@ -28,15 +28,18 @@ fn entries(records: &[Record]) -> impl Iterator<Item = Entry<'_>> + Clone {
 }
 
 impl Entry<'_> {
-    /// Whether it has one thread or the most: those between belong to scaling alone.
+    /// Whether it times single counts on one thread or the most: those between belong to scaling alone.
     fn is_headline(&self) -> bool {
         let threads = self.series.threads;
-        threads == 1 || self.record.like(self.series).all(|other| other.threads <= threads)
+        let is_end = threads == 1 || self.record.like(self.series).all(|it| it.threads <= threads);
+        is_end && !self.series.is_side_by_side()
     }
 
     /// Whether its count was measured or predicted on more than one number of threads.
     fn scales(&self) -> bool {
-        self.record.like(self.series).count() > 1 || !self.series.predictions.is_empty()
+        let Self { record, series, .. } = self;
+        (record.like(series).count() > 1 || !series.predictions.is_empty())
+            && !series.is_side_by_side()
     }
 
     /// The processor and the label, marked if a 32-bit build ran on it.

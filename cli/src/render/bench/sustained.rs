@@ -1,7 +1,7 @@
 //! The table of sustained loads.
 
 use super::sheet::{Sheet, columns};
-use super::text::{score, time};
+use super::text::{score, time, versioned};
 use super::{Source, entries};
 use crate::bench::record::{Record, Sustained};
 use crate::render::table::grouped;
@@ -14,7 +14,11 @@ pub fn sheet(records: &[Record], source: Source) -> Sheet {
         rows.push(vec![
             entry.processor(),
             entry.series.workload.clone(),
-            entry.series.kernel.clone(),
+            format!(
+                "{}{}",
+                versioned(entry.series),
+                if load.side_by_side { "" } else { ", one count at a time" }
+            ),
             entry.series.threads.to_string(),
             time(load.seconds()),
             grouped(load.counts()),
@@ -28,7 +32,8 @@ pub fn sheet(records: &[Record], source: Source) -> Sheet {
     let figures = ["threads", "time", "counts", "score", "first fifth", "last fifth"];
     Sheet {
         title: "Sustained load",
-        note: "The score is checked counts a minute. The bars run from half its peak to its peak."
+        note: "The score is checked counts a minute, and compares machines only within one kernel and version. \
+            The bars run from half its peak to its peak."
             .into(),
         columns: columns(&["processor", "workload", "kernel"], &figures, &["over time", "source"]),
         rows,

@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 
+use quader_draw::labels::counted;
+
 use super::sheet::{Sheet, columns};
 use super::text::{cpus, cycle_source, factor, kernel, or_dash, percent, time};
 use super::{Entry, Source, entries, sustained};
 use crate::bench::contest::{self, ATHLON, Published};
-use crate::bench::record::{Record, UnitTimes};
+use crate::bench::record::{Machine, Record, UnitTimes};
 use crate::bench::workload::{CT, QUICK};
 use crate::render::table::{Align, grouped};
 
@@ -170,10 +172,25 @@ fn prediction(records: &[Record], source: Source) -> Sheet {
     let figures = ["workers", "time", "speed-up", "efficiency", "serial"];
     Sheet {
         title: "Prediction for many cores",
-        note: "Not measured: one thread's job times, replayed in the scheduler's order.".into(),
+        note: "Not measured, but worked out from the times of this machine's jobs.".into(),
         columns: columns(&["workload", "kernel"], &figures, &["source"]),
         rows,
     }
+}
+
+fn system(machine: &Machine) -> String {
+    let facts = [
+        machine
+            .cpu_family
+            .zip(machine.cpu_model)
+            .map(|it| format!("family {} model {}", it.0, it.1)),
+        machine.small_cores.filter(|&it| it > 0).map(|cores| counted(cores, "small core")),
+        machine.numa_nodes.map(|nodes| counted(nodes, "NUMA node")),
+        machine.memory_bytes.map(|bytes| format!("{:.1} GiB", bytes as f64 / f64::from(1 << 30))),
+        machine.governor.as_ref().map(|governor| format!("governor {governor}")),
+        machine.os_version.clone().or(Some(machine.os.clone())),
+    ];
+    Vec::from_iter(facts.into_iter().flatten()).join(", ")
 }
 
 fn machines(records: &[Record]) -> Sheet {
@@ -189,13 +206,14 @@ fn machines(records: &[Record]) -> Sheet {
             machine.threads.to_string(),
             cpus(record).unwrap_or("-".into()),
             caches.join(", "),
+            system(machine),
             machine.isa.clone(),
             format!("{} {}", build.quader, build.commit.as_deref().unwrap_or_default()),
             format!("{}, {} {}", build.compiler, build.target, build.flags),
             record.warnings.join(". "),
         ]
     };
-    let after = ["pinned to", "caches", "instructions", "quader", "build", "warnings"];
+    let after = ["pinned to", "caches", "system", "instructions", "quader", "build", "warnings"];
     Sheet {
         title: "Records",
         note: "The machines and builds behind the figures.".into(),

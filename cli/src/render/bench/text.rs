@@ -34,9 +34,15 @@ pub fn or_dash(figure: Option<f64>, words: fn(f64) -> String) -> String {
     figure.map_or("-".into(), words)
 }
 
+/// The kernel that was asked for, with its version.
+pub fn versioned(series: &Series) -> String {
+    let version = series.kernel_version.map(|version| format!(" v{version}"));
+    format!("{}{}", series.kernel, version.unwrap_or_default())
+}
+
 pub fn kernel(series: &Series) -> String {
-    let Series { kernel, kernel_used, isa, .. } = series;
-    if kernel == kernel_used { kernel.clone() } else { format!("{kernel} ({kernel_used}, {isa})") }
+    let (Series { kernel, kernel_used, isa, .. }, name) = (series, versioned(series));
+    if kernel == kernel_used { name } else { format!("{name} ({kernel_used}, {isa})") }
 }
 
 pub fn cycle_source(source: CycleSource) -> &'static str {

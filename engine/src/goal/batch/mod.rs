@@ -31,12 +31,12 @@ pub(super) fn run(context: Context, query: &Query, batch: &Batch, emit: Emit) ->
     let options = &query.options;
     options.usable_isa()?;
     let opened =
-        batch.checkpoint.as_deref().map(|it| saved::open(context.host, it, options, batch.limit));
+        batch.checkpoint.as_deref().map(|it| saved::open(context.host, it, options, batch));
     let (saver, recall) = opened.transpose()?.unzip();
     let (stop, round) = (context.cancel.child(), Round::default());
     let context = context.with(&stop);
     let mut queue = Queue::new(context, query, batch, recall, &round);
-    let rules = Rules { context, options, limit: batch.limit, round: &round };
+    let rules = Rules { context, options, limit: batch.limit, best: batch.best, round: &round };
     let totals = Totals::new(query, batch);
     let hidden = if saver.is_some() { batch.skip } else { 0 };
     let mut rows = Rows { waiting: BTreeMap::new(), hidden, round: &round, totals, saver, emit };

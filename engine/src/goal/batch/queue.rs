@@ -129,7 +129,10 @@ impl<'a> Queue<'a> {
         match (self.members.next(), self.input) {
             // A limit or a checkpoint needs each row by itself: to stop it early, or to save it.
             (Some(Member::Shared(rows)), _) => {
-                self.shared = (self.batch.limit.is_none() && self.recall.is_none()).then_some(rows);
+                self.shared = (self.batch.limit.is_none()
+                    && self.batch.best.is_none()
+                    && self.recall.is_none())
+                .then_some(rows);
             }
             (Some(Member::Row(row)), _) => self.add(row),
             (None, Some(input)) => match input.recv_timeout(super::TICK) {

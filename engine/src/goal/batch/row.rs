@@ -7,12 +7,13 @@ use super::queue::Round;
 use super::saved::{Key, Saver};
 use super::shared::Known;
 use crate::error::{Error, Result};
+use crate::goal::best::best;
 use crate::goal::count::{PATIENCE, Saving, count, first_solutions};
 use crate::plan::Plan;
 use crate::query::duration;
 use crate::run::Context;
 use crate::store::entries::Entry;
-use crate::{Answer, Count, Counting, End, Options, Puzzle, Unusable};
+use crate::{Answer, Best, Count, Counting, End, Objective, Options, Puzzle, Unusable};
 
 /// A puzzle is big if it has this much work for each worker, which dwarfs their wait at its end.
 const BIG_SHARE: Duration = Duration::from_millis(250);
@@ -36,6 +37,8 @@ pub(super) struct Task {
     pub earlier: Vec<Entry>,
     known: Option<Known>,
     plan: Option<Plan>,
+    /// What the first attempt found of the best packing.
+    best: Option<Box<Best>>,
     /// What it has taken so far.
     time: Duration,
 }
@@ -62,7 +65,7 @@ impl Task {
     ) -> Self {
         let puzzle = row.map_err(|it| Answer::new(&it.name, options, End::Failed(it.cause)).into());
         let time = known.as_ref().map_or(Duration::ZERO, |known| known.time);
-        Self { index, puzzle, key: None, earlier: Vec::new(), known, plan: None, time }
+        Self { index, puzzle, key: None, earlier: Vec::new(), known, plan: None, best: None, time }
     }
 
     pub fn is_open(&self) -> bool {
@@ -74,6 +77,7 @@ pub(super) struct Rules<'a> {
     pub context: Context<'a>,
     pub options: &'a Options,
     pub limit: Option<u64>,
+    pub best: Option<Objective>,
     pub round: &'a Round,
 }
 
@@ -100,6 +104,14 @@ impl Rules<'_> {
     /// `None` if the puzzle is big, or time ran out.
     fn count_alone(&self, context: Context, task: &mut Task) -> Result<Option<Answer>> {
         let Ok(puzzle) = &task.puzzle else { return Err(Error::Cancelled) };
+        if let Some(goal) = self.best {
+            let stop = context.within(BIG_SHARE);
+            let answer = best(context.with(&stop), puzzle, self.options, goal, &mut drop)?;
+            task.best.clone_from(&answer.best);
+            return Ok(
+                Some(answer).filter(|it| it.end.is_complete() || context.cancel.is_cancelled())
+            );
+        }
         let known = |solutions, total| {
             let count = Count { solutions, total, apart: None };
             Ok(Some(Answer { count, ..Answer::new(&puzzle.name, self.options, End::Complete) }))
@@ -149,12 +161,13 @@ impl Rules<'_> {
             saver.zip(task.key).map(|(it, key)| it.steps(task.index, key, !earlier.is_empty()));
         let saving =
             steps.as_mut().map(|checkpoint| Saving { earlier, checkpoint, patience: PATIENCE });
-        let plan = match (task.plan.take(), &task.puzzle) {
-            (Some(plan), _) => Ok(plan),
-            (None, Ok(puzzle)) => Plan::new(puzzle, self.options, &context),
-            (None, Err(_)) => Err(Error::Cancelled),
+        let counted = |plan: Plan| count(context, &plan, &self.goal(), saving, &mut |_| {});
+        let found = match (task.plan.take(), &task.puzzle, self.best) {
+            (Some(plan), ..) => counted(plan),
+            (None, Ok(puzzle), Some(goal)) => best(context, puzzle, self.options, goal, &mut drop),
+            (None, Ok(puzzle), None) => Plan::new(puzzle, self.options, &context).and_then(counted),
+            (None, Err(_), _) => Err(Error::Cancelled),
         };
-        let found = plan.and_then(|plan| count(context, &plan, &self.goal(), saving, &mut |_| {}));
         task.time += self.context.now() - start;
         match found {
             Err(error @ Error::Checkpoint(_)) => Err(error),
@@ -169,10 +182,17 @@ impl Rules<'_> {
             (Err(answer), _) => return Some(Row { index, key, answer }),
             (_, Ok(answer)) if answer.end != End::Cancelled => answer,
             _ if self.context.cancel.is_cancelled() => return None,
+            (_, Ok(answer)) if answer.best.is_some() => Answer { end: End::Deadline, ..answer },
             (Ok(puzzle), Ok(_) | Err(Error::Cancelled)) => ended(&puzzle.name, End::Deadline),
             (Ok(puzzle), Err(error)) => ended(&puzzle.name, End::Failed(error.to_string())),
         };
         answer.effort.time = time;
+        if let Some(best) = &mut answer.best {
+            **best = best.joined(task.best.as_ref().unwrap_or(best));
+            if best.is_proven && !answer.end.is_complete() {
+                answer.end = End::Complete;
+            }
+        }
         Some(Row { index, key, answer: answer.into() })
     }
 

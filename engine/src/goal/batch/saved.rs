@@ -15,7 +15,10 @@ use crate::error::{Error, Result};
 use crate::query::duration;
 use crate::store::entries::Entry;
 use crate::store::fingerprint;
-use crate::{Answer, Checkpoint, Clock, Count, End, Host, Options, Puzzle, StageStore, json};
+use crate::{
+    Answer, Batch, Best, Checkpoint, Clock, Count, End, Host, Objective, Options, Puzzle,
+    StageStore, json,
+};
 
 /// A stored plan takes some 100 KB, too much for each of many puzzles that take a second.
 const BETWEEN_PLANS: Duration = Duration::from_secs(5);
@@ -67,6 +70,8 @@ enum SavedEnd {
     /// The same past 128 bits, as digits.
     Big(String, String),
     Limit(u64),
+    /// The proven value, if there is a packing.
+    Best(Objective, Option<u64>),
     Incomplete,
 }
 
@@ -75,6 +80,11 @@ impl SavedRow {
     fn of(Row { index, key, answer }: &Row) -> Option<Self> {
         let Count { solutions, total, apart } = &answer.count;
         let end = match (&answer.end, solutions.try_into().ok().zip(total.try_into().ok()), apart) {
+            (end, ..) if answer.best.is_some() => answer
+                .best
+                .as_ref()
+                .filter(|_| end.is_complete())
+                .map(|it| SavedEnd::Best(it.goal, it.value))?,
             (End::Limit, ..) => SavedEnd::Limit(solutions.try_into().ok()?),
             (End::Deadline, ..) => SavedEnd::Incomplete,
             (end, ..) if !end.is_complete() => return None,
@@ -104,6 +114,11 @@ impl SavedRow {
             }
             SavedEnd::Big(solutions, total) => {
                 (count.solutions, count.total) = (solutions.parse().ok()?, total.parse().ok()?)
+            }
+            &SavedEnd::Best(goal, value) => {
+                answer.best = Some(
+                    Best { value, bound: value, is_proven: true, ..Best::unknown(goal) }.into(),
+                );
             }
             &SavedEnd::Limit(limit) => answer.reach(limit),
             SavedEnd::Incomplete => {
@@ -189,10 +204,11 @@ pub(super) fn open(
     host: &dyn Host,
     path: &Path,
     options: &Options,
-    limit: Option<u64>,
+    Batch { limit, best, .. }: &Batch,
 ) -> Result<(Saver, Recall)> {
+    let command = best.map_or("batch".into(), |goal| format!("batch --best {goal}"));
     let purpose = [
-        ("command", fingerprint::of_command("batch", options.apart_from())),
+        ("command", fingerprint::of_command(&command, options.apart_from())),
         ("symmetry", options.symmetry.to_string()),
         ("kernel", options.kernel.to_string()),
         ("limit", limit.map_or("none".into(), |limit| limit.to_string())),

@@ -46,12 +46,8 @@ impl<'a> SolutionLines<'a> {
     pub fn line(&mut self, Solution { number, packing, separation, lock }: Solution) -> &str {
         self.line.clear();
         let key = if self.puzzle.exact_cover.is_some() { "options" } else { "pieces" };
-        _ = write!(self.line, r#"{{"version":{VERSION},"solution":{number},"{key}":["#);
-        for (index, placed) in packing.placed.into_iter().enumerate() {
-            self.line.extend((index > 0).then_some(','));
-            self.add_piece(placed);
-        }
-        self.line.push(']');
+        _ = write!(self.line, r#"{{"version":{VERSION},"solution":{number},"{key}":"#);
+        self.add_pieces(packing);
         if let Some(separation) = separation {
             let moves = separation.all_moves().map(|(part, it)| JsonMove {
                 pieces: it.pieces.clone(),
@@ -69,6 +65,22 @@ impl<'a> SolutionLines<'a> {
         }
         self.line.push('}');
         &self.line
+    }
+
+    /// The list that is a line's `pieces`.
+    pub fn pieces(&mut self, packing: Packing) -> &str {
+        self.line.clear();
+        self.add_pieces(packing);
+        &self.line
+    }
+
+    fn add_pieces(&mut self, packing: Packing) {
+        self.line.push('[');
+        for (index, placed) in packing.placed.into_iter().enumerate() {
+            self.line.extend((index > 0).then_some(','));
+            self.add_piece(placed);
+        }
+        self.line.push(']');
     }
 
     fn add_piece(&mut self, placed: Placed) {

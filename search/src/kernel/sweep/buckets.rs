@@ -44,7 +44,10 @@ impl Buckets {
             let (ends, arena, parents) = (&mut self.ends, &mut *self.arena, parents);
             let (eights, rest) = hits.as_chunks::<8>();
             for eight in eights {
-                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| add(ends, arena, parents.child(&eight[i])));
+                // Some CPUs let no load pass a store whose address is still unknown, so those come last.
+                let states = unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| parents.child(&eight[i]));
+                let places = unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| reserve(ends, states[i]));
+                unrolled!([0, 1, 2, 3, 4, 5, 6, 7], |i| arena.0[places[i]] = states[i]);
             }
             for hit in rest {
                 add(ends, arena, parents.child(hit));
@@ -78,7 +81,13 @@ impl Buckets {
 
 #[inline(always)]
 fn add(ends: &mut Ends, arena: &mut Arena, state: u64) {
+    arena.0[reserve(ends, state)] = state;
+}
+
+/// The place for `state` in its bucket.
+#[inline(always)]
+fn reserve(ends: &mut Ends, state: u64) -> usize {
     // An instruction less than `trailing_ones`.
     let end = &mut ends[state.wrapping_add(1).trailing_zeros() as usize];
-    arena.0[usize::from(std::mem::replace(end, end.wrapping_add(1)))] = state;
+    std::mem::replace(end, end.wrapping_add(1)).into()
 }

@@ -1,4 +1,4 @@
-//! Decides which CPUs a run pins its workers to, from what Linux says of them under `/sys`.
+//! What Linux says of the CPUs, under `/sys`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -6,40 +6,56 @@ use std::path::{Path, PathBuf};
 
 use core_affinity::CoreId;
 
+use super::{Layout, Topology};
+
 /// A core below this share of the fastest is small. The favoured cores of one design differ by
 /// less than a tenth, and small designs by a quarter or more.
 const SMALL_BELOW_PERCENT: u64 = 85;
 
-/// A CPU that a worker is pinned to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu {
-    /// The system's number for it.
-    pub id: usize,
-    /// The lowest number among it and its SMT siblings.
-    pub core: usize,
-    /// Whether the machine has a larger kind of core.
-    pub small: bool,
+pub(super) fn topology() -> impl Topology {
+    Devices(Path::new("/sys/devices"))
 }
 
-/// A CPU that no other quader process will pin a worker to while this lives.
-pub(crate) struct Claim {
-    pub cpu: CoreId,
-    _lock: File,
-}
-
-/// Claims up to `wanted` CPUs of the affinity mask. Claims none if the mask has too few, since the
-/// scheduler balances a surplus better, or if the system does not say which CPUs share a core.
-pub(crate) fn claim(wanted: usize) -> Vec<Claim> {
+/// The CPUs of the affinity mask. The scheduler put this process on one that is likely to be idle,
+/// so that comes first.
+pub(super) fn allowed() -> Vec<usize> {
     let mask = core_affinity::get_core_ids().unwrap_or_default();
     let mut allowed: Vec<usize> = mask.iter().map(|cpu| cpu.id).collect();
-    // The scheduler put this process on a CPU that is likely to be idle.
     let current = current_cpu().unwrap_or(0);
     allowed.sort_by_key(|&cpu| (cpu < current, cpu));
-    Devices::of_system().claim(&allowed, wanted)
+    allowed
 }
 
-pub(crate) fn describe(claims: &[Claim]) -> Vec<Cpu> {
-    Devices::of_system().describe(claims)
+pub(super) fn available() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub(super) fn settle(_worker: usize, cpu: Option<usize>) {
+    _ = cpu.map(|id| core_affinity::set_for_current(CoreId { id }));
+}
+
+pub(super) fn layout() -> Layout {
+    let devices = Devices(Path::new("/sys/devices"));
+    let read =
+        |file: &str| Some(fs::read_to_string(devices.folder(0).join(file)).ok()?.trim().to_owned());
+    let cache = |index| {
+        let fact = |name| read(&format!("cache/index{index}/{name}"));
+        let kind = match &*fact("type")? {
+            "Data" => "d",
+            "Instruction" => "i",
+            _ => "",
+        };
+        Some((format!("L{}{kind}", fact("level")?), fact("size")?.strip_suffix('K')?.parse().ok()?))
+    };
+    let nodes = read_list(&devices.0.join("system/node/online")).len();
+    Layout {
+        caches: (0..).map_while(cache).collect(),
+        small_cores: read(SIBLINGS).map(|_| {
+            devices.small_cpus().into_iter().filter(|&cpu| devices.core(cpu) == cpu).count()
+        }),
+        numa_nodes: (nodes > 0).then_some(nodes),
+        governor: read("cpufreq/scaling_governor"),
+    }
 }
 
 fn current_cpu() -> Option<usize> {
@@ -51,51 +67,15 @@ fn current_cpu() -> Option<usize> {
 /// The folder `/sys/devices`.
 struct Devices<'a>(&'a Path);
 
-impl Devices<'_> {
-    fn of_system() -> Self {
-        Self(Path::new("/sys/devices"))
-    }
-
-    /// Takes idle large cores, then idle small ones, then the siblings of busy ones.
-    fn claim(&self, allowed: &[usize], wanted: usize) -> Vec<Claim> {
-        let is_known = |&cpu: &usize| self.folder(cpu).join(SIBLINGS).exists();
-        if wanted > allowed.len() || !allowed.iter().all(is_known) {
-            return Vec::new();
-        }
-        let mut order = allowed.to_vec();
-        let mut claims = Vec::new();
-        // A run that wants every CPU has no choice, and saves reading hundreds of files.
-        if wanted < allowed.len() {
-            let small = self.small_cpus();
-            order.sort_by_key(|cpu| small.contains(cpu));
-            claims.extend(order.iter().filter_map(|&cpu| self.lock_if_idle(cpu)).take(wanted));
-        }
-        let missing = wanted - claims.len();
-        claims.extend(order.iter().filter_map(|&cpu| self.lock(cpu)).take(missing));
-        claims
-    }
-
-    fn describe(&self, claims: &[Claim]) -> Vec<Cpu> {
-        let small = self.small_cpus();
-        let describe = |id| {
-            let core = self.siblings(id).into_iter().min().unwrap_or(id);
-            Cpu { id, core, small: small.contains(&id) }
-        };
-        claims.iter().map(|claim| describe(claim.cpu.id)).collect()
+impl Topology for Devices<'_> {
+    fn is_known(&self, cpu: usize) -> bool {
+        self.folder(cpu).join(SIBLINGS).exists()
     }
 
     /// An advisory lock on the CPU's own folder works across users, leaves no file, and ends with
     /// the process.
-    fn lock(&self, id: usize) -> Option<Claim> {
-        let folder = File::open(self.folder(id)).ok()?;
-        folder.try_lock().ok()?;
-        Some(Claim { cpu: CoreId { id }, _lock: folder })
-    }
-
-    /// Locks `cpu` if no run, this one included, holds any CPU of its core.
-    fn lock_if_idle(&self, cpu: usize) -> Option<Claim> {
-        let core: Option<Vec<_>> = self.siblings(cpu).into_iter().map(|it| self.lock(it)).collect();
-        core?.into_iter().find(|claim| claim.cpu.id == cpu)
+    fn lock(&self, cpu: usize) -> Option<File> {
+        File::open(self.folder(cpu)).ok().filter(|folder| folder.try_lock().is_ok())
     }
 
     fn siblings(&self, cpu: usize) -> Vec<usize> {
@@ -118,7 +98,9 @@ impl Devices<'_> {
         let by_speed = ["cpu_capacity", "cpufreq/cpuinfo_max_freq"].into_iter().map(slow_by);
         [listed.concat()].into_iter().chain(by_speed).find(|it| !it.is_empty()).unwrap_or_default()
     }
+}
 
+impl Devices<'_> {
     fn folder(&self, cpu: usize) -> PathBuf {
         self.0.join(format!("system/cpu/cpu{cpu}"))
     }
@@ -140,6 +122,7 @@ fn read_list(path: &Path) -> Vec<usize> {
 mod tests {
     use tempfile::TempDir;
 
+    use super::super::Claim;
     use super::*;
 
     fn write(root: &TempDir, path: &str, text: &str) {
@@ -163,7 +146,7 @@ mod tests {
     }
 
     fn ids(claims: &[Claim]) -> Vec<usize> {
-        claims.iter().map(|claim| claim.cpu.id).collect()
+        claims.iter().map(|claim| claim.cpu).collect()
     }
 
     #[test]
