@@ -9,8 +9,10 @@ need_debian() {
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+    # Checks run side by side, and apt does not wait for itself.
+    mkdir -p target
+    flock target/apt.lock "${as_root[@]}" apt-get update -qq
+    flock target/apt.lock "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
 }
 
 # need_python PACKAGE...: into a virtual environment under target/, which is put on the PATH.
