@@ -194,9 +194,11 @@ impl Cover {
         self.span_of(piece).map(RowId)
     }
 
-    /// No packing has more rows than this.
+    /// No packing has more rows than this, holes aside.
     pub fn most_rows(&self) -> usize {
-        let pieces = self.quotas.iter().filter(|quota| quota.max > 0);
+        let pieces =
+            self.quotas.iter().enumerate().filter(|it| it.1.max > 0 && Some(it.0) != self.hole);
+        let pieces = pieces.map(|(_, quota)| quota);
         let most = pieces.clone().map(|quota| quota.max as usize).fold(0, usize::saturating_add);
         most.min(self.cell_count() / pieces.map(|it| it.size as usize).min().unwrap_or(1).max(1))
     }

@@ -52,7 +52,7 @@ impl Prover {
         let rods =
             sizes.into_iter().filter(|size| (LONGEST_PERIOD + 1..=32).contains(size)).take(4);
         for period in (2..=LONGEST_PERIOD).chain(rods) {
-            attempts.push((10 * period as u128 * entries, Attempt::Marks(period)));
+            attempts.push((14 * period as u128 * entries, Attempt::Marks(period)));
             let class =
                 |at: [i32; 3]| at.iter().fold(0, |all, it| all * period + it % period) as u32;
             let (size, places) = cover.boxed();

@@ -12,9 +12,9 @@ use crate::run::executor::lock;
 /// A proof may take one part in so many of the time of the search.
 const SHARE: u128 = 28;
 /// A deep search gets so many nanoseconds more, as its plan alone takes longer.
-const START: u128 = 3_000_000;
-/// The nanoseconds that planning takes for each cell of a row and each cell of the front.
-const PLANNING: u128 = 100;
+const START: u128 = 2_000_000;
+/// Planning takes a nanosecond for each cell of a row, cell of the front and level, up to so many levels.
+const PLANNED_LEVELS: usize = 128;
 /// With more levels than this, a search is deep.
 const DEEP: usize = 16;
 /// Less time than this pays for no attempt.
@@ -61,7 +61,10 @@ impl Plan {
     pub fn is_refuted_before_plan(&self, cancel: &Cancel) -> bool {
         let cover = self.cover();
         let front = if self.is_deep() { quader_bounds::span(cover) } else { 0 };
-        self.is_refuted_beside(PLANNING * cover.entry_count() as u128 * front as u128, cancel)
+        let nanos = cover.most_rows().min(PLANNED_LEVELS) as u128
+            * cover.entry_count() as u128
+            * front as u128;
+        self.is_refuted_beside(nanos, cancel)
     }
 
     /// The same plan, with a proof as its obstacle if one is worth seeking beside the count.

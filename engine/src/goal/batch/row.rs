@@ -126,6 +126,8 @@ impl Rules<'_> {
             return known(solutions, it.total);
         } else if let Some(answer) = first_solutions(context, plan, self.limit)? {
             return Ok(Some(answer));
+        } else if plan.is_refuted_before_plan(context.cancel) {
+            return Ok(Some(plan.answer(&[], &context)));
         }
         let (nanos, threads) = (plan.choice(context.cancel)?.nanos(), self.context.threads as u32);
         let (takes, big) =
