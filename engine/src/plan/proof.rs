@@ -53,7 +53,8 @@ impl Plan {
         self.is_refuted_before_plan(cancel)
             || self.choice(cancel).is_ok_and(|choice| {
                 let nanos = choice.parts.iter().map(least).fold(0, u128::saturating_add);
-                self.is_refuted_beside(nanos, cancel)
+                // A count that a proof could spare is nearly always forecast to take years.
+                self.is_refuted_beside(nanos / 4, cancel)
             })
     }
 
