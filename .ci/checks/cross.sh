@@ -12,7 +12,13 @@ quick() {
 }
 
 cargo build --locked
-scripts/build-32bit.sh athlon
+# Only the kernels need to be fast here.
+unoptimised=(--config profile.release.opt-level=0 --config profile.release.codegen-units=16)
+for crate in bounds draw engine model solvers-small; do
+    unoptimised+=(--config "profile.release.package.quader-$crate.opt-level=0")
+done
+scripts/cross-cargo.sh i586-unknown-linux-gnu build --release --package quader "${unoptimised[@]}"
+program=target/cross/i586-unknown-linux-gnu/release/quader
 
 # QEMU's plain Athlon accepts SSE2, which the real one does not. Prove that this one refuses SSE.
 athlon=(qemu-i386 -cpu "athlon,-sse,-sse2")
@@ -23,9 +29,9 @@ status=0
 "${athlon[@]}" target/cross/uses-sse 2>/dev/null || status=$?
 [ "$status" = $((128 + $(kill -l ILL))) ] || { echo "the emulated Athlon did not refuse SSE" >&2 && exit 1; }
 
-quick "${athlon[@]}" dist/quader-athlon
+quick "${athlon[@]}" "$program"
 if [ "$(uname -m)" = x86_64 ]; then
     quick qemu-x86_64 -cpu qemu64 target/debug/quader
     # The full count, in the address space of a machine with 128 MB.
-    (ulimit -v 131072 && dist/quader-athlon count ct --threads 1 --json) | jq -e '.solutions == 409963' >/dev/null
+    (ulimit -v 131072 && "$program" count ct --threads 1 --json) | jq -e '.solutions == 409963' >/dev/null
 fi

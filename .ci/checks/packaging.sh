@@ -44,6 +44,7 @@ check archive/quader
 # Unoptimised, and with the dependencies that the tests have built.
 export CARGO_BUILD_BUILD_DIR=$checkout/target CARGO_TARGET_DIR=$scratch/target CARGO_PROFILE_DEV_DEBUG=false
 install=(cargo install --quiet --locked --debug
+    --config profile.dev.package.quader-bounds.opt-level=0
     --config profile.dev.package.quader-engine.opt-level=0
     --config profile.dev.package.quader-search.opt-level=0
     --config profile.dev.package.quader-solvers-small.opt-level=0)

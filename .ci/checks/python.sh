@@ -18,7 +18,7 @@ git -C repository add --all
 git -C repository -c user.name=check -c user.email=check@example.invalid commit --quiet --message check
 
 python3 -m venv fresh
-unoptimised=$(printf ' --config profile.dev.package.quader-%s.opt-level=0' engine search solvers-small)
+unoptimised=$(printf ' --config profile.dev.package.quader-%s.opt-level=0' bounds engine search solvers-small)
 # The wheel has compiler flags of its own, which would make the other checks build anew.
 CARGO_TARGET_DIR=$checkout/target/wheel MATURIN_PEP517_ARGS="--profile dev$unoptimised" \
     fresh/bin/pip wheel --quiet --wheel-dir wheels "git+file://$scratch/repository"

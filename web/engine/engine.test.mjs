@@ -63,3 +63,9 @@ test("a deadline ends a search that no machine could finish", async () => {
 test("a faulty query gets its cause", async () => {
   assert.match((await ask({ puzzle: soma, goal: { cuont: {} } }))[0].error, /cuont/);
 });
+
+test("a best packing has its linear program, which reads the page's clock", async () => {
+  const puzzle = { pieces: "pentomino:X", box: "8x8" };
+  const { answer } = (await ask({ puzzle, goal: { best: "most" } })).at(-1);
+  assert.deepEqual([answer.value, answer.bound, answer.proven], [8, 8, true]);
+});

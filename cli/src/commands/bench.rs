@@ -28,7 +28,7 @@ pub struct Args {
     /// Count only a fixed share of the puzzle, in seconds rather than minutes
     #[arg(long)]
     quick: bool,
-    /// Make one count of about ten minutes on one core, to show how a single search scales
+    /// Make one count of several minutes on one core, to show how a single search scales
     #[arg(long, conflicts_with_all = ["quick", "suite", "duration", "kernel"])]
     large: bool,
     /// Use 1, 2, 4, ... threads, and predict 16, 64 and 256
