@@ -34,14 +34,14 @@ pub fn describe() -> Machine {
     }
 }
 
+/// The crate asks the CPU only in builds that may use SSE.
 fn family_and_model() -> Option<(u32, u32)> {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(target_feature = "sse")]
     {
-        let reader = |leaf, subleaf| raw_cpuid::native_cpuid::cpuid_count(leaf, subleaf);
-        let cpu = raw_cpuid::CpuId::with_cpuid_reader(reader).get_feature_info()?;
+        let cpu = raw_cpuid::CpuId::new().get_feature_info()?;
         Some((cpu.family_id().into(), cpu.model_id().into()))
     }
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    #[cfg(not(target_feature = "sse"))]
     None
 }
 
