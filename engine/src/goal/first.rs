@@ -137,12 +137,12 @@ impl Allowance {
             choice.nanos()
         };
         let steps = |nanos: u128| u64::try_from(nanos / STEP_NANOS).unwrap_or(u64::MAX);
-        let sweep = choice.listed_merge_nanos();
+        let pass = choice.listed_merge_nanos();
         Self {
             // An eighth of a short sequel's time. A long one runs on many threads, so the share is less.
             in_all: steps((all / 8).min(1_000_000_000 + all / 64)),
-            // A merged listing has its first solution soon after one sweep, however rare they are.
-            in_vain: sweep.map_or(u64::MAX, |sweep| steps(sweep.max(LEAST_PATIENCE))),
+            // A merged listing has its first solution soon after one pass, however rare they are.
+            in_vain: pass.map_or(u64::MAX, |pass| steps(pass.max(LEAST_PATIENCE))),
         }
     }
 }

@@ -85,8 +85,7 @@ impl<'a> Distinct<'a> {
 fn choose<T>(plan: &Plan, cancel: &Cancel, choose: impl FnOnce(Chooser) -> T) -> T {
     let Plan { placements, group, .. } = plan;
     let cover = placements.cover.clone();
-    let mirrors_used = group.mirrorable(&cover.quotas).as_ref() == Some(&cover.quotas);
-    let used = if mirrors_used { group.elements.len() } else { group.rotations().len() };
+    let used = group.keeping(&cover.quotas).len();
     let symmetries = match plan.puzzle.exact_cover {
         Some(_) => &[],
         None => &group.elements[..used.min(plan.symmetry_count())],

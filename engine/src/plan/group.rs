@@ -102,6 +102,12 @@ impl TargetGroup {
         &self.elements[..self.elements.partition_point(|element| !element.mirrors)]
     }
 
+    /// The symmetries that map every packing within `quotas` onto another.
+    pub fn keeping(&self, quotas: &[Quota]) -> &[Element] {
+        let has_mirrors = self.mirrorable(quotas).as_deref() == Some(quotas);
+        if has_mirrors { &self.elements } else { self.rotations() }
+    }
+
     pub fn piece_image(&self, element: &Element, piece: usize) -> Option<usize> {
         if element.mirrors { self.twins[piece] } else { Some(piece) }
     }

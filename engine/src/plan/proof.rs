@@ -15,8 +15,6 @@ const SHARE: u128 = 28;
 const START: u128 = 2_000_000;
 /// Planning takes a nanosecond for each cell of a row, cell of the front and level, up to so many levels.
 const PLANNED_LEVELS: usize = 128;
-/// With more levels than this, a search is deep.
-const DEEP: usize = 16;
 /// Less time than this pays for no attempt.
 const LEAST: u128 = 1_000_000;
 /// What a proof may take that was asked for.
@@ -85,14 +83,13 @@ impl Plan {
     }
 
     pub fn is_deep(&self) -> bool {
-        self.cover().most_rows() > DEEP
+        super::race::is_deep(self.cover())
     }
 
-    /// Looks for a proof for its own sake, unless the reason is plainer than any colouring.
+    /// Looks for a proof for its own sake, unless the plan has its reason already.
     pub fn seek_proof(&self, cancel: &Cancel) {
-        match &self.obstacle {
-            None => _ = self.is_refuted_within(ASKED, cancel),
-            Some(_) => self.explain_parity(cancel),
+        if self.obstacle.is_none() {
+            self.is_refuted_within(ASKED, cancel);
         }
     }
 
@@ -106,10 +103,12 @@ impl Plan {
 
     fn is_refuted_within(&self, nanos: u128, cancel: &Cancel) -> bool {
         if nanos >= LEAST && self.puzzle.exact_cover.is_none() && self.proof().is_none() {
-            let (cover, symmetries) = (self.cover(), self.cell_symmetries());
-            let least =
-                |cell| symmetries.iter().map(|images| images[cell]).min().unwrap_or(cell as u16);
+            let cover = self.cover();
             let new = || {
+                let symmetries = self.cell_symmetries();
+                let least = |cell| {
+                    symmetries.iter().map(|images| images[cell]).min().unwrap_or(cell as u16)
+                };
                 let orbits = Vec::from_iter((0..cover.cell_count()).map(least));
                 Prover::new(cover, &orbits, symmetries.len(), self.proving.memory)
             };
@@ -124,9 +123,7 @@ impl Plan {
 
     /// The images of the cells under each symmetry that maps all packings onto packings.
     pub fn cell_symmetries(&self) -> Vec<&[u16]> {
-        let (group, quotas) = (&self.group, &self.cover().quotas);
-        let has_mirrors = group.mirrorable(quotas).as_ref() == Some(quotas);
-        let elements = if has_mirrors { &group.elements } else { group.rotations() };
+        let elements = self.group.keeping(&self.cover().quotas);
         elements.iter().map(|element| &element.cells[..]).collect()
     }
 

@@ -22,6 +22,10 @@ const DEEP: usize = 16;
 
 type Runner = (&'static dyn Method, Trial);
 
+pub(super) fn is_deep(cover: &Cover) -> bool {
+    cover.most_rows() > DEEP
+}
+
 fn stake(nanos: u128) -> u128 {
     nanos / STAKE + (nanos / 10).min(SMALL_STAKE)
 }
@@ -63,7 +67,7 @@ pub(super) fn winner(
     runners.retain(|it| doubt(it).0 <= bar || it.0.shares_states() && price(it.0) < bar / 256);
     if runners.len() > 1 {
         // Any sample misses the few huge branches of a deep tree, so that gets a handicap instead.
-        let is_deep = cover.most_rows() > DEEP;
+        let is_deep = is_deep(cover);
         runners.iter_mut().filter(|_| !is_deep).for_each(|it| it.1.refine(FINAL, cancel));
         let trees = runners.iter().filter(|runner| !runner.0.shares_states());
         let rival = trees.map(|(_, trial)| trial.nanos()).min().unwrap_or(u128::MAX);

@@ -82,8 +82,7 @@ pub(super) fn most(placements: &Placements, group: &TargetGroup, memory: u64) ->
     if cover.cell_count() <= 64 || cover.bytes() < memory >> 10 {
         return 0;
     }
-    let mirrors = group.mirrorable(&cover.quotas).as_ref() == Some(&cover.quotas);
-    let symmetries = if mirrors { &group.elements } else { group.rotations() };
+    let symmetries = group.keeping(&cover.quotas);
     let cutter = Cutter { placements, group, cover, opening: Opening::IfFew };
     cutter
         .candidates(symmetries)
