@@ -153,7 +153,10 @@ impl Chooser<'_> {
         let (trees, sweep, merging) = ([SPARSE, SLICED], [SWEEP], [MERGING]);
         let mut field = vec![&trees[..=usize::from(is_dense)]];
         field.extend(takes(SWEEP).then_some(&sweep[..]));
-        field.extend((self.merges && takes(MERGING)).then_some(&merging[..]));
+        // A few single pieces in a thick solid hardly ever leave the same front twice.
+        let (size, _) = cover.boxed();
+        let is_hopeless = takes(SWEEP) && size.x.min(size.y) > 2;
+        field.extend((self.merges && takes(MERGING) && !is_hopeless).then_some(&merging[..]));
         let mut best =
             race::winner(cover, field, |rivals| self.trial(rivals, pivot, ROUGH), self.cancel);
         best.refine(SETTLED, self.cancel);

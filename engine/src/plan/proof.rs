@@ -52,7 +52,7 @@ impl Plan {
             || self.choice(cancel).is_ok_and(|choice| {
                 let nanos = choice.parts.iter().map(least).fold(0, u128::saturating_add);
                 // A count that a proof could spare is nearly always forecast to take years.
-                self.is_refuted_beside(nanos / 4, cancel)
+                self.is_refuted_beside(nanos / if self.is_deep() { 4 } else { 16 }, cancel)
             })
     }
 
