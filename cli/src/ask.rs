@@ -60,8 +60,17 @@ struct InterruptedEarly;
 impl Lister {
     /// Hands each solution to `take` as soon as it is found.
     pub fn each(&self, take: &mut dyn FnMut(Solution) -> Result<()>) -> Result<Answer> {
+        let mut has_warned = false;
         let answer = ask(&self.query, &self.machine, &mut |event| match event {
-            Event::Solution(solution) => take(solution),
+            Event::Solution(solution) => {
+                if solution.is_uniform == Some(false) && !std::mem::replace(&mut has_warned, true) {
+                    exit::note(match solution.number {
+                        1 => "note: the count would take too long, so not all packings have the same chance".into(),
+                        number => format!("note: from solution {number} on, not all packings have the same chance"),
+                    });
+                }
+                take(solution)
+            }
             _ => Ok(()),
         })?;
         code(&answer, "the list");

@@ -111,10 +111,18 @@ impl<'a> Subject<'a> {
         bodies
     }
 
+    /// Names the pieces that a picture shows in parts, if there are any.
+    pub fn across_seam(&self, packing: &Packing) -> Option<String> {
+        let copies = self.puzzle.wrap.is_some().then(|| labels::of_copies(&self.labels, packing))?;
+        labels::across_seam(self.puzzle, packing, &copies)
+    }
+
     /// The indices of the pieces in an order in which each slides straight into place, each with
     /// the direction that it comes from.
     pub fn order(&self, packing: &Packing) -> Option<Vec<(usize, Vector)>> {
-        if self.puzzle.grid == Grid::Spheres {
+        if self.puzzle.wrap.is_some() {
+            return None;
+        } else if self.puzzle.grid == Grid::Spheres {
             let order = stacking(&self.bodies(packing))?;
             return Some(order.into_iter().map(|piece| (piece, Vector::UP)).collect());
         }
@@ -153,10 +161,10 @@ impl<'a> Subject<'a> {
     /// "27 cells, 3 of them optional".
     pub fn target_facts(&self) -> String {
         let cells = &self.puzzle.target.cells;
-        match cells.iter().filter(|cell| cell.optional).count() {
-            0 => counted(cells.len(), "cell"),
-            optional => format!("{}, {optional} of them optional", counted(cells.len(), "cell")),
-        }
+        let (optional, mut facts) = (cells.iter().filter(|cell| cell.optional).count(), vec![counted(cells.len(), "cell")]);
+        facts.extend((optional > 0).then(|| format!("{optional} of them optional")));
+        facts.extend(labels::wrap(self.puzzle));
+        facts.join(", ")
     }
 
     /// The colours that cells have.

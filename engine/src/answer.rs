@@ -1,5 +1,6 @@
 //! What a query gets back: events while it runs, and then an answer.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
@@ -65,6 +66,8 @@ pub struct Answer {
     pub can_be_built: Option<bool>,
     /// The solutions by their own symmetry: those with none first, then by rising order.
     pub by_symmetry: Option<Vec<SymmetryClass>>,
+    /// The packings for each [number of copies](Options::by_copies) that has any.
+    pub by_copies: Option<BTreeMap<u32, BigUint>>,
     /// How the work of a count was spread.
     pub stats: Option<Box<Stats>>,
     /// What a finished shard adds to its count.
@@ -135,6 +138,7 @@ impl Answer {
             min_level: options.min_level.max(1),
             effort: Effort { kernel, isa, threads: 1, time, nodes, shards },
             listed: 0,
+            by_copies: options.by_copies.as_ref().map(|_| BTreeMap::new()),
             hint,
             can_be_built,
             by_symmetry,

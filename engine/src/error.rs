@@ -26,6 +26,9 @@ pub enum Error {
     /// A checkpoint belongs to other work, is in use, or cannot be read or written.
     #[error("checkpoint {0}")]
     Checkpoint(String),
+    /// The states that the memory has no room for cannot be written or read.
+    #[error("{0}")]
+    Disk(String),
     /// The switch was thrown. [`run`](crate::run) turns this into the [`End`](crate::End) of an answer.
     #[error("cancelled")]
     Cancelled,
@@ -36,6 +39,7 @@ impl From<quader_search::Halt> for Error {
         match halt {
             quader_search::Halt::Cancelled => Self::Cancelled,
             quader_search::Halt::Overflow => Self::Overflow,
+            quader_search::Halt::Disk(complaint) => Self::Disk(complaint),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! What the engine needs of the place where it runs. It has no thread, clock or file of its own.
 
+use std::io;
 use std::path::Path;
 
-use quader_search::{Cancel, Clock, Crew, Stage};
+use quader_search::{Cancel, Clock, Crew, Scratch, Stage};
 
 use crate::error::{Error, Result};
 
@@ -22,6 +23,16 @@ pub trait Host: Sync {
     /// Its workers. Without any, the thread that calls [`run`](crate::run) does the work.
     fn pool(&self) -> Option<&dyn Pool> {
         None
+    }
+
+    /// Its folder for [scratch files](Self::scratch_file), if it has one.
+    fn scratch_folder(&self) -> Option<&Path> {
+        None
+    }
+
+    /// An empty file in `folder`, which is gone once it is dropped or the program ends.
+    fn scratch_file(&self, _folder: &Path) -> io::Result<Box<dyn Scratch>> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     /// Opens or creates the checkpoint of `purpose`, and gives each record in it to `replay`.

@@ -1,5 +1,7 @@
 //! Queries, events and answers as JSON: the one form of the command line, of Python and of web pages.
 
+use std::collections::BTreeMap;
+
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -112,8 +114,19 @@ macro_rules! object {
 }
 
 fn levels<M: SerializeMap>(map: &mut M, levels: &Levels) -> Result<(), M::Error> {
-    let by_level = std::collections::BTreeMap::from_iter(levels.iter());
+    let by_level = BTreeMap::from_iter(levels.iter());
     keys!(map; "apart": levels.apart(), "levels": by_level, "undecided": levels.undecided());
+    Ok(())
+}
+
+fn by_copies<M: SerializeMap>(map: &mut M, answer: &Answer) -> Result<(), M::Error> {
+    if let Some(all) = &answer.by_copies {
+        let texts = || all.iter().map(|(copies, packings)| (copies, packings.to_string()));
+        let is_whole = answer.end.is_complete();
+        let numbers = BTreeMap::from_iter(texts().map(|(copies, text)| (copies, Raw(text))));
+        keys!(map; "by_copies": is_whole.then_some(numbers),
+            "by_copies_exact": is_whole.then(|| BTreeMap::from_iter(texts())));
+    }
     Ok(())
 }
 
@@ -175,6 +188,7 @@ object!(Counted<'_>, |Counted(it), map| {
             "seconds": seconds, "nodes": effort.nodes),
     }
     exact(&mut map, Some(count), true)?;
+    by_copies(&mut map, it)?;
     keys!(map; "end": it.end.name(), "impossible" => it.end.reason(), "by_symmetry" => it.by_symmetry,
         "listed" => (it.listed > 0).then_some(it.listed), "hint" => it.hint,
         "can_be_built" => it.can_be_built, "facts" => it.facts, "summary" => it.summary,
@@ -277,6 +291,7 @@ object!(Row<'_>, |&row, map| {
     }
     keys!(map; "seconds": row.seconds(), "error": row.error());
     exact(&mut map, row.count(), row.whole().is_some())?;
+    by_copies(&mut map, row.0)?;
 });
 
 object!(SymmetryClass, |it, map| {

@@ -1,5 +1,7 @@
 //! The choices that shape a search.
 
+use std::path::PathBuf;
+
 use quader_search::{Isa, Method, kernel, named_values};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,8 @@ pub struct Options {
     pub isa: Option<Isa>,
     /// The most bytes for the whole run; `None` for what the [`Host`](crate::Host) can spare.
     pub memory: Option<u64>,
+    /// The folder in which states wait when the memory is full; `None` for the host's own.
+    pub scratch: Option<PathBuf>,
     /// Stops after so many seconds, planning included.
     pub timeout: Option<f64>,
     /// Keeps only the solutions that [come apart](crate::apart). A count then has to list them,
@@ -24,13 +28,25 @@ pub struct Options {
     pub take_apart: bool,
     /// Keeps only those of this level or above. Above 1 it implies `take_apart`.
     pub min_level: u32,
+    /// Also splits the packings of a count or of a batch by a number of copies.
+    pub by_copies: Option<ByCopies>,
+}
+
+/// The copies that are counted in each packing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ByCopies {
+    /// Those of all pieces that are not fixed, or the options of an exact cover.
+    All,
+    /// Those of the piece with this name.
+    Piece(String),
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (symmetry, kernel) = (Symmetry::Full, Kernel::Auto);
-        let (isa, memory, timeout) = Default::default();
-        Self { symmetry, kernel, isa, memory, timeout, take_apart: false, min_level: 1 }
+        let (isa, memory, scratch, timeout, take_apart, by_copies) = Default::default();
+        Self { symmetry, kernel, isa, memory, scratch, timeout, take_apart, min_level: 1, by_copies }
     }
 }
 
@@ -65,8 +81,7 @@ named_values! {
 named_values! {
     /// A search method. All give the same counts.
     Kernel {
-        /// Whichever of `Sweep`, `Sliced`, `Sparse` and `Merging` is estimated to be fastest.
-        /// For an exact cover, `Bitset` is one of them.
+        /// Whichever is estimated to be fastest.
         Auto = "auto",
         /// The 2003 contest algorithm, for up to 16 single pieces within a 3x4x5 box.
         Classic = "classic",
@@ -82,6 +97,10 @@ named_values! {
         Merging = "merging",
         /// One bit for each placement that still fits, for exact covers of any form.
         Bitset = "bitset",
+        /// A front that decides its pieces cell by cell, for rectangles of any size and for colours.
+        Deferring = "deferring",
+        /// Kasteleyn's determinant, for pieces of two cells in a flat target.
+        Determinant = "determinant",
     }
 }
 
@@ -102,6 +121,8 @@ impl Kernel {
             Self::Sparse => kernel::SPARSE,
             Self::Merging => kernel::MERGING,
             Self::Bitset => kernel::BITSET,
+            Self::Deferring => kernel::DEFERRING,
+            Self::Determinant => kernel::DETERMINANT,
         })
     }
 

@@ -99,7 +99,7 @@ pub struct Counting {
 pub struct Listing {
     /// Stops after so many. With any limit, a search that finds a few solutions soon goes first.
     pub limit: Option<u64>,
-    /// Gives varied solutions, in an order of this seed's own.
+    /// Draws the solutions at random, [evenly](crate::Solution::is_uniform) where their count is quick.
     pub seed: Option<u64>,
     /// Which of the solutions are wanted.
     pub only: Only,

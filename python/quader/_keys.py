@@ -18,6 +18,7 @@ class BatchKeys(TypedDict, total=False):
     copies: Whole | str | Iterable[Whole] | None
     freedom: Literal["rotate", "mirror", "one-sided", "no-turn", "fixed"] | None
     optional: bool | None
+    wrap: str | None
     holes: Whole | None
     colour_fits: Iterable[Iterable[Whole]] | None
     color_fits: Iterable[Iterable[Whole]] | None

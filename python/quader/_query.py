@@ -27,6 +27,8 @@ class Query:
         min_level: Whole | None = None,
         memory: Memory | None = None,
         timeout: float | None = None,
+        by_copies: bool | str = False,
+        scratch: File | None = None,
     ) -> None:
         if not isinstance(symmetry, str):
             raise TypeError(
@@ -38,6 +40,8 @@ class Query:
             "min_level": whole_or_none("min_level", min_level, 1),
             "memory": memory_bytes(memory),
             "timeout": timeout,
+            "by_copies": _copies(by_copies),
+            "scratch": scratch,
         }
         self._goal = goal
         self._details = {} if isinstance(details, str) else _given(details)
@@ -65,6 +69,12 @@ class Query:
         if not self.has_file and (line := _native.answer_at_once(self._text, model)):
             return decode(line)
         return wait_for(self.start([model]), timeout, progress, self.has_file)
+
+
+def _copies(by_copies: bool | str) -> dict[str, str] | str | None:
+    if isinstance(by_copies, str):
+        return {"piece": by_copies}
+    return "all" if by_copies else None
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:

@@ -31,6 +31,8 @@ class Count:
     """For each kind of symmetry: `order`, `generators`, `solutions` and `total`."""
     proof: dict[str, Any] | None = field(default=None, hash=False)
     """The colouring that shows that there is none: its `cells`, `weights` and `rule`."""
+    by_copies: dict[int, int] | None = field(default=None, hash=False)
+    """The packings for each number of copies."""
 
     def __repr__(self) -> str:
         names = (name for name in self.__match_args__ if name != "proof")
@@ -84,6 +86,12 @@ class Solution:
     def moves(self) -> list[dict[str, Any]] | None:
         """Those of `solve --take-apart --json`, if it was taken apart."""
         return list(decode(self._line).get("moves", ())) or None
+
+    @property
+    def uniform(self) -> bool | None:
+        """Whether all packings had the same chance, if it was drawn with a seed."""
+        uniform = decode(self._line).get("uniform")
+        return None if uniform is None else bool(uniform)
 
     def to_array(self) -> Any:
         """A NumPy array with i + 1 in the cells of `pieces[i]`, and 0 elsewhere.

@@ -38,7 +38,9 @@ def count(
     take_apart: bool = False,
     min_level: Whole | None = None,
     by_symmetry: bool = False,
+    by_copies: bool | str = False,
     memory: Memory | None = None,
+    scratch: File | None = None,
     threads: Whole | None = None,
     timeout: Seconds | None = None,
     checkpoint: File | None = None,
@@ -48,11 +50,13 @@ def count(
     """Counts the solutions of `Puzzle(puzzle, **keys)`.
 
     The options are those of `quader count`. `memory` is in bytes, or a size such as "1G".
+    `by_copies` is True for all pieces, or the name of one.
     After `timeout` seconds it raises `Timeout`. With a `checkpoint` file it saves its
     work, and goes on from what is there. `progress` is called on this thread with the
     share that is done, from 0 to 1; an exception from it stops the count.
     """
     search: Any = checkpoint, threads, symmetry, take_apart, min_level, memory
+    search += None, by_copies, scratch
     try:
         query = _counting(by_symmetry, *search)
     except TypeError:
@@ -61,8 +65,8 @@ def count(
     answer = query.answer(load(puzzle, keys)[0], timeout, progress)
     if progress:
         progress(1.0)
-    if "levels" in answer:
-        answer["levels"] = {int(it): many for it, many in answer["levels"].items()}
+    for key in answer.keys() & {"levels", "by_copies"}:
+        answer[key] = {int(it): many for it, many in answer[key].items()}
     return Count(*map(answer.get, Count.__match_args__))
 
 
@@ -90,7 +94,7 @@ def solve(
     """Yields the solutions of `Puzzle(puzzle, **keys)` as they are found.
 
     With `take_apart` or `min_level`, only those that come apart; with `symmetric`, only
-    the symmetric ones; with a `seed`, in a random order. The search starts with the
+    the symmetric ones; with a `seed`, drawn at random. The search starts with the
     first `next()`, and rests while none follows. If the list has not ended `timeout`
     seconds after that start, it raises `Timeout`.
     """
@@ -144,7 +148,9 @@ def batch(
     symmetry: Symmetry = "full",
     take_apart: bool = False,
     min_level: Whole | None = None,
+    by_copies: bool | str = False,
     memory: Memory | None = None,
+    scratch: File | None = None,
     threads: Whole | None = None,
     **keys: Unpack[BatchKeys],
 ) -> Generator[dict[str, Any], None, None]:
@@ -171,7 +177,7 @@ def batch(
     most = whole_or_none("limit", limit, 1)
     details = {"family": family, "limit": most, "best": best, "checkpoint": checkpoint}
     search = symmetry, take_apart, min_level, memory, seconds("timeout", timeout)
-    query = Query("batch", details, threads, *search)
+    query = Query("batch", details, threads, *search, by_copies, scratch)
     while chunk := list(islice(models, None if query.has_file else _CHUNK)):
         yield from on_demand(
             partial(query.start, chunk), decode, has_file=query.has_file

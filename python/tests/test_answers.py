@@ -275,3 +275,14 @@ def test_cryptarithms():
     with pytest.warns(UserWarning, match="^no explanation") as caught:
         assert quader.cryptarithm("AB^2=CAB", explain=True)["count"] == 1
     assert caught[0].filename == __file__
+
+
+def test_rings_copies_and_draws_reach_python(tmp_path):
+    keys = {"pieces": "dominoes", "copies": "any"}
+    assert quader.count(box="4x4", wrap="xy", scratch=tmp_path, **keys).total == 272
+    split = quader.count(box="2x2", optional=True, by_copies=True, **keys)
+    assert split.by_copies == {0: 1, 1: 4, 2: 2}
+    rows = quader.batch([keys | {"box": "2x3"}], by_copies=True)
+    assert [row["by_copies"] for row in rows] == [{"3": 3}]
+    assert next(quader.solve(box="4x4", seed=1, **keys)).uniform
+    assert next(quader.solve(box="4x4", **keys)).uniform is None

@@ -1,6 +1,7 @@
 //! The exact cover problem that a plan hands to a kernel: numbered cells and rows that cover them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::needs::Need;
 
@@ -67,6 +68,24 @@ pub struct Paint {
 impl Paint {
     /// The colour that agrees with none, not even with itself.
     pub const SOLE: u32 = 0;
+    /// The mark of a row that counts towards a [`Demand`]. The spot is that demand's index.
+    pub const COUNTED: u32 = u32::MAX;
+}
+
+/// How many of a packing's rows must have a [mark](Paint::COUNTED).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Demand {
+    pub min: u32,
+    pub max: u32,
+}
+
+/// The pieces by whose copies the packings are to be told apart.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Tallied {
+    /// For each piece, whether its copies count.
+    pub pieces: Vec<bool>,
+    /// The copies that were placed to leave this cover.
+    pub placed: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +105,11 @@ pub struct Cover {
     pub positions: Vec<Position>,
     pub quotas: Vec<Quota>,
     pub hole: Option<usize>,
+    /// A cover that has any may have rows with no cell. Its last row is a hole that no other row touches.
+    pub demands: Vec<Demand>,
+    pub tallied: Option<Tallied>,
+    /// The images of the cells under some maps that may keep the rows. A kernel must check them.
+    pub symmetries: Vec<Arc<[CellId]>>,
     /// Sorted by piece.
     rows: Vec<StoredRow>,
     row_cells: Vec<CellId>,
@@ -102,9 +126,21 @@ impl Cover {
     /// What a kernel must be able to do for it.
     pub fn needs(&self) -> impl Iterator<Item = Need> {
         // Every field is named, so that a new one does not compile until its need is stated.
-        let Self { positions: _, quotas: _, hole, rows: _, row_cells: _, paint_ends: _, paints } =
-            self;
+        let Self {
+            positions: _,
+            quotas: _,
+            hole,
+            demands,
+            // A kernel that cannot tally has its packings listed.
+            tallied: _,
+            symmetries: _,
+            rows: _,
+            row_cells: _,
+            paint_ends: _,
+            paints,
+        } = self;
         [
+            (!demands.is_empty(), Need::Demands),
             (!paints.is_empty(), Need::Colours),
             (hole.is_some(), Need::Holes),
             (!self.has_single_pieces(), Need::Ranges),
@@ -135,6 +171,18 @@ impl Cover {
         let Some(&end) = self.paint_ends.get(id.index()) else { return &[] };
         let start = id.index().checked_sub(1).map_or(0, |before| self.paint_ends[before]);
         &self.paints[start as usize..end as usize]
+    }
+
+    /// The indices of the demands that a row counts towards.
+    pub fn demands_of(&self, id: RowId) -> impl Iterator<Item = usize> {
+        let marks = self.paints(id).iter().filter(|paint| paint.colour == Paint::COUNTED);
+        marks.map(|mark| mark.spot.into())
+    }
+
+    /// What `row` adds to the [tallied](Self::tallied) copies.
+    pub fn tally_of(&self, row: &CoverRow) -> u32 {
+        let counts = self.tallied.as_ref().is_some_and(|tallied| tallied.pieces[row.piece]);
+        if counts { row.copies } else { 0 }
     }
 
     /// The paints of all rows together.
@@ -240,8 +288,8 @@ impl Cover {
         optional
     }
 
-    /// The first piece that is no [item](Self::is_item), and whose quota the volumes do not imply.
-    pub fn counted_piece(&self) -> Option<usize> {
+    /// The pieces that are no [items](Self::is_item), and whose quotas the volumes do not imply.
+    pub fn counted_pieces(&self) -> Vec<usize> {
         let (cells, pieces) = (self.cell_count() as u64, 0..self.quotas.len());
         let size = |piece: usize| u64::from(self.quotas[piece].size);
         let most = |piece: usize| match piece {
@@ -252,22 +300,23 @@ impl Cover {
         let least = |piece: usize| u64::from(self.quotas[piece].min) * size(piece);
         let taken: u64 = pieces.clone().filter(|&piece| self.is_item(piece)).map(least).sum();
         let all: u64 = pieces.clone().map(most).sum();
-        pieces.filter(|&piece| !self.is_item(piece)).find(|&piece| {
+        let is_counted = |&piece: &usize| {
             let Quota { min, max, .. } = self.quotas[piece];
             u64::from(min) > cells.saturating_sub(all - most(piece)).div_ceil(size(piece))
                 || u64::from(max) < cells.saturating_sub(taken).min(most(piece)) / size(piece)
-        })
+        };
+        pieces.filter(|&piece| !self.is_item(piece)).filter(is_counted).collect()
     }
 
-    /// The first piece that may be left out and has a row on optional cells alone.
-    pub fn floating_piece(&self) -> Option<usize> {
+    /// The pieces that may be left out, once for each of their rows on optional cells alone.
+    pub fn floating_pieces(&self) -> impl Iterator<Item = usize> {
         let optional = self.optional_cells();
-        let floats = |row: &CoverRow| {
+        let floats = move |row: &CoverRow| {
             Some(row.piece) != self.hole
                 && !(self.is_item(row.piece) && self.quotas[row.piece].min > 0)
                 && row.cells.iter().all(|&cell| optional[usize::from(cell)])
         };
-        self.ids().map(|id| self.row(id)).find(floats).map(|row| row.piece)
+        self.ids().map(|id| self.row(id)).filter(floats).map(|row| row.piece)
     }
 
     /// The size of the smallest box around the cells, and each cell's place in it.
@@ -280,12 +329,15 @@ impl Cover {
     }
 
     /// What is left to do once `placed` lie, without the `banned` rows (sorted), renumbered.
-    /// Also gives each remaining row's id here.
+    /// Also gives each remaining row's id here. Where there are demands, nothing may be placed.
     pub fn rest(&self, placed: &[RowId], banned: &[RowId]) -> (Self, Vec<RowId>) {
         const FILLED: CellId = CellId::MAX;
         let mut rest = Self::new(Vec::new(), self.quotas.clone(), self.hole);
+        assert!(placed.is_empty() || self.demands.is_empty());
+        (rest.demands, rest.tallied) = (self.demands.clone(), self.tallied.clone());
         let mut renumbered = vec![0; self.cell_count()];
         for row in placed.iter().map(|&id| self.row(id)) {
+            rest.tallied.iter_mut().for_each(|tallied| tallied.placed += self.tally_of(&row));
             row.cells.iter().for_each(|&cell| renumbered[usize::from(cell)] = FILLED);
             let quota = &mut rest.quotas[row.piece];
             quota.min = quota.min.saturating_sub(row.copies);
@@ -297,6 +349,12 @@ impl Cover {
                 rest.positions.push(position);
             }
         }
+        let open = |images: &Arc<[CellId]>| {
+            let images = images.iter().zip(&renumbered).filter(|(_, new)| **new != FILLED);
+            let images = images.map(|(&image, _)| renumbered[usize::from(image)]);
+            images.map(|image| (image != FILLED).then_some(image)).collect()
+        };
+        rest.symmetries = self.symmetries.iter().filter_map(open).collect();
         let mut ids = Vec::from_iter(self.ids());
         self.retain_agreeing(&mut ids, placed);
         // Few rows stay, and no branch could foresee which.

@@ -30,9 +30,12 @@ mod worker;
 pub use bits::simd::Isa;
 pub use bits::transpose::open_planes_of;
 pub use cancel::{Cancel, Clock};
-pub use cover::{CellId, Cover, CoverRow, Paint, Position, Quota, RowId};
+pub use cover::{CellId, Cover, CoverRow, Demand, Paint, Position, Quota, RowId, Tallied};
 pub use jobs::Jobs;
-pub use method::{Alone, Cost, Crew, Halt, Means, Method, Opening, Stage, Tally, Visit, Watcher};
+pub use method::{
+    Alone, Cost, Counts, Crew, Disk, Halt, Means, Method, Opening, Scratch, Stage, Tally, Visit,
+    Watcher,
+};
 pub use names::UnknownName;
 pub use needs::Need;
 pub use sums::Sums;

@@ -1,6 +1,7 @@
 //! What a kernel has to offer, and what it is given.
 
 use std::any::Any;
+use std::io::{self, Read, Seek, Write};
 
 use num_bigint::BigUint;
 
@@ -52,6 +53,16 @@ pub trait Method: Sync {
     /// Whether the search of a unit gains from that of others, so that their times do not add up.
     /// A part is then not split: it is one job, for the whole crew and all the memory.
     fn shares_states(&self) -> bool {
+        false
+    }
+
+    /// Whether it never meets a packing, so that its time tells nothing of a listing's.
+    fn only_counts(&self) -> bool {
+        false
+    }
+
+    /// Whether its count tells the packings apart by their [tallied](Cover::tallied) copies.
+    fn tallies(&self) -> bool {
         false
     }
 
@@ -144,7 +155,21 @@ pub struct Means<'a> {
     pub nanos: u128,
     pub crew: &'a dyn Crew,
     pub shared: Option<&'a dyn Shared>,
+    pub disk: Option<&'a dyn Disk>,
 }
+
+/// A place for the states that the memory has no room for.
+pub trait Disk: Sync {
+    /// An empty file, which is gone once it is dropped.
+    fn file(&self) -> io::Result<Box<dyn Scratch>>;
+    /// What to tell the user of an error in one of its files.
+    fn complaint(&self, error: &io::Error) -> String;
+}
+
+/// A file of a [`Disk`].
+pub trait Scratch: Read + Write + Seek + Send {}
+
+impl<T: Read + Write + Seek + Send> Scratch for T {}
 
 /// The workers that a job can ask for help. Only those that have no job of their own come.
 pub trait Crew: Sync {
@@ -183,10 +208,43 @@ pub struct Tally {
 }
 
 /// Why a search ended early. It must not be used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Halt {
     Cancelled,
     Overflow,
+    /// With the [complaint](Disk::complaint).
+    Disk(String),
+}
+
+/// What a search found, however much that is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// By the number of [tallied](Cover::tallied) copies, which is zero if there is no tally.
+    pub by_copies: Vec<BigUint>,
+    /// The states that the kernel looked at.
+    pub nodes: u64,
+}
+
+impl Counts {
+    pub fn add(&mut self, copies: u32, packings: impl Into<BigUint>) {
+        let copies = copies as usize;
+        self.by_copies.resize(self.by_copies.len().max(copies + 1), BigUint::ZERO);
+        self.by_copies[copies] += packings.into();
+    }
+
+    pub fn packings(&self) -> BigUint {
+        self.by_copies.iter().sum()
+    }
+
+    pub(crate) fn narrowed(self) -> Result<Tally, Halt> {
+        let packings = self.packings().try_into().map_err(|_| Halt::Overflow)?;
+        Ok(Tally { packings, nodes: self.nodes })
+    }
+}
+
+/// The number with these limbs, the lowest first.
+pub(crate) fn from_limbs(limbs: &[u64]) -> BigUint {
+    BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }
 
 /// A kernel with its tables for one cover.
@@ -194,15 +252,16 @@ pub trait Search {
     /// Counts the packings of all `units` together.
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt>;
 
-    /// The packings, however many, and the nodes. A kernel whose jobs cannot be kept short shows
+    /// The same for any number. A kernel whose jobs cannot be kept short shows
     /// its stages to `watcher`.
     fn count_watched(
         &mut self,
         units: &[&[RowId]],
         cancel: &Cancel,
         _watcher: &mut dyn Watcher,
-    ) -> Result<(BigUint, u64), Halt> {
-        self.count(units, cancel).map(|tally| (tally.packings.into(), tally.nodes))
+    ) -> Result<Counts, Halt> {
+        let Tally { packings, nodes } = self.count(units, cancel)?;
+        Ok(Counts { by_copies: vec![packings.into()], nodes })
     }
 
     /// Goes on with another part, if that has tables among the shared ones. Gives whether it has.
@@ -230,6 +289,9 @@ pub trait Watcher {
 
     /// Is called very often. The last stage of a job that was cancelled is `halted`.
     fn reached(&mut self, _stage: &dyn Stage, _halted: bool) {}
+
+    /// The same for a job that cannot be saved, and has done this share of its work.
+    fn moved(&mut self, _share: f64) {}
 }
 
 impl Watcher for () {}

@@ -5,6 +5,8 @@
 pub enum Need {
     /// Rows may share a spot if they give it the same colour.
     Colours,
+    /// Some marks must come on a number of rows within a range.
+    Demands,
     /// Some cells may stay empty.
     Holes,
     /// A piece may come more than once, or not at all.
@@ -18,6 +20,7 @@ impl Need {
     pub(crate) fn lacking(self) -> &'static str {
         match self {
             Self::Colours => "items with no colours",
+            Self::Demands => "items with no multiplicities",
             Self::Holes => "a target with no holes",
             Self::Ranges => "pieces that are each used exactly once",
             Self::TiedRows => "placements that no symmetry ties together",

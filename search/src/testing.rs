@@ -6,7 +6,7 @@ use rand::prelude::*;
 use rand_pcg::Pcg64;
 
 use crate::method::Means;
-use crate::{Alone, Cancel, Cover, Isa, Method, Position, Quota};
+use crate::{Alone, Cancel, CellId, Cover, Isa, Method, Position, Quota};
 
 type Shape = Vec<[i32; 3]>;
 
@@ -15,7 +15,7 @@ pub fn available() -> impl Iterator<Item = Isa> {
 }
 
 pub fn means(isa: Isa) -> Means<'static> {
-    Means { isa, memory: 1 << 26, nanos: 0, crew: &Alone, shared: None }
+    Means { isa, memory: 1 << 26, nanos: 0, crew: &Alone, shared: None, disk: None }
 }
 
 pub fn count(method: &dyn Method, cover: &Cover) -> u128 {
@@ -89,4 +89,65 @@ pub fn random_cover(random: &mut Pcg64) -> Cover {
     let (all, count) = ([shapes(5, 3), shapes(4, 3)].concat(), random.random_range(3..=6));
     let chosen: Vec<Shape> = all.choose_multiple(random, count).cloned().collect();
     cover(&chosen, [3, random.random_range(2..=3)])
+}
+
+pub fn box_of([x, y, z]: [i32; 3]) -> Vec<Position> {
+    (0..x * y * z).map(|cell| [cell % x, cell / x % y, cell / (x * y)].into()).collect()
+}
+
+/// Any number of copies of each shape, in every orientation.
+pub fn tiling(shapes: &[Vec<[i32; 3]>], positions: Vec<Position>) -> Cover {
+    let quota = |shape: &Vec<_>| Quota {
+        min: 0,
+        max: (positions.len() / shape.len()) as u32,
+        size: shape.len() as u32,
+    };
+    let quotas = shapes.iter().map(quota).collect();
+    cover_of(shapes, positions, quotas)
+}
+
+pub fn dominoes(size: [i32; 3]) -> Cover {
+    tiling(&shapes(2, 2), box_of(size))
+}
+
+/// A few small shapes with all sorts of quotas, in a box that lacks some cells.
+pub fn random_tiling(random: &mut Pcg64) -> Cover {
+    random_tiling_of(&[[3, 6, 1], [4, 4, 1], [4, 5, 1], [2, 3, 3], [2, 9, 1]], random)
+}
+
+pub fn random_tiling_of(sizes: &[[i32; 3]], random: &mut Pcg64) -> Cover {
+    let mut positions = box_of(*sizes.choose(random).unwrap());
+    positions.retain(|_| random.random_ratio(11, 12));
+    let all: Vec<_> = (1..=4).flat_map(|cells| shapes(cells, 2)).collect();
+    let count = random.random_range(1..=4);
+    let shapes: Vec<_> = all.choose_multiple(random, count).cloned().collect();
+    let mut cover = tiling(&shapes, positions);
+    for quota in &mut cover.quotas {
+        let few = random.random_range(1..=3);
+        (quota.min, quota.max) = match random.random_range(0..5) {
+            0 => (few, few),
+            1 => (few - 1, few + 1),
+            2 if quota.size > 1 => (few.min(quota.max), quota.max),
+            _ if quota.size > 1 => (0, quota.max),
+            _ => (0, few),
+        };
+    }
+    cover
+}
+
+/// The packings that a half turn maps onto themselves: each row is joined with its image.
+pub fn folded(cover: &Cover) -> Cover {
+    let mut folded = Cover::new(cover.positions.clone(), cover.quotas.clone(), None);
+    for row in cover.ids().map(|id| cover.row(id)) {
+        let last = cover.cell_count() as CellId - 1;
+        let image: Vec<_> = row.cells.iter().rev().map(|cell| last - cell).collect();
+        let mut both = [row.cells, &image].concat();
+        both.sort_unstable();
+        if image == row.cells {
+            folded.push(row.piece, 1, image);
+        } else if row.cells < &image[..] && both.is_sorted_by(|a, b| a < b) {
+            folded.push(row.piece, 2, both);
+        }
+    }
+    folded
 }

@@ -2,13 +2,11 @@
 
 use std::sync::OnceLock;
 
-use num_bigint::BigUint;
-
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::kernel::SPARSE;
-use crate::method::{Crew, Halt, Lister, Means, Search, Shared, Tally, Visit, Watcher};
+use crate::kernel::{BITSET, SPARSE};
+use crate::method::{Counts, Crew, Disk, Halt, Lister, Means, Search, Shared, Tally, Visit, Watcher};
 use crate::work::{Part, Work};
 
 /// What the workers of one run share. No table outlives it.
@@ -24,13 +22,19 @@ pub struct Tables<'a> {
 impl<'a> Tables<'a> {
     /// For `threads` workers that share `memory` bytes.
     pub fn new(work: &'a Work, isa: Isa, memory: u64, threads: usize, crew: &'a dyn Crew) -> Self {
-        let means = Means { isa, memory, nanos: work.nanos(), crew, shared: None };
+        let means = Means { isa, memory, nanos: work.nanos(), crew, shared: None, disk: None };
         Self {
             work,
             means,
             threads,
             shared: work.parts().iter().map(|_| OnceLock::new()).collect(),
         }
+    }
+
+    /// Lets states wait on `disk` when the memory is full.
+    #[must_use]
+    pub fn with_disk(self, disk: Option<&'a dyn Disk>) -> Self {
+        Self { means: Means { disk, ..self.means }, ..self }
     }
 
     pub fn memory(&self) -> u64 {
@@ -58,7 +62,8 @@ impl<'a> Tables<'a> {
         self.shared[parts.iter().position(is_alike)?].get_or_init(make).as_deref()
     }
 
-    fn means(&self, part: usize) -> Means<'_> {
+    /// What one job of `part` may spend.
+    pub fn means(&self, part: usize) -> Means<'_> {
         // The jobs of a kernel that shares its states run one at a time, unless they need little memory.
         let at_once = if self.work.parts()[part].method.shares_states() { 1 } else { self.threads };
         Means {
@@ -87,15 +92,18 @@ impl<'a> Worker<'a> {
         self.search.iter_mut().for_each(|(kept, _)| *kept = usize::MAX);
     }
 
-    /// Counts the packings of a part that hold one of the lists of rows in `units`. Also gives the nodes.
+    /// Counts the packings of a part that hold one of the lists of rows in `units`.
     pub fn count(
         &mut self,
         part: usize,
         units: &[&[RowId]],
         cancel: &Cancel,
         watcher: &mut dyn Watcher,
-    ) -> Result<(BigUint, u64), Halt> {
+    ) -> Result<Counts, Halt> {
         let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
+        if cover.tallied.is_some() && !method.tallies() {
+            return self.tally(part, units, cancel);
+        }
         if let Some((kept, search)) = &mut self.search
             && *kept != part
             && search.turn_to(cover)
@@ -108,6 +116,18 @@ impl<'a> Worker<'a> {
         })
     }
 
+    /// Counts by listing. No listing lasts long enough to fill a counter.
+    fn tally(&mut self, part: usize, units: &[&[RowId]], cancel: &Cancel) -> Result<Counts, Halt> {
+        let cover = &self.tables.work.parts()[part].cover;
+        let mut by_copies = Vec::<u128>::new();
+        let Tally { nodes, .. } = self.list(part, units, cancel, &mut |rows| {
+            let copies: u32 = rows.iter().map(|&id| cover.tally_of(&cover.row(id))).sum();
+            by_copies.resize(by_copies.len().max(copies as usize + 1), 0);
+            by_copies[copies as usize] += 1;
+        })?;
+        Ok(Counts { by_copies: by_copies.into_iter().map(Into::into).collect(), nodes })
+    }
+
     /// Shows those packings to `visit`, one unit after another.
     pub fn list(
         &mut self,
@@ -118,9 +138,9 @@ impl<'a> Worker<'a> {
     ) -> Result<Tally, Halt> {
         let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
         let prepare = || {
-            let lister =
-                [*method, SPARSE].iter().find_map(|it| it.lister(cover, tables.means(part)));
-            lister.expect("the sparse kernel lists any cover")
+            let plain = if cover.paint_count() > 0 { BITSET } else { SPARSE };
+            let lister = [*method, plain].iter().find_map(|it| it.lister(cover, tables.means(part)));
+            lister.expect("the plain kernels list every cover that they take")
         };
         reuse(&mut self.lister, part, prepare, |lister| lister.list(units, cancel, visit))
     }

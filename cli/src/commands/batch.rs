@@ -16,7 +16,7 @@ use crate::ask::{self, INCOMPLETE, ask};
 use crate::batch::{self, Entry};
 use crate::files::input::is_stdin;
 use crate::flags::freedom::FreedomFlags;
-use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags, one_of};
+use crate::flags::search::{ApartFlags, CopiesFlag, SearchFlags, WorkerFlags, one_of};
 use crate::flags::{duration, source};
 use crate::process::exit::{self, Usage};
 use crate::render::batch::summary;
@@ -74,6 +74,8 @@ pub struct Args {
     #[command(flatten)]
     apart: ApartFlags,
     #[command(flatten)]
+    copies: CopiesFlag,
+    #[command(flatten)]
     workers: WorkerFlags,
     /// Print one JSON object for each row
     #[arg(long, conflicts_with = "csv")]
@@ -82,7 +84,7 @@ pub struct Args {
     #[arg(long)]
     csv: bool,
     /// Print the solutions as an OEIS b-file; with --symmetry none, all packings; with --take-apart, those that come apart
-    #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only"])]
+    #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only", "by_copies"])]
     b_file: bool,
     /// Also print the shortest linear recurrence of the counts, if there are enough to confirm one
     #[arg(long, conflicts_with = "limit")]
@@ -121,7 +123,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         _ => Style::Table,
     };
     let has_totals = (family.varies() || args.only.is_some()) && !args.b_file && best.is_none();
-    let mut options = args.apart.apply(args.search.options());
+    let mut options = args.copies.apply(args.apart.apply(args.search.options()));
     options.timeout = args.timeout.map(|time| time.as_secs_f64());
     let (input, checkpoint) = (Some(native::feed(args.puzzles()?)?), args.checkpoint.clone());
     let goal = Goal::Batch(Batch { family, limit, checkpoint, best, recurrence, skip: 0, input });
@@ -132,7 +134,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let stop = machine.cancel.child();
     machine.cancel = stop.clone();
     let (mut printer, mut gap) =
-        (Printer::new(style, query.options.take_apart, best.is_some()), None);
+        (Printer::new(style, &query.options, best.is_some()), None);
     let answer = ask(&query, &machine, &mut |event| {
         let Event::Rows(rows) = event else { return Ok(()) };
         let kept = rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row)));

@@ -10,7 +10,7 @@ use quader_engine::native::Machine;
 use quader_engine::{Answer, Counting, End, Event, Goal, Query, Shard, json};
 
 use crate::ask::{self, ask};
-use crate::flags::search::{ApartFlags, SearchFlags, WorkerFlags};
+use crate::flags::search::{ApartFlags, CopiesFlag, SearchFlags, WorkerFlags};
 use crate::flags::source::{Loaded, Source};
 use crate::process::exit::{self, Usage};
 use crate::process::interrupt;
@@ -41,6 +41,8 @@ pub struct Args {
     /// Also split the solutions by their own symmetry
     #[arg(long, conflicts_with_all = ["shard", "take_apart", "min_level"])]
     by_symmetry: bool,
+    #[command(flatten)]
+    copies: CopiesFlag,
     /// Print one JSON object for each problem
     #[arg(long)]
     json: bool,
@@ -48,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Count only share I of N, with I from 0, and print it as JSON for `quader merge`
-    #[arg(long, value_name = "I/N", conflicts_with = "stats")]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["stats", "by_copies"])]
     shard: Option<Shard>,
 }
 
@@ -88,7 +90,7 @@ fn count(args: &Args, problem: Loaded, machine: &Machine) -> Result<ExitCode> {
         checkpoint: args.checkpoint.clone(),
     });
     let query =
-        Query { puzzle: problem.puzzle?, goal, options: args.apart.apply(args.search.options()) };
+        Query { puzzle: problem.puzzle?, goal, options: args.copies.apply(args.apart.apply(args.search.options())) };
     let mut bar = None;
     let answer = ask(&query, machine, &mut |event| {
         match event {

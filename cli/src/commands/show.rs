@@ -103,6 +103,7 @@ fn show(terminal: &mut Terminal, puzzle: &Puzzle, answer: Option<&Answer>) -> io
     if puzzle.grid != Grid::Cubes {
         writeln!(terminal.out, "grid {}", puzzle.grid)?;
     }
+    labels::wrap(puzzle).iter().try_for_each(|wrap| writeln!(terminal.out, "{wrap}"))?;
     if let Some(holes) = puzzle.max_holes {
         writeln!(terminal.out, "at most {}", counted(holes, "hole"))?;
     }

@@ -1,7 +1,7 @@
 //! The flags that change all pieces of a puzzle, or all cells of its target.
 
 use quader_engine::format::Copies;
-use quader_engine::{Freedom, Puzzle};
+use quader_engine::{Freedom, Puzzle, Wrap};
 
 // A doc comment here would replace each command's own help.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -21,6 +21,9 @@ pub struct FreedomFlags {
     /// Let any cell of the target stay empty
     #[arg(long)]
     pub optional: bool,
+    /// Join opposite sides of the target: x makes a ring, xy a torus
+    #[arg(long, value_name = "x|xy|xyz")]
+    wrap: Option<Wrap>,
 }
 
 impl FreedomFlags {
@@ -31,9 +34,10 @@ impl FreedomFlags {
         let freedom = freedom.or(self.no_turn.then_some(Freedom::NoTurn));
         puzzle.restyle_pieces(self.copies, freedom);
         puzzle.target.cells.iter_mut().for_each(|cell| cell.optional |= self.optional);
+        puzzle.wrap = self.wrap.unwrap_or(puzzle.wrap);
     }
 
     pub fn change_something(self) -> bool {
-        self.one_sided || self.mirror || self.no_turn || self.copies.is_some() || self.optional
+        self.one_sided || self.mirror || self.no_turn || self.copies.is_some() || self.optional || self.wrap.is_some()
     }
 }

@@ -19,7 +19,7 @@ pub struct ListFlags {
     pub memory: MemoryFlag,
     #[command(flatten)]
     pub threads: ThreadFlag,
-    /// Give varied solutions, in a random order
+    /// Draw solutions at random; every packing has the same chance if the count takes seconds
     #[arg(long, conflicts_with_all = ["take_apart", "min_level"])]
     random: bool,
     /// The same seed gives the same solutions; implies --random [default: a new one each time]

@@ -1,9 +1,11 @@
 //! The flags that say how to search, shared by the commands that do.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use quader_engine::native::{Machine, MemoryLimit};
-use quader_engine::{Isa, Kernel, Options, Symmetry};
+use quader_engine::{ByCopies, Isa, Kernel, Options, Symmetry};
 
 use crate::process::{exit, interrupt};
 
@@ -27,6 +29,23 @@ pub struct SearchFlags {
     pub isa: Option<Isa>,
     #[command(flatten)]
     pub memory: MemoryFlag,
+    /// The folder in which states wait when the memory is full [default: the system's]
+    #[arg(long, value_name = "FOLDER")]
+    scratch: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct CopiesFlag {
+    /// Also split the packings by their number of pieces, or of copies of this piece
+    #[arg(long, value_name = "PIECE", conflicts_with_all = ["take_apart", "min_level"])]
+    by_copies: Option<Option<String>>,
+}
+
+impl CopiesFlag {
+    pub fn apply(&self, options: Options) -> Options {
+        let by_copies = self.by_copies.clone().map(|piece| piece.map_or(ByCopies::All, ByCopies::Piece));
+        Options { by_copies, ..options }
+    }
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -39,7 +58,8 @@ pub struct MemoryFlag {
 impl SearchFlags {
     pub fn options(&self) -> Options {
         let (symmetry, memory) = (self.symmetry.symmetry, self.memory.memory);
-        Options { symmetry, kernel: self.kernel, isa: self.isa, memory, ..Options::default() }
+        let scratch = self.scratch.clone();
+        Options { symmetry, kernel: self.kernel, isa: self.isa, memory, scratch, ..Options::default() }
     }
 }
 

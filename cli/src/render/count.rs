@@ -60,6 +60,11 @@ pub fn write(answer: &Answer, saved: &Saved, out: &mut dyn Write) -> io::Result<
             "  the file holds take-apart results; --take-apart finds the solutions that come apart"
         )?;
     }
+    if let Some(by_copies) = answer.by_copies.as_ref().filter(|it| is_counted && !it.is_empty()) {
+        let rows = by_copies.iter().map(|(copies, packings)| vec![copies.to_string(), grouped(packings)]);
+        writeln!(out)?;
+        write_table(out, &[("copies", Right), ("packings", Right)], &Vec::from_iter(rows))?;
+    }
     answer.by_symmetry.as_ref().map_or(Ok(()), |classes| write_symmetries(classes, out))?;
     answer.stats.as_ref().map_or(Ok(()), |stats| write_stats(stats, out))
 }

@@ -57,11 +57,12 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Its level, or which pieces lock, by their labels in the drawing.
+/// Its level, or which pieces lock or cross a seam, by their labels in the drawing.
 pub fn verdict(puzzle: &Puzzle, solution: &Solution) -> Option<String> {
     let labels = || labels::of_copies(&labels::of_pieces(&puzzle.pieces), &solution.packing);
     let lock = solution.lock.as_ref().map(|lock| moves::lock(lock, &labels()));
-    solution.separation.as_ref().map(moves::level).or(lock)
+    let seam = puzzle.wrap.is_some().then(|| labels::across_seam(puzzle, &solution.packing, &labels()));
+    solution.separation.as_ref().map(moves::level).or(lock).or(seam.flatten())
 }
 
 /// "240 solutions", "the first 10 solutions" or "no solution: ...".

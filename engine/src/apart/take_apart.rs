@@ -29,6 +29,7 @@ impl TakeApart {
     /// # Errors
     /// [`Error::Unsupported`] if pieces cannot slide on the puzzle's grid.
     pub fn new(puzzle: &Puzzle) -> Result<Self, Error> {
+        puzzle.require_edges("taking apart")?;
         Ok(Self {
             judge: Judge::new(super::axes(puzzle.grid)?, Groups::of(&puzzle.pieces)),
             grid: puzzle.grid,
@@ -166,6 +167,7 @@ impl TakeApart {
 /// the most of each piece that can be placed, with its size.
 pub(crate) fn check_puzzle(puzzle: &Puzzle, mut copies: Vec<[u32; 3]>) -> Result<(), Error> {
     super::axes(puzzle.grid)?;
+    puzzle.require_edges("taking apart")?;
     copies.sort_unstable_by_key(|&[_, _, size]| size);
     let volume = copies.iter().map(|&[least, _, size]| least as usize * size as usize).sum();
     let mut room = puzzle.target.cells.len().saturating_sub(volume);

@@ -67,6 +67,7 @@ impl Design {
 pub(crate) fn run(context: Context, query: &Query, design: &Design, emit: Emit) -> Result<Answer> {
     let (base, aim) = (&query.puzzle, design.aim);
     base.require_shapes()?;
+    base.require_edges("a design")?;
     let sizes = design.sizes.clone().or(design.draws.then_some(1..=usize::MAX));
     let brief = match &design.improve {
         Some(kept) => {

@@ -34,6 +34,7 @@ pub(super) fn stored(context: Context, plan: &Plan, goal: &Counting, emit: Emit)
     let Plan { puzzle, options, .. } = plan;
     if goal.by_symmetry {
         puzzle.require_shapes()?;
+        puzzle.require_edges("a split by symmetry")?;
         if options.apart_from().is_some() || goal.shard.is_some() || goal.limit.is_some() {
             return Err(Error::Unsupported("only a whole, plain count splits by symmetry".into()));
         }
@@ -43,7 +44,7 @@ pub(super) fn stored(context: Context, plan: &Plan, goal: &Counting, emit: Emit)
         return early.map_or_else(|| count(context, plan, goal, None, emit), Ok);
     };
     let purpose = [
-        ("command", fingerprint::of_command("count", options.apart_from())),
+        ("command", fingerprint::of_command_with("count", options)),
         ("puzzle", fingerprint::of_puzzle_with(puzzle, options)),
         ("symmetry", options.symmetry.to_string()),
         ("kernel", options.kernel.to_string()),
@@ -119,6 +120,7 @@ pub(crate) fn count(
 
     let ledger = resume.ledger;
     (answer.count, answer.effort.nodes) = (ledger.count(plan)?, ledger.all().nodes);
+    answer.by_copies = plan.by_copies(ledger.all().sums);
     if !ledger.is_complete() {
         answer.end = End::Cancelled;
     } else if plan.obstacle.is_none() {

@@ -78,6 +78,13 @@ impl FirstSolutions {
         }
     }
 
+    /// Whether the search has given way to a count by the merging kernel.
+    pub fn has_planned_merge(&self, plan: &Plan, cancel: &Cancel) -> bool {
+        self.allowance.as_ref().is_some_and(|allowance| allowance.in_vain > 0)
+            && !cancel.is_cancelled()
+            && plan.choice(cancel).is_ok_and(|choice| choice.lists_merged())
+    }
+
     /// `None` once the rest is left to the listing, or `cancel` is thrown.
     pub fn next(&mut self, plan: &Plan, cancel: &Cancel) -> Option<Vec<RowId>> {
         while let Some((search, Part { cover, .. }, origins)) =
@@ -142,7 +149,7 @@ impl Allowance {
             // An eighth of a short sequel's time. A long one runs on many threads, so the share is less.
             in_all: steps((all / 8).min(1_000_000_000 + all / 64)),
             // A merged listing has its first solution soon after one pass, however rare they are.
-            in_vain: pass.map_or(u64::MAX, |pass| steps(pass.max(LEAST_PATIENCE))),
+            in_vain: pass.map_or(u64::MAX, |pass| steps((pass / 8).max(LEAST_PATIENCE))),
         }
     }
 }

@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
+use super::draw::{Drawn, draw};
 use super::first::{FirstSolutions, Sequel};
 use crate::apart::{Levels, TakeApart};
 use crate::error::{Error, Result};
@@ -49,6 +50,7 @@ pub(crate) fn list(
     let takes_apart = plan.options.apart_from().is_some();
     if goal.only == Only::Symmetric {
         plan.puzzle.require_shapes()?;
+        plan.puzzle.require_edges("a list of the symmetric solutions")?;
     }
     if goal.seed.is_some() && (takes_apart || goal.only != Only::All) {
         return Err(Error::Unsupported("only a plain listing comes in a random order".into()));
@@ -71,16 +73,30 @@ pub(crate) fn list(
         }
         is_enough.then(|| stop.cancel());
     };
-    let plain = |rows: &[RowId]| Some(Solution::new(plan.packing(rows)));
+    let plain = |rows: &[RowId], is_uniform: bool| {
+        Some(Solution { is_uniform: goal.seed.map(|_| is_uniform), ..Solution::new(plan.packing(rows)) })
+    };
 
     let (mut earlier, mut has_all) = (Listed::default(), plan.obstacle.is_some());
-    if (goal.limit.is_some() || goal.seed.is_some()) && goal.only == Only::All && !takes_apart {
-        let mut first = FirstSolutions::new(plan, Sequel::Listing, goal.seed, context.memory);
-        while let Some(rows) = first.next(plan, &stop) {
-            give(1, plain(&rows));
-        }
-        (earlier, has_all) = (first.listed, first.has_all);
+    let mut drawn = Drawn::Nothing;
+    if let Some(seed) = goal.seed.filter(|_| !has_all) {
+        drawn = draw((context, plan), (seed, goal.limit), &mut earlier, &mut |rows| give(1, plain(rows, true)))?;
     }
+    let is_plain = goal.only == Only::All && !takes_apart;
+    if (goal.limit.is_some() || goal.seed.is_some()) && is_plain && drawn == Drawn::Nothing {
+        let mut first = FirstSolutions::new(plan, Sequel::Listing, goal.seed, context.memory);
+        first.listed = earlier;
+        while let Some(rows) = first.next(plan, &stop) {
+            give(1, plain(&rows, false));
+        }
+        let merges = first.has_planned_merge(plan, &stop);
+        (earlier, has_all) = (first.listed, first.has_all);
+        // A draw takes one pass of the merging kernel, and the start of its listing several.
+        if merges && !has_all && goal.limit == Some(1) {
+            drawn = draw((context, plan), (0, goal.limit), &mut earlier, &mut |rows| give(1, plain(rows, true)))?;
+        }
+    }
+    has_all |= drawn == Drawn::All;
     let mut levels = Levels::default();
     // A shallow listing is over before the plan of its count could tell that a proof would pay.
     let is_open = earlier.is_empty() && !has_all && !stop.is_cancelled();
@@ -99,10 +115,11 @@ pub(crate) fn list(
         answer.effort = plan.answer(search.work().parts(), context).effort;
         let (mut random, mut group) = (goal.seed.map(Pcg32::seed_from_u64), Vec::new());
         let size = random.as_ref().map_or(1, |_| SHUFFLED_CELLS / plan.cover().cell_count().max(1));
-        let mut empty = |group: &mut Vec<Box<[RowId]>>, give: &mut dyn FnMut(u64, _)| {
+        let mut empty = |group: &mut Vec<Box<[RowId]>>, is_uniform, give: &mut dyn FnMut(u64, _)| {
             random.iter_mut().for_each(|random| group.shuffle(random));
-            group.drain(..).for_each(|rows| give(1, plain(&rows)));
+            group.drain(..).for_each(|rows| give(1, plain(&rows, is_uniform)));
         };
+        let mut is_one_group = true;
         search_all(context, plan, search, goal.only, &mut |found| {
             match found {
                 Found::Rows(rows) => group.extend((!earlier.has(plan, &rows)).then_some(rows)),
@@ -112,11 +129,12 @@ pub(crate) fn list(
                 }
             }
             if group.len() >= size {
-                empty(&mut group, &mut give);
+                is_one_group = false;
+                empty(&mut group, false, &mut give);
             }
             Ok(())
         })?;
-        empty(&mut group, &mut give);
+        empty(&mut group, is_one_group && drawn == Drawn::Some, &mut give);
     }
     (answer.listed, answer.count.solutions) = (listed, seen.into());
     answer.count.apart = takes_apart.then_some(levels);

@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod best;
 pub(crate) mod count;
+mod draw;
 pub(crate) mod estimate;
 mod finish;
 mod first;
@@ -39,6 +40,10 @@ pub fn run(
     };
     let (start, timed) = (clock(), stop.within(time.map_or(Duration::MAX, duration), clock));
     let context = Context::new(host, options, &timed);
+    context.check_scratch()?;
+    if options.by_copies.is_some() && !is_whole_count(goal, options) {
+        return Err(Error::Unsupported("only a whole, plain count splits by copies".into()));
+    }
     let mut has_withheld_results = false;
     let emit: Emit = &mut |event| {
         if stop.is_cancelled() {
@@ -84,6 +89,15 @@ pub fn run(
     }
     answer.effort.time = clock() - start;
     Ok(answer)
+}
+
+fn is_whole_count(goal: &Goal, options: &Options) -> bool {
+    options.apart_from().is_none()
+        && match goal {
+            Goal::Count(count) => count.limit.is_none() && count.shard.is_none(),
+            Goal::Batch(batch) => batch.limit.is_none() && batch.best.is_none(),
+            _ => false,
+        }
 }
 
 fn describe(plan: &Plan, context: &Context) -> Answer {

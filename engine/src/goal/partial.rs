@@ -48,6 +48,9 @@ impl PartialPacking {
     pub fn new(puzzle: &Puzzle, given: &[Marked], context: Context) -> Result<Self, Error> {
         puzzle.validate()?;
         puzzle.require_shapes()?;
+        if !given.is_empty() {
+            puzzle.require_edges("a given position")?;
+        }
         let empty = puzzle.target.cells.iter().map(|&cell| (cell.at, cell)).collect();
         let (placed, pinned, clues) = Default::default();
         let mut position = Self { puzzle: puzzle.clone(), placed, empty, pinned, clues };

@@ -7,12 +7,13 @@ mod pool;
 pub mod source;
 mod stage;
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::{Cancel, Checkpoint, Clock, Host, Pool, Purpose, Puzzle, Unusable};
+use crate::{Cancel, Checkpoint, Clock, Host, Pool, Purpose, Puzzle, Scratch, Unusable};
 pub use cpus::{Cpu, Layout};
 pub use limit::MemoryLimit;
 
@@ -87,6 +88,20 @@ impl Host for Machine {
 
     fn pool(&self) -> Option<&dyn Pool> {
         self.pool.as_ref().map(|pool| pool as _)
+    }
+
+    fn scratch_folder(&self) -> Option<&Path> {
+        static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+            // Many systems keep /tmp in the very memory that has run out.
+            let is_unset = cfg!(unix) && std::env::var_os("TMPDIR").is_none();
+            let mut folders = is_unset.then(|| "/var/tmp".into()).into_iter().chain([std::env::temp_dir()]);
+            folders.find(|folder| tempfile::tempfile_in(folder).is_ok())
+        });
+        FOLDER.as_deref()
+    }
+
+    fn scratch_file(&self, folder: &Path) -> io::Result<Box<dyn Scratch>> {
+        Ok(Box::new(tempfile::tempfile_in(folder)?))
     }
 
     fn checkpoint(

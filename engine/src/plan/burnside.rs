@@ -12,6 +12,7 @@
 
 use super::group::{Element, TargetGroup};
 use super::placements::Placements;
+use super::wrapped;
 use crate::options::Symmetry;
 use quader_search::{Cover, Quota, RowId};
 use rustc_hash::FxHashMap;
@@ -38,12 +39,13 @@ pub(crate) fn terms<'a>(
     let mirrorable = group.mirrorable(quotas);
     let always_mirrorable = mirrorable.as_ref() == Some(quotas);
 
+    let classes = if placements.wraps() { wrapped::conjugacy_classes } else { conjugacy_classes };
     let mut terms = Vec::new();
     let mut add = |quotas: &[Quota], elements: &'a [Element], symmetries, coefficient: i64| {
         let mut cover = placements.cover.clone();
         cover.quotas = quotas.to_vec();
         terms.push(Term { cover, coefficient, symmetries, fixed_by: None });
-        for (element, class_size) in conjugacy_classes(elements).into_iter().skip(1) {
+        for (element, class_size) in classes(elements).into_iter().skip(1) {
             // Within `M` a mirror's term has the opposite sign of a rotation's.
             let coefficient = class_size * if element.mirrors { 1 } else { coefficient };
             let cover = fixed_by(placements, group, &[element], quotas);
@@ -111,11 +113,13 @@ pub(super) fn fixed_by(
                     && !placements.can_stay(piece, element.turn)
             })
     };
-    if (0..placements.orientations.len()).any(cannot_stay) {
+    // A piece that reaches around the target may stay where no piece in open space could.
+    if !placements.wraps() && (0..placements.orientations.len()).any(cannot_stay) {
         return None;
     }
 
     let mut cover = Cover::new(all.positions.clone(), quotas.to_vec(), all.hole);
+    cover.symmetries.clone_from(&all.symmetries);
     let (mut firsts, mirrors) = (Vec::new(), elements.iter().any(|element| element.mirrors));
     for (piece, quota) in quotas.iter().enumerate() {
         let twin = if mirrors { group.twins[piece] } else { Some(piece) };

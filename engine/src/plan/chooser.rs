@@ -1,6 +1,8 @@
 //! Picks the kernel and the first pivot for a term, by estimated time.
 
-use quader_search::kernel::{CLASSIC, MERGING, REFERENCE, SLICED, SPARSE, SWEEP};
+use quader_search::kernel::{
+    CLASSIC, DEFERRING, DETERMINANT, MERGING, REFERENCE, SLICED, SPARSE, SWEEP, deferring_nanos,
+};
 use quader_search::tree::probe;
 use quader_search::{Method, Opening, Part, RowId, cost};
 
@@ -20,6 +22,8 @@ const ROUGH: u64 = 60_000;
 /// A closer estimate of a search whose kernel is settled takes a step for so many of its
 /// nanoseconds, which is 0.05%, up to so many steps.
 const SETTLED: (u128, u64) = (50_000, 2_000_000);
+/// The merging kernel counts the dominoes on a board of so many cells within a millisecond or two.
+const SMALL_BOARD: usize = 120;
 /// The pieces that are tried as the pivot of the merging kernel.
 const PIVOTS_FOR_A_FRONT: usize = 12;
 /// The states of a longer merge outgrow what a listing can spare of the default memory.
@@ -27,12 +31,15 @@ pub(super) const LONGEST_LISTED_MERGE: u128 = 50 * LONG;
 
 pub(super) type Rivals<'a> = &'a [&'static dyn Method];
 
+#[derive(Clone, Copy)]
 pub(super) struct Chooser<'a> {
     pub placements: &'a Placements,
     pub group: &'a TargetGroup,
     pub term: &'a Term<'a>,
     /// Whether the merging kernel may be chosen.
     pub merges: bool,
+    /// Whether a kernel may be chosen that only counts.
+    pub counts: bool,
     pub cancel: &'a Cancel,
 }
 
@@ -58,6 +65,10 @@ impl Trial {
         methods.iter().any(|method| method.name() == self.rivals[0].name())
     }
 
+    fn is_whole(&self) -> bool {
+        self.rivals[0].shares_states()
+    }
+
     fn is_huge(&self) -> bool {
         self.parts.iter().any(|part| part.cover.entry_count() > HUGE)
     }
@@ -70,7 +81,7 @@ impl Trial {
     /// Estimates a long search more closely, with one step of effort for so many of its nanoseconds.
     pub fn refine(&mut self, (nanos, most): (u128, u64), cancel: &Cancel) {
         let effort = (self.nanos() / nanos).min(most.into()) as u64;
-        if effort > 3 * self.effort && !self.is_for(&[CLASSIC, MERGING, SWEEP]) && !self.is_huge() {
+        if effort > 3 * self.effort && !self.is_whole() && !self.is_for(&[CLASSIC, SWEEP]) && !self.is_huge() {
             self.estimate(effort, cancel);
         }
     }
@@ -80,7 +91,7 @@ impl Chooser<'_> {
     pub fn best(&self, asked: Option<&'static dyn Method>) -> Trial {
         let pivots = self.pivots();
         let trial = self.with_pivot(pivots.first().copied(), asked);
-        let is_settled = trial.is_for(&[CLASSIC, MERGING, REFERENCE]) || trial.nanos() < LONG;
+        let is_settled = trial.is_whole() || trial.is_for(&[CLASSIC, REFERENCE]) || trial.nanos() < LONG;
         if is_settled || self.cancel.is_cancelled() {
             return trial;
         }
@@ -130,12 +141,29 @@ impl Chooser<'_> {
         }
     }
 
-    /// For a term of symmetric packings, after the merging kernel was chosen for all packings and
-    /// this many `nanos`. It folds the target, which takes less time than a trial could save.
-    pub fn folded(&self, nanos: u128) -> Trial {
-        let mut trial = self.cut(&[MERGING], None, Opening::Never);
-        trial.parts.iter_mut().for_each(|part| part.nanos = nanos / 16);
+    /// For a term of symmetric packings, after a front was chosen for the part of `all` packings.
+    /// It folds the target, which takes less time than a trial could save.
+    pub fn folded(&self, all: &Part) -> Trial {
+        if all.method.objection(&self.term.cover).is_some() {
+            return self.rough(MERGING);
+        }
+        let mut trial = self.cut(&[all.method], None, Opening::Never);
+        trial.parts.iter_mut().for_each(|part| part.nanos = all.nanos / 16);
         trial
+    }
+
+    /// One kernel on the whole term, with its first estimate.
+    pub fn rough(&self, method: &'static dyn Method) -> Trial {
+        self.trial(&[method], None, ROUGH)
+    }
+
+    /// The deferring kernel, if it beats `rival`. That had the chance to be a front if it `merges`.
+    pub fn deferring(&self, rival: &Trial, merges: bool) -> Option<Trial> {
+        (self.counts && DEFERRING.objection(&self.term.cover).is_none()).then_some(())?;
+        let nanos = deferring_nanos(&self.term.cover, rival.nanos(), merges, self.cancel)?;
+        let mut trial = self.cut(&[DEFERRING], None, Opening::Never);
+        trial.parts.iter_mut().for_each(|part| part.nanos = nanos);
+        Some(trial)
     }
 
     /// Whether the search would be over before an estimate.
@@ -147,6 +175,13 @@ impl Chooser<'_> {
     fn fastest_kernel(&self, pivot: Option<Pivot>) -> Trial {
         let cover = &self.term.cover;
         let takes = |method: &dyn Method| method.objection(cover).is_none();
+        // A determinant is far faster than any search, except across a narrow strip.
+        if self.counts && cover.cell_count() > SMALL_BOARD && takes(DETERMINANT) {
+            let determinant = self.rough(DETERMINANT);
+            if determinant.nanos() < self.rough(MERGING).nanos() {
+                return determinant;
+            }
+        }
         // Each hole would be a level of the sliced search.
         let is_dense = cover.hole.is_none_or(|hole| cover.quotas[hole].max <= 8) && takes(SLICED);
         // The first two have trees so alike that one sample serves both.
@@ -159,8 +194,10 @@ impl Chooser<'_> {
         field.extend((self.merges && takes(MERGING) && !is_hopeless).then_some(&merging[..]));
         let mut best =
             race::winner(cover, field, |rivals| self.trial(rivals, pivot, ROUGH), self.cancel);
-        best.refine(SETTLED, self.cancel);
-        best
+        self.deferring(&best, true).unwrap_or_else(|| {
+            best.refine(SETTLED, self.cancel);
+            best
+        })
     }
 
     /// Tries the next likeliest pivots, more of them the longer the search is.
@@ -227,7 +264,9 @@ impl Chooser<'_> {
 
     fn cut(&self, rivals: Rivals, pivot: Option<Pivot>, opening: Opening) -> Trial {
         let cut = |pivot| self.cutter(opening).cut(self.term.symmetries, pivot);
-        let regions = if rivals[0].shares_states() {
+        let regions = if rivals[0].only_counts() {
+            None
+        } else if rivals[0].shares_states() {
             // A front merges the states of all regions, which apart would each have nearly as many.
             // A piece that no symmetry leaves in place makes just one.
             let pieces = self.pivots().into_iter().filter(|it| matches!(it, Pivot::Piece(_)));

@@ -9,7 +9,7 @@ use super::group::TargetGroup;
 /// `term` with the first of each set of equal single pieces standing for all, and the sizes of
 /// those sets. `None` if there is no such set.
 pub(super) fn merged<'a>(term: &Term<'a>, group: &TargetGroup) -> Option<(Term<'a>, Vec<u32>)> {
-    let cover = &term.cover;
+    let cover = Some(&term.cover).filter(|cover| cover.tallied.is_none())?;
     let is_single = |&piece: &usize| {
         (cover.quotas[piece].min, cover.quotas[piece].max) == (1, 1) && Some(piece) != cover.hole
     };

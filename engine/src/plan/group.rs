@@ -1,20 +1,24 @@
 //! The target's symmetries, and what they do to pieces and placements.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use quader_search::{CellId, Quota, RowId};
 
+use rustc_hash::FxHashSet;
+
 use super::placements::Placements;
+use super::wrapped;
 use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Grid, Turn};
-use crate::{Freedom, Piece, Puzzle};
+use crate::{Freedom, Piece, Puzzle, Symmetry};
 
-/// A turn that maps the target onto itself.
+/// A turn that maps the target onto itself. In a target that wraps, a shift may follow it.
 pub(crate) struct Element {
     pub turn: Turn,
     /// The image of each cell.
-    pub cells: Vec<CellId>,
+    pub cells: Arc<[CellId]>,
     /// Whether it swaps each piece for its twin.
     pub mirrors: bool,
 }
@@ -27,8 +31,13 @@ pub(crate) struct TargetGroup {
 }
 
 impl TargetGroup {
-    pub fn new(puzzle: &Puzzle, placements: &Placements, cancel: &Cancel) -> Result<Self, Error> {
+    pub fn new(puzzle: &Puzzle, placements: &Placements, symmetry: Symmetry, cancel: &Cancel) -> Result<Self, Error> {
         let mut group = Self { elements: Vec::new(), twins: twins(puzzle, placements, cancel)? };
+        if !wrapped::has_few_shifts(puzzle) {
+            let refusal = "a target this large can wrap only with --symmetry none";
+            (symmetry == Symmetry::None).then_some(()).ok_or(Error::Unsupported(refusal.into()))?;
+            return Ok(Self { twins: group.twins, ..Self::trivial(placements) });
+        }
         group.gather(puzzle, placements, |_| true);
         // The turns that fit only some shapes of balls may fail where a shape is not joined.
         if group.elements.iter().any(|element| !element.turn.is_whole())
@@ -69,14 +78,21 @@ impl TargetGroup {
         };
 
         self.elements.clear();
+        let mut known = FxHashSet::default();
         for turn in rotations_first.filter(|&turn| !changes_box(turn)) {
-            let Some(cells) = cell_images(puzzle.grid, placements, turn) else { continue };
-            let element = Element { turn, cells, mirrors: !turn.is_rotation() };
-            // A flat target's mirror in its own plane moves nothing, and is left out as a repeat.
-            if self.elements.iter().all(|known| known.cells != element.cells)
-                && unturned.iter().all(|&row| self.image(placements, &element, row).is_some())
-            {
-                self.elements.push(element);
+            let maps = match puzzle.wrap.is_some() {
+                true => wrapped::cell_images(puzzle, placements, turn),
+                false => Vec::from_iter(cell_images(puzzle.grid, placements, turn)),
+            };
+            for cells in maps {
+                let element = Element { turn, cells: cells.into(), mirrors: !turn.is_rotation() };
+                // A flat target's mirror in its own plane moves nothing, and is left out as a repeat.
+                if !known.contains(&element.cells)
+                    && unturned.iter().all(|&row| self.image(placements, &element, row).is_some())
+                {
+                    known.insert(element.cells.clone());
+                    self.elements.push(element);
+                }
             }
         }
     }
@@ -84,7 +100,7 @@ impl TargetGroup {
     fn is_closed(&self) -> bool {
         let is_product = |a: &Element, b: &Element, product: &Element| {
             product.mirrors == (a.mirrors != b.mirrors)
-                && a.cells.iter().map(|&cell| &b.cells[usize::from(cell)]).eq(&product.cells)
+                && a.cells.iter().map(|&cell| &b.cells[usize::from(cell)]).eq(&*product.cells)
         };
         let all = || self.elements.iter();
         all().all(|a| all().all(|b| all().any(|product| is_product(a, b, product))))
@@ -121,7 +137,7 @@ impl TargetGroup {
         let ends = |(low, high): (CellId, CellId), cell| (low.min(cell), high.max(cell));
         let (lowest, highest) = images().fold((CellId::MAX, 0), ends);
         let colour = |id, index: usize| {
-            if Some(piece) == cover.hole { 0 } else { placements.orientation(id).cells[index].1 }
+            if Some(piece) == cover.hole { 0 } else { placements.colour(id, index) }
         };
         let is_image = |other: RowId| {
             let cells = cover.row(other).cells;

@@ -34,11 +34,12 @@ pub(crate) fn count_lengths(
     let sides = (bounds.high - bounds.low).axes().map(|side| side as usize + 1);
     let layer = |cell: &TargetCell| (cell.at - bounds.low).axes()[axis] as usize;
     let (length, unlike) = (sides[axis], longest_unlike(longest, sides, axis));
-    if length <= unlike + 1 || !suits(longest, options) || !is_prism(longest, axis, length) {
+    let wraps = longest.wrap.0[axis] || longest.wrap.is_some() && options.symmetry != Symmetry::None;
+    if length <= unlike + 1 || wraps || !suits(longest, options) || !is_prism(longest, axis, length) {
         return Ok(Vec::new());
     }
     let (isa, &Context { memory, cancel, .. }) = (options.usable_isa()?, context);
-    let means = Means { isa, memory, nanos: 0, crew: context, shared: None };
+    let means = Means { isa, memory, nanos: 0, crew: context, shared: None, disk: None };
 
     let mut sums = vec![Some((BigInt::ZERO, BigUint::ZERO)); length];
     let mut divisor = 1;
@@ -49,7 +50,7 @@ pub(crate) fn count_lengths(
         if let Some(hole) = placements.cover.hole {
             placements.cover.quotas[hole].min = 0;
         }
-        let group = TargetGroup::new(&puzzle, &placements, cancel)?;
+        let group = TargetGroup::new(&puzzle, &placements, options.symmetry, cancel)?;
         let terms;
         (terms, divisor) = burnside::terms(&placements, &group, options.symmetry);
         for (index, term) in terms.iter().enumerate() {

@@ -11,6 +11,7 @@ mod group;
 mod least;
 mod lengths;
 mod listed;
+mod lottery;
 mod obstacle;
 mod placements;
 mod proof;
@@ -19,6 +20,8 @@ mod regions;
 #[cfg(all(test, feature = "native"))]
 mod signature;
 mod symmetric;
+mod tally;
+mod wrapped;
 
 use std::sync::OnceLock;
 
@@ -35,6 +38,7 @@ pub use facts::{Facts, PieceFacts};
 use group::TargetGroup;
 pub(crate) use lengths::count_lengths;
 pub(crate) use listed::Listed;
+pub(crate) use lottery::Lottery;
 use placements::Placements;
 pub(crate) use regions::Region;
 pub(crate) use symmetric::Symmetric;
@@ -42,7 +46,7 @@ pub use symmetric::SymmetryClass;
 
 /// A puzzle made ready to be counted or listed.
 ///
-/// It depends on the puzzle and on the options `symmetry`, `kernel` and `take_apart` alone, never
+/// It depends on the puzzle and on the options `symmetry`, `kernel`, `take_apart` and `by_copies` alone, never
 /// on the machine or the number of threads.
 pub(crate) struct Plan {
     pub puzzle: Puzzle,
@@ -55,6 +59,7 @@ pub(crate) struct Plan {
     /// Why the puzzle has no packing, if that is plain without a search.
     pub obstacle: Option<String>,
     proving: proof::Proving,
+    tally: Option<tally::Tally>,
     /// Made on first use: showing a puzzle or finding one packing does without.
     choice: OnceLock<Choice>,
 }
@@ -80,8 +85,9 @@ impl Plan {
             exact::check(&placements.cover, options)?;
             (TargetGroup::trivial(&placements), exact::obstacle(problem), placements)
         } else {
-            let placements = Placements::new(puzzle, context.memory, cancel)?;
-            let group = TargetGroup::new(puzzle, &placements, cancel)?;
+            let mut placements = Placements::new(puzzle, context.memory, cancel)?;
+            let group = TargetGroup::new(puzzle, &placements, options.symmetry, cancel)?;
+            placements.cover.symmetries = group.elements[1..].iter().map(|it| it.cells.clone()).collect();
             (group, obstacle::find(puzzle, &placements, cancel), placements)
         };
         Error::if_thrown(cancel)?;
@@ -103,9 +109,11 @@ impl Plan {
                 apart::check_twins(puzzle, &group.twins)?;
             }
         }
+        let tally = options.by_copies.as_ref().map(|it| tally::Tally::new(puzzle, &placements.cover, it));
         let (puzzle, options) = (puzzle.clone(), options.clone());
         let plan = Self {
             proving: proof::Proving::new(context.memory.saturating_sub(bytes)),
+            tally: tally.transpose()?,
             puzzle,
             options,
             isa,
@@ -135,6 +143,7 @@ impl Plan {
             return Ok(choice);
         }
         let Self { placements, group, options, .. } = self;
+        let options = (options, self.tallied());
         let choice = match (&self.obstacle, &self.puzzle.exact_cover) {
             (Some(_), _) => Choice::NOTHING,
             (None, Some(_)) => exact::choice(placements, group, options, cancel),

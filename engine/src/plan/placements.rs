@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use quader_search::{CellId, Cover, Quota, RowId};
 use rustc_hash::FxHashMap;
 
+use super::wrapped;
 use crate::Cancel;
 use crate::error::Error;
 use crate::grid::{Bounds, Cell, Colour, Frame, Grid, Orientation, Turn};
@@ -34,6 +35,8 @@ pub(crate) struct Placements {
     offsets: Vec<Vec<OnceLock<Vec<Cell>>>>,
     /// Of an exact cover, which has no orientations: the option that each row is.
     options: Vec<u32>,
+    /// Where the target wraps: the cells of each row, in the order of its piece's own.
+    wrapped: Option<Vec<Vec<CellId>>>,
 }
 
 /// The target as pieces are tried in it.
@@ -48,6 +51,7 @@ impl Placements {
     /// It stops as soon as a plan with them would pass `memory`.
     pub fn new(puzzle: &Puzzle, memory: u64, cancel: &Cancel) -> Result<Self, Error> {
         let mut placements = Self::without_rows(puzzle.grid, puzzle.target.cells.clone());
+        placements.wrapped = puzzle.wrap.is_some().then(Vec::new);
         let frame = &placements.frame;
         let positions = || placements.target.iter().map(|cell| frame.position(cell.at));
         let anchors = positions().map(|at| (at, frame.home(at))).collect();
@@ -97,6 +101,7 @@ impl Placements {
             spans: Vec::new(),
             offsets: Vec::new(),
             options: Vec::new(),
+            wrapped: None,
             frame,
             target,
         }
@@ -116,9 +121,22 @@ impl Placements {
         rows.map_while(move |(id, &cell)| (cell == first).then_some(RowId(id)))
     }
 
-    /// The orientation of a row that is no hole. Its cells match the row's, in order.
+    pub fn wraps(&self) -> bool {
+        self.wrapped.is_some()
+    }
+
+    /// The colour that a row that is no hole has on its cell at `index`.
     #[inline]
-    pub fn orientation(&self, id: RowId) -> &Orientation {
+    pub fn colour(&self, id: RowId, index: usize) -> Colour {
+        let Some(wrapped) = &self.wrapped else { return self.orientation(id).cells[index].1 };
+        let row = self.cover.row(id);
+        let mut own = wrapped[id.index()].iter().zip(&self.shapes[row.piece]);
+        own.find(|(cell, _)| **cell == row.cells[index]).map_or(0, |(_, own)| own.1)
+    }
+
+    /// The orientation of a row that is no hole. Unless the target wraps, its cells match the row's, in order.
+    #[inline]
+    fn orientation(&self, id: RowId) -> &Orientation {
         &self.orientations[self.cover.row(id).piece][usize::from(self.row_orientations[id.index()])]
     }
 
@@ -148,6 +166,10 @@ impl Placements {
             return Placed::new(option as usize, Vec::new());
         }
         let row = self.cover.row(id);
+        if let Some(wrapped) = &self.wrapped {
+            let cells = wrapped[id.index()].iter().map(|&cell| self.target[usize::from(cell)].at);
+            return Placed::new(row.piece, cells.collect());
+        }
         let way = usize::from(self.row_orientations[id.index()]);
         let offsets = self.offsets[row.piece][way].get_or_init(|| {
             let shape = self.shapes[row.piece].iter().map(|cell| cell.0);
@@ -175,7 +197,7 @@ impl Placements {
             orientations.iter().map(reach).enumerate().collect();
         reaches.retain(|(_, reach)| room.bounds.holds(room.bounds.low + reach.high - reach.low));
         let anchors = match piece.freedom {
-            _ if piece.max == 0 || reaches.is_empty() => &[],
+            _ if piece.max == 0 || reaches.is_empty() || self.wraps() => &[],
             Freedom::Fixed => {
                 let first = shape.iter().map(|cell| self.frame.position(cell.0)).min();
                 let id = first.and_then(|first| self.ids.get(&first));
@@ -188,7 +210,6 @@ impl Placements {
         let rows_before = self.cover.row_count();
         let mut sampled = vec![false; orientations.len()];
         let mut cells = Vec::new();
-        let fits = |colour, id| puzzle.colours_fit(colour, self.target[usize::from(id)].colour);
         for &(anchor, home) in anchors {
             let shift = anchor - home;
             for &(number, reach) in &reaches {
@@ -200,6 +221,7 @@ impl Placements {
                     continue;
                 }
                 cells.clear();
+                let fits = |colour, id| puzzle.colours_fit(colour, self.target[usize::from(id)].colour);
                 for &(at, colour) in way {
                     match self.ids.get(&(shift + at)) {
                         Some(&id) if colour == 0 || fits(colour, id) => cells.push(id),
@@ -207,11 +229,7 @@ impl Placements {
                     }
                 }
                 if cells.len() == way.len() {
-                    if !std::mem::replace(&mut sampled[number], true) {
-                        self.samples.push(RowId(self.cover.row_count() as u32));
-                    }
-                    self.cover.push(index, 1, cells.iter().copied());
-                    self.row_orientations.push(number as u8);
+                    self.add_row((index, number), cells.iter().copied(), &mut sampled);
                 }
             }
             within_limits(&self.cover)?;
@@ -219,6 +237,23 @@ impl Placements {
             if cancel.glance() {
                 return Err(Error::Cancelled);
             }
+        }
+        if self.wraps() {
+            // A way to lie takes about eight times the memory of its row.
+            let bytes = |lies: usize| (lies * (64 + 8 * piece.cells.len())) as u64;
+            let mut needed = 0;
+            let may_have = &mut |lies| {
+                needed = bytes(lies);
+                needed <= room.memory.max(crate::run::LEAST_BYTES) && !cancel.glance()
+            };
+            let lies = wrapped::lies((puzzle, self), piece, &orientations, may_have);
+            Error::if_thrown(cancel)?;
+            for lie in lies.ok_or(Error::Memory(needed))? {
+                self.add_row((index, lie.orientation), lie.cells.iter().map(|cell| cell.0), &mut sampled);
+                self.wrapped.get_or_insert_default().push(lie.own);
+            }
+            within_limits(&self.cover)?;
+            check_memory(&self.cover, 0, room.memory)?;
         }
 
         let size = piece.cells.len() as u32;
@@ -229,6 +264,15 @@ impl Placements {
         self.orientations.push(orientations);
         self.shapes.push(shape);
         Ok(())
+    }
+
+    /// `sampled` tells the piece's orientations that have a row.
+    fn add_row(&mut self, (piece, orientation): (usize, usize), cells: impl Iterator<Item = CellId>, sampled: &mut [bool]) {
+        if !std::mem::replace(&mut sampled[orientation], true) {
+            self.samples.push(RowId(self.cover.row_count() as u32));
+        }
+        self.cover.push(piece, 1, cells);
+        self.row_orientations.push(orientation as u8);
     }
 
     fn add_holes(&mut self, max_holes: Option<u32>) {

@@ -53,5 +53,5 @@ fn the_classic_search_tree_is_fixed() {
     let part = work.parts().iter().position(|part| part.opening.is_some_and(starts_with_x));
     let tables = Tables::new(&work, Isa::Portable, 0, 1, &Alone);
     let tally = Worker::new(&tables).count(part.unwrap(), &[&[]], &Cancel::new(), &mut ()).unwrap();
-    assert_eq!(tally, (24_356_u32.into(), 35_248_915));
+    assert_eq!((tally.packings(), tally.nodes), (24_356_u32.into(), 35_248_915));
 }

@@ -166,9 +166,9 @@ impl<'a> Counter<'a> {
         let start = self.context.now();
         let found = match &self.examiners {
             Some(examiners) => examiners.count(worker, (part, &placed), cancel),
-            None => worker.count(part, &placed, cancel, watcher).map(|(packings, nodes)| {
-                let sums = Sums::of(&self.tables.work.parts()[part], packings);
-                Finding { sums, nodes, ..Finding::default() }
+            None => worker.count(part, &placed, cancel, watcher).map(|counts| {
+                let sums = Sums::of(&self.tables.work.parts()[part], &counts);
+                Finding { sums, nodes: counts.nodes, ..Finding::default() }
             }),
         };
         match found {

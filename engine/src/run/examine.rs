@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use quader_search::{Halt, RowId, Sums, Worker};
+use quader_search::{Counts, Halt, RowId, Sums, Worker};
 
 use super::Context;
 use super::executor::lock;
@@ -90,8 +90,8 @@ impl<'a> Examiners<'a> {
             return Err(Halt::Cancelled);
         }
         // A listing picks its solutions one by one, and needs no weights for them.
-        let total = Sums::of(&self.search.work().parts()[part], tally.packings.into()).total;
-        let sums = Sums { total, scaled: solutions.into() };
+        let counts = Counts { by_copies: vec![tally.packings.into()], nodes: tally.nodes };
+        let sums = Sums { scaled: solutions.into(), ..Sums::of(&self.search.work().parts()[part], &counts) };
         Ok(Finding { sums, nodes: tally.nodes, apart: Some(levels), ..Finding::default() })
     }
 }

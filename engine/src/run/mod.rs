@@ -8,10 +8,12 @@ pub(crate) mod resume;
 pub(crate) mod runs;
 mod stages;
 
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use quader_search::kernel::SPARSE;
-use quader_search::{Crew, Part, Tables, Work};
+use quader_search::{Crew, Disk, Part, Scratch, Tables, Work};
 
 use crate::error::{Error, Result};
 use crate::plan::Plan;
@@ -34,13 +36,16 @@ pub(crate) struct Context<'a> {
     /// For the plan and the searches.
     pub memory: u64,
     pub cancel: &'a Cancel,
+    /// The folder that the user has named.
+    scratch: Option<&'a Path>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(host: &'a dyn Host, options: &Options, cancel: &'a Cancel) -> Self {
+    pub fn new(host: &'a dyn Host, options: &'a Options, cancel: &'a Cancel) -> Self {
         let (pool, all) = (host.pool(), host.memory(options.memory));
         let memory = all.saturating_sub(PROGRAM_BYTES).max(all.min(LEAST_BYTES));
-        Self { host, pool, threads: pool.map_or(1, Crew::size), memory, cancel }
+        let (threads, scratch) = (pool.map_or(1, Crew::size), options.scratch.as_deref());
+        Self { host, pool, threads, memory, cancel, scratch }
             .fitted(WORKER_BYTES)
     }
 
@@ -93,7 +98,31 @@ impl<'a> Context<'a> {
     pub fn tables<'t>(&'t self, plan: &Plan, work: &'t Work) -> Tables<'t> {
         // The other half is for taking apart.
         let memory = self.memory >> u8::from(plan.options.apart_from().is_some());
-        Tables::new(work, plan.isa, memory, self.threads, self)
+        let merges = work.parts().iter().any(|part| part.method.shares_states());
+        let disk = merges.then(|| self.folder()).flatten().map(|_| self as _);
+        Tables::new(work, plan.isa, memory, self.threads, self).with_disk(disk)
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        self.scratch.or_else(|| self.host.scratch_folder())
+    }
+
+    /// Refuses a folder that the user has named now, and not hours later when it is needed.
+    pub fn check_scratch(&self) -> Result<()> {
+        let failure = self.scratch.and_then(|_| self.file().err());
+        failure.map_or(Ok(()), |error| Err(Error::Disk(self.complaint(&error))))
+    }
+}
+
+impl Disk for Context<'_> {
+    fn file(&self) -> io::Result<Box<dyn Scratch>> {
+        self.host.scratch_file(self.folder().ok_or(io::ErrorKind::Unsupported)?)
+    }
+
+    fn complaint(&self, error: &io::Error) -> String {
+        let folder = self.folder().unwrap_or(Path::new("")).display();
+        let cause = if error.kind() == io::ErrorKind::StorageFull { "the disk is full".into() } else { error.to_string() };
+        format!("cannot keep states in {folder}: {cause}; raise --memory, or name another folder with --scratch")
     }
 }
 

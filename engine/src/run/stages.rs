@@ -30,6 +30,14 @@ impl<'a> Follower<'a> {
     ) -> Self {
         Self { part, units, store, send, stop, reported: 0.0, failure: None }
     }
+
+    fn report(&mut self, share: f64, is_kept: bool) {
+        if is_kept || share >= self.reported + STEP {
+            self.reported = share;
+            let units = share * self.units.len() as f64;
+            (self.send)(Record::Stage { part: self.part, units, is_kept });
+        }
+    }
 }
 
 impl Watcher for Follower<'_> {
@@ -44,10 +52,10 @@ impl Watcher for Follower<'_> {
             self.stop.cancel();
             false
         });
-        if is_kept || stage.share() >= self.reported + STEP {
-            self.reported = stage.share();
-            let units = self.reported * self.units.len() as f64;
-            (self.send)(Record::Stage { part: self.part, units, is_kept });
-        }
+        self.report(stage.share(), is_kept);
+    }
+
+    fn moved(&mut self, share: f64) {
+        self.report(share, false);
     }
 }

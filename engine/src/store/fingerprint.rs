@@ -4,7 +4,7 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::grid::Cell;
-use crate::options::Options;
+use crate::options::{ByCopies, Options};
 use crate::{Freedom, Piece, Puzzle};
 use quader_search::{Cover, Paint, Part, Work};
 
@@ -45,6 +45,11 @@ impl Digest {
         if cover.paint_count() > 0 {
             self.list(cover.ids(), |digest, id| digest.list(cover.paints(id), Self::paint));
         }
+        cover.demands.iter().flat_map(|it| [it.min, it.max]).for_each(|it| self.number(it));
+        if let Some(tallied) = &cover.tallied {
+            self.number(tallied.placed);
+            self.list(tallied.pieces.iter().copied(), Self::number);
+        }
     }
 
     fn paint(&mut self, paint: &Paint) {
@@ -66,6 +71,7 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
         name: _,
         grid,
         target,
+        wrap,
         pieces,
         max_holes,
         colour_fits: _,
@@ -97,7 +103,13 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
     if *grid != crate::Grid::Cubes {
         digest.list(grid.name().bytes(), Digest::number);
     }
+    if wrap.is_some() {
+        digest.list(wrap.0, Digest::number);
+    }
     if let Some(problem) = exact_cover {
+        for (&item, range) in &problem.multiplicities {
+            digest.list([item as u32, range[0], range[1]], Digest::number);
+        }
         digest.number(problem.primary as i64);
         digest.list(0..problem.option_count(), |digest, option| {
             digest.list(problem.entries_of(option), |digest, it| {
@@ -130,6 +142,16 @@ pub(crate) fn of_command(name: &str, min_level: Option<u32>) -> String {
         None => name.into(),
         Some(0 | 1) => format!("{name} --take-apart"),
         Some(level) => format!("{name} --take-apart --min-level {level}"),
+    }
+}
+
+/// The same for a command with these options.
+pub(crate) fn of_command_with(name: &str, options: &Options) -> String {
+    let command = of_command(name, options.apart_from());
+    match &options.by_copies {
+        None => command,
+        Some(ByCopies::All) => format!("{command} --by-copies"),
+        Some(ByCopies::Piece(name)) => format!("{command} --by-copies {name:?}"),
     }
 }
 

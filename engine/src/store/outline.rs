@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use quader_search::kernel::SPARSE;
-use quader_search::{CellId, Cover, Paint, Part, Quota, RowId, Unit, Work};
+use quader_search::{CellId, Cover, Demand, Paint, Part, Quota, RowId, Tallied, Unit, Work};
 
 use crate::options::Kernel;
 use crate::plan::Region;
@@ -42,6 +42,10 @@ struct StoredPart {
     /// For each row, if any has paints: spots and their colours.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     paints: Vec<Vec<(u16, u32)>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    demands: Vec<Demand>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tallied: Option<Tallied>,
     /// Each is how many rows it keeps of the unit before, and then its other rows.
     units: Vec<Vec<u32>>,
 }
@@ -97,6 +101,8 @@ impl Outline {
                 solution_weight: part.solution_weight,
                 quotas: cover.quotas.iter().map(|it| [it.min, it.max, it.size]).collect(),
                 hole: cover.hole,
+                demands: cover.demands.clone(),
+                tallied: cover.tallied.clone(),
                 rows: cover.ids().map(number).collect(),
                 cells: own.into_iter().collect(),
                 units: abridge(work.units().iter().filter(|unit| unit.part == index)),
@@ -146,6 +152,7 @@ impl Outline {
         }
         let quotas = part.quotas.iter().map(|&[min, max, size]| Quota { min, max, size });
         let mut cover = Cover::new(positions, quotas.collect(), part.hole);
+        (cover.demands, cover.tallied) = (part.demands.clone(), part.tallied.clone());
         for (index, row) in part.rows.iter().enumerate() {
             let (&[piece, copies], cells) = self.rows.get(row as usize)?.split_first_chunk()?;
             let cells = cells.iter().map(|&cell| *own.get(cell as usize)?);

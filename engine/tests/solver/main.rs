@@ -2,11 +2,14 @@
 
 mod apart;
 mod best;
+mod copies;
+mod draws;
 mod exact_cover;
 mod first;
 mod format;
 mod geometry;
 mod lengths;
+mod multiplicities;
 mod oracle;
 mod proofs;
 mod properties;

@@ -46,6 +46,14 @@ fn orientations(grid: Grid, piece: &Piece) -> BTreeSet<Shape> {
     allowed.filter_map(|&turn| at_origin(grid, &shape_of(piece), turn)).collect()
 }
 
+/// `shape` in the target's box, where that wraps; `None` if it meets itself. The box starts at the origin.
+fn wrapped(puzzle: &Puzzle, shape: &Shape) -> Option<Shape> {
+    let side = |axis: usize| puzzle.target.cells.iter().map(|it| point(it.at)[axis] + 1).max().unwrap();
+    let wrap = |at: Point| [0, 1, 2].map(|i| if puzzle.wrap.0[i] { at[i].rem_euclid(side(i)) } else { at[i] });
+    let cells: std::collections::BTreeMap<_, _> = shape.iter().map(|&(at, mark)| (wrap(at), mark)).collect();
+    (cells.len() == shape.len()).then(|| cells.into_iter().collect())
+}
+
 pub fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
     let fits = |shape: &Shape| {
         shape.iter().all(|&(at, colour)| {
@@ -61,7 +69,7 @@ pub fn placements(puzzle: &Puzzle, piece: &Piece) -> BTreeSet<Shape> {
     for shape in orientations(puzzle.grid, piece) {
         let spots = puzzle.target.cells.iter().map(|cell| point(cell.at));
         let spots = spots.filter(|&at| is_shift(puzzle.grid, minus(at, shape.first().unwrap().0)));
-        all.extend(spots.map(|at| shifted(&shape, at)).filter(fits));
+        all.extend(spots.filter_map(|at| wrapped(puzzle, &shifted(&shape, at))).filter(fits));
     }
     all.retain(|shape| piece.freedom != Freedom::Fixed || *shape == shape_of(piece));
     all
@@ -181,13 +189,24 @@ impl<'a> Oracle<'a> {
         let first = target.first().unwrap().0;
         let pivot = if grid == Grid::Spheres { first } else { [0; 3] };
         let moved = |shape: &Shape, turn: Turn, back| -> Option<Shape> {
-            shape
-                .iter()
-                .map(|&(at, mark)| Some((minus(turn.of(minus(at, pivot))?, back), mark)))
-                .collect()
+            let cells = shape.iter().map(|&(at, mark)| Some((minus(turn.of(minus(at, pivot))?, back), mark)));
+            wrapped(puzzle, &cells.collect::<Option<_>>()?)
+        };
+        // A turn must keep each pair of cells that are one and the same.
+        let keeps_seams = |turn: Turn| {
+            let is_one = |a: Point, b: Point| wrapped(puzzle, &[(a, 0), (b, 1)].into()).is_none();
+            let steps = (0..3).flat_map(|axis| (1..7).map(move |far| [0, 1, 2].map(|i| far * i32::from(i == axis))));
+            steps.filter(|&step| is_one([0; 3], step)).all(|step| is_one([0; 3], turn.of(step).unwrap()))
         };
         let mut moves = Vec::new();
         for turn in allowed.filter(|turn| !one_sided || turn.keeps_up()) {
+            if puzzle.wrap.is_some() {
+                let backs = target.iter().map(|cell| minus(turn.of(first).unwrap(), cell.0));
+                let keeps = |&back: &Point| moved(&target, turn, back).as_ref() == Some(&target);
+                let is_usable = keeps_seams(turn) && keeps_unturned_pieces(turn);
+                moves.extend(backs.filter(keeps).filter(|_| is_usable).map(|back| (turn, back)));
+                continue;
+            }
             let Some(turned) = moved(&target, turn, [0; 3]) else { continue };
             let back = minus(turned.first().unwrap().0, first);
             if is_shift(grid, back)

@@ -23,6 +23,20 @@ fn counts_and_listings_match_the_definitions_on_every_other_grid() {
     }
 }
 
+#[test]
+fn counts_and_listings_match_the_definitions_in_rings_and_tori() {
+    check_against_oracle(seeds(100).map(random::wrapped), [20, 3, 1]);
+}
+
+/// Each kernel guesses at neighbours in its own way, and a seam parts pieces.
+#[test]
+fn kernels_match_the_reference_across_seams() {
+    for seed in seeds(4) {
+        let (size, wrap) = [([3, 3, 3], "z"), ([7, 4, 1], "x")][seed as usize % 2];
+        check_against_reference(&Puzzle { wrap: wrap.parse().unwrap(), ..random::boxed(seed, size, 6) }, 1 << 28);
+    }
+}
+
 /// At `least` so many puzzles must have a packing, a symmetric one, and mirror images among them.
 fn check_against_oracle(puzzles: impl Iterator<Item = Puzzle>, least: [u32; 3]) {
     let (mut solvable, mut self_symmetric, mut merged_by_mirrors) = (0, 0, 0);

@@ -208,3 +208,21 @@ fn equal_pieces_entered_one_by_one_count_in_every_order() {
         assert_eq!(count(&dominoes(size), Symmetry::Full), (total / 4, total));
     }
 }
+
+/// A335586, A231087 and A068397 in the OEIS.
+#[test]
+fn dominoes_in_tori_and_rings_have_their_published_counts() {
+    for ([x, y], wrap, total) in [
+        ([4, 4], "xy", 272),
+        ([6, 6], "xy", 90_176),
+        ([8, 8], "xy", 311_853_312),
+        ([10, 10], "xy", 11_203_604_497_408),
+        ([3, 18], "xy", 2_661_344),
+        ([3, 2], "x", 4),
+        ([12, 2], "x", 324),
+    ] {
+        let pieces = vec![Piece::new("D", [[0, 0, 0], [1, 0, 0]]).any_copies()];
+        let plain = Puzzle::new("dominoes", Target::cuboid(x, y, 1).unwrap(), pieces);
+        assert_eq!(count(&Puzzle { wrap: wrap.parse().unwrap(), ..plain }, Symmetry::None).1, total);
+    }
+}

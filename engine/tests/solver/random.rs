@@ -129,6 +129,25 @@ pub fn mixed_on(grid: Grid, seed: u64) -> Puzzle {
     let random = &mut Pcg64::seed_from_u64(seed);
     let target =
         if grid == Grid::Cubes { symmetric_target(random) } else { symmetric_blob(random, grid) };
+    mixed_in(target, grid, seed, random)
+}
+
+/// The same in a ring or a torus.
+pub fn wrapped(seed: u64) -> Puzzle {
+    let random = &mut Pcg64::seed_from_u64(seed);
+    let shapes = [([3, 3, 1], "xy"), ([4, 3, 1], "xy"), ([5, 2, 1], "x"), ([3, 4, 1], "x"), ([7, 1, 1], "x"), ([3, 2, 2], "x")];
+    let ([x, y, z], wrap) = *shapes.choose(random).unwrap();
+    let grid = if z == 1 && y > 1 && random.random_bool(0.3) { Grid::Hexagons } else { Grid::Cubes };
+    let mut target = Target::cuboid(x, y, z).unwrap();
+    match random.random_range(0..5) {
+        0 => target.cells[1].colour = 1,
+        1 => target.cells.iter_mut().for_each(|cell| cell.optional = cell.at.y == 0),
+        _ => {}
+    }
+    Puzzle { wrap: wrap.parse().unwrap(), ..mixed_in(target, grid, seed, random) }
+}
+
+fn mixed_in(target: Target, grid: Grid, seed: u64, random: &mut Pcg64) -> Puzzle {
     let one_sided = target.cells.iter().all(|cell| cell.at.z == 0) && random.random_bool(0.4);
     let size = random.random_range(2..=4);
     let mut pieces = cut(random, grid, &target, size);

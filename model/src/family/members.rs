@@ -162,7 +162,9 @@ impl Boxer {
             Some(Member::Shared(Shared::Lengths { longest, axis, lengths: lengths.collect() }))
         });
         let rows = sizes.into_iter().flat_map(move |size| match self.member(&size) {
-            Ok(member) if self.leave => with_open_cells(Regions::whole(member)),
+            Ok(member) if self.leave => {
+                refusal_to_leave(&member).unwrap_or_else(|| with_open_cells(Regions::whole(member)))
+            }
             row => one(Member::Row(row)),
         });
         Box::new(shared.into_iter().chain(rows))
@@ -181,7 +183,14 @@ impl Boxer {
 fn with_open_marks(puzzle: Puzzle) -> Members {
     let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
     let name = puzzle.name.clone();
-    Regions::of(puzzle).map_or_else(|| unusable(name, cause), with_open_cells)
+    refusal_to_leave(&puzzle)
+        .unwrap_or_else(|| Regions::of(puzzle).map_or_else(|| unusable(name, cause), with_open_cells))
+}
+
+/// Without a cell, the target's box might shrink, and with it the way around.
+fn refusal_to_leave(puzzle: &Puzzle) -> Option<Members> {
+    let refusal = puzzle.require_edges("leaving cells open").err()?;
+    Some(unusable(puzzle.name.clone(), refusal.to_string()))
 }
 
 fn with_open_cells(regions: Regions) -> Members {

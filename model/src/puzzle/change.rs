@@ -66,6 +66,7 @@ impl Puzzle {
     /// If `cells` names no such cells.
     pub fn leaving(self, cells: &str) -> Result<Self, InvalidPuzzle> {
         self.require_shapes()?;
+        self.require_edges("leaving cells open")?;
         Regions::of(self.clone()).unwrap_or_else(|| Regions::whole(self)).member_named(cells)
     }
 }

@@ -1,5 +1,6 @@
 //! A puzzle that has no shapes: items, and the options that cover them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// An item of an option, with the colour that the option gives it.
@@ -18,14 +19,16 @@ impl Paint {
 
 /// An exact cover problem, as [read](crate::format::read) from a `.dlx` file.
 ///
-/// A solution is a set of options that has each primary item exactly once. Options may share a
-/// secondary item only if they give it the same colour.
+/// A solution is a set of options that has each primary item exactly once, or as often as its
+/// multiplicity allows. Options may share a secondary item only if they give it the same colour.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ExactCover {
     /// The primary ones come first.
     pub items: Vec<String>,
     /// The number of primary items.
     pub primary: usize,
+    /// The least and the most options that have a primary item, where that is not just one.
+    pub multiplicities: BTreeMap<usize, [u32; 2]>,
     /// The names of the colours from 1 on.
     pub colours: Vec<String>,
     /// Each has a primary item, or else is ignored.

@@ -8,6 +8,7 @@ pub(crate) mod notes;
 mod packing;
 pub mod proof;
 mod validate;
+mod wrap;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use exact_cover::{ExactCover, Paint};
 pub use notes::{Notes, Origin};
 pub use packing::{Packing, Placed, Solution};
 pub use validate::{InvalidPuzzle, Unusable};
+pub use wrap::Wrap;
 
 /// Pieces to be packed into a target.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub struct Puzzle {
     pub grid: Grid,
     /// The shape to fill.
     pub target: Target,
+    /// The sides of the target's box that are joined.
+    pub wrap: Wrap,
     /// The pieces. Two entries are told apart even if they have the same shape.
     pub pieces: Vec<Piece>,
     /// The most optional cells that may stay empty; `None` for no limit.
@@ -52,6 +56,7 @@ impl Puzzle {
             name,
             grid,
             target,
+            wrap: Wrap::default(),
             pieces,
             max_holes,
             colour_fits,

@@ -47,11 +47,13 @@ pub struct Solution {
     pub separation: Option<Separation>,
     /// The pieces that lock, if it was found stuck.
     pub lock: Option<Lock>,
+    /// If it was drawn at random: whether every packing that was left had the same chance.
+    pub is_uniform: Option<bool>,
 }
 
 impl Solution {
     /// A first solution, of which nothing more is known.
     pub fn new(packing: Packing) -> Self {
-        Self { number: 1, packing, separation: None, lock: None }
+        Self { number: 1, packing, separation: None, lock: None, is_uniform: None }
     }
 }

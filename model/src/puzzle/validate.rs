@@ -51,14 +51,16 @@ impl Puzzle {
         if self.exact_cover.is_some() {
             let is_bare = self.target.cells.is_empty() && self.pieces.is_empty();
             require!(
-                is_bare && self.max_holes.is_none(),
-                "an exact cover takes no target, pieces or holes"
+                is_bare && self.max_holes.is_none() && !self.wrap.is_some(),
+                "an exact cover takes no target, pieces or holes, and does not wrap"
             );
             return Ok(());
         }
         target_size(self.target.cells.len() as u128)?;
         shape(self.grid, self.target.cells.iter().map(|cell| (cell.at, cell.colour)))
             .map_err(|fault| InvalidPuzzle(format!("the target {fault}")))?;
+        let can_wrap = matches!(self.grid, Grid::Cubes | Grid::Hexagons);
+        require!(can_wrap || !self.wrap.is_some(), "only squares, cubes and hexagons can wrap");
         let (pieces, most) = (self.pieces.len(), limits::PIECES);
         require!(pieces > 0, "the puzzle has no pieces");
         require!(pieces <= most, "the puzzle has {pieces} pieces; the limit is {most}");

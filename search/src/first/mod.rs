@@ -1,6 +1,6 @@
 //! Finds some packings of a cover soon, where a search for all of them would take too long.
 //!
-//! Four tactics alternate, each with its share of the steps. No clock is read, so the packings
+//! Five tactics alternate, each with its share of the steps. No clock is read, so the packings
 //! and their order depend on the cover and the seed alone, unless memory is short.
 
 mod balance;
@@ -11,6 +11,7 @@ mod handiness;
 mod patch;
 #[cfg(test)]
 mod tests;
+mod valleys;
 mod variants;
 
 use std::collections::VecDeque;
@@ -26,6 +27,7 @@ use beam::Beam;
 use blocks::Blocks;
 use descent::Descent;
 use patch::RowsByCell;
+use valleys::Valleys;
 use variants::Variants;
 
 /// The steps after which backtracking pauses.
@@ -60,10 +62,12 @@ enum Tactic {
     Beam,
     /// Repacks a few pieces of a packing, for more packings.
     Vary,
+    /// Follows a skyline: for large rectangles.
+    Level,
 }
 
 impl Tactic {
-    const ALL: [Self; 4] = [Self::Descend, Self::Divide, Self::Beam, Self::Vary];
+    const ALL: [Self; 5] = [Self::Descend, Self::Divide, Self::Beam, Self::Vary, Self::Level];
 
     /// Its share of the steps, relative to the others.
     fn share(self, cover: &Cover) -> u64 {
@@ -73,6 +77,7 @@ impl Tactic {
             Self::Descend | Self::Divide => 1,
             Self::Beam => 3,
             Self::Vary => 6,
+            Self::Level => 24,
         }
     }
 }
@@ -89,6 +94,7 @@ pub struct FirstSearch {
     rows_by_cell: RowsByCell,
     descent: Descent,
     blocks: Blocks,
+    valleys: Option<Valleys>,
     beam: Option<Beam>,
     memory: u64,
     /// The rows times the levels, about three times what the narrowest pass takes.
@@ -108,9 +114,12 @@ impl FirstSearch {
         let pass_steps = cover.row_count() as u64 * depth(cover);
         // A pass cannot pause, so the other tactics have their share of it beforehand.
         due[Tactic::Beam as usize] = pass_steps / 16;
+        let mut random = Pcg32::seed_from_u64(seed.unwrap_or(0));
+        let effort = &mut Effort { steps: 0, random: &mut random, cancel: &Cancel::new() };
         Self {
             is_varied: seed.is_some(),
-            random: Pcg32::seed_from_u64(seed.unwrap_or(0)),
+            valleys: Valleys::new(cover, seed.is_some(), effort),
+            random,
             steps: 0,
             due,
             descent: Descent::new(cover, &rows_by_cell, seed.is_some()),
@@ -154,6 +163,7 @@ impl FirstSearch {
         match tactic {
             Tactic::Descend | Tactic::Beam => true,
             Tactic::Divide => self.blocks.has_more(),
+            Tactic::Level => self.valleys.as_ref().is_some_and(Valleys::has_more),
             Tactic::Vary => !self.is_varied && !self.variants.is_empty(),
         }
     }
@@ -165,6 +175,9 @@ impl FirstSearch {
             Tactic::Descend => self.descend(cover, effort),
             Tactic::Divide => {
                 self.blocks.try_next(cover, &self.rows_by_cell, effort).into_iter().collect()
+            }
+            Tactic::Level => {
+                self.valleys.iter_mut().filter_map(|it| it.advance(10 * PAUSE_STEPS, effort)).collect()
             }
             Tactic::Beam => self.run_beam(cover, effort),
             Tactic::Vary => self.variants.vary(cover, &self.rows_by_cell, effort),

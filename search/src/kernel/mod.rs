@@ -2,6 +2,8 @@
 
 mod bitset;
 mod classic;
+mod deferring;
+mod determinant;
 mod merging;
 mod reference;
 mod sliced;
@@ -10,7 +12,9 @@ mod sweep;
 
 pub use bitset::BITSET;
 pub use classic::CLASSIC;
-pub use merging::{MERGING, count_layers, merging_nanos};
+pub use deferring::{DEFERRING, deferring_nanos};
+pub use determinant::DETERMINANT;
+pub use merging::{MERGING, Outlook, count_layers, is_among, merging_nanos, merging_outlook, packings_at};
 pub use reference::REFERENCE;
 pub use sliced::SLICED;
 pub use sparse::SPARSE;

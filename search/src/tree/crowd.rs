@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Branching, Fork};
+use super::node::{Branching, Fork, Node};
 use super::tally::{Lanes, Tallies, lanes_of};
 use crate::cancel::Cancel;
 use crate::cover::{Cover, Paint, RowId};
@@ -82,6 +82,9 @@ impl<'a> Crowd<'a> {
     /// For each of 1 to [`CROWD`] nodes, known by their rows: its fork, and how many rows fit it.
     /// If cancelled, it gives none.
     pub fn forks(&mut self, nodes: &[Vec<RowId>], cancel: &Cancel) -> Vec<(Fork, u32)> {
+        if self.size() == 1 {
+            return nodes.iter().map(|placed| self.fork_alone(placed)).collect();
+        }
         let (cover, states) = (self.cover, States::new(self.cover, nodes));
         let fitting = self.fitting(&states);
         if cancel.is_cancelled() {
@@ -108,6 +111,19 @@ impl<'a> Crowd<'a> {
             (if is_packing { Fork::Packing } else { Fork::Choose(rows) }, live.read(0, lane))
         };
         children.into_iter().enumerate().map(fork).collect()
+    }
+
+    /// The nodes that cost about as much as one. Demands have no planes.
+    pub fn size(&self) -> usize {
+        if self.cover.demands.is_empty() { CROWD } else { 1 }
+    }
+
+    fn fork_alone(&mut self, placed: &[RowId]) -> (Fork, u32) {
+        let live = self.live.iter().map(|row| row.0).collect();
+        let node = Node { live, ..Node::root(self.cover) }.after(self.cover, placed);
+        let mut fitting = node.live.iter().peekable();
+        self.live.iter_mut().for_each(|row| row.1 |= fitting.next_if_eq(&&row.0).is_some());
+        (node.fork(self.cover, self.branching), node.live.len() as u32)
     }
 
     /// The rows that fit any of the nodes, each with those nodes.

@@ -11,7 +11,7 @@ const MANY: usize = 128;
 /// are not among them, and one is left out, so that a search has something to do.
 pub fn forced_rows(cover: &Cover) -> Vec<RowId> {
     let cells = cover.cell_count();
-    if cells < MANY {
+    if cells < MANY || !cover.demands.is_empty() {
         return Vec::new();
     }
     let items = |id| {

@@ -1,6 +1,7 @@
 //! A plain model of the kernels' search trees, for estimating and splitting them.
 
 mod crowd;
+mod demands;
 mod forced;
 mod node;
 mod sample;

@@ -1,5 +1,6 @@
 //! A state of a search, and the choice that a kernel makes there.
 
+use super::demands::{self, Ledger};
 use crate::cover::{Cover, RowId};
 
 /// The item that a kernel covers next.
@@ -96,10 +97,19 @@ impl Node {
         }
         live.truncate(kept);
         cover.retain_agreeing(&mut live, rows);
-        Self { placed: [&self.placed, rows].concat(), live, filled, used }
+        let placed = [&self.placed, rows].concat();
+        if !cover.demands.is_empty() {
+            let ledger = Ledger::of(cover, &placed);
+            live.retain(|&id| ledger.allows(cover, id));
+        }
+        Self { placed, live, filled, used }
     }
 
     pub fn fork(&self, cover: &Cover, branching: Branching) -> Fork {
+        if let Some(fork) = (!cover.demands.is_empty()).then(|| demands::fork(cover, self)).flatten()
+        {
+            return fork;
+        }
         let lacking = |piece: usize| cover.quotas[piece].min.saturating_sub(self.used[piece]);
         let Some(first_open) = self.filled.iter().position(|filled| !filled) else {
             let met = (0..self.used.len()).all(|piece| lacking(piece) == 0);

@@ -114,12 +114,14 @@ impl<'a> Sample<'a> {
     /// The nodes that `effort` pays for at the next level. One crowd costs little more than one node.
     fn width_for(&self, effort: u64) -> usize {
         let entries = self.parents.first().map_or(0, |parent| self.trees[parent.tree].entries());
-        let crowds = (effort / (entries + CROWD as u64 * self.node_work)).max(1);
-        (effort / self.node_work).clamp(FEWEST_NODES, crowds * CROWD as u64) as usize
+        let size = self.trees.first().map_or(CROWD, Crowd::size) as u64;
+        let crowds = (effort / (entries + size * self.node_work)).max(1);
+        (effort / self.node_work).min(crowds * size).max(FEWEST_NODES) as usize
     }
 
     fn add(&mut self, tree: usize, nodes: Vec<Vec<RowId>>, cancel: &Cancel) {
-        self.work += self.trees[tree].entries() + nodes.len() as u64 * self.node_work;
+        let crowds = nodes.len().div_ceil(self.trees[tree].size()) as u64;
+        self.work += crowds * self.trees[tree].entries() + nodes.len() as u64 * self.node_work;
         for ((fork, live), placed) in self.trees[tree].forks(&nodes, cancel).into_iter().zip(nodes)
         {
             match fork {

@@ -6,13 +6,13 @@ use std::io::Write;
 
 use anyhow::Result;
 use quader_engine::json::{self, Row};
-use quader_engine::{BigUint, End};
+use quader_engine::{BigUint, End, Options};
 
 use super::table::{grouped, inert};
 use crate::files::input::printable;
 
 /// The columns of the table and of CSV, with the widths that the table starts from.
-const COLUMNS: [(&str, usize); 10] = [
+const COLUMNS: [(&str, usize); 11] = [
     ("name", 24),
     ("status", 10),
     ("solutions", 9),
@@ -22,6 +22,7 @@ const COLUMNS: [(&str, usize); 10] = [
     ("value", 5),
     ("bound", 5),
     ("seconds", 7),
+    ("by_copies", 0),
     ("error", 0),
 ];
 
@@ -64,6 +65,10 @@ fn cell(row: Row, column: &str, is_table: bool) -> String {
         "level" => number(top_level(), false),
         "value" => number(row.0.best.as_ref().and_then(|best| Some(best.value?.into())), false),
         "bound" => number(row.0.best.as_ref().and_then(|best| Some(best.bound?.into())), false),
+        "by_copies" => {
+            let all = row.0.by_copies.iter().flatten().filter(|_| row.whole().is_some());
+            Vec::from_iter(all.map(|(copies, packings)| format!("{copies}={packings}"))).join(" ")
+        }
         "seconds" => format!("{:.*}", if is_table { 3 } else { 6 }, row.seconds()),
         _ => text(row.error().unwrap_or("")),
     }
@@ -77,9 +82,10 @@ pub struct Printer {
 }
 
 impl Printer {
-    pub fn new(style: Style, takes_apart: bool, is_best: bool) -> Self {
+    pub fn new(style: Style, options: &Options, is_best: bool) -> Self {
         let is_shown = |column: &(&str, _)| match column.0 {
-            "apart" | "level" => takes_apart,
+            "apart" | "level" => options.take_apart,
+            "by_copies" => options.by_copies.is_some(),
             "solutions" | "total" => !is_best,
             "value" | "bound" => is_best,
             _ => true,
@@ -137,7 +143,7 @@ impl Printer {
                     *width = cell.chars().count().min(WIDEST).max(*width);
                 }
                 let padded = |(&(name, width), cell): (&(&str, usize), &String)| match name {
-                    "name" | "status" | "error" => format!("{cell:width$}"),
+                    "name" | "status" | "by_copies" | "error" => format!("{cell:width$}"),
                     _ => format!("{cell:>width$}"),
                 };
                 for line in &lines {

@@ -69,6 +69,8 @@ enum SavedEnd {
     Apart(u128, u128, Box<Levels>),
     /// The same past 128 bits, as digits.
     Big(String, String),
+    /// The solutions, and the packings for each number of copies.
+    ByCopies(String, Vec<(u32, String)>),
     Limit(u64),
     /// The proven value, if there is a packing.
     Best(Objective, Option<u64>),
@@ -88,6 +90,11 @@ impl SavedRow {
             (End::Limit, ..) => SavedEnd::Limit(solutions.try_into().ok()?),
             (End::Deadline, ..) => SavedEnd::Incomplete,
             (end, ..) if !end.is_complete() => return None,
+            _ if answer.by_copies.is_some() => {
+                let all = answer.by_copies.iter().flatten();
+                let texts = all.map(|(&copies, packings)| (copies, packings.to_string()));
+                SavedEnd::ByCopies(solutions.to_string(), texts.collect())
+            }
             (_, Some((solutions, total)), None) => SavedEnd::Complete(solutions, total),
             (_, Some((solutions, total)), Some(apart)) => {
                 SavedEnd::Apart(solutions, total, apart.clone().into())
@@ -114,6 +121,11 @@ impl SavedRow {
             }
             SavedEnd::Big(solutions, total) => {
                 (count.solutions, count.total) = (solutions.parse().ok()?, total.parse().ok()?)
+            }
+            SavedEnd::ByCopies(solutions, texts) => {
+                let numbers = texts.iter().map(|(copies, text)| Some((*copies, text.parse().ok()?)));
+                let by_copies = answer.by_copies.insert(numbers.collect::<Option<_>>()?);
+                (count.solutions, count.total) = (solutions.parse().ok()?, by_copies.values().sum());
             }
             &SavedEnd::Best(goal, value) => {
                 answer.best = Some(
@@ -208,7 +220,7 @@ pub(super) fn open(
 ) -> Result<(Saver, Recall)> {
     let command = best.map_or("batch".into(), |goal| format!("batch --best {goal}"));
     let purpose = [
-        ("command", fingerprint::of_command(&command, options.apart_from())),
+        ("command", fingerprint::of_command_with(&command, options)),
         ("symmetry", options.symmetry.to_string()),
         ("kernel", options.kernel.to_string()),
         ("limit", limit.map_or("none".into(), |limit| limit.to_string())),

@@ -38,6 +38,7 @@ pub(super) type KnownRows = Box<dyn Iterator<Item = Option<Known>> + Send>;
 
 /// Searches for no longer than one row may take.
 pub(super) fn search(context: Context, shared: Shared, options: &Options) -> Option<KnownRows> {
+    options.by_copies.is_none().then_some(())?;
     let stop = context.within(options.timeout.map_or(Duration::MAX, duration));
     let (context, start) = (context.with(&stop), context.now());
     match shared {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use quader_search::Quota;
+
 use crate::Paint;
 
 use crate::Cancel;
@@ -13,16 +15,10 @@ pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     let placements =
         Placements::new(puzzle, u64::MAX, &Cancel::new()).map_err(|error| error.to_string())?;
     let cover = &placements.cover;
-    if let Some(piece) = cover.counted_piece() {
-        return Err(match puzzle.pieces.get(piece) {
-            None => "a .dlx file cannot limit the number of holes".into(),
-            Some(piece) => format!(
-                "a .dlx file cannot count the copies of piece {}; enter them as separate pieces, \
-                 or allow any number",
-                piece.name
-            ),
-        });
-    } else if let Some(piece) = cover.floating_piece() {
+    let counted = cover.counted_pieces();
+    if cover.hole.is_some_and(|hole| counted.contains(&hole)) {
+        return Err("a .dlx file cannot limit the number of holes".into());
+    } else if let Some(piece) = cover.floating_pieces().find(|piece| !counted.contains(piece)) {
         return Err(format!(
             "a .dlx file cannot hold piece {}, which may be left out and can lie on optional cells alone",
             puzzle.pieces[piece].name
@@ -30,8 +26,8 @@ pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     }
 
     // Pieces and then cells, each with whether it is secondary.
-    let pieces = Vec::from_iter((0..puzzle.pieces.len()).filter(|&piece| cover.is_item(piece)));
-    let may_be_left = pieces.iter().map(|&piece| cover.quotas[piece].min == 0);
+    let pieces = Vec::from_iter((0..puzzle.pieces.len()).filter(|it| cover.is_item(*it) || counted.contains(it)));
+    let may_be_left = pieces.iter().map(|&piece| cover.is_item(piece) && cover.quotas[piece].min == 0);
     let mut items = Vec::from_iter(may_be_left.chain(cover.optional_cells()).zip(0_usize..));
     items.sort_unstable();
     let primary = items.partition_point(|(is_secondary, _)| !is_secondary);
@@ -57,6 +53,10 @@ pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     items.iter().enumerate().for_each(|(spot, &(_, item))| spots[item] = spot as u16);
     problem.items = items.iter().map(|&(_, item)| names[item].clone()).collect();
     problem.primary = primary;
+    for (item, &piece) in pieces.iter().enumerate().filter(|it| !cover.is_item(*it.1)) {
+        let Quota { min, max, .. } = cover.quotas[piece];
+        problem.multiplicities.insert(spots[item].into(), [min, max.max(min)]);
+    }
     for row in cover.ids().map(|id| cover.row(id)).filter(|row| Some(row.piece) != cover.hole) {
         let quota = cover.quotas[row.piece];
         if quota.min <= quota.max {

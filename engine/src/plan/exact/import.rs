@@ -2,11 +2,12 @@
 //!
 //! Where some primary items share out the options between them, they become single pieces, which
 //! most kernels gain from. Otherwise the options of each size are a piece with any number of copies.
-//! Secondary items are optional cells, or painted spots if they have colours.
+//! Secondary items are optional cells, or painted spots if they have colours. Items with a
+//! multiplicity are pieces with copies if they can be, and else demands.
 
 use std::cmp::Reverse;
 
-use quader_search::{CellId, Paint, Quota};
+use quader_search::{CellId, Demand, Paint, Quota};
 
 use crate::plan::placements::Placements;
 use crate::{ExactCover, limits};
@@ -19,47 +20,87 @@ pub(in crate::plan) fn placements(problem: &ExactCover) -> Placements {
         is_painted[usize::from(entry.spot)] = true;
     }
     let is_plain = !is_painted.contains(&true);
-    let pieces = is_plain.then(|| pieces(problem, &options)).flatten().unwrap_or_default();
+    let mut counted = Vec::from_iter(problem.multiplicities.keys().copied());
+    let pieces = match is_plain {
+        true if counted.is_empty() => pieces(problem, &options).unwrap_or_default(),
+        true if are_pieces(problem, &options) => std::mem::take(&mut counted),
+        _ => Vec::new(),
+    };
     let piece_of = |item: usize| pieces.binary_search(&item).ok();
+    let range = |item: usize| problem.multiplicities.get(&item).copied().unwrap_or([1, 1]);
+    // Units are cut along the demands in their order, so the tightest come first.
+    let mut having = vec![0_u32; problem.items.len()];
+    problem.entries().iter().for_each(|entry| having[usize::from(entry.spot)] += 1);
+    counted.sort_by_key(|&item| having[item].saturating_sub(range(item)[0]));
+    let mut demand_of = vec![None; problem.items.len()];
+    counted.iter().zip(0..).for_each(|(&item, demand)| demand_of[item] = Some(demand));
 
-    let is_cell = |&item: &usize| !is_painted[item] && piece_of(item).is_none();
+    let is_cell = |&item: &usize| !is_painted[item] && piece_of(item).or(demand_of[item].map(usize::from)).is_none();
     let cells = Vec::from_iter((0..problem.items.len()).filter(is_cell));
     let mut cell_of = vec![None; problem.items.len()];
     cells.iter().enumerate().for_each(|(cell, &item)| cell_of[item] = Some(cell as CellId));
     let row = |&option: &usize| {
         let mut cells = Vec::from_iter(items(problem, option).filter_map(|item| cell_of[item]));
         cells.sort_unstable();
-        (items(problem, option).find_map(piece_of).unwrap_or(cells.len()), cells, option)
+        let piece = items(problem, option).find_map(piece_of);
+        (piece.unwrap_or(pieces.len() + cells.len()), cells, option)
     };
     let mut rows = Vec::from_iter(options.iter().map(row));
     rows.sort_unstable();
 
     let origins = rows.iter().map(|row| row.2 as u32).collect();
     let optional = cells.iter().map(|&item| item >= problem.primary);
+    // A cover with demands ends on a cell that no option has.
+    let optional = optional.chain((!counted.is_empty()).then_some(true));
+    let room = optional.clone().count() as u32;
     Placements::of_options(optional, origins, |cover| {
+        let demand = |&item: &usize| Demand { min: range(item)[0], max: range(item)[1] };
+        cover.demands = counted.iter().map(demand).collect();
         for (piece, rows) in rows.chunk_by(|a, b| a.0 == b.0).enumerate() {
             let size = rows[0].1.len() as u32;
-            let (min, max) =
-                if pieces.is_empty() { (0, cells.len() as u32 / size) } else { (1, 1) };
-            cover.quotas.push(Quota { min, max, size });
+            let most = room.checked_div(size).unwrap_or(room + rows.len() as u32);
+            let [min, max] = pieces.get(rows[0].0).map_or([0, most], |&item| range(item));
+            cover.quotas.push(Quota { min, max: max.min(most).max(min), size: size.max(1) });
             for (_, cells, option) in rows {
                 cover.push(piece, 1, cells.iter().copied());
-                let entries = problem
-                    .entries_of(*option)
-                    .iter()
-                    .map(|it| Paint { spot: it.spot, colour: it.colour });
-                cover.paint(entries.filter(|entry| is_painted[usize::from(entry.spot)]));
+                cover.paint(problem.entries_of(*option).iter().filter_map(|entry| {
+                    let (item, spot, colour) = (usize::from(entry.spot), entry.spot, entry.colour);
+                    let mark = demand_of[item].map(|spot| Paint { spot, colour: Paint::COUNTED });
+                    mark.or(is_painted[item].then_some(Paint { spot, colour }))
+                }));
             }
         }
     })
 }
 
+/// Whether the items with a multiplicity can be pieces: each option has at most one, and a cell
+/// that must be filled, and the options of each have one size.
+fn are_pieces(problem: &ExactCover, options: &[usize]) -> bool {
+    let (ranges, mut sizes) = (&problem.multiplicities, std::collections::BTreeMap::new());
+    let suits = |&option: &usize| {
+        let (own, cells): (Vec<_>, Vec<_>) = items(problem, option).partition(|it| ranges.contains_key(it));
+        own.len() <= 1
+            && cells.iter().any(|&item| item < problem.primary)
+            && own.iter().all(|&item| *sizes.entry(item).or_insert(cells.len()) == cells.len())
+    };
+    let cells = (problem.items.len() - ranges.len()) as u64;
+    options.iter().all(suits)
+        && sizes.len() == ranges.len()
+        && sizes.iter().map(|(item, &size)| u64::from(ranges[item][0]) * size as u64).sum::<u64>() <= cells
+        && ranges.len() <= limits::PIECES
+        && options.len() as u64 * cells <= limits::TABLE_BITS
+}
+
 /// Why there is no solution, if that is plain.
 pub(in crate::plan) fn obstacle(problem: &ExactCover) -> Option<String> {
-    let mut is_used = vec![false; problem.items.len()];
-    problem.entries().iter().for_each(|entry| is_used[usize::from(entry.spot)] = true);
-    let (name, _) = problem.primary_items().iter().zip(is_used).find(|(_, is_used)| !is_used)?;
-    Some(format!("no option has the item {name}"))
+    let mut having = vec![0; problem.items.len()];
+    problem.entries().iter().for_each(|entry| having[usize::from(entry.spot)] += 1);
+    let least = |item: usize| problem.multiplicities.get(&item).map_or(1, |range| range[0]);
+    let item = (0..problem.primary).find(|&item| having[item] < least(item))?;
+    Some(match (&problem.items[item], having[item]) {
+        (name, 0) => format!("no option has the item {name}"),
+        (name, _) => format!("fewer than {} options have the item {name}", least(item)),
+    })
 }
 
 fn items(problem: &ExactCover, option: usize) -> impl Iterator<Item = usize> {

@@ -111,7 +111,7 @@ impl ShardResult {
     }
 
     fn checksum(&self) -> String {
-        let Self { shard, divisor, part: Sums { total, scaled }, .. } = self;
+        let Self { shard, divisor, part: Sums { total, scaled, .. }, .. } = self;
         let [command, job @ ..] = self.job().map(|(_, value)| value);
         let job = job.join(" ");
         let mut text = format!("{job} {shard} {divisor} {total} {scaled}");

@@ -1,4 +1,4 @@
-//! Reads all that DLX1 and DLX2 read, and also what other solvers add: longer names and colours,
+//! Reads all that DLX1, DLX2 and DLX3 read, and also what other solvers add: longer names and colours,
 //! comments after `//`, and lines that are continued by `\`.
 
 use std::collections::HashMap;
@@ -96,6 +96,21 @@ fn comment(line: &str) -> Option<&str> {
     line.strip_prefix('|').or(line.strip_prefix("//")).map(str::trim)
 }
 
+/// The least and the most options of an item, as in `2|room` or `1:2|guard`, and its name.
+fn multiplicity(word: &str) -> Result<([u32; 2], &str), String> {
+    let parts = word.split_once('|').filter(|_| word.starts_with(|c: char| c.is_ascii_digit()));
+    let Some((range, name)) = parts else { return Ok(([1, 1], word)) };
+    let (least, most) = range.split_once(':').unwrap_or((range, range));
+    let fault = |cause: &str| Err(format!("the multiplicity in {} {cause}", excerpt(word)));
+    match (least.parse(), most.parse()) {
+        _ if name.is_empty() => fault("has no item right after its |"),
+        (Ok(_), Ok(0)) => fault("must allow at least one option"),
+        (Ok(least), Ok(most)) if least > most => fault("has its larger number first"),
+        (Ok(least), Ok(most)) => Ok(([least, most], name)),
+        _ => fault("must be written as in 2|name or 1:3|name"),
+    }
+}
+
 #[derive(Default)]
 struct Reader<'a> {
     /// How often each word that ends in `\` stands in the file.
@@ -157,11 +172,10 @@ impl<'a> Reader<'a> {
                 return Err("the line of items has | twice".into());
             } else if name.is_empty() {
                 continue;
-            } else if name.contains('|') && name.starts_with(|c: char| c.is_ascii_digit()) {
-                let name = excerpt(name);
-                return Err(format!(
-                    "{name} has a multiplicity, as in DLX3; quader takes an item once"
-                ));
+            }
+            let (range, name) = multiplicity(name)?;
+            if range != [1, 1] && primary.is_some() {
+                return Err(format!("{} is secondary, so it takes no multiplicity", excerpt(name)));
             } else if let Some(bad) = name.chars().find(|&c| ":|".contains(c) || is_unprintable(c))
             {
                 return Err(format!("the name of item {} may not have {bad:?}", excerpt(name)));
@@ -170,6 +184,7 @@ impl<'a> Reader<'a> {
             } else if self.items.insert(name, (self.items.len() as u16, 0)).is_some() {
                 return Err(format!("the line of items has {} twice", excerpt(name)));
             }
+            self.cover.multiplicities.extend((range != [1, 1]).then_some((self.items.len() - 1, range)));
             let is_name = |long: &&str| !long.contains(|c| ":|".contains(c) || is_unprintable(c));
             self.cover
                 .items

@@ -9,7 +9,7 @@ use crate::format::problem::whole_comment;
 use crate::format::{WriteError, names};
 use crate::{ExactCover, Puzzle};
 
-/// Writes `cover` for Knuth's DLX1 and DLX2, with the name and comments of `puzzle`.
+/// Writes `cover` for Knuth's DLX1, DLX2 and DLX3, with the name and comments of `puzzle`.
 /// Names and colours that are too long for those programs get short ones, which comments explain.
 ///
 /// # Errors
@@ -41,7 +41,12 @@ pub fn write_exact_cover(
         writeln!(out, "| {}", alias::comment(&short, &long))?;
     }
 
-    match items.split_at(cover.primary) {
+    let mut declared = items.clone();
+    for (&item, &[least, most]) in &cover.multiplicities {
+        let least = if least < most { format!("{least}:") } else { String::new() };
+        declared[item] = format!("{least}{most}|{}", items[item]);
+    }
+    match declared.split_at(cover.primary) {
         (primary, []) => writeln!(out, "{}", primary.join(" "))?,
         (primary, secondary) => writeln!(out, "{} | {}", primary.join(" "), secondary.join(" "))?,
     }

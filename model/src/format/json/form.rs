@@ -33,6 +33,8 @@ pub(super) struct PuzzleForm {
     pub leave: Option<Word>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub holes: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrap: Option<String>,
     #[serde(alias = "color_fits", skip_serializing_if = "Option::is_none")]
     pub colour_fits: Option<Vec<(Colour, Colour)>>,
     #[serde(skip_serializing_if = "Option::is_none")]

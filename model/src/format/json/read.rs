@@ -99,6 +99,9 @@ impl Reader {
             (None, None) => {}
         }
         puzzle.target.cells.iter_mut().for_each(|it| it.optional |= form.optional == Some(true));
+        if let Some(wrap) = form.wrap {
+            puzzle.wrap = wrap.parse().map_err(|cause| format!("\"wrap\": {cause}"))?;
+        }
         puzzle.max_holes = form.holes.or(puzzle.max_holes);
         puzzle.equal_colours_fit &= form.colour_fits.is_none();
         for (piece, target) in form.colour_fits.into_iter().flatten() {

@@ -43,7 +43,8 @@ impl<'a> SolutionLines<'a> {
     }
 
     /// The line of one solution, without its end. Moves and locks name pieces by their place in it.
-    pub fn line(&mut self, Solution { number, packing, separation, lock }: Solution) -> &str {
+    pub fn line(&mut self, solution: Solution) -> &str {
+        let Solution { number, packing, separation, lock, is_uniform } = solution;
         self.line.clear();
         let key = if self.puzzle.exact_cover.is_some() { "options" } else { "pieces" };
         _ = write!(self.line, r#"{{"version":{VERSION},"solution":{number},"{key}":"#);
@@ -62,6 +63,9 @@ impl<'a> SolutionLines<'a> {
         if let Some(lock) = lock {
             let (pieces, smallest) = (text(&lock.pieces), lock.smallest);
             _ = write!(self.line, r#","lock":{pieces},"lock_is_smallest":{smallest}"#);
+        }
+        if let Some(is_uniform) = is_uniform {
+            _ = write!(self.line, r#","uniform":{is_uniform}"#);
         }
         self.line.push('}');
         &self.line

@@ -37,6 +37,7 @@ fn form(puzzle: &Puzzle) -> PuzzleForm {
         target: is_listed.then(|| Shape::of(target.cells.clone())),
         cuboid: sides.map(|sides| Size::Sides(sides.into())),
         holes: *max_holes,
+        wrap: puzzle.wrap.is_some().then(|| puzzle.wrap.to_string()),
         colour_fits: stated_colour_rules(puzzle),
         pieces: some(pieces.iter().flat_map(Piece::entries).map(entry)).map(Pieces::List),
         comment: (!notes.comment.is_empty()).then(|| notes.comment.to_string()),

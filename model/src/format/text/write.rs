@@ -32,6 +32,9 @@ fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     if grid != Grid::Cubes {
         writeln!(out, "grid {grid}")?;
     }
+    if puzzle.wrap.is_some() {
+        writeln!(out, "wrap {}", puzzle.wrap)?;
+    }
     if let Some(holes) = puzzle.max_holes {
         writeln!(out, "holes {holes}")?;
     }

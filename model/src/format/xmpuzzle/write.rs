@@ -39,6 +39,7 @@ fn lost_rule(puzzle: &Puzzle) -> Option<String> {
     let holes = (puzzle.target.cells.len() as u64).saturating_sub(volume);
     let binds = |most: &u32| !volume_varies(&puzzle.pieces) && holes > u64::from(*most);
     let rules = [
+        puzzle.wrap.is_some().then(|| "a target that wraps".into()),
         first(Freedom::Mirror, "may be mirrored"),
         first(Freedom::OneSided, "is one-sided"),
         first(Freedom::Fixed, "is fixed in place"),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cover::{Cover, Paint, RowId};
 
-/// An item or a shade. The required items come first, then the other items.
+/// An item or a shade. The demands come first, then the required items, then the others.
 pub type Key = u32;
 
 /// One item of a row.
@@ -37,6 +37,8 @@ impl Rows {
 
 pub struct Items {
     pub rows: Rows,
+    pub demands: usize,
+    /// With the demands.
     pub required: usize,
     pub keys: usize,
 }
@@ -47,8 +49,9 @@ impl Items {
         let must_come = |piece: usize| cover.is_item(piece) && cover.quotas[piece].min > 0;
         let cells = cover.optional_cells().into_iter().map(|optional| !optional);
         let is_required: Vec<bool> = (0..pieces).map(must_come).chain(cells).collect();
-        let required = is_required.iter().filter(|&&it| it).count();
-        let mut next = [required as Key, 0];
+        let demands = cover.demands.len();
+        let required = demands + is_required.iter().filter(|&&it| it).count();
+        let mut next = [required as Key, demands as Key];
         let number = |&is_required: &bool| {
             next[usize::from(is_required)] += 1;
             next[usize::from(is_required)] - 1
@@ -61,16 +64,19 @@ impl Items {
             let cells = row.cells.iter().map(|&cell| pieces + usize::from(cell));
             let own = cover.is_item(row.piece).then_some(row.piece).into_iter().chain(cells);
             let mut key = |paint| {
-                let next = (plain.len() + painted.len()) as Key;
+                let next = (demands + plain.len() + painted.len()) as Key;
                 *painted.entry(paint).or_insert(next)
             };
-            let paints = cover.paints(id).iter().map(|&paint| Entry {
-                item: key(Paint { colour: Paint::SOLE, ..paint }),
-                shade: (paint.colour != Paint::SOLE).then(|| key(paint)),
+            let paints = cover.paints(id).iter().map(|&paint| match paint.colour {
+                Paint::COUNTED => Entry { item: paint.spot.into(), shade: None },
+                colour => Entry {
+                    item: key(Paint { colour: Paint::SOLE, ..paint }),
+                    shade: (colour != Paint::SOLE).then(|| key(paint)),
+                },
             });
             rows.push(own.map(|it| Entry { item: plain[it], shade: None }).chain(paints));
         }
-        Self { rows, required, keys: plain.len() + painted.len() }
+        Self { rows, demands, required, keys: demands + plain.len() + painted.len() }
     }
 
     #[inline(always)]

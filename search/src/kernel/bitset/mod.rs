@@ -1,4 +1,4 @@
-//! Most-constrained-first search with one bit for each row, for covers of any form, painted ones too.
+//! Most-constrained-first search with one bit for each row, for covers of any form, with paints or demands too.
 //!
 //! Once few rows are left and enough search lies below, they get a smaller table of their own.
 //! Rows and items keep their order there, so the packings do too.
@@ -11,14 +11,14 @@ mod wide;
 use crate::bits::mask::bits;
 use crate::bits::simd::{self, Isa, Simd, WithSimd, vectorised};
 use crate::cancel::Cancel;
-use crate::cover::{Cover, RowId};
+use crate::cover::{Cover, Demand, RowId};
 use crate::method::{Cost, Full, Halt, Lister, Means, Method, Search, Tally, Visit};
 use crate::needs::Need;
-use crate::tree::Branching;
+use crate::tree::{Branching, Node};
 use items::Items;
 use narrow::{MOST_ITEMS, MOST_WORDS, Narrow};
 use trace::Trace;
-use wide::{UNSEEN, Wide};
+use wide::{LACKING, UNSEEN, Wide};
 
 /// A wide table is followed by another only if that has at most one in so many of its rows.
 const SHRINKAGE: u64 = 4;
@@ -35,14 +35,15 @@ impl Method for BitsetMethod {
     }
 
     fn abilities(&self) -> &'static [Need] {
-        &[Need::Colours, Need::Holes, Need::Ranges]
+        &[Need::Colours, Need::Demands, Need::Holes, Need::Ranges]
     }
 
     fn limit(&self, cover: &Cover) -> Option<&'static str> {
-        if cover.counted_piece().is_some() {
+        if !cover.counted_pieces().is_empty() {
             Some("pieces that come at most once or any number of times, and no limit on holes")
         } else {
-            cover.floating_piece().map(|_| "a cell that must be filled under each optional piece")
+            let floats = cover.demands.is_empty() && cover.floating_pieces().next().is_some();
+            floats.then_some("a cell that must be filled under each optional piece")
         }
     }
 
@@ -54,7 +55,7 @@ impl Method for BitsetMethod {
         let holes = cover.hole.map_or(0, |hole| cover.ids_of(hole).len());
         let entries = cover.entry_count() + cover.paint_count();
         Cost {
-            node: (20 + (cover.cell_count() - holes) + entries / 150) as u128,
+            node: (20 + (cover.cell_count() - holes) + cover.demands.len() + entries / 150) as u128,
             row_picos: 0,
             tables: 30 * entries as u128,
         }
@@ -73,10 +74,10 @@ impl Method for BitsetMethod {
     }
 }
 
-fn prepare(cover: &Cover, isa: Isa) -> Box<dyn Full> {
+fn prepare(cover: &Cover, isa: Isa) -> Box<dyn Full + '_> {
     struct Prepare<'a>(&'a Cover);
-    impl WithSimd for Prepare<'_> {
-        type Output = Box<dyn Full>;
+    impl<'a> WithSimd for Prepare<'a> {
+        type Output = Box<dyn Full + 'a>;
         fn with<S: Simd>(self, simd: S) -> Self::Output {
             Box::new(Bitset::new(self.0, simd))
         }
@@ -84,7 +85,8 @@ fn prepare(cover: &Cover, isa: Isa) -> Box<dyn Full> {
     simd::dispatch(isa, Prepare(cover))
 }
 
-struct Bitset<S> {
+struct Bitset<'a, S> {
+    cover: &'a Cover,
     root: Wide,
     start: Vec<u64>,
     /// For each row of the cover, its number in `root`.
@@ -111,8 +113,8 @@ struct Fork {
     nodes_before: u64,
 }
 
-impl<S: Simd> Bitset<S> {
-    fn new(cover: &Cover, simd: S) -> Self {
+impl<'a, S: Simd> Bitset<'a, S> {
+    fn new(cover: &'a Cover, simd: S) -> Self {
         let items = Items::new(cover);
         let is_idle = |&id: &RowId| {
             let piece = cover.row(id).piece;
@@ -125,10 +127,13 @@ impl<S: Simd> Bitset<S> {
         (0..).zip(&ids).for_each(|(number, id)| numbers[id.index()] = number);
         let mut places = vec![UNSEEN; items.keys];
         let root = Wide::new(&items, ids, (0..items.required as u32).collect(), &mut places);
+        let most_counted = cover.demands.iter().fold(0, |all: usize, it| all.saturating_add(it.max as usize));
+        let word = |demand: &Demand| u64::from(demand.min) * LACKING + u64::from(demand.max);
+        let start = root.start(usable, &Vec::from_iter(cover.demands.iter().map(word)));
         let scratch = vec![Default::default(); items.keys].into();
-        let seen = vec![(0, 0); cover.cell_count() + 1];
+        let seen = vec![(0, 0); cover.cell_count() + 2 + most_counted.min(root.ids.len())];
         let walker = Walker { simd, items, seen, places, scratch };
-        Self { start: root.start(usable), root, numbers, walker }
+        Self { cover, start, root, numbers, walker }
     }
 
     fn run(
@@ -142,6 +147,15 @@ impl<S: Simd> Bitset<S> {
             let mut state = self.start.clone();
             for id in unit {
                 self.root.place(self.numbers[id.index()] as usize, &mut state, &mut Vec::new());
+            }
+            if !self.cover.demands.is_empty() {
+                // The unit's rows also rule out some that come before them.
+                let mut live = vec![0; self.root.words];
+                for id in Node::root(self.cover).after(self.cover, unit).live {
+                    let row = self.numbers[id.index()] as usize;
+                    live[row / 64] |= 1 << (row % 64);
+                }
+                state.iter_mut().zip(live).for_each(|(word, live)| *word &= live);
             }
             unit.clone_into(&mut trace.path);
             trace.tally.nodes += 1;
@@ -162,26 +176,42 @@ impl<S: Simd> Walker<S> {
                 let (depth, nodes_before) = (trace.path.len(), trace.tally.nodes);
                 let mut row = None;
                 match table.tightest(&state) {
-                    None => trace.found(),
+                    None => {
+                        trace.found();
+                        // Rows that only count towards demands may still be added.
+                        let live = &state[..if self.items.demands > 0 { table.words } else { 0 }];
+                        if let rows @ 1.. = ones(live) {
+                            forks.push(Fork { depth, waiting: waiting.len(), rows, nodes_before });
+                            states.extend_from_slice(&state);
+                            let numbers = (0..).step_by(64).zip(live).flat_map(|(first, &word)| {
+                                bits(word).map(move |bit| first + bit as u32)
+                            });
+                            waiting.extend(numbers);
+                            let start = waiting.len() - rows as usize;
+                            waiting[start..].reverse();
+                        }
+                    }
                     Some((0, _)) => {}
-                    Some((1, item)) => {
-                        table.choices(item, &state, &mut waiting);
+                    Some(choice @ (1, _)) => {
+                        table.choices(choice, &state, &mut waiting);
                         row = waiting.pop();
                     }
-                    Some((rows, item)) => {
+                    Some(choice @ (rows, _)) => {
                         let rows = u64::from(rows);
                         forks.push(Fork { depth, waiting: waiting.len(), rows, nodes_before });
                         states.extend_from_slice(&state);
                         if !self.search_smaller(table, &state, rows, trace) {
-                            table.choices(item, &state, &mut waiting);
+                            table.choices(choice, &state, &mut waiting);
                         }
                     }
                 }
                 while row.is_none() {
                     let Some(fork) = forks.last() else { return };
                     let saved = states.len() - state.len();
-                    if waiting.len() > fork.waiting {
+                    if let Some(&next) = waiting[fork.waiting..].last() {
                         state.copy_from_slice(&states[saved..]);
+                        // A row that was tried as the first of a demand is in none of the later packings.
+                        states[saved + next as usize / 64] &= !(1 << (next % 64));
                         trace.path.truncate(fork.depth);
                         row = waiting.pop();
                     } else {
@@ -210,9 +240,9 @@ impl<S: Simd> Walker<S> {
         rows: u64,
         trace: &mut Trace,
     ) -> bool {
-        let (live, open) = state.split_at(table.words);
+        let [live, open, _] = table.parts(state);
         let (fitting, items) = (ones(live), ones(open));
-        let is_narrow = fitting <= 64 * MOST_WORDS as u64 && items <= MOST_ITEMS as u64;
+        let is_narrow = self.items.demands == 0 && fitting <= 64 * MOST_WORDS as u64 && items <= MOST_ITEMS as u64;
         let (tried, nodes) = self.seen[trace.path.len()];
         let ahead = (nodes / tried.max(1) * rows).saturating_mul(table.node_nanos(items));
         if !(is_narrow || fitting * SHRINKAGE <= table.ids.len() as u64)
@@ -220,7 +250,10 @@ impl<S: Simd> Walker<S> {
         {
             return false;
         }
-        let (ids, open) = (picked(live, &table.ids), picked(open, &table.required));
+        let (ids, (open, demands)) = match table.demands {
+            0 => (picked(live, &table.ids), (picked(open, &table.required), Vec::new())),
+            _ => (picked(live, &table.ids), table.binding(state)),
+        };
         if is_narrow {
             let run = match ids.len() {
                 ..=64 => Narrow::<S, 1>::run,
@@ -230,7 +263,7 @@ impl<S: Simd> Walker<S> {
             run(self.simd, &self.items, (&ids, &open), &mut self.scratch, trace);
         } else {
             let smaller = Wide::new(&self.items, ids, open, &mut self.places);
-            self.search(&smaller, smaller.start(smaller.ids.len()), trace);
+            self.search(&smaller, smaller.start(smaller.ids.len(), &demands), trace);
         }
         true
     }
@@ -254,13 +287,13 @@ fn picked<T: Copy>(words: &[u64], all: &[T]) -> Vec<T> {
     picked
 }
 
-impl<S: Simd> Search for Bitset<S> {
+impl<S: Simd> Search for Bitset<'_, S> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
         self.run(units, cancel, None)
     }
 }
 
-impl<S: Simd> Lister for Bitset<S> {
+impl<S: Simd> Lister for Bitset<'_, S> {
     fn list(&mut self, units: &[&[RowId]], cancel: &Cancel, visit: Visit) -> Result<Tally, Halt> {
         self.run(units, cancel, Some(visit))
     }

@@ -1,4 +1,5 @@
-//! A table for any number of rows. A state is a bit for each row that fits, then one for each open item.
+//! A table for any number of rows. A state is a bit for each row that fits, then one for each open
+//! item, then a word for each demand: the rows that it lacks, above those that it has room for.
 
 use super::items::{Entry, Items, Key, Rows};
 use crate::bits::mask::bits;
@@ -9,6 +10,8 @@ const ITEM_WORDS: u32 = 4;
 const SHADE_WORDS: u32 = 16;
 /// Marks a key that has no column.
 pub const UNSEEN: u32 = u32::MAX;
+/// One lacking row in the word of a demand.
+pub const LACKING: u64 = 1 << 32;
 
 /// The rows that have one key: a stretch of `Wide::masks` if dense, and else of `Wide::members`.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +30,8 @@ pub struct Wide {
     pub ids: Vec<RowId>,
     /// The required items, which have the first columns.
     pub required: Vec<Key>,
+    /// The first of those, which are demands.
+    pub demands: usize,
     /// Of the rows in a state.
     pub words: usize,
     /// With the numbers of columns for keys.
@@ -37,12 +42,16 @@ pub struct Wide {
 }
 
 impl Wide {
-    /// `places` has an `UNSEEN` for each key, and is left so.
+    /// `places` has an `UNSEEN` for each key, and is left so. A demand that is not `required` binds no more.
     pub fn new(items: &Items, ids: Vec<RowId>, required: Vec<Key>, places: &mut [u32]) -> Self {
         let (mut keys, mut rows) = (required.clone(), Rows::default());
+        let demands = required.partition_point(|&key| (key as usize) < items.demands);
         let mut columns = vec![Column::default(); keys.len()];
         (0..).zip(&keys).for_each(|(place, &key)| places[key as usize] = place);
         for (row, &id) in (0_u32..).zip(&ids) {
+            let binds = |entry: &&Entry| {
+                entry.item as usize >= items.demands || required[..demands].binary_search(&entry.item).is_ok()
+            };
             let mut enter = |key: Key, item| {
                 let place = &mut places[key as usize];
                 if *place == UNSEEN {
@@ -55,7 +64,7 @@ impl Wide {
                 (column.last, column.len) = (row / 64, column.len + 1);
                 *place
             };
-            rows.push(items.of(id).iter().map(|entry| {
+            rows.push(items.of(id).iter().filter(binds).map(|entry| {
                 let item = enter(entry.item, None);
                 Entry { item, shade: entry.shade.map(|shade| enter(shade, Some(item))) }
             }));
@@ -75,17 +84,41 @@ impl Wide {
                 }
             }
         }
-        Self { words: ids.len().div_ceil(64), ids, required, rows, columns, masks, members }
+        Self { words: ids.len().div_ceil(64), ids, required, demands, rows, columns, masks, members }
     }
 
     /// The state in which all items are open and the first `rows` fit.
-    pub fn start(&self, rows: usize) -> Vec<u64> {
+    pub fn start(&self, rows: usize, demands: &[u64]) -> Vec<u64> {
         let ones = |count: usize, words: usize| {
             let word = move |word: usize| (1_u128 << count.saturating_sub(64 * word).min(64)) - 1;
             (0..words).map(move |index| word(index) as u64)
         };
         let open = self.required.len();
-        ones(rows, self.words).chain(ones(open, open.div_ceil(64))).collect()
+        let mut state = Vec::from_iter(ones(rows, self.words).chain(ones(open, open.div_ceil(64))));
+        for (item, _) in demands.iter().enumerate().filter(|(_, demand)| **demand < LACKING) {
+            state[self.words + item / 64] &= !(1 << (item % 64));
+        }
+        state.extend_from_slice(demands);
+        state
+    }
+
+    /// The rows, the open items and the demands of a state.
+    #[inline(always)]
+    pub fn parts<'s>(&self, state: &'s [u64]) -> [&'s [u64]; 3] {
+        let (bits, demands) = state.split_at(state.len() - self.demands);
+        [&bits[..self.words], &bits[self.words..], demands]
+    }
+
+    /// The items that still matter in `state`, and the words of the demands among them.
+    pub fn binding(&self, state: &[u64]) -> (Vec<Key>, Vec<u64>) {
+        let [live, open, demands] = self.parts(state);
+        let binds = |&item: &usize| {
+            has(open, item as u32)
+                || demands.get(item).is_some_and(|&room| room < self.count(item, live).into())
+        };
+        let items = Vec::from_iter((0..self.required.len()).filter(binds));
+        let demands = items.iter().map_while(|&item| demands.get(item).copied()).collect();
+        (items.iter().map(|&item| self.required[item]).collect(), demands)
     }
 
     /// About the nanoseconds for a node with so many `open` items.
@@ -111,8 +144,18 @@ impl Wide {
     #[inline(always)]
     pub fn place(&self, row: usize, state: &mut [u64], spared: &mut Vec<u32>) {
         let (live, open) = state.split_at_mut(self.words);
+        let (open, demands) = open.split_at_mut(open.len() - self.demands);
+        live[row / 64] &= !(1 << (row % 64));
         for &Entry { item, shade } in self.rows.of(row) {
             let column = &self.columns[item as usize];
+            if let Some(demand) = demands.get_mut(item as usize) {
+                *demand -= 1 + u64::from(*demand >= LACKING) * LACKING;
+                open[item as usize / 64] &= !(u64::from(*demand < LACKING) << (item % 64));
+                if *demand == 0 {
+                    self.clear(column, live);
+                }
+                continue;
+            }
             match shade.map(|shade| &self.columns[shade as usize]) {
                 None => self.clear(column, live),
                 Some(shade) if shade.is_dense => {
@@ -147,36 +190,43 @@ impl Wide {
         }
     }
 
-    /// The fewest rows that an open item has, and the first such item. One row is few enough.
+    #[inline(always)]
+    fn count(&self, item: usize, live: &[u64]) -> u32 {
+        let (column, mut count) = (&self.columns[item], 0);
+        if column.is_dense {
+            for (word, mask) in live[column.first as usize..].iter().zip(self.masks(column)) {
+                count += (word & mask).count_ones();
+            }
+        } else {
+            for &row in self.members(column) {
+                count += u32::from(has(live, row));
+            }
+        }
+        count
+    }
+
+    /// The fewest rows that can be the first of an open item, and the first such item. One row is few enough.
     #[inline(always)]
     pub fn tightest(&self, state: &[u64]) -> Option<(u32, usize)> {
-        let ((live, open), mut best) = (state.split_at(self.words), (u32::MAX, 0));
+        let ([live, open, demands], mut best) = (self.parts(state), (u32::MAX, 0));
         for (index, &word) in open.iter().enumerate() {
             for bit in bits(word) {
-                let (column, mut count) = (&self.columns[64 * index + bit], 0);
-                if column.is_dense {
-                    for (word, mask) in live[column.first as usize..].iter().zip(self.masks(column))
-                    {
-                        count += (word & mask).count_ones();
-                    }
-                } else {
-                    for &row in self.members(column) {
-                        count += u32::from(has(live, row));
-                    }
-                }
+                let item = 64 * index + bit;
+                let later = demands.get(item).map_or(0, |demand| (demand / LACKING) as u32 - 1);
+                let count = self.count(item, live).saturating_sub(later);
                 if count <= 1 {
-                    return Some((count, 64 * index + bit));
+                    return Some((count, item));
                 } else if count < best.0 {
-                    best = (count, 64 * index + bit);
+                    best = (count, item);
                 }
             }
         }
         (best.0 < u32::MAX).then_some(best)
     }
 
-    /// Adds the rows of `item` that fit to `rows`, the last one first.
+    /// Adds the first `most` rows of `item` that fit to `rows`, the last one first.
     #[inline(always)]
-    pub fn choices(&self, item: usize, live: &[u64], rows: &mut Vec<u32>) {
+    pub fn choices(&self, (most, item): (u32, usize), live: &[u64], rows: &mut Vec<u32>) {
         let (column, start) = (&self.columns[item], rows.len());
         if column.is_dense {
             for (word, mask) in (column.first..).zip(self.masks(column)) {
@@ -187,6 +237,7 @@ impl Wide {
         } else {
             rows.extend(self.members(column).iter().filter(|&&row| has(live, row)));
         }
+        rows.truncate(start + most as usize);
         rows[start..].reverse();
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the program of a cell on 512 states at once, as bit planes.
 
+use super::fold::Fold;
 use super::key::{self, Counter, KeyFormat};
 use super::step::{Guard, Plane, Step, Test};
 use super::store::{Store, with_sizes};
@@ -18,10 +19,12 @@ pub struct Batch {
     planes: Vec<Line>,
     lines: Box<[Line; 64]>,
     child: Vec<u64>,
+    /// For a child that is folded.
+    room: Vec<u64>,
 }
 
 enum Task<'a> {
-    Expand(&'a Step, &'a mut Store),
+    Expand(&'a Step, Option<&'a Fold>, &'a mut Store),
     Tune(&'a mut Step),
 }
 
@@ -35,21 +38,21 @@ struct Run<'a> {
 
 impl Batch {
     pub fn new(isa: Isa) -> Self {
-        Self { isa, planes: Vec::new(), lines: Box::new([Line::default(); 64]), child: Vec::new() }
+        Self { isa, planes: Vec::new(), lines: Box::new([Line::default(); 64]), child: Vec::new(), room: Vec::new() }
     }
 
     /// Puts the children of up to [`BATCH`] records into `store`.
     pub fn expand(
         &mut self,
         format: &KeyFormat,
-        step: &Step,
+        (step, fold): (&Step, Option<&Fold>),
         records: &[u64],
         limbs: usize,
         store: &mut Store,
     ) {
         dispatch(
             self.isa,
-            Run { batch: self, format, records, limbs, task: Task::Expand(step, store) },
+            Run { batch: self, format, records, limbs, task: Task::Expand(step, fold, store) },
         );
     }
 
@@ -188,23 +191,25 @@ impl WithSimd for Run<'_> {
                     step.moves[index].guards = planes.useful(states, step, &tried.guards, worth).1;
                 }
             }),
-            Task::Expand(step, store) => vectorised!(simd, {
+            Task::Expand(step, fold, store) => vectorised!(simd, {
                 let states = batch.load(simd, step, records, sizes);
                 let planes = Planes(simd, &batch.planes);
                 let states = planes.guarded(states, step, &step.entry_guards);
                 batch.child.resize(sizes.0, 0);
+                batch.room.resize(4 * sizes.0, 0);
                 for (tried, effect) in step.moves.iter().zip(step.effects.chunks_exact(2 * sizes.0))
                 {
                     let fitting = planes.all(states, step.reads(&tried.needs));
                     if fitting.store() != Line::default() {
                         let chosen = planes.guarded(fitting, step, &tried.guards).store();
                         let children =
-                            Children { format, cell: step.cell, effect, records, chosen };
+                            Children { format, cell: step.cell, fold, effect, records, chosen };
+                        let room = &mut batch.room;
                         with_sizes!(sizes, |words, limbs| {
                             // A small array stays in registers.
                             match [0; 2].get_mut(..words) {
-                                Some(child) => children.push(simd, child, limbs, store),
-                                None => children.push(simd, &mut batch.child, limbs, store),
+                                Some(child) => children.push(simd, child, limbs, room, store),
+                                None => children.push(simd, &mut batch.child, limbs, room, store),
                             }
                         });
                     }
@@ -218,6 +223,7 @@ impl WithSimd for Run<'_> {
 struct Children<'a> {
     format: &'a KeyFormat,
     cell: usize,
+    fold: Option<&'a Fold>,
     effect: &'a [u64],
     records: &'a [u64],
     chosen: Line,
@@ -225,8 +231,8 @@ struct Children<'a> {
 
 impl Children<'_> {
     #[inline(always)]
-    fn push(&self, simd: impl Simd, child: &mut [u64], limbs: usize, store: &mut Store) {
-        let words = child.len();
+    fn push(&self, simd: impl Simd, child: &mut [u64], limbs: usize, room: &mut [u64], store: &mut Store) {
+        let (words, cut) = (child.len(), self.fold.map_or(usize::MAX, |fold| fold.cut));
         let (size, cell_bits) = (words + limbs, &self.format.cell_bits[..words]);
         let (cells, usage) = (&self.effect[..words], &self.effect[words..][..words]);
         for (lane, mut chosen) in self.chosen.0.into_iter().enumerate() {
@@ -236,8 +242,25 @@ impl Children<'_> {
                 let parent = &self.records[index * size..][..size];
                 let steps = key::fill(parent, cell_bits, cells, child);
                 child.iter_mut().zip(usage).for_each(|(word, usage)| *word += usage);
-                store.push(simd, self.cell + steps, child, &parent[words..]);
+                let mut bucket = self.cell + steps;
+                if let Some(fold) = self.fold.filter(|_| bucket >= cut) {
+                    room[..words].copy_from_slice(child);
+                    bucket = folded(fold, bucket, words, room);
+                    child.copy_from_slice(&room[..words]);
+                }
+                store.push(simd, bucket, child, &parent[words..]);
             }
         }
+    }
+}
+
+/// Folds the key at the start of `room`. It stands apart, so that the loop around it stays small.
+#[inline(never)]
+fn folded(fold: &Fold, bucket: usize, words: usize, room: &mut [u64]) -> usize {
+    let (key, room) = room.split_at_mut(words);
+    match words {
+        1 => fold.choose(bucket, &mut key[..1], &mut [0; 3]),
+        2 => fold.choose(bucket, &mut key[..2], &mut [0; 6]),
+        _ => fold.choose(bucket, key, room),
     }
 }

@@ -3,17 +3,17 @@
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use num_bigint::BigUint;
-
 use super::batch::{BATCH, Batch};
+use super::fold::{Fold, Symmetry};
 use super::key::KeyFormat;
 use super::layout::{Layout, Placed};
 use super::merge::Merged;
+use super::shelf::Shelf;
 use super::step::{Builder, Step};
 use super::store::{Chunk, Store};
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
-use crate::method::Crew;
+use crate::method::{Counts, Crew, Disk, from_limbs};
 
 /// A pile should fit the second-level cache. Smaller ones are so many that writing to them misses
 /// the TLB: with a quarter of this, 25 million records took half as long again.
@@ -24,6 +24,9 @@ const MOST_PILE_BITS: u32 = 10;
 const SHARED_WORDS: usize = 16 << 10;
 /// What a pile costs each worker, about: a half-empty chunk in each of the next eight buckets.
 const PILE_SLACK_BYTES: usize = 8 * 600;
+
+/// A pile from the disk may take one part in so many of the memory, or so many bytes if that is more.
+const LARGEST_PILE: (usize, usize) = (8, 1 << 20);
 
 /// Building guards may look at this many cells of rows for each record that they judge.
 pub const GUARD_WORK: usize = 2;
@@ -80,28 +83,34 @@ impl Draft {
     }
 }
 
-pub struct Front {
+pub struct Front<'a> {
     pub layout: Layout,
     pub format: KeyFormat,
     /// Every waiting state has this first open cell, or a later one.
     pub cell: usize,
     /// Whether to drop the states that cannot reach the end of the target.
     pub prunes: bool,
+    /// Those by which a state may stand for its images.
+    pub symmetries: Vec<Symmetry>,
+    /// If it is there, it gets the records that were stepped from, in place of the allocator.
+    pub kept: Option<Mutex<Vec<Chunk>>>,
+    fold: Option<Fold>,
+    shelf: Option<Shelf<'a>>,
     spaces: Vec<Mutex<Workspace>>,
     /// Made by one worker while the others step.
     next: Mutex<Option<Draft>>,
     isa: Isa,
     limbs: usize,
-    pile_bits: u32,
+    pub pile_bits: u32,
     bytes: AtomicIsize,
     most_bytes: isize,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Front {
+impl<'a> Front<'a> {
     /// A pass with no state yet, and no limit on them.
     pub fn new(layout: Layout, format: KeyFormat, isa: Isa) -> Self {
         let most_bytes = MOST_BYTES;
@@ -111,6 +120,10 @@ impl Front {
             format,
             cell: 0,
             prunes: true,
+            symmetries: Vec::new(),
+            kept: None,
+            fold: None,
+            shelf: None,
             spaces,
             next,
             isa,
@@ -128,8 +141,40 @@ impl Front {
         self.bytes.load(Relaxed).max(0) as u64
     }
 
-    pub fn limit_bytes(&mut self, most: u64) {
+    /// What the others take on disk.
+    pub fn shelved_bytes(&self) -> u64 {
+        self.shelf.as_ref().map_or(0, Shelf::bytes)
+    }
+
+    /// States beyond the `most` bytes wait on `disk`. Without one, the pass is full then.
+    pub fn limit_bytes(&mut self, most: u64, disk: Option<&'a dyn Disk>) {
         self.most_bytes = most.min(MOST_BYTES as u64) as isize;
+        let buckets = self.layout.length() + 1;
+        self.shelf = disk.map(|disk| Shelf::new(disk, buckets, self.format.words()));
+    }
+
+    /// The complaint of the disk, if states were lost there.
+    pub fn failure(&self) -> Option<&String> {
+        self.shelf.as_ref()?.failure.get()
+    }
+
+    fn shelved(&self, bucket: usize, pile: usize) -> Vec<Chunk> {
+        self.shelf.as_ref().map_or_else(Vec::new, |shelf| shelf.read(bucket, pile, self.pile_bits))
+    }
+
+    /// Moves half of a store to the disk, if there is one.
+    fn shed(&self, store: &mut Store) {
+        if let Some(shelf) = &self.shelf {
+            store.shed(|bucket, piles| shelf.write(bucket, piles, self.limbs));
+            self.account(store);
+        }
+    }
+
+    /// Leaves a quarter of the memory free, if there is a disk.
+    fn make_room(&self) {
+        if self.bytes.load(Relaxed) > self.most_bytes / 4 * 3 {
+            self.spaces.iter().for_each(|space| self.shed(&mut lock(space).store));
+        }
     }
 
     fn add_workers(&mut self, workers: usize) {
@@ -169,17 +214,22 @@ impl Front {
     /// Gives `out` the front's cell and then all waiting states, in runs.
     pub fn save(&self, out: &mut dyn FnMut(&[u64])) {
         out(&[self.cell as u64, self.pile_bits.into()]);
-        for space in &self.spaces {
-            let store = &lock(space).store;
-            for bucket in self.cell..=self.layout.length() {
-                for (limbs, words) in store.chunks(bucket).filter(|chunk| !chunk.1.is_empty()) {
-                    let records = words.len() / (self.format.words() + limbs);
+        for bucket in self.cell..=self.layout.length() {
+            let mut run = |limbs: usize, words: &[u64]| {
+                if let records @ 1.. = words.len() / (self.format.words() + limbs) {
                     out(&[records, bucket, limbs].map(|number| number as u64));
                     out(words);
                 }
+            };
+            for space in &self.spaces {
+                lock(space).store.chunks(bucket).for_each(|(limbs, words)| run(limbs, words));
             }
+            let has_more = self.shelf.as_ref().is_some_and(|shelf| shelf.records(bucket) > 0);
+            let piles = (0..1 << self.pile_bits).take_while(|_| has_more);
+            piles.flat_map(|pile| self.shelved(bucket, pile)).for_each(|it| run(it.limbs, &it.words));
         }
-        out(&[0]);
+        // Without its end, a stage that lacks states is never loaded.
+        out(&[if self.failure().is_some() { u64::MAX } else { 0 }]);
     }
 
     /// Reads what [`save`](Self::save) gave into a pass with no state. `None` if it makes no sense.
@@ -198,13 +248,14 @@ impl Front {
             for _ in 0..records {
                 record.clear();
                 record.extend(words.take(size));
-                (record.len() == size && !self.is_full()).then(|| self.add(bucket, &record))?;
+                self.make_room();
+                (record.len() == size && !self.is_lost()).then(|| self.add(bucket, &record))?;
             }
         }
         Some(())
     }
 
-    /// Calls `visit` with each record of a bucket.
+    /// Calls `visit` with each record of a bucket that has none on disk.
     pub fn visit(&self, bucket: usize, mut visit: impl FnMut(&[u64])) {
         for space in &self.spaces {
             for (limbs, words) in lock(space).store.chunks(bucket) {
@@ -216,24 +267,21 @@ impl Front {
     /// The number of records in a bucket.
     pub fn records(&self, bucket: usize) -> usize {
         let records = |(limbs, words): (usize, &[u64])| words.len() / (self.format.words() + limbs);
-        self.spaces
-            .iter()
-            .map(|space| lock(space).store.chunks(bucket).map(records).sum::<usize>())
-            .sum()
+        let own = |space| lock::<Workspace>(space).store.chunks(bucket).map(records).sum::<usize>();
+        let shelved = self.shelf.as_ref().map_or(0, |shelf| shelf.records(bucket));
+        shelved + self.spaces.iter().map(own).sum::<usize>()
     }
 
-    /// The ways to fill just the cells before the front, within the quotas.
-    pub fn flush_packings(&self) -> BigUint {
-        let (format, mut packings) = (&self.format, BigUint::ZERO);
+    /// Adds the ways to fill just the cells before the front, within the quotas.
+    pub fn add_flush_packings(&self, counts: &mut Counts) {
+        let format = &self.format;
         self.visit(self.cell, |record| {
             let (key, ways) = record.split_at(format.words());
             let is_flush = key.iter().zip(&format.cell_bits).all(|(word, cells)| word & cells == 0);
             if is_flush && format.meets_quotas(key) {
-                let halves = ways.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
-                packings += BigUint::new(halves.collect());
+                counts.add(format.tally.map_or(0, |tally| tally.read(key)), from_limbs(ways));
             }
         });
-        packings
     }
 
     /// Up to [`BATCH`] keys from all over the bucket at the front, which has `records`.
@@ -241,9 +289,11 @@ impl Front {
         // Each pile is a fair sample, but has its records in the order of their moves.
         let stride = ((records >> self.pile_bits) / self.spaces.len()).div_ceil(BATCH).max(1);
         let (key_words, mut keys) = (self.format.words(), Vec::new());
-        for space in &self.spaces {
+        let shelved = self.shelved(self.cell, (1 << self.pile_bits) - 1);
+        for (index, space) in self.spaces.iter().enumerate() {
             let store = &lock(space).store;
-            let chunks = store.chunks(self.cell);
+            let shelved = shelved.iter().filter(|_| index == 0).map(|it| (it.limbs, &it.words[..]));
+            let chunks = shelved.chain(store.chunks(self.cell));
             let all = chunks
                 .flat_map(|(limbs, words)| words.chunks_exact(key_words + limbs).step_by(stride));
             let room = BATCH - keys.len() / key_words;
@@ -285,7 +335,15 @@ impl Front {
             let most = if words < SHARED_WORDS { 1 } else { crew.size() };
             let workers = (2..=most).rfind(|&it| self.has_room_for(it, words)).unwrap_or(1);
             self.add_workers(workers);
+            self.make_room();
             self.add_piles(words, workers, crew);
+            let largest = (self.most_bytes as usize / LARGEST_PILE.0).max(LARGEST_PILE.1);
+            if self.shelf.is_some() && words >> self.pile_bits > largest / 8 {
+                return Err(Stop::Full);
+            }
+            if self.fold.as_ref().is_none_or(|fold| fold.cut <= self.cell) {
+                self.fold = Fold::new(&self.symmetries, &self.format, self.cell, records);
+            }
             self.expand(step, records, workers, crew, cancel)?;
         }
         self.cell += 1;
@@ -307,7 +365,10 @@ impl Front {
         let shares = if workers > 1 { words / (8 * workers) } else { usize::MAX };
         let pile_words = PILE_WORDS.min(scratch).min(shares).max(1 << 11);
         if words >> self.pile_bits > pile_words {
-            ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS)
+            // With a disk, piles that took most of the memory would leave only scraps to write.
+            let affordable = self.most_bytes as usize / 8 / PILE_SLACK_BYTES / workers;
+            let most = if self.shelf.is_some() { affordable.max(16).ilog2() } else { u32::MAX };
+            ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS).min(most).max(self.pile_bits)
         } else {
             self.pile_bits
         }
@@ -347,11 +408,7 @@ impl Front {
                 *lock(&self.next) = Some(Draft::new(self, self.cell + 1, records));
             }
             let next = || if cancel.is_cancelled() { None } else { lock(&piles).next() };
-            self.work(
-                &mut lock(&self.spaces[worker]),
-                step,
-                std::iter::from_fn(next).map(|pile| pile.1),
-            );
+            self.work(&mut lock(&self.spaces[worker]), step, std::iter::from_fn(next));
         };
         if workers > 1 {
             crew.each(workers, &work)
@@ -359,10 +416,12 @@ impl Front {
             work(0)
         }
         self.spaces.iter().for_each(|space| self.account(&mut lock(space).store));
-        if self.is_full() {
+        if self.is_lost() {
             return Err(Stop::Full);
         }
         let left: Vec<_> = lock(&piles).by_ref().collect();
+        let taken = (1 << self.pile_bits) - left.len();
+        self.shelf.iter().for_each(|shelf| shelf.forget(self.cell, taken, self.pile_bits));
         let outcome = if left.is_empty() { Ok(()) } else { Err(Stop::Cancelled) };
         for (pile, chunks) in left {
             lock(&self.spaces[0]).store.put_back(self.cell, pile, chunks);
@@ -378,16 +437,23 @@ impl Front {
         &self,
         space: &mut Workspace,
         step: &Step,
-        mut piles: impl Iterator<Item = Vec<Chunk>>,
+        mut piles: impl Iterator<Item = (usize, Vec<Chunk>)>,
     ) {
         let Workspace { store, merged, batch, nodes } = space;
         let sizes = (self.format.words(), self.limbs);
         loop {
             merged.clear();
             while merged.len() < BATCH
-                && let Some(pile) = piles.next()
+                && let Some((index, mut pile)) = piles.next()
             {
+                let own = pile.len();
+                pile.extend(self.shelved(self.cell, index));
                 *nodes += merged.add(&pile, sizes, self.pile_bits) as u64;
+                pile.truncate(own);
+                if let Some(kept) = &self.kept {
+                    store.growth -= pile.iter().map(Chunk::bytes).sum::<isize>();
+                    lock(kept).append(&mut pile);
+                }
                 store.recycle(pile);
             }
             if merged.len() == 0 {
@@ -395,9 +461,13 @@ impl Front {
             }
             let size = sizes.0 + sizes.1;
             for records in merged.words(size).chunks(BATCH * size) {
-                batch.expand(&self.format, step, records, self.limbs, store);
+                batch.expand(&self.format, (step, self.fold.as_ref()), records, self.limbs, store);
                 self.account(store);
-                if self.is_full() {
+                // A quarter of the memory was free at first, so some worker holds its share of that.
+                if self.is_full() && store.held > self.most_bytes / 8 / self.spaces.len() as isize {
+                    self.shed(store);
+                }
+                if self.is_lost() {
                     // The piles that other workers free must not hide the loss.
                     self.bytes.store(isize::MAX / 4 * 3, Relaxed);
                     return;
@@ -421,5 +491,11 @@ impl Front {
 
     fn is_full(&self) -> bool {
         self.bytes.load(Relaxed) > self.most_bytes
+    }
+
+    /// With a disk, the states overstep their limit only until the workers have shed them.
+    fn is_lost(&self) -> bool {
+        let slack = if self.shelf.is_some() { self.most_bytes / 8 } else { 0 };
+        self.bytes.load(Relaxed) - slack > self.most_bytes || self.failure().is_some()
     }
 }

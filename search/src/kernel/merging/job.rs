@@ -1,10 +1,11 @@
-//! Counts the packings of some units: by one pass or, where memory is short, by one for each of
-//! several halves.
+//! Counts the packings of some units: by one pass or, where memory is short and no disk helps, by
+//! one for each of several halves.
 
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
+use super::fold;
 use super::front::{Front, Stop};
 use super::halves::{Half, Sample};
 use super::key::KeyFormat;
@@ -13,7 +14,7 @@ use super::order::{Folded, Order};
 use super::trial;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Halt, Means, Stage};
+use crate::method::{Counts, Halt, Means, Stage};
 
 /// Changes with anything that gives saved words another meaning.
 const SAVED_VERSION: u64 = 1;
@@ -22,6 +23,9 @@ const SAMPLES: usize = 6;
 /// A smaller bucket makes no useful sample.
 const SAMPLED_RECORDS: usize = 64;
 
+/// With so many records at the front for each row, checking the symmetries costs next to nothing.
+const FOLDED_RECORDS: usize = 4;
+
 /// After so many records, a forecast for the sake of progress costs next to nothing.
 const LONG_NODES: u64 = 4_000_000;
 const FORECAST_WIDTH: usize = 2 * trial::THINNEST;
@@ -29,7 +33,7 @@ const FORECAST_WIDTH: usize = 2 * trial::THINNEST;
 pub struct Job<'a> {
     cover: &'a Cover,
     means: Means<'a>,
-    order: Order,
+    pub order: Order,
     /// For each cell and for the end, the share of a pass's work that lies before it.
     /// Empty until the job has proved long.
     shares: Vec<f64>,
@@ -38,12 +42,14 @@ pub struct Job<'a> {
     pub least_span: usize,
     /// The passes to do, each as the halves that it lies in. The last is under way.
     open: Vec<Vec<Half>>,
-    front: Option<Front>,
+    front: Option<Front<'a>>,
+    /// Whether a state may stand for its images, and whether the pass has looked for symmetries.
+    folds: bool,
+    has_looked: bool,
     /// From the last cells of the pass.
     samples: VecDeque<Sample>,
-    /// Of the finished passes.
-    pub packings: BigUint,
-    pub nodes: u64,
+    /// The packings are those of the finished passes.
+    pub counts: Counts,
 }
 
 impl<'a> Job<'a> {
@@ -51,7 +57,7 @@ impl<'a> Job<'a> {
     pub fn new(cover: &'a Cover, means: Means<'a>, units: &[&[RowId]]) -> Self {
         let order = Folded::new(cover).for_units(units);
         let units = units.iter().map(|rows| Placed::new(cover, &order, rows)).collect();
-        let (shares, front, samples, packings, nodes) = Default::default();
+        let (shares, front, samples, counts) = Default::default();
         Self {
             cover,
             means,
@@ -62,9 +68,15 @@ impl<'a> Job<'a> {
             open: vec![Vec::new()],
             front,
             samples,
-            packings,
-            nodes,
+            folds: true,
+            has_looked: false,
+            counts,
         }
+    }
+
+    /// The same job, with every state standing for itself.
+    pub fn unfolded(self) -> Self {
+        Self { folds: false, ..self }
     }
 
     pub fn is_done(&self) -> bool {
@@ -85,14 +97,15 @@ impl<'a> Job<'a> {
         if cancel.is_cancelled() {
             return Err(Halt::Cancelled);
         }
-        if self.shares.is_empty() && self.nodes >= LONG_NODES {
+        if self.shares.is_empty() && self.counts.nodes >= LONG_NODES {
             self.shares = shares(
                 &trial::forecast(self.cover, &self.order, FORECAST_WIDTH, None, cancel).records,
             );
         }
+        self.has_looked &= self.front.is_some();
         let mut front = self.front.take().unwrap_or_else(|| self.new_front(true));
         if front.is_over() {
-            self.packings += front.flush_packings();
+            front.add_flush_packings(&mut self.counts);
         }
         if front.is_over() || !goes_on(&front) {
             self.open.pop();
@@ -105,9 +118,18 @@ impl<'a> Job<'a> {
             self.samples.truncate(SAMPLES - 1);
             self.samples.push_front(Sample { cell: front.cell, keys: front.sample(records) });
         }
+        if self.folds
+            && !self.has_looked
+            && front.records(front.cell) > FOLDED_RECORDS * front.layout.rows.len()
+        {
+            self.has_looked = true;
+            front.symmetries = fold::symmetries(self.cover, &self.order, &front.layout, &front.format);
+        }
         let outcome = front.advance(self.means.crew, cancel);
-        self.nodes = self.nodes.saturating_add(front.take_nodes());
-        if outcome == Err(Stop::Full) {
+        self.counts.nodes = self.counts.nodes.saturating_add(front.take_nodes());
+        if let Some(complaint) = front.failure() {
+            return Err(Halt::Disk(complaint.clone()));
+        } else if outcome == Err(Stop::Full) {
             self.halve(front);
             return Ok(());
         }
@@ -127,12 +149,12 @@ impl<'a> Job<'a> {
         } else {
             // With no choice left, there are never more states than units.
             let mut front = self.new_front(true);
-            front.limit_bytes(u64::MAX);
+            front.limit_bytes(u64::MAX, None);
             self.front = Some(front);
         }
     }
 
-    fn new_front(&self, with_units: bool) -> Front {
+    fn new_front(&self, with_units: bool) -> Front<'a> {
         let halves = self.open.last().map_or(&[][..], Vec::as_slice);
         let layout = Layout::new(self.cover, &self.order, |id, piece, cells| {
             halves.iter().all(|half| half.allows_row(id, piece, cells))
@@ -147,7 +169,7 @@ impl<'a> Job<'a> {
         let is_within = |unit: &&Placed| with_units && halves.iter().all(|half| half.allows(unit));
         self.units.iter().filter(is_within).for_each(|unit| front.start(unit));
         // No halving would make the units themselves take less.
-        front.limit_bytes(self.means.memory.max(4 * front.bytes()));
+        front.limit_bytes(self.means.memory.max(4 * front.bytes()), self.means.disk);
         front
     }
 
@@ -156,12 +178,14 @@ impl<'a> Job<'a> {
     pub fn resumed(mut self, words: &mut dyn Iterator<Item = u64>) -> Option<Self> {
         let expected = self.identity();
         words.take(expected.len()).eq(expected).then_some(())?;
-        self.nodes = words.next()?;
+        self.counts.nodes = words.next()?;
         let mut list = || {
             let length = usize::try_from(words.next()?).ok()?;
             Some(words.take(length).collect::<Vec<u64>>())
         };
-        self.packings = BigUint::new(list()?.into_iter().map(|digit| digit as u32).collect());
+        for copies in 0..self.tallies() {
+            self.counts.add(copies, BigUint::new(list()?.into_iter().map(|it| it as u32).collect()));
+        }
         let depths = list()?;
         let halves =
             |_| Some(list()?.as_chunks().0.iter().copied().map(Half::from_words).collect());
@@ -172,6 +196,11 @@ impl<'a> Job<'a> {
             self.front = Some(front);
         }
         Some(self)
+    }
+
+    /// How many numbers of packings a stage holds.
+    fn tallies(&self) -> u32 {
+        1 + self.cover.tallied.as_ref().map_or(0, |_| self.cover.cell_count() as u32)
     }
 
     fn identity(&self) -> Vec<u64> {
@@ -201,15 +230,18 @@ impl Stage for Job<'_> {
     }
 
     fn bytes(&self) -> u64 {
-        self.front.as_ref().map_or(0, Front::bytes)
+        self.front.as_ref().map_or(0, |front| front.bytes() + front.shelved_bytes())
     }
 
     fn save(&self, out: &mut dyn FnMut(&[u64])) {
         out(&self.identity());
-        out(&[self.nodes]);
+        out(&[self.counts.nodes]);
         let mut list =
             |words: Vec<u64>| [&[words.len() as u64], &words[..]].into_iter().for_each(&mut *out);
-        list(self.packings.iter_u32_digits().map(u64::from).collect());
+        for copies in 0..self.tallies() as usize {
+            let packings = self.counts.by_copies.get(copies).into_iter();
+            list(packings.flat_map(BigUint::iter_u32_digits).map(u64::from).collect());
+        }
         list(self.open.iter().map(|halves| halves.len() as u64).collect());
         for halves in &self.open {
             list(halves.iter().flat_map(|half| half.to_words()).collect());

@@ -45,6 +45,8 @@ pub struct KeyFormat {
     pub cell_bits: Vec<u64>,
     /// By piece; `None` where the number of copies cannot matter.
     pub counters: Vec<Option<Counter>>,
+    /// Of the [tallied](Cover::tallied) copies.
+    pub tally: Option<Counter>,
 }
 
 impl KeyFormat {
@@ -60,7 +62,16 @@ impl KeyFormat {
                 .filter(fits)
                 .for_each(|quota| quota.min = 0);
         }
-        Self::new(span, &quotas, volume)
+        let mut format = Self::new(span, &quotas, volume);
+        if cover.tallied.is_some() {
+            let ends = format.counters.iter().flatten().map(|it| it.first_bit + it.bits);
+            let bits = volume.max(1).ilog2() as usize + 1;
+            let first_bit = within_word(ends.fold(span, usize::max), bits);
+            let (min, top, saturates) = (0, volume as u32, false);
+            format.tally = Some(Counter { first_bit, bits, min, top, saturates });
+            format.cell_bits.resize((first_bit + bits).div_ceil(64), 0);
+        }
+        format
     }
 
     /// For rows within `span` cells, in a target of `volume` cells before any folding.
@@ -80,8 +91,7 @@ impl KeyFormat {
                 return None;
             }
             let bits = top.max(1).ilog2() as usize + 1;
-            let first_bit =
-                if next_bit % 64 + bits > 64 { next_bit.next_multiple_of(64) } else { next_bit };
+            let first_bit = within_word(next_bit, bits);
             next_bit = first_bit + bits;
             Some(Counter { first_bit, bits, min: quota.min, top, saturates })
         };
@@ -90,7 +100,7 @@ impl KeyFormat {
             64.. => u64::MAX,
             cells => (1 << cells) - 1,
         };
-        Self { span, cell_bits: (0..next_bit.div_ceil(64)).map(cells_of).collect(), counters }
+        Self { span, cell_bits: (0..next_bit.div_ceil(64)).map(cells_of).collect(), counters, tally: None }
     }
 
     pub fn words(&self) -> usize {
@@ -101,6 +111,11 @@ impl KeyFormat {
     pub fn meets_quotas(&self, key: &[u64]) -> bool {
         self.counters.iter().flatten().all(|counter| counter.read(key) >= counter.min)
     }
+}
+
+/// The first place from `bit` on for so many `bits` that lie in one word.
+fn within_word(bit: usize, bits: usize) -> usize {
+    if bit % 64 + bits > 64 { bit.next_multiple_of(64) } else { bit }
 }
 
 pub fn bit(key: &[u64], index: usize) -> bool {
@@ -141,6 +156,16 @@ pub fn fill(parent: &[u64], cell_bits: &[u64], cells: &[u64], child: &mut [u64])
         child[word] |= parent[word] & !cell_bits[word];
     }
     steps
+}
+
+/// Writes to `out` the `cells` of a state as they look from so many `steps` earlier.
+#[inline(always)]
+pub fn shift_in_ones(cells: &[u64], steps: usize, out: &mut [u64]) {
+    let padded = |word: Option<usize>| u128::from(word.map_or(u64::MAX, |word| cells[word]));
+    for (word, out) in out.iter_mut().enumerate() {
+        let pair = padded(word.checked_sub(steps / 64)) << 64 | padded(word.checked_sub(steps / 64 + 1));
+        *out = (pair << (steps % 64) >> 64) as u64;
+    }
 }
 
 /// The high bits are the best.

@@ -8,7 +8,7 @@ use super::layout::{Layout, Placed};
 use super::order::Folded;
 use crate::cancel::Cancel;
 use crate::cover::Cover;
-use crate::method::{Halt, Means};
+use crate::method::{Counts, Halt, Means};
 
 /// For each layer, the packings of the cells in it and before it, within the same quotas.
 /// `layers` gives each cell's. The list ends early if the states outgrow the memory.
@@ -28,7 +28,7 @@ pub fn count_layers(
     // A dead end of the whole target may be a packing of its start.
     front.prunes = false;
     front.start(&Placed::new(cover, &order, &[]));
-    front.limit_bytes(super::state_bytes(means.memory));
+    front.limit_bytes(super::state_bytes(means.memory), None);
 
     let mut places = vec![Vec::new(); layers.iter().max().map_or(0, |last| last + 1)];
     layers.iter().zip(&order.0).for_each(|(&layer, &place)| places[layer].push(usize::from(place)));
@@ -47,7 +47,11 @@ pub fn count_layers(
             }
         }
         // A later cell that shares a place with one of these can only be covered with it.
-        counts.push(if passed == wanted { front.flush_packings() } else { BigUint::ZERO });
+        let mut found = Counts::default();
+        if passed == wanted {
+            front.add_flush_packings(&mut found);
+        }
+        counts.push(found.packings());
     }
     Ok(counts)
 }

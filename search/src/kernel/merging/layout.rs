@@ -11,6 +11,7 @@ pub struct Laid {
     pub id: RowId,
     pub piece: usize,
     pub copies: u32,
+    pub tally: u32,
     cells: Range<u32>,
 }
 
@@ -44,8 +45,8 @@ impl Layout {
             if row.copies <= cover.quotas[row.piece].max && keep(id, row.piece, &own) {
                 let start = cells.len() as u32;
                 cells.extend_from_slice(&own);
-                let (piece, copies) = (row.piece, row.copies);
-                rows.push(Laid { id, piece, copies, cells: start..cells.len() as u32 });
+                let (piece, copies, tally) = (row.piece, row.copies, cover.tally_of(&row));
+                rows.push(Laid { id, piece, copies, tally, cells: start..cells.len() as u32 });
             }
         }
         rows.sort_by_key(|row| cells[row.cells.start as usize]);
@@ -72,6 +73,16 @@ impl Layout {
     pub fn cells_of(&self, row: u32) -> impl DoubleEndedIterator<Item = usize> + Clone {
         let Range { start, end } = self.rows[row as usize].cells;
         self.cells[start as usize..end as usize].iter().map(|&cell| cell.into())
+    }
+
+    /// For each row, its cells as the `words` of a key at its first cell.
+    pub fn masks(&self, words: usize) -> Vec<u64> {
+        let mut masks = vec![0; self.rows.len() * words];
+        for (row, words) in (0..).zip(masks.chunks_exact_mut(words)) {
+            let offsets = self.cells_of(row).map(|cell| cell - self.first_cell(row));
+            offsets.for_each(|offset| words[offset / 64] |= 1 << (offset % 64));
+        }
+        masks
     }
 
     pub fn starting_at(&self, cell: usize) -> Range<u32> {
@@ -102,6 +113,7 @@ pub struct Placed {
     pub ahead: Vec<usize>,
     /// The copies of each piece.
     pub used: Vec<u32>,
+    tally: u32,
 }
 
 impl Placed {
@@ -115,7 +127,8 @@ impl Placed {
         ahead.dedup();
         let first_open = ahead.iter().zip(0..).take_while(|&(&cell, index)| cell == index).count();
         ahead.drain(..first_open);
-        Self { first_open, ahead, used }
+        let tally = rows.iter().map(|&id| cover.tally_of(&cover.row(id))).sum();
+        Self { first_open, ahead, used, tally }
     }
 
     pub fn span(&self) -> usize {
@@ -131,6 +144,7 @@ impl Placed {
         for (&used, counter) in self.used.iter().zip(&format.counters) {
             counter.map_or(Some(()), |counter| counter.add(&mut key, used))?;
         }
+        format.tally.map_or(Some(()), |tally| tally.add(&mut key, self.tally))?;
         Some(key)
     }
 

@@ -31,7 +31,9 @@ impl Lister for FrontLister<'_> {
         let (mut tally, memory) = (Tally::default(), self.means.memory / 3);
         for unit in units {
             let mut maze = Maze::new(self.cover, unit);
-            let new_job = || Job::new(self.cover, Means { memory, ..self.means }, &[unit]);
+            // The notes must hold every state, so none may wait on disk or stand for its images.
+            let means = Means { memory, disk: None, ..self.means };
+            let new_job = || Job::new(self.cover, means, &[unit]).unfolded();
             tally.nodes += maze.survey(new_job, memory, cancel)?;
             tally.packings += maze.walk(unit, cancel, visit)?;
         }
@@ -59,11 +61,7 @@ impl Maze {
         let layout = Layout::new(cover, &order, |_, _, _| true);
         let start = Placed::new(cover, &order, unit);
         let format = KeyFormat::for_whole(layout.span().max(start.span()), cover);
-        let mut cells = vec![0; layout.rows.len() * format.words()];
-        for (row, words) in (0..).zip(cells.chunks_exact_mut(format.words())) {
-            let offsets = layout.cells_of(row).map(|cell| cell - layout.first_cell(row));
-            offsets.for_each(|offset| words[offset / 64] |= 1 << (offset % 64));
-        }
+        let cells = layout.masks(format.words());
         let blockers = |(row, cells): (&Laid, &[u64])| match format.counters[row.piece] {
             Some(Counter { first_bit: bit @ ..64, top: 1, saturates: false, .. }) => {
                 cells[0] | 1 << bit
@@ -88,8 +86,8 @@ impl Maze {
             let mut job = new_job();
             job.least_span = self.format.span;
             let notes = self.notes(&mut job, end, room, cancel)?;
-            nodes += job.nodes;
-            if end == self.layout.length() && job.packings == BigUint::ZERO {
+            nodes += job.counts.nodes;
+            if end == self.layout.length() && job.counts.packings() == BigUint::ZERO {
                 self.living.fill(Some(FxHashSet::default()));
                 break;
             }

@@ -42,17 +42,10 @@ impl Merged {
         self.slots.clear();
         self.slots.resize((4 * records).next_power_of_two().max(2), 0);
         for chunk in pile {
-            if chunk.limbs == limbs {
-                with_sizes!((key_words, limbs), |words, limbs| {
-                    self.add_records(&chunk.words, words, limbs, pile_bits)
-                });
-            } else {
-                let padding = || std::iter::repeat_n(&0, limbs - chunk.limbs);
-                let padded: Vec<u64> = (chunk.records(key_words))
-                    .flat_map(|record| record.iter().chain(padding()).copied())
-                    .collect();
-                self.add_records(&padded, key_words, limbs, pile_bits);
-            }
+            let records = chunk.widened(key_words, limbs);
+            with_sizes!((key_words, limbs), |words, limbs| {
+                self.add_records(&records, words, limbs, pile_bits)
+            });
         }
         records
     }

@@ -6,15 +6,19 @@
 //! ```
 
 mod batch;
+mod draw;
+mod fold;
 mod front;
 mod halves;
 mod job;
-mod key;
+pub(super) mod key;
 mod layers;
 mod layout;
 mod list;
 mod merge;
-mod order;
+pub(super) mod order;
+mod outlook;
+mod shelf;
 mod step;
 mod store;
 #[cfg(test)]
@@ -23,15 +27,16 @@ mod trial;
 
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Halt, Lister, Means, Method, Opening, Search, Tally, Watcher};
+use crate::method::{Cost, Counts, Halt, Lister, Means, Method, Opening, Search, Tally, Watcher};
 use crate::needs::Need;
 use crate::tree::{Branching, TreeSize};
+pub use draw::{is_among, packings_at};
 use job::Job;
 pub use layers::count_layers;
 use layout::Layout;
 use list::FrontLister;
-use num_bigint::BigUint;
 use order::Folded;
+pub use outlook::{Outlook, merging_outlook};
 pub use trial::merging_nanos;
 
 pub static MERGING: &dyn Method = &MergingMethod;
@@ -99,6 +104,10 @@ impl Method for MergingMethod {
         true
     }
 
+    fn tallies(&self) -> bool {
+        true
+    }
+
     fn is_vectorised(&self) -> bool {
         true
     }
@@ -125,8 +134,7 @@ struct Merging<'a> {
 
 impl Search for Merging<'_> {
     fn count(&mut self, units: &[&[RowId]], cancel: &Cancel) -> Result<Tally, Halt> {
-        let (packings, nodes) = self.count_watched(units, cancel, &mut ())?;
-        Ok(Tally { packings: packings.try_into().map_err(|_| Halt::Overflow)?, nodes })
+        self.count_watched(units, cancel, &mut ())?.narrowed()
     }
 
     fn count_watched(
@@ -134,14 +142,19 @@ impl Search for Merging<'_> {
         units: &[&[RowId]],
         cancel: &Cancel,
         watcher: &mut dyn Watcher,
-    ) -> Result<(BigUint, u64), Halt> {
+    ) -> Result<Counts, Halt> {
+        if std::env::var("DUMP").is_ok() { merging_outlook(self.cover, self.means, cancel); std::process::exit(0); }
         let new = || Job::new(self.cover, self.means, units);
         let resumed = watcher.saved().and_then(|mut words| new().resumed(&mut words));
         let mut job = resumed.unwrap_or_else(new);
         while !job.is_done() {
             watcher.reached(&job, false);
-            job.advance(cancel).inspect_err(|_| watcher.reached(&job, true))?;
+            let outcome = job.advance(cancel);
+            if outcome == Err(Halt::Cancelled) {
+                watcher.reached(&job, true);
+            }
+            outcome?;
         }
-        Ok((job.packings, job.nodes))
+        Ok(job.counts)
     }
 }

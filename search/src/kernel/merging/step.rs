@@ -222,6 +222,10 @@ impl<'a> Builder<'a> {
             self.step.effects[start + offset / 64] |= 1 << (offset % 64);
         }
         self.step.effects[start + words + word] = usage;
+        if let Some(tally) = self.format.tally {
+            let (word, usage) = tally.increment(self.layout.rows[row as usize].tally);
+            self.step.effects[start + words + word] += usage;
+        }
     }
 
     fn used(&mut self, piece: usize, counter: Counter, range: RangeInclusive<u32>) -> Plane {

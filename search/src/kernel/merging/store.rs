@@ -1,6 +1,8 @@
 //! Where states wait for the front: by first open cell in buckets, and there by hash in piles that
 //! fit the cache. A record is a key and then the number of ways to reach it, low limb first.
 
+use std::borrow::Cow;
+
 use super::key;
 use crate::bits::simd::{Portable, Simd};
 
@@ -45,6 +47,20 @@ impl Chunk {
     pub fn records(&self, key_words: usize) -> std::slice::ChunksExact<'_, u64> {
         self.words.chunks_exact(key_words + self.limbs)
     }
+
+    /// Its words, with so many `limbs` in each record.
+    pub fn widened(&self, key_words: usize, limbs: usize) -> Cow<'_, [u64]> {
+        if limbs == self.limbs {
+            return Cow::Borrowed(&self.words);
+        }
+        let padding = || std::iter::repeat_n(&0, limbs - self.limbs);
+        self.records(key_words).flat_map(|record| record.iter().chain(padding()).copied()).collect()
+    }
+}
+
+#[inline(always)]
+pub fn pile_of(key: &[u64], pile_bits: u32) -> usize {
+    (key::hash(key) >> 32 >> (32 - pile_bits)) as usize
 }
 
 #[derive(Default)]
@@ -73,22 +89,19 @@ pub struct Store {
     spare: [Vec<Vec<u64>>; CHUNK_SIZES],
     /// The bytes allocated since the owner last cleared this, less those freed.
     pub growth: isize,
+    /// The bytes of the chunks that wait here.
+    pub held: isize,
 }
 
 impl Store {
     pub fn new(buckets: usize, key_words: usize, limbs: usize, pile_bits: u32) -> Self {
         let buckets = std::iter::repeat_with(Vec::new).take(buckets).collect();
-        Self { buckets, key_words, limbs, pile_bits, spare: Default::default(), growth: 0 }
-    }
-
-    #[inline(always)]
-    fn pile_of(&self, key: &[u64]) -> usize {
-        (key::hash(key) >> 32 >> (32 - self.pile_bits)) as usize
+        Self { buckets, key_words, limbs, pile_bits, spare: Default::default(), growth: 0, held: 0 }
     }
 
     #[inline(always)]
     pub fn push(&mut self, simd: impl Simd, bucket: usize, key: &[u64], ways: &[u64]) {
-        let (pile, size) = (self.pile_of(key), key.len() + ways.len());
+        let (pile, size) = (pile_of(key, self.pile_bits), key.len() + ways.len());
         let open = match self.buckets[bucket].get_mut(pile) {
             Some(Pile { open, .. }) if open.capacity() - open.len() >= size => open,
             _ => self.open_chunk(bucket, pile),
@@ -106,7 +119,8 @@ impl Store {
         let size = closed.len().min(CHUNK_SIZES - 1);
         let spare = self.spare[size].pop().filter(|words| words.capacity() >= least);
         *open = spare.unwrap_or_else(|| Vec::with_capacity((FIRST_CHUNK << size).max(least)));
-        self.growth += (8 * open.capacity() + CHUNK_OVERHEAD) as isize;
+        let bytes = (8 * open.capacity() + CHUNK_OVERHEAD) as isize;
+        (self.growth, self.held) = (self.growth + bytes, self.held + bytes);
         open
     }
 
@@ -144,6 +158,7 @@ impl Store {
     pub fn take(&mut self, bucket: usize, piles: &mut [Vec<Chunk>]) {
         for (mut pile, chunks) in std::mem::take(&mut self.buckets[bucket]).into_iter().zip(piles) {
             pile.close(self.limbs);
+            self.held -= pile.closed.iter().map(Chunk::bytes).sum::<isize>();
             chunks.append(&mut pile.closed);
             self.growth -= size_of::<Pile>() as isize;
         }
@@ -151,7 +166,22 @@ impl Store {
 
     /// Undoes [`take`](Self::take) for one pile.
     pub fn put_back(&mut self, bucket: usize, pile: usize, mut chunks: Vec<Chunk>) {
+        self.held += chunks.iter().map(Chunk::bytes).sum::<isize>();
         self.pile(bucket, pile).closed.append(&mut chunks);
+    }
+
+    /// Gives `out` the piles of its fullest buckets, until it holds half as much. The last bucket stays.
+    pub fn shed(&mut self, mut out: impl FnMut(usize, &[Vec<Chunk>])) {
+        let words = |bucket| self.chunks(bucket).map(|chunk| chunk.1.len()).sum::<usize>();
+        let mut buckets = Vec::from_iter((0..self.buckets.len() - 1).map(|it| (words(it), it)));
+        buckets.sort_unstable();
+        let enough = self.held / 2;
+        while let Some((1.., bucket)) = buckets.pop().filter(|_| self.held > enough) {
+            let mut piles = Vec::from_iter((0..1 << self.pile_bits).map(|_| Vec::new()));
+            self.take(bucket, &mut piles);
+            out(bucket, &piles);
+            self.growth -= piles.iter().flatten().map(Chunk::bytes).sum::<isize>();
+        }
     }
 
     /// The limbs and the words of each chunk of a bucket, pile by pile.

@@ -6,11 +6,11 @@ use rand_pcg::Pcg64;
 
 use super::job::Job;
 use super::list::FrontLister;
-use super::{MERGING, count_layers, trial};
+use super::{MERGING, count_layers, packings_at, trial};
 use crate::kernel::{REFERENCE, SPARSE};
 use crate::method::{Crew, Lister, Means, Method, Stage};
-use crate::testing::{self, available, means};
-use crate::{Cancel, CellId, Cover, Position, Quota, RowId};
+use crate::testing::{self, available, box_of, dominoes, folded, means, random_tiling, random_tiling_of, tiling};
+use crate::{Cancel, CellId, Cover, Disk, Halt, RowId, Scratch};
 
 struct Threads(usize);
 
@@ -30,72 +30,11 @@ fn best() -> Means<'static> {
     means(available().last().unwrap())
 }
 
-fn box_of([x, y, z]: [i32; 3]) -> Vec<Position> {
-    (0..x * y * z).map(|cell| [cell % x, cell / x % y, cell / (x * y)].into()).collect()
-}
-
-/// Any number of copies of each shape, in every orientation.
-fn tiling(shapes: &[Vec<[i32; 3]>], positions: Vec<Position>) -> Cover {
-    let quota = |shape: &Vec<_>| Quota {
-        min: 0,
-        max: (positions.len() / shape.len()) as u32,
-        size: shape.len() as u32,
-    };
-    let quotas = shapes.iter().map(quota).collect();
-    testing::cover_of(shapes, positions, quotas)
-}
-
-fn dominoes(size: [i32; 3]) -> Cover {
-    tiling(&testing::shapes(2, 2), box_of(size))
-}
-
-/// A few small shapes with all sorts of quotas, in a box that lacks some cells.
-fn random_tiling(random: &mut Pcg64) -> Cover {
-    random_tiling_of(&[[3, 6, 1], [4, 4, 1], [4, 5, 1], [2, 3, 3], [2, 9, 1]], random)
-}
-
-fn random_tiling_of(sizes: &[[i32; 3]], random: &mut Pcg64) -> Cover {
-    let mut positions = box_of(*sizes.choose(random).unwrap());
-    positions.retain(|_| random.random_ratio(11, 12));
-    let all: Vec<_> = (1..=4).flat_map(|cells| testing::shapes(cells, 2)).collect();
-    let count = random.random_range(1..=4);
-    let shapes: Vec<_> = all.choose_multiple(random, count).cloned().collect();
-    let mut cover = tiling(&shapes, positions);
-    for quota in &mut cover.quotas {
-        let few = random.random_range(1..=3);
-        (quota.min, quota.max) = match random.random_range(0..5) {
-            0 => (few, few),
-            1 => (few - 1, few + 1),
-            2 if quota.size > 1 => (few.min(quota.max), quota.max),
-            _ if quota.size > 1 => (0, quota.max),
-            _ => (0, few),
-        };
-    }
-    cover
-}
-
-/// The packings that a half turn maps onto themselves: each row is joined with its image.
-fn folded(cover: &Cover) -> Cover {
-    let mut folded = Cover::new(cover.positions.clone(), cover.quotas.clone(), None);
-    for row in cover.ids().map(|id| cover.row(id)) {
-        let last = cover.cell_count() as CellId - 1;
-        let image: Vec<_> = row.cells.iter().rev().map(|cell| last - cell).collect();
-        let mut both = [row.cells, &image].concat();
-        both.sort_unstable();
-        if image == row.cells {
-            folded.push(row.piece, 1, image);
-        } else if row.cells < &image[..] && both.is_sorted_by(|a, b| a < b) {
-            folded.push(row.piece, 2, both);
-        }
-    }
-    folded
-}
-
 fn finish(mut job: Job) -> BigUint {
     while !job.is_done() {
         job.advance(&Cancel::new()).unwrap();
     }
-    job.packings
+    job.counts.packings()
 }
 
 fn count(cover: &Cover, means: Means, units: &[&[RowId]]) -> BigUint {
@@ -233,7 +172,7 @@ fn short_memory_is_kept_to_and_changes_no_count() {
             before = job.bytes();
         }
         assert!(restarts > 0);
-        assert_eq!(job.packings, published(expected));
+        assert_eq!(job.counts.packings(), published(expected));
     }
 }
 
@@ -266,20 +205,20 @@ fn a_job_goes_on_from_any_saved_stage() {
                 let mut words = Vec::new();
                 job.save(&mut |more| words.extend_from_slice(more));
                 assert!(new().resumed(&mut words[..words.len() - 1].iter().copied()).is_none());
-                let before = (job.share(), job.nodes);
+                let before = (job.share(), job.counts.nodes);
                 // A stage that no longer fits is refused, and the job in hand goes on.
                 job = new().resumed(&mut words.into_iter()).unwrap_or_else(|| {
                     assert!(memory < 1 << 26);
                     job
                 });
-                assert_eq!((job.share(), job.nodes), before);
+                assert_eq!((job.share(), job.counts.nodes), before);
             }
             if job.is_done() {
                 break;
             }
             job.advance(&Cancel::new()).unwrap();
         }
-        assert_eq!((job.share(), job.packings), (1.0, published("258584046368")));
+        assert_eq!((job.share(), job.counts.packings()), (1.0, published("258584046368")));
     }
 }
 
@@ -308,7 +247,7 @@ fn a_step_that_is_cancelled_halfway_loses_nothing() {
             job.advance(&Cancel::new()).unwrap();
         }
     }
-    assert_eq!(job.packings, published("932814464901633"));
+    assert_eq!(job.counts.packings(), published("932814464901633"));
 }
 
 #[test]
@@ -338,7 +277,7 @@ fn the_trial_foretells_the_nodes_of_a_sweep() {
     let tetrominoes = tiling(&testing::shapes(4, 2), box_of([8, 8, 1]));
     for cover in [dominoes([16, 16, 1]), dominoes([10, 200, 1]), dominoes([4, 4, 6]), tetrominoes] {
         let search = &mut *MERGING.search(&cover, best());
-        let nodes = search.count_watched(&[&[]], &Cancel::new(), &mut ()).unwrap().1;
+        let nodes = search.count_watched(&[&[]], &Cancel::new(), &mut ()).unwrap().nodes;
         let ratio =
             trial::rough_nanos(&cover, &Cancel::new()) as f64 / trial::RECORD_NANOS / nodes as f64;
         assert!((0.25..4.0).contains(&ratio), "{ratio}");
@@ -350,9 +289,106 @@ fn a_closer_trial_knows_the_guards_and_when_it_has_lost() {
     let t = vec![[0, 0, 0], [1, 0, 0], [2, 0, 0], [1, 1, 0]];
     let (cover, cancel) = (tiling(&[t], box_of([24, 24, 1])), &Cancel::new());
     let search = &mut *MERGING.search(&cover, best());
-    let nanos = search.count_watched(&[&[]], cancel, &mut ()).unwrap().1 as u128 * 32;
+    let nanos = search.count_watched(&[&[]], cancel, &mut ()).unwrap().nodes as u128 * 32;
     assert!(trial::rough_nanos(&cover, cancel) > 30 * nanos);
     let closer = trial::merging_nanos(&cover, 30 * nanos, cancel).unwrap();
     assert!((nanos / 5..5 * nanos).contains(&closer), "{closer} against {nanos}");
     assert_eq!(trial::merging_nanos(&cover, nanos / 10, cancel), None);
+}
+
+/// Files in memory, each with room for so many bytes.
+struct Drive(usize, std::sync::atomic::AtomicUsize);
+
+impl Disk for Drive {
+    fn file(&self) -> std::io::Result<Box<dyn Scratch>> {
+        self.1.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        Ok(match self.0 {
+            usize::MAX => Box::new(std::io::Cursor::new(Vec::new())),
+            bytes => Box::new(std::io::Cursor::new(vec![0; bytes].into_boxed_slice())),
+        })
+    }
+
+    fn complaint(&self, _: &std::io::Error) -> String {
+        "full".into()
+    }
+}
+
+#[test]
+fn states_on_disk_change_no_count_and_outlast_saving() {
+    let tetrominoes = tiling(&testing::shapes(4, 2), box_of([8, 8, 1]));
+    for (cover, memory, expected) in [
+        (tetrominoes, 400_000, "19077209438"),
+        (dominoes([16, 16, 1]), 200_000, "2444888770250892795802079170816"),
+        (dominoes([4, 4, 6]), 300_000, "932814464901633"),
+    ] {
+        let drive = Drive(usize::MAX, 0.into());
+        let new = || Job::new(&cover, Means { memory, disk: Some(&drive), crew: &Threads(2), ..best() }, &[&[]]);
+        let mut job = new();
+        for _ in 0..cover.cell_count() / 2 {
+            job.advance(&Cancel::new()).unwrap();
+        }
+        let mut words = Vec::new();
+        job.save(&mut |more| words.extend_from_slice(more));
+        assert_eq!(finish(new().resumed(&mut words.into_iter()).unwrap()), published(expected));
+        assert_eq!(finish(job), published(expected));
+        assert!(drive.1.into_inner() > 0);
+    }
+}
+
+#[test]
+fn a_full_disk_ends_the_count() {
+    let (cover, drive) = (dominoes([16, 16, 1]), Drive(100, 0.into()));
+    let mut job = Job::new(&cover, Means { memory: 200_000, disk: Some(&drive), ..best() }, &[&[]]);
+    let halt = (0..300).find_map(|_| job.advance(&Cancel::new()).err());
+    assert_eq!(halt, Some(Halt::Disk("full".into())));
+}
+
+#[test]
+fn true_symmetries_spare_states_and_false_ones_are_ignored() {
+    let (mut random, mut spared) = (Pcg64::seed_from_u64(21), 0);
+    for round in 0..24 {
+        let size = [[7, 7, 1], [3, 3, 5], [6, 9, 1]][round % 3];
+        let shapes: Vec<_> = (2..=4).flat_map(|cells| testing::shapes(cells, 2)).collect();
+        let mut cover = tiling(&Vec::from_iter(shapes.choose_multiple(&mut random, 3).cloned()), box_of(size));
+        cover.quotas[0].min = random.random_range(0..3);
+        if round % 4 == 3 {
+            cover = cover.rest(&[], &[cover.ids().choose(&mut random).unwrap()]).0;
+        }
+        let counts = |cover: &Cover| MERGING.search(cover, best()).count(&[&[]], &Cancel::new()).unwrap();
+        let plain = counts(&cover);
+        let mirror = |cell: i32| (cell / size[0] * size[0] + size[0] - 1 - cell % size[0]) as CellId;
+        cover.symmetries = vec![(0..cover.cell_count() as i32).map(mirror).collect()];
+        let folded = counts(&cover);
+        assert_eq!(folded.packings, plain.packings, "round {round}");
+        spared += usize::from(folded.nodes < plain.nodes);
+    }
+    assert!(spared > 3, "{spared}");
+}
+
+#[test]
+fn the_ranks_name_each_packing_once() {
+    let (mut random, mut solvable) = (Pcg64::seed_from_u64(22), 0);
+    for round in 0..100 {
+        let cover = random_tiling_of(&[[3, 4, 1], [3, 5, 1], [2, 2, 3]], &mut random);
+        let mut expected = listed(SPARSE, &cover, best(), &[&[]]);
+        let all = &mut |all: &BigUint| (0..u32::try_from(all).unwrap()).map(Into::into).collect();
+        let mut found = packings_at(&cover, best(), all, &Cancel::new()).unwrap().unwrap();
+        for packings in [&mut expected, &mut found] {
+            packings.iter_mut().for_each(|packing| packing.sort_unstable());
+            packings.sort_unstable();
+        }
+        assert_eq!(found, expected, "round {round}");
+        solvable += usize::from(!found.is_empty());
+    }
+    assert!(solvable > 20, "{solvable}");
+}
+
+#[test]
+fn a_rank_names_the_same_packing_when_the_notes_need_several_passes() {
+    let cover = dominoes([16, 16, 1]);
+    let [ample, short] = [1 << 30, 0].map(|memory| {
+        let third = &mut |all: &BigUint| vec![all / 3_u8];
+        packings_at(&cover, Means { memory, ..best() }, third, &Cancel::new()).unwrap().unwrap()
+    });
+    assert_eq!((ample[0].len(), &ample), (128, &short));
 }

@@ -42,7 +42,7 @@ const MOST_GUARD_WORK: usize = 100_000_000;
 const BUCKET_WORDS: f64 = 24e6;
 
 struct Thin {
-    front: Front,
+    front: Front<'static>,
     /// The records that one stands for.
     scale: f64,
 }

@@ -201,7 +201,9 @@ impl<'a, S: Simd> Sweep<'a, S> {
         let mut result = Ok(());
         board.for_children(moves, filled, |id, child| {
             path.push(id);
-            result = result.and_then(|()| self.open(unit, path, child, cancel));
+            if result.is_ok() {
+                result = self.open(unit, path, child, cancel);
+            }
             path.pop();
         });
         result

@@ -213,6 +213,12 @@ impl<'a> Reader<'a> {
                     return Err("the puzzle already has a `holes` line".into());
                 }
             }
+            Keyword::Wrap => {
+                let wrap = String::from_iter(&mut words).parse().map_err(|it| format!("{it}"))?;
+                if std::mem::replace(&mut self.puzzle().wrap, wrap).is_some() {
+                    return Err("the puzzle already has a `wrap` line".into());
+                }
+            }
             Keyword::Colour if words.peek().is_some_and(|it| it.eq_ignore_ascii_case("none")) => {
                 words.next();
                 self.puzzle().equal_colours_fit = false;
@@ -229,7 +235,7 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(unknown_start(spelling)),
         }
-        if matches!(keyword, Keyword::Grid | Keyword::Holes | Keyword::Colour) {
+        if matches!(keyword, Keyword::Grid | Keyword::Holes | Keyword::Wrap | Keyword::Colour) {
             let comment = take_comment(&mut self.state.comment);
             self.draft().comment(&comment);
         }
