@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use quader_model::{Puzzle, Freedom, Packing, Piece};
+use quader_model::{Freedom, Packing, Piece, Puzzle};
 
 const LONGEST_NAME_KEPT: usize = 3;
 
@@ -89,6 +89,23 @@ pub fn freedom(piece: &Piece) -> Option<&'static str> {
     }
 }
 
+/// "wraps around along x", if the target wraps.
+pub fn wrap(puzzle: &Puzzle) -> Option<String> {
+    let axes =
+        ["x", "y", "z"].into_iter().zip(puzzle.wrap.0).filter(|axis| axis.1).map(|axis| axis.0);
+    puzzle
+        .wrap
+        .is_some()
+        .then(|| format!("wraps around along {}", Vec::from_iter(axes).join(" and ")))
+}
+
+/// "across the seam: A, C", if any pieces lie so. `copies` has the label of each.
+pub fn across_seam(puzzle: &Puzzle, packing: &Packing, copies: &[String]) -> Option<String> {
+    let torn = packing.placed.iter().zip(copies).filter(|(placed, _)| puzzle.crosses_seam(placed));
+    let labels = Vec::from_iter(torn.map(|(_, label)| label.as_str()));
+    (!labels.is_empty()).then(|| format!("across the seam: {}", labels.join(", ")))
+}
+
 #[cfg(test)]
 mod tests {
     use quader_model::{Placed, limits};
@@ -117,17 +134,4 @@ mod tests {
         assert_eq!(of_copies(&labels(["L", "T"]), &packing), ["L1", "L2", "T"]);
         assert_eq!(of_copies(&labels(["L", "L1"]), &packing), ["L:1", "L:2", "L1"]);
     }
-}
-
-/// "wraps around along x", if the target wraps.
-pub fn wrap(puzzle: &Puzzle) -> Option<String> {
-    let axes = ["x", "y", "z"].into_iter().zip(puzzle.wrap.0).filter(|axis| axis.1).map(|axis| axis.0);
-    puzzle.wrap.is_some().then(|| format!("wraps around along {}", Vec::from_iter(axes).join(" and ")))
-}
-
-/// "across the seam: A, C", if any pieces lie so. `copies` has the label of each.
-pub fn across_seam(puzzle: &Puzzle, packing: &Packing, copies: &[String]) -> Option<String> {
-    let torn = packing.placed.iter().zip(copies).filter(|(placed, _)| puzzle.crosses_seam(placed));
-    let labels = Vec::from_iter(torn.map(|(_, label)| label.as_str()));
-    (!labels.is_empty()).then(|| format!("across the seam: {}", labels.join(", ")))
 }

@@ -113,7 +113,8 @@ impl<'a> Subject<'a> {
 
     /// Names the pieces that a picture shows in parts, if there are any.
     pub fn across_seam(&self, packing: &Packing) -> Option<String> {
-        let copies = self.puzzle.wrap.is_some().then(|| labels::of_copies(&self.labels, packing))?;
+        let copies =
+            self.puzzle.wrap.is_some().then(|| labels::of_copies(&self.labels, packing))?;
         labels::across_seam(self.puzzle, packing, &copies)
     }
 
@@ -161,7 +162,8 @@ impl<'a> Subject<'a> {
     /// "27 cells, 3 of them optional".
     pub fn target_facts(&self) -> String {
         let cells = &self.puzzle.target.cells;
-        let (optional, mut facts) = (cells.iter().filter(|cell| cell.optional).count(), vec![counted(cells.len(), "cell")]);
+        let (optional, mut facts) =
+            (cells.iter().filter(|cell| cell.optional).count(), vec![counted(cells.len(), "cell")]);
         facts.extend((optional > 0).then(|| format!("{optional} of them optional")));
         facts.extend(labels::wrap(self.puzzle));
         facts.join(", ")

@@ -235,7 +235,7 @@ object!(Estimated<'_>, |Estimated(Answer { puzzle, count, effort, end, .. }, it)
         true => keys!(map; "solutions": Exactly(&count.solutions), "total": Exactly(&count.total)),
         false => keys!(map; "solutions": it.solutions, "total": it.total),
     }
-    keys!(map; "seconds": it.seconds, "kernel": effort.kernel, "threads": effort.threads,
+    keys!(map; "seconds": it.seconds, "memory" => it.memory, "kernel": effort.kernel, "threads": effort.threads,
         "seed": it.seed, "cut_short": it.cut_short, "impossible" => end.reason());
     exact(&mut map, it.is_exact.then_some(count), true)?;
 });

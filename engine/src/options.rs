@@ -46,7 +46,17 @@ impl Default for Options {
     fn default() -> Self {
         let (symmetry, kernel) = (Symmetry::Full, Kernel::Auto);
         let (isa, memory, scratch, timeout, take_apart, by_copies) = Default::default();
-        Self { symmetry, kernel, isa, memory, scratch, timeout, take_apart, min_level: 1, by_copies }
+        Self {
+            symmetry,
+            kernel,
+            isa,
+            memory,
+            scratch,
+            timeout,
+            take_apart,
+            min_level: 1,
+            by_copies,
+        }
     }
 }
 

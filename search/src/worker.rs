@@ -6,7 +6,9 @@ use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::kernel::{BITSET, SPARSE};
-use crate::method::{Counts, Crew, Disk, Halt, Lister, Means, Search, Shared, Tally, Visit, Watcher};
+use crate::method::{
+    Counts, Crew, Disk, Halt, Lister, Means, Search, Shared, Tally, Visit, Watcher,
+};
 use crate::work::{Part, Work};
 
 /// What the workers of one run share. No table outlives it.
@@ -139,7 +141,8 @@ impl<'a> Worker<'a> {
         let (tables, Part { cover, method, .. }) = (self.tables, &self.tables.work.parts()[part]);
         let prepare = || {
             let plain = if cover.paint_count() > 0 { BITSET } else { SPARSE };
-            let lister = [*method, plain].iter().find_map(|it| it.lister(cover, tables.means(part)));
+            let lister =
+                [*method, plain].iter().find_map(|it| it.lister(cover, tables.means(part)));
             lister.expect("the plain kernels list every cover that they take")
         };
         reuse(&mut self.lister, part, prepare, |lister| lister.list(units, cancel, visit))

@@ -133,8 +133,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let (mut machine, out) = (args.workers.start(query.options.memory)?, &mut io::stdout().lock());
     let stop = machine.cancel.child();
     machine.cancel = stop.clone();
-    let (mut printer, mut gap) =
-        (Printer::new(style, &query.options, best.is_some()), None);
+    let (mut printer, mut gap) = (Printer::new(style, &query.options, best.is_some()), None);
     let answer = ask(&query, &machine, &mut |event| {
         let Event::Rows(rows) = event else { return Ok(()) };
         let kept = rows.iter().filter(|row| args.only.is_none_or(|only| only.keeps(row)));

@@ -89,8 +89,11 @@ fn count(args: &Args, problem: Loaded, machine: &Machine) -> Result<ExitCode> {
         shard,
         checkpoint: args.checkpoint.clone(),
     });
-    let query =
-        Query { puzzle: problem.puzzle?, goal, options: args.copies.apply(args.apart.apply(args.search.options())) };
+    let query = Query {
+        puzzle: problem.puzzle?,
+        goal,
+        options: args.copies.apply(args.apart.apply(args.search.options())),
+    };
     let mut bar = None;
     let answer = ask(&query, machine, &mut |event| {
         match event {

@@ -38,6 +38,11 @@ impl FreedomFlags {
     }
 
     pub fn change_something(self) -> bool {
-        self.one_sided || self.mirror || self.no_turn || self.copies.is_some() || self.optional || self.wrap.is_some()
+        self.one_sided
+            || self.mirror
+            || self.no_turn
+            || self.copies.is_some()
+            || self.optional
+            || self.wrap.is_some()
     }
 }

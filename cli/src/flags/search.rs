@@ -43,7 +43,8 @@ pub struct CopiesFlag {
 
 impl CopiesFlag {
     pub fn apply(&self, options: Options) -> Options {
-        let by_copies = self.by_copies.clone().map(|piece| piece.map_or(ByCopies::All, ByCopies::Piece));
+        let by_copies =
+            self.by_copies.clone().map(|piece| piece.map_or(ByCopies::All, ByCopies::Piece));
         Options { by_copies, ..options }
     }
 }
@@ -59,7 +60,14 @@ impl SearchFlags {
     pub fn options(&self) -> Options {
         let (symmetry, memory) = (self.symmetry.symmetry, self.memory.memory);
         let scratch = self.scratch.clone();
-        Options { symmetry, kernel: self.kernel, isa: self.isa, memory, scratch, ..Options::default() }
+        Options {
+            symmetry,
+            kernel: self.kernel,
+            isa: self.isa,
+            memory,
+            scratch,
+            ..Options::default()
+        }
     }
 }
 

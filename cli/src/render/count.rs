@@ -61,7 +61,8 @@ pub fn write(answer: &Answer, saved: &Saved, out: &mut dyn Write) -> io::Result<
         )?;
     }
     if let Some(by_copies) = answer.by_copies.as_ref().filter(|it| is_counted && !it.is_empty()) {
-        let rows = by_copies.iter().map(|(copies, packings)| vec![copies.to_string(), grouped(packings)]);
+        let rows =
+            by_copies.iter().map(|(copies, packings)| vec![copies.to_string(), grouped(packings)]);
         writeln!(out)?;
         write_table(out, &[("copies", Right), ("packings", Right)], &Vec::from_iter(rows))?;
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use quader_engine::{Answer, End, Interval, Kernel};
+use quader_engine::{Answer, End, Interval};
 
 use super::labels::counted;
 use super::table::grouped;
@@ -18,6 +18,9 @@ pub fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
         _ => writeln!(out, "{puzzle}: estimated with seed {}; {means}", it.seed)?,
     }
     writeln!(out, "  time       {}", range(it.seconds, time))?;
+    it.memory
+        .iter()
+        .try_for_each(|&memory| writeln!(out, "  memory     {}", range(memory, bytes)))?;
     for (label, exact, sampled) in
         [("solutions", &count.solutions, it.solutions), ("packings", &count.total, it.total)]
     {
@@ -29,9 +32,12 @@ pub fn write(answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
     }
     if it.cut_short {
         writeln!(out, "  The sample took too long, so this is rough. Try a larger --budget.")?;
-    } else if it.seconds.expected.is_none() && effort.kernel == Kernel::Merging {
-        writeln!(out, "  This kernel merges equal states, which a sample cannot foresee.")?;
-        writeln!(out, "  The time may lie far below its upper end.")?;
+    } else if it.seconds.expected.is_none() {
+        writeln!(
+            out,
+            "  The start of this count does not tell how large it will grow, so quader cannot tell"
+        )?;
+        writeln!(out, "  its time. A larger --budget sees more of it.")?;
     }
     Ok(())
 }
@@ -57,6 +63,13 @@ fn number(value: f64) -> String {
         whole @ ..1e12 => grouped(whole as u64),
         _ => rounded,
     }
+}
+
+fn bytes(bytes: f64) -> String {
+    let units =
+        [(40, "TiB"), (30, "GiB"), (20, "MiB")].map(|(bits, name)| (2_f64.powi(bits), name));
+    let (size, name) = units.into_iter().find(|unit| bytes >= unit.0).unwrap_or(units[2]);
+    format!("{} {name}", number(bytes / size))
 }
 
 fn time(seconds: f64) -> String {

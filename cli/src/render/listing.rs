@@ -61,7 +61,8 @@ impl<'a> Printer<'a> {
 pub fn verdict(puzzle: &Puzzle, solution: &Solution) -> Option<String> {
     let labels = || labels::of_copies(&labels::of_pieces(&puzzle.pieces), &solution.packing);
     let lock = solution.lock.as_ref().map(|lock| moves::lock(lock, &labels()));
-    let seam = puzzle.wrap.is_some().then(|| labels::across_seam(puzzle, &solution.packing, &labels()));
+    let seam =
+        puzzle.wrap.is_some().then(|| labels::across_seam(puzzle, &solution.packing, &labels()));
     solution.separation.as_ref().map(moves::level).or(lock).or(seam.flatten())
 }
 

@@ -121,3 +121,48 @@ fn a_signal_ends_the_program_and_marks_the_count_incomplete() {
         ["count", "result"].map(|what| format!("interrupted: the {what} is incomplete\n"));
     assert!(messages.contains(&err), "off a terminal, stderr holds nothing else: {err:?}");
 }
+
+#[test]
+fn states_wait_in_the_named_folder_and_leave_nothing_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = "count --pieces tetrominoes --copies any --box 10x10 --symmetry none --json";
+    let mut command = quader(&format!("{count} --memory 20M --scratch"));
+    let [out, _] = finish(command.arg(folder.path()), 0);
+    assert!(out.contains(r#""total":72713560548906621,"#), "{out}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let mut command = quader(&format!("{count} --scratch"));
+    let [_, err] = finish(command.arg(folder.path().join("missing")), 1);
+    assert!(err.contains("cannot keep states in") && err.contains("missing"), "{err}");
+}
+
+#[test]
+fn a_split_by_copies_outlasts_its_checkpoint_and_names_the_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    let puzzle = "--pieces dominoes --copies any --box 2x3 --optional --json --by-copies";
+    for command in ["count", "batch", "count", "batch"] {
+        let mut run = quader(&format!("{command} {puzzle} --checkpoint"));
+        let [out, _] = finish(run.arg(folder.path().join(command)), 0);
+        assert!(out.contains(r#""by_copies":{"0":1,"1":7,"2":11,"3":3}"#), "{out}");
+    }
+    let [_, err] = finish(&mut quader("count soma --by-copies Q"), 1);
+    assert!(err.contains(r#"no piece is called "Q"; there are V, "#), "{err}");
+}
+
+#[test]
+fn a_ring_is_kept_in_files_and_names_the_pieces_across_its_seam() {
+    let ring = "--pieces dominoes --copies any --box 4x1 --wrap x";
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code) in [("ring.quader", 0), ("ring.json", 0), ("ring.xmpuzzle", 1)] {
+        let file = folder.path().join(name);
+        finish(quader(&format!("convert {ring} --output")).arg(&file), code);
+        if code == 0 {
+            assert!(finish(quader("count").arg(&file), 0)[0].contains("1 solution (2 packings"));
+        }
+    }
+    let [out, _] = finish(&mut quader(&format!("solve {ring} --symmetry none")), 0);
+    assert_eq!(out.matches("across the seam: ").count(), 1, "{out}");
+    assert!(
+        finish(&mut quader(&format!("count {ring} --take-apart")), 1)[1].contains("does not wrap")
+    );
+}

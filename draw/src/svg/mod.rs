@@ -111,7 +111,9 @@ impl<'a> Sheet<'a> {
         let mut paper = Paper::new(&puzzle.notes.palette);
         paper.line(TITLE, &heading.title)?;
         paper.line(NOTE, &heading.summary)?;
-        labels::wrap(puzzle).iter().try_for_each(|wrap| paper.line(NOTE, &format!("The target {wrap}.")))?;
+        labels::wrap(puzzle)
+            .iter()
+            .try_for_each(|wrap| paper.line(NOTE, &format!("The target {wrap}.")))?;
         paper.top += GAP;
         let subject = Subject::new(puzzle);
         let sides = subject.target.iter().take(1).flat_map(|block| &block.solid.sides);
@@ -150,7 +152,10 @@ impl<'a> Sheet<'a> {
 
     fn solution(&mut self, packing: &Packing, separation: Option<&Separation>) -> io::Result<()> {
         let bodies = self.subject.bodies(packing);
-        self.subject.across_seam(packing).iter().try_for_each(|seam| self.paper.line(NOTE, seam))?;
+        self.subject
+            .across_seam(packing)
+            .iter()
+            .try_for_each(|seam| self.paper.line(NOTE, seam))?;
         let bottom = self.whole(&bodies)?;
         self.layers(&with_empty_cells(&self.subject, bodies.clone()))?;
         if separation.is_none() {

@@ -45,14 +45,22 @@ pub(super) fn draw(
     give: &mut dyn FnMut(&[RowId]),
 ) -> Result<Drawn> {
     let wanted = limit.unwrap_or(u64::MAX).min(MOST_SOLUTIONS);
-    let Some(lottery) = Lottery::new(plan, wanted, context.cancel) else { return Ok(Drawn::Nothing) };
+    let Some(lottery) = Lottery::new(plan, wanted, context.cancel) else {
+        return Ok(Drawn::Nothing);
+    };
     let context = &context.for_work(&lottery.work)?;
     let tables = &context.tables(plan, &lottery.work);
-    let mut urn = Urn { lottery: &lottery, tables, random: Pcg64::seed_from_u64(seed), stretches: None };
+    let mut urn =
+        Urn { lottery: &lottery, tables, random: Pcg64::seed_from_u64(seed), stretches: None };
     let (mut found, mut repeats) = (0, 0);
     let most = (ROUND_CELLS / plan.cover().cell_count().max(1) as u64).max(1);
     let mut size = limit.filter(|&limit| limit <= MOST_SOLUTIONS).unwrap_or(1);
-    if lottery.work.parts().iter().all(|part| part.method.shares_states() && !part.method.only_counts()) {
+    if lottery
+        .work
+        .parts()
+        .iter()
+        .all(|part| part.method.shares_states() && !part.method.only_counts())
+    {
         // A round costs such a kernel a pass, whatever its size.
         size = 2 * size + u64::from(REPEATS);
     }
@@ -113,13 +121,16 @@ impl Urn<'_> {
         let found = if first.method.only_counts() {
             Some(self.by_counts(context, &mut pick)?)
         } else if first.method.shares_states() {
-            let packings = packings_at(&first.cover, self.tables.means(0), &mut pick, context.cancel)?;
+            let packings =
+                packings_at(&first.cover, self.tables.means(0), &mut pick, context.cancel)?;
             packings.map(|all| all.into_iter().map(|rows| (0, rows)).collect())
         } else {
             Some(self.by_lists(context, &mut pick)?)
         };
         self.random = random;
-        let whole = |((part, rows), turn): ((usize, Vec<RowId>), usize)| self.lottery.packing(part, &rows, turn);
+        let whole = |((part, rows), turn): ((usize, Vec<RowId>), usize)| {
+            self.lottery.packing(part, &rows, turn)
+        };
         Ok(found.map(|found| found.into_iter().zip(turns).map(whole).collect()))
     }
 
@@ -152,14 +163,17 @@ impl Urn<'_> {
     fn by_lists(&mut self, context: &Context, pick: Pick) -> Result<Vec<(usize, Vec<RowId>)>> {
         let (work, tables) = (&self.lottery.work, self.tables);
         if self.stretches.is_none() {
-            let (all, part) = (Vec::from_iter(0..work.units().len() as u32), |&unit: &u32| work.units()[unit as usize].part);
+            let (all, part) = (Vec::from_iter(0..work.units().len() as u32), |&unit: &u32| {
+                work.units()[unit as usize].part
+            });
             let jobs = all.chunk_by(|a, b| part(a) == part(b));
             let jobs = jobs.flat_map(|units| units.chunks(all.len().div_ceil(STRETCHES)));
-            self.stretches = Some(on_workers(context, tables, jobs.collect(), &|worker, units: &[u32]| {
-                let (part, placed) = work.job(units);
-                let packings = worker.count(part, &placed, context.cancel, &mut ())?.packings();
-                Ok(Stretch { units: units.to_vec(), packings })
-            })?);
+            self.stretches =
+                Some(on_workers(context, tables, jobs.collect(), &|worker, units: &[u32]| {
+                    let (part, placed) = work.job(units);
+                    let packings = worker.count(part, &placed, context.cancel, &mut ())?.packings();
+                    Ok(Stretch { units: units.to_vec(), packings })
+                })?);
         }
         let stretches = self.stretches.as_deref().unwrap_or_default();
         let weight = |it: &Stretch| work.parts()[work.job(&it.units).0].total_weight;
@@ -168,11 +182,16 @@ impl Urn<'_> {
         let mut wanted = vec![Vec::new(); stretches.len()];
         for (draw, mut rank) in pick(&shares.iter().sum()).into_iter().enumerate() {
             let index = shares.iter().position(|share| is_among(&mut rank, share)).unwrap_or(0);
-            let rank = u64::try_from(rank / weight(&stretches[index])).map_err(|_| Error::Overflow)?;
+            let rank =
+                u64::try_from(rank / weight(&stretches[index])).map_err(|_| Error::Overflow)?;
             wanted[index].push((rank, draw));
         }
         let jobs = stretches.iter().zip(wanted).filter(|job| !job.1.is_empty()).collect();
-        let found = on_workers(context, tables, jobs, &|worker, (stretch, mut wanted): (&Stretch, Vec<(u64, usize)>)| {
+        let found = on_workers(context, tables, jobs, &|worker,
+                                                        (stretch, mut wanted): (
+            &Stretch,
+            Vec<(u64, usize)>,
+        )| {
             let ((part, placed), mut found, mut rank) = (work.job(&stretch.units), Vec::new(), 0);
             wanted.sort_unstable_by(|a, b| b.cmp(a));
             worker.list(part, &placed, context.cancel, &mut |rows| {

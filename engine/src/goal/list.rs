@@ -74,13 +74,18 @@ pub(crate) fn list(
         is_enough.then(|| stop.cancel());
     };
     let plain = |rows: &[RowId], is_uniform: bool| {
-        Some(Solution { is_uniform: goal.seed.map(|_| is_uniform), ..Solution::new(plan.packing(rows)) })
+        Some(Solution {
+            is_uniform: goal.seed.map(|_| is_uniform),
+            ..Solution::new(plan.packing(rows))
+        })
     };
 
     let (mut earlier, mut has_all) = (Listed::default(), plan.obstacle.is_some());
     let mut drawn = Drawn::Nothing;
     if let Some(seed) = goal.seed.filter(|_| !has_all) {
-        drawn = draw((context, plan), (seed, goal.limit), &mut earlier, &mut |rows| give(1, plain(rows, true)))?;
+        drawn = draw((context, plan), (seed, goal.limit), &mut earlier, &mut |rows| {
+            give(1, plain(rows, true))
+        })?;
     }
     let is_plain = goal.only == Only::All && !takes_apart;
     if (goal.limit.is_some() || goal.seed.is_some()) && is_plain && drawn == Drawn::Nothing {
@@ -93,7 +98,9 @@ pub(crate) fn list(
         (earlier, has_all) = (first.listed, first.has_all);
         // A draw takes one pass of the merging kernel, and the start of its listing several.
         if merges && !has_all && goal.limit == Some(1) {
-            drawn = draw((context, plan), (0, goal.limit), &mut earlier, &mut |rows| give(1, plain(rows, true)))?;
+            drawn = draw((context, plan), (0, goal.limit), &mut earlier, &mut |rows| {
+                give(1, plain(rows, true))
+            })?;
         }
     }
     has_all |= drawn == Drawn::All;
@@ -115,10 +122,11 @@ pub(crate) fn list(
         answer.effort = plan.answer(search.work().parts(), context).effort;
         let (mut random, mut group) = (goal.seed.map(Pcg32::seed_from_u64), Vec::new());
         let size = random.as_ref().map_or(1, |_| SHUFFLED_CELLS / plan.cover().cell_count().max(1));
-        let mut empty = |group: &mut Vec<Box<[RowId]>>, is_uniform, give: &mut dyn FnMut(u64, _)| {
-            random.iter_mut().for_each(|random| group.shuffle(random));
-            group.drain(..).for_each(|rows| give(1, plain(&rows, is_uniform)));
-        };
+        let mut empty =
+            |group: &mut Vec<Box<[RowId]>>, is_uniform, give: &mut dyn FnMut(u64, _)| {
+                random.iter_mut().for_each(|random| group.shuffle(random));
+                group.drain(..).for_each(|rows| give(1, plain(&rows, is_uniform)));
+            };
         let mut is_one_group = true;
         search_all(context, plan, search, goal.only, &mut |found| {
             match found {

@@ -94,7 +94,8 @@ impl Host for Machine {
         static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
             // Many systems keep /tmp in the very memory that has run out.
             let is_unset = cfg!(unix) && std::env::var_os("TMPDIR").is_none();
-            let mut folders = is_unset.then(|| "/var/tmp".into()).into_iter().chain([std::env::temp_dir()]);
+            let mut folders =
+                is_unset.then(|| "/var/tmp".into()).into_iter().chain([std::env::temp_dir()]);
             folders.find(|folder| tempfile::tempfile_in(folder).is_ok())
         });
         FOLDER.as_deref()

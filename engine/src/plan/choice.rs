@@ -31,17 +31,22 @@ impl Choice {
                 // A mirror may turn a piece that counts into one that does not.
                 let keeps = |element| {
                     let image = |piece| group.piece_image(element, piece).unwrap_or(piece);
-                    (0..tallied.pieces.len()).all(|it| tallied.pieces[it] == tallied.pieces[image(it)])
+                    (0..tallied.pieces.len())
+                        .all(|it| tallied.pieces[it] == tallied.pieces[image(it)])
                 };
-                term.symmetries = &term.symmetries[..term.symmetries.iter().take_while(|it| keeps(it)).count()];
+                term.symmetries =
+                    &term.symmetries[..term.symmetries.iter().take_while(|it| keeps(it)).count()];
                 term.cover.tallied = Some(tallied);
             }
             let suits = |term: &Term| asked.is_none_or(|it| it.objection(&term.cover).is_none());
             let merged = equal::merged(&term, group).filter(|merged| suits(&merged.0));
             let (term, swaps) = merged.unwrap_or((term, Vec::new()));
-            let chooser = Chooser { placements, group, term: &term, merges: true, counts: true, cancel };
+            let chooser =
+                Chooser { placements, group, term: &term, merges: true, counts: true, cancel };
             let trial = match parts.first() {
-                Some(all @ Part { method, .. }) if method.shares_states() && term.fixed_by.is_some() => {
+                Some(all @ Part { method, .. })
+                    if method.shares_states() && term.fixed_by.is_some() =>
+                {
                     chooser.folded(all)
                 }
                 _ => chooser.best(asked),

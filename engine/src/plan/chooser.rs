@@ -81,7 +81,11 @@ impl Trial {
     /// Estimates a long search more closely, with one step of effort for so many of its nanoseconds.
     pub fn refine(&mut self, (nanos, most): (u128, u64), cancel: &Cancel) {
         let effort = (self.nanos() / nanos).min(most.into()) as u64;
-        if effort > 3 * self.effort && !self.is_whole() && !self.is_for(&[CLASSIC, SWEEP]) && !self.is_huge() {
+        if effort > 3 * self.effort
+            && !self.is_whole()
+            && !self.is_for(&[CLASSIC, SWEEP])
+            && !self.is_huge()
+        {
             self.estimate(effort, cancel);
         }
     }
@@ -91,7 +95,8 @@ impl Chooser<'_> {
     pub fn best(&self, asked: Option<&'static dyn Method>) -> Trial {
         let pivots = self.pivots();
         let trial = self.with_pivot(pivots.first().copied(), asked);
-        let is_settled = trial.is_whole() || trial.is_for(&[CLASSIC, REFERENCE]) || trial.nanos() < LONG;
+        let is_settled =
+            trial.is_whole() || trial.is_for(&[CLASSIC, REFERENCE]) || trial.nanos() < LONG;
         if is_settled || self.cancel.is_cancelled() {
             return trial;
         }

@@ -30,7 +30,8 @@ pub(crate) struct Distinct<'a> {
 impl<'a> Distinct<'a> {
     pub fn new(plan: &'a Plan, cancel: &Cancel) -> Self {
         let for_exact_covers = plan.puzzle.exact_cover.as_ref().map(|_| BITSET);
-        let asked = plan.options.kernel.method().filter(|it| !it.only_counts()).or(for_exact_covers);
+        let asked =
+            plan.options.kernel.method().filter(|it| !it.only_counts()).or(for_exact_covers);
         let mut trial = match plan.obstacle {
             None => choose(plan, cancel, |chooser| {
                 chooser.best_lister(asked.filter(|it| chooser.merges || !it.shares_states()))
@@ -92,7 +93,14 @@ fn choose<T>(plan: &Plan, cancel: &Cancel, choose: impl FnOnce(Chooser) -> T) ->
     };
     let term = &Term { cover, coefficient: 1, symmetries, fixed_by: None };
     // Taking apart needs many units, which a merged listing does not have.
-    choose(Chooser { placements, group, term, merges: plan.options.apart_from().is_none(), counts: false, cancel })
+    choose(Chooser {
+        placements,
+        group,
+        term,
+        merges: plan.options.apart_from().is_none(),
+        counts: false,
+        cancel,
+    })
 }
 
 /// Takes the parts of `trial`. A listing picks its solutions one by one, and needs no weights for them.

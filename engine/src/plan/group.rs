@@ -31,7 +31,12 @@ pub(crate) struct TargetGroup {
 }
 
 impl TargetGroup {
-    pub fn new(puzzle: &Puzzle, placements: &Placements, symmetry: Symmetry, cancel: &Cancel) -> Result<Self, Error> {
+    pub fn new(
+        puzzle: &Puzzle,
+        placements: &Placements,
+        symmetry: Symmetry,
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
         let mut group = Self { elements: Vec::new(), twins: twins(puzzle, placements, cancel)? };
         if !wrapped::has_few_shifts(puzzle) {
             let refusal = "a target this large can wrap only with --symmetry none";

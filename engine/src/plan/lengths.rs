@@ -34,8 +34,10 @@ pub(crate) fn count_lengths(
     let sides = (bounds.high - bounds.low).axes().map(|side| side as usize + 1);
     let layer = |cell: &TargetCell| (cell.at - bounds.low).axes()[axis] as usize;
     let (length, unlike) = (sides[axis], longest_unlike(longest, sides, axis));
-    let wraps = longest.wrap.0[axis] || longest.wrap.is_some() && options.symmetry != Symmetry::None;
-    if length <= unlike + 1 || wraps || !suits(longest, options) || !is_prism(longest, axis, length) {
+    let wraps =
+        longest.wrap.0[axis] || longest.wrap.is_some() && options.symmetry != Symmetry::None;
+    if length <= unlike + 1 || wraps || !suits(longest, options) || !is_prism(longest, axis, length)
+    {
         return Ok(Vec::new());
     }
     let (isa, &Context { memory, cancel, .. }) = (options.usable_isa()?, context);

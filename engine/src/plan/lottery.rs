@@ -5,11 +5,11 @@
 
 use quader_search::{RowId, Work, split};
 
-use super::{Plan, exact};
 use super::burnside::Term;
 use super::chooser::{Chooser, Trial};
 use super::group::Element;
 use super::regions::{Region, first_hole};
+use super::{Plan, exact};
 use crate::Cancel;
 
 /// A draw waits for no search that is planned to take longer. A machine of today takes half of this.
@@ -30,7 +30,8 @@ impl<'a> Lottery<'a> {
     pub fn new(plan: &'a Plan, draws: u64, cancel: &Cancel) -> Option<Self> {
         let Plan { placements, group, .. } = plan;
         let (cover, symmetries) = (plan.cover().clone(), group.keeping(&plan.cover().quotas));
-        let levels = cover.cell_count() as u128 * cover.row_count() as u128 / cover.entry_count().max(1) as u128;
+        let levels = cover.cell_count() as u128 * cover.row_count() as u128
+            / cover.entry_count().max(1) as u128;
         let term = &Term { cover, coefficient: 1, symmetries, fixed_by: None };
         let counter = Chooser { placements, group, term, merges: true, counts: true, cancel };
         let asked = plan.options.kernel.method();
@@ -65,7 +66,9 @@ impl<'a> Lottery<'a> {
         let all = self.regions[part].placed.iter().copied().chain(found);
         let image = |row| match turn {
             0 => row,
-            _ => group.image(placements, &self.symmetries[turn], row).expect("these symmetries keep the rows"),
+            _ => group
+                .image(placements, &self.symmetries[turn], row)
+                .expect("these symmetries keep the rows"),
         };
         all.filter(|&row| row < first_hole(&placements.cover)).map(image).collect()
     }

@@ -87,7 +87,8 @@ impl Plan {
         } else {
             let mut placements = Placements::new(puzzle, context.memory, cancel)?;
             let group = TargetGroup::new(puzzle, &placements, options.symmetry, cancel)?;
-            placements.cover.symmetries = group.elements[1..].iter().map(|it| it.cells.clone()).collect();
+            placements.cover.symmetries =
+                group.elements[1..].iter().map(|it| it.cells.clone()).collect();
             (group, obstacle::find(puzzle, &placements, cancel), placements)
         };
         Error::if_thrown(cancel)?;
@@ -109,7 +110,8 @@ impl Plan {
                 apart::check_twins(puzzle, &group.twins)?;
             }
         }
-        let tally = options.by_copies.as_ref().map(|it| tally::Tally::new(puzzle, &placements.cover, it));
+        let tally =
+            options.by_copies.as_ref().map(|it| tally::Tally::new(puzzle, &placements.cover, it));
         let (puzzle, options) = (puzzle.clone(), options.clone());
         let plan = Self {
             proving: proof::Proving::new(context.memory.saturating_sub(bytes)),

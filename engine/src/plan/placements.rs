@@ -221,7 +221,8 @@ impl Placements {
                     continue;
                 }
                 cells.clear();
-                let fits = |colour, id| puzzle.colours_fit(colour, self.target[usize::from(id)].colour);
+                let fits =
+                    |colour, id| puzzle.colours_fit(colour, self.target[usize::from(id)].colour);
                 for &(at, colour) in way {
                     match self.ids.get(&(shift + at)) {
                         Some(&id) if colour == 0 || fits(colour, id) => cells.push(id),
@@ -249,7 +250,11 @@ impl Placements {
             let lies = wrapped::lies((puzzle, self), piece, &orientations, may_have);
             Error::if_thrown(cancel)?;
             for lie in lies.ok_or(Error::Memory(needed))? {
-                self.add_row((index, lie.orientation), lie.cells.iter().map(|cell| cell.0), &mut sampled);
+                self.add_row(
+                    (index, lie.orientation),
+                    lie.cells.iter().map(|cell| cell.0),
+                    &mut sampled,
+                );
                 self.wrapped.get_or_insert_default().push(lie.own);
             }
             within_limits(&self.cover)?;
@@ -267,7 +272,12 @@ impl Placements {
     }
 
     /// `sampled` tells the piece's orientations that have a row.
-    fn add_row(&mut self, (piece, orientation): (usize, usize), cells: impl Iterator<Item = CellId>, sampled: &mut [bool]) {
+    fn add_row(
+        &mut self,
+        (piece, orientation): (usize, usize),
+        cells: impl Iterator<Item = CellId>,
+        sampled: &mut [bool],
+    ) {
         if !std::mem::replace(&mut sampled[orientation], true) {
             self.samples.push(RowId(self.cover.row_count() as u32));
         }

@@ -26,8 +26,12 @@ impl Tally {
             ByCopies::Piece(name) => {
                 puzzle.require_shapes()?;
                 let exact = chosen(&|piece| piece.is_some_and(|it| it.name == *name));
-                let loose = chosen(&|piece| piece.is_some_and(|it| it.name.eq_ignore_ascii_case(name)));
-                [exact, loose].into_iter().find(|it| it.contains(&true)).ok_or_else(|| unknown(puzzle, name))?
+                let loose =
+                    chosen(&|piece| piece.is_some_and(|it| it.name.eq_ignore_ascii_case(name)));
+                [exact, loose]
+                    .into_iter()
+                    .find(|it| it.contains(&true))
+                    .ok_or_else(|| unknown(puzzle, name))?
             }
         };
         let quotas = || cover.quotas.iter().zip(&pieces).filter(|it| *it.1).map(|it| it.0);

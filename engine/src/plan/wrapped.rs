@@ -49,13 +49,16 @@ pub(super) fn lies(
     for (orientation, way) in orientations.iter().enumerate().filter(|_| piece.max > 0) {
         let turned = puzzle.grid.turned(way.turn, places()).unwrap_or_default();
         let anchors = placements.target.iter().map(|cell| cell.at);
-        for anchor in anchors.filter(|&at| piece.freedom != Freedom::Fixed || at == piece.cells[0].at) {
+        for anchor in
+            anchors.filter(|&at| piece.freedom != Freedom::Fixed || at == piece.cells[0].at)
+        {
             let id = |(&at, cell): (&Cell, &crate::PieceCell)| {
                 let id = placements.id_of(puzzle.wrap.cell(bounds, anchor + at - turned[0]))?;
                 let colour = placements.target[usize::from(id)].colour;
                 puzzle.colours_fit(cell.colour, colour).then_some((id, cell.colour))
             };
-            let Some(mut cells) = turned.iter().zip(&piece.cells).map(id).collect::<Option<Vec<_>>>()
+            let Some(mut cells) =
+                turned.iter().zip(&piece.cells).map(id).collect::<Option<Vec<_>>>()
             else {
                 continue;
             };
@@ -73,13 +76,18 @@ pub(super) fn lies(
 }
 
 /// The images of the cells under `turn` and then each shift, where that keeps the target.
-pub(super) fn cell_images(puzzle: &Puzzle, placements: &Placements, turn: Turn) -> Vec<Vec<CellId>> {
+pub(super) fn cell_images(
+    puzzle: &Puzzle,
+    placements: &Placements,
+    turn: Turn,
+) -> Vec<Vec<CellId>> {
     let (bounds, periods) = (bounds(puzzle), periods(puzzle));
     let turned = |cells: Vec<Cell>| puzzle.grid.turned(turn, cells).unwrap_or_default();
     let wrapped = |cell| puzzle.wrap.cell(bounds, cell);
     // A way around the target must stay one.
     let keeps_seam = |axis: usize| {
-        let around = Cell::from([0, 1, 2].map(|other| if other == axis { periods[axis] } else { 0 }));
+        let around =
+            Cell::from([0, 1, 2].map(|other| if other == axis { periods[axis] } else { 0 }));
         let ends = turned(vec![Cell::default(), around]);
         wrapped(ends[0]) == wrapped(ends[1])
     };
@@ -103,7 +111,8 @@ pub(super) fn cell_images(puzzle: &Puzzle, placements: &Placements, turn: Turn) 
 /// One element of each class, with the class's size. A turn does not tell its element here, so they
 /// go by what they do to the cells.
 pub(super) fn conjugacy_classes(elements: &[Element]) -> Vec<(&Element, i64)> {
-    let places = FxHashMap::from_iter(elements.iter().map(|element| &*element.cells).zip(0_usize..));
+    let places =
+        FxHashMap::from_iter(elements.iter().map(|element| &*element.cells).zip(0_usize..));
     let (mut seen, mut classes) = (vec![false; elements.len()], Vec::new());
     for (index, element) in elements.iter().enumerate() {
         if seen[index] {
@@ -114,7 +123,8 @@ pub(super) fn conjugacy_classes(elements: &[Element]) -> Vec<(&Element, i64)> {
             for (&from, &to) in by.cells.iter().zip(&*element.cells) {
                 conjugate[usize::from(from)] = by.cells[usize::from(to)];
             }
-            let other = places.get(&conjugate[..]).filter(|&&it| elements[it].mirrors == element.mirrors);
+            let other =
+                places.get(&conjugate[..]).filter(|&&it| elements[it].mirrors == element.mirrors);
             size += i64::from(other.is_some_and(|&it| !std::mem::replace(&mut seen[it], true)));
         }
         classes.push((element, size));

@@ -91,7 +91,10 @@ impl<'a> Examiners<'a> {
         }
         // A listing picks its solutions one by one, and needs no weights for them.
         let counts = Counts { by_copies: vec![tally.packings.into()], nodes: tally.nodes };
-        let sums = Sums { scaled: solutions.into(), ..Sums::of(&self.search.work().parts()[part], &counts) };
+        let sums = Sums {
+            scaled: solutions.into(),
+            ..Sums::of(&self.search.work().parts()[part], &counts)
+        };
         Ok(Finding { sums, nodes: tally.nodes, apart: Some(levels), ..Finding::default() })
     }
 }

@@ -45,8 +45,7 @@ impl<'a> Context<'a> {
         let (pool, all) = (host.pool(), host.memory(options.memory));
         let memory = all.saturating_sub(PROGRAM_BYTES).max(all.min(LEAST_BYTES));
         let (threads, scratch) = (pool.map_or(1, Crew::size), options.scratch.as_deref());
-        Self { host, pool, threads, memory, cancel, scratch }
-            .fitted(WORKER_BYTES)
+        Self { host, pool, threads, memory, cancel, scratch }.fitted(WORKER_BYTES)
     }
 
     pub fn now(&self) -> Duration {
@@ -121,8 +120,14 @@ impl Disk for Context<'_> {
 
     fn complaint(&self, error: &io::Error) -> String {
         let folder = self.folder().unwrap_or(Path::new("")).display();
-        let cause = if error.kind() == io::ErrorKind::StorageFull { "the disk is full".into() } else { error.to_string() };
-        format!("cannot keep states in {folder}: {cause}; raise --memory, or name another folder with --scratch")
+        let cause = if error.kind() == io::ErrorKind::StorageFull {
+            "the disk is full".into()
+        } else {
+            error.to_string()
+        };
+        format!(
+            "cannot keep states in {folder}: {cause}; raise --memory, or name another folder with --scratch"
+        )
     }
 }
 

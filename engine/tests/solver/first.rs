@@ -104,3 +104,18 @@ fn a_listing_that_is_broken_off_is_never_called_complete() {
     });
     assert_eq!((seen, answer.unwrap().end), (239, End::Cancelled));
 }
+
+/// One square of side 1, two of side 2, and so on up to eight, fill 36x36.
+#[test]
+fn the_partridge_puzzle_gets_a_packing() {
+    let square = |side: i32| {
+        let cells = (0..side * side).map(|at| [at % side, at / side, 0]);
+        quader_engine::Piece::new(side.to_string(), cells).copies(side as u32, side as u32)
+    };
+    let puzzle =
+        Puzzle::new("partridge", Target::cuboid(36, 36, 1).unwrap(), (1..=8).map(square).collect());
+    let found =
+        list(&puzzle, Listing { limit: Some(1), ..Listing::default() }, &Default::default(), 0);
+    let cells = BTreeSet::from_iter(found[0].placed.iter().flat_map(|placed| &placed.cells));
+    assert_eq!((found[0].placed.len(), cells.len()), (36, 36 * 36));
+}

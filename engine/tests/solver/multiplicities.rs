@@ -21,13 +21,16 @@ impl Problem {
     fn random(random: &mut Pcg64, pieces: bool) -> Self {
         let ranges = [[1, 1], [1, 1], [2, 2], [1, 2], [0, 1], [0, 3], [1, 9], [2, 4]];
         let primary = random.random_range(if pieces { 6..10 } else { 1..6 });
-        let range = |item| if pieces && item > 1 { [1, 1] } else { *ranges.choose(random).unwrap() };
-        let (ranges, items) = (Vec::from_iter((0..primary).map(range)), primary + random.random_range(0..4));
+        let range =
+            |item| if pieces && item > 1 { [1, 1] } else { *ranges.choose(random).unwrap() };
+        let (ranges, items) =
+            (Vec::from_iter((0..primary).map(range)), primary + random.random_range(0..4));
         let count = random.random_range(4..if pieces { 30 } else { 16 });
         let option = |number: usize| {
             let size = if pieces { 1 + number % 2 } else { random.random_range(1..=3) };
             let chosen = (if pieces { 2 } else { 0 }..items).choose_multiple(random, size);
-            let colour = |item| (item, if item < primary || pieces { 0 } else { random.random_range(0..3) });
+            let colour =
+                |item| (item, if item < primary || pieces { 0 } else { random.random_range(0..3) });
             pieces.then_some(number % 2).into_iter().chain(chosen).map(colour).collect()
         };
         Self { ranges, items, options: (0..count).map(option).collect() }
@@ -38,14 +41,21 @@ impl Problem {
             Some([least, most]) => format!("{least}:{most}|i{item} "),
             None => format!("{}i{item} ", if item == self.ranges.len() { "| " } else { "" }),
         };
-        let entry = |&(item, colour): &(usize, u8)| format!("i{item}{} ", ["", ":a", ":b"][usize::from(colour)]);
+        let entry = |&(item, colour): &(usize, u8)| {
+            format!("i{item}{} ", ["", ":a", ":b"][usize::from(colour)])
+        };
         let options = self.options.iter().map(|it| String::from_iter(it.iter().map(entry)) + "\n");
         read(&String::from_iter((0..self.items).map(item).chain(["\n".into()]).chain(options)))
     }
 
     fn solutions(&self) -> Vec<Vec<usize>> {
         let colours = |set: &[usize], item| {
-            Vec::from_iter(set.iter().flat_map(|&it| &self.options[it]).filter(|it| it.0 == item).map(|it| it.1))
+            Vec::from_iter(
+                set.iter()
+                    .flat_map(|&it| &self.options[it])
+                    .filter(|it| it.0 == item)
+                    .map(|it| it.1),
+            )
         };
         let fits = |set: &Vec<usize>| {
             (0..self.items).all(|item| match (colours(set, item), self.ranges.get(item)) {
@@ -54,11 +64,16 @@ impl Problem {
             })
         };
         let mut sets = vec![Vec::new()];
-        for option in (0..self.options.len()).filter(|&it| self.options[it].iter().any(|it| it.0 < self.ranges.len())) {
-            let grown = Vec::from_iter(sets.iter().map(|set| [&set[..], &[option]].concat()).filter(fits));
+        for option in (0..self.options.len())
+            .filter(|&it| self.options[it].iter().any(|it| it.0 < self.ranges.len()))
+        {
+            let grown =
+                Vec::from_iter(sets.iter().map(|set| [&set[..], &[option]].concat()).filter(fits));
             sets.extend(grown);
         }
-        sets.retain(|set| (0..self.ranges.len()).all(|item| colours(set, item).len() >= self.ranges[item][0]));
+        sets.retain(|set| {
+            (0..self.ranges.len()).all(|item| colours(set, item).len() >= self.ranges[item][0])
+        });
         sets.sort_unstable();
         sets
     }
@@ -73,25 +88,37 @@ fn counts_lists_splits_and_shards_match_the_subsets() {
     let mut solvable = [0; 2];
     for seed in seeds(300) {
         let problem = Problem::random(&mut Pcg64::seed_from_u64(seed), seed % 2 == 1);
-        let (puzzle, expected, options) = (problem.puzzle(), problem.solutions(), Options::default());
+        let (puzzle, expected, options) =
+            (problem.puzzle(), problem.solutions(), Options::default());
         solvable[seed as usize % 2] += usize::from(!expected.is_empty());
-        assert_eq!(figures(&counted(&puzzle, Counting::default(), &options).unwrap()).1, expected.len() as u128, "seed {seed}");
+        assert_eq!(
+            figures(&counted(&puzzle, Counting::default(), &options).unwrap()).1,
+            expected.len() as u128,
+            "seed {seed}"
+        );
 
         let listing = Listing { seed: (seed % 3 == 0).then_some(seed), ..Listing::default() };
         let listed = list(&puzzle, listing, &options, 0);
-        let mut found = Vec::from_iter(listed.iter().map(|it| Vec::from_iter(it.placed.iter().map(|it| it.piece))));
+        let mut found = Vec::from_iter(
+            listed.iter().map(|it| Vec::from_iter(it.placed.iter().map(|it| it.piece))),
+        );
         found.sort_unstable();
         assert_eq!(found, expected, "seed {seed}");
 
         let mut sizes = BTreeMap::new();
         expected.iter().for_each(|set| *sizes.entry(set.len() as u32).or_default() += 1_u8);
         let by_size = Options { by_copies: Some(ByCopies::All), ..Options::default() };
-        assert_eq!(counted(&puzzle, Counting::default(), &by_size).unwrap().by_copies, Some(sizes), "seed {seed}");
+        assert_eq!(
+            counted(&puzzle, Counting::default(), &by_size).unwrap().by_copies,
+            Some(sizes),
+            "seed {seed}"
+        );
 
         // Shards cut even a small search into units.
         let mut merge = Merge::new();
         for index in 0..3 {
-            let goal = Counting { shard: Some(Shard::new(index, 3).unwrap()), ..Counting::default() };
+            let goal =
+                Counting { shard: Some(Shard::new(index, 3).unwrap()), ..Counting::default() };
             merge.add("shard", json::line(&counted(&puzzle, goal, &options).unwrap()).as_bytes());
         }
         assert_eq!(figures(&merge.finish().unwrap().0).1, expected.len() as u128, "seed {seed}");
@@ -112,9 +139,14 @@ fn five_queens_guard_the_board_in_the_published_number_of_ways() {
         x == 0 || y == 0 || x.abs() == y.abs()
     };
     let items = String::from_iter((0..64).map(|cell| format!(" 1:5|c{cell}")));
-    let option = |queen| String::from_iter((0..64).filter(|&it| sees(queen, it)).map(|it| format!(" c{it}")));
+    let option = |queen| {
+        String::from_iter((0..64).filter(|&it| sees(queen, it)).map(|it| format!(" c{it}")))
+    };
     let options = String::from_iter((0..64).map(|queen| format!("\nq{}", option(queen))));
-    assert_eq!(crate::count(&read(&format!("5|q{items}{options}")), quader_engine::Symmetry::None).1, 4860);
+    assert_eq!(
+        crate::count(&read(&format!("5|q{items}{options}")), quader_engine::Symmetry::None).1,
+        4860
+    );
 }
 
 #[test]

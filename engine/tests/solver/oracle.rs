@@ -48,9 +48,13 @@ fn orientations(grid: Grid, piece: &Piece) -> BTreeSet<Shape> {
 
 /// `shape` in the target's box, where that wraps; `None` if it meets itself. The box starts at the origin.
 fn wrapped(puzzle: &Puzzle, shape: &Shape) -> Option<Shape> {
-    let side = |axis: usize| puzzle.target.cells.iter().map(|it| point(it.at)[axis] + 1).max().unwrap();
-    let wrap = |at: Point| [0, 1, 2].map(|i| if puzzle.wrap.0[i] { at[i].rem_euclid(side(i)) } else { at[i] });
-    let cells: std::collections::BTreeMap<_, _> = shape.iter().map(|&(at, mark)| (wrap(at), mark)).collect();
+    let side =
+        |axis: usize| puzzle.target.cells.iter().map(|it| point(it.at)[axis] + 1).max().unwrap();
+    let wrap = |at: Point| {
+        [0, 1, 2].map(|i| if puzzle.wrap.0[i] { at[i].rem_euclid(side(i)) } else { at[i] })
+    };
+    let cells: std::collections::BTreeMap<_, _> =
+        shape.iter().map(|&(at, mark)| (wrap(at), mark)).collect();
     (cells.len() == shape.len()).then(|| cells.into_iter().collect())
 }
 
@@ -189,14 +193,20 @@ impl<'a> Oracle<'a> {
         let first = target.first().unwrap().0;
         let pivot = if grid == Grid::Spheres { first } else { [0; 3] };
         let moved = |shape: &Shape, turn: Turn, back| -> Option<Shape> {
-            let cells = shape.iter().map(|&(at, mark)| Some((minus(turn.of(minus(at, pivot))?, back), mark)));
+            let cells = shape
+                .iter()
+                .map(|&(at, mark)| Some((minus(turn.of(minus(at, pivot))?, back), mark)));
             wrapped(puzzle, &cells.collect::<Option<_>>()?)
         };
         // A turn must keep each pair of cells that are one and the same.
         let keeps_seams = |turn: Turn| {
             let is_one = |a: Point, b: Point| wrapped(puzzle, &[(a, 0), (b, 1)].into()).is_none();
-            let steps = (0..3).flat_map(|axis| (1..7).map(move |far| [0, 1, 2].map(|i| far * i32::from(i == axis))));
-            steps.filter(|&step| is_one([0; 3], step)).all(|step| is_one([0; 3], turn.of(step).unwrap()))
+            let steps = (0..3).flat_map(|axis| {
+                (1..7).map(move |far| [0, 1, 2].map(|i| far * i32::from(i == axis)))
+            });
+            steps
+                .filter(|&step| is_one([0; 3], step))
+                .all(|step| is_one([0; 3], turn.of(step).unwrap()))
         };
         let mut moves = Vec::new();
         for turn in allowed.filter(|turn| !one_sided || turn.keeps_up()) {

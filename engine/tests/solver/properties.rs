@@ -33,7 +33,10 @@ fn counts_and_listings_match_the_definitions_in_rings_and_tori() {
 fn kernels_match_the_reference_across_seams() {
     for seed in seeds(4) {
         let (size, wrap) = [([3, 3, 3], "z"), ([7, 4, 1], "x")][seed as usize % 2];
-        check_against_reference(&Puzzle { wrap: wrap.parse().unwrap(), ..random::boxed(seed, size, 6) }, 1 << 28);
+        check_against_reference(
+            &Puzzle { wrap: wrap.parse().unwrap(), ..random::boxed(seed, size, 6) },
+            1 << 28,
+        );
     }
 }
 

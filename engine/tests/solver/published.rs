@@ -223,6 +223,9 @@ fn dominoes_in_tori_and_rings_have_their_published_counts() {
     ] {
         let pieces = vec![Piece::new("D", [[0, 0, 0], [1, 0, 0]]).any_copies()];
         let plain = Puzzle::new("dominoes", Target::cuboid(x, y, 1).unwrap(), pieces);
-        assert_eq!(count(&Puzzle { wrap: wrap.parse().unwrap(), ..plain }, Symmetry::None).1, total);
+        assert_eq!(
+            count(&Puzzle { wrap: wrap.parse().unwrap(), ..plain }, Symmetry::None).1,
+            total
+        );
     }
 }

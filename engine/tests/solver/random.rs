@@ -135,9 +135,17 @@ pub fn mixed_on(grid: Grid, seed: u64) -> Puzzle {
 /// The same in a ring or a torus.
 pub fn wrapped(seed: u64) -> Puzzle {
     let random = &mut Pcg64::seed_from_u64(seed);
-    let shapes = [([3, 3, 1], "xy"), ([4, 3, 1], "xy"), ([5, 2, 1], "x"), ([3, 4, 1], "x"), ([7, 1, 1], "x"), ([3, 2, 2], "x")];
+    let shapes = [
+        ([3, 3, 1], "xy"),
+        ([4, 3, 1], "xy"),
+        ([5, 2, 1], "x"),
+        ([3, 4, 1], "x"),
+        ([7, 1, 1], "x"),
+        ([3, 2, 2], "x"),
+    ];
     let ([x, y, z], wrap) = *shapes.choose(random).unwrap();
-    let grid = if z == 1 && y > 1 && random.random_bool(0.3) { Grid::Hexagons } else { Grid::Cubes };
+    let grid =
+        if z == 1 && y > 1 && random.random_bool(0.3) { Grid::Hexagons } else { Grid::Cubes };
     let mut target = Target::cuboid(x, y, z).unwrap();
     match random.random_range(0..5) {
         0 => target.cells[1].colour = 1,

@@ -183,8 +183,9 @@ impl Boxer {
 fn with_open_marks(puzzle: Puzzle) -> Members {
     let cause = "the target has no region to leave a cell of; mark each with a digit, such as 1";
     let name = puzzle.name.clone();
-    refusal_to_leave(&puzzle)
-        .unwrap_or_else(|| Regions::of(puzzle).map_or_else(|| unusable(name, cause), with_open_cells))
+    refusal_to_leave(&puzzle).unwrap_or_else(|| {
+        Regions::of(puzzle).map_or_else(|| unusable(name, cause), with_open_cells)
+    })
 }
 
 /// Without a cell, the target's box might shrink, and with it the way around.

@@ -176,9 +176,11 @@ impl FirstSearch {
             Tactic::Divide => {
                 self.blocks.try_next(cover, &self.rows_by_cell, effort).into_iter().collect()
             }
-            Tactic::Level => {
-                self.valleys.iter_mut().filter_map(|it| it.advance(10 * PAUSE_STEPS, effort)).collect()
-            }
+            Tactic::Level => self
+                .valleys
+                .iter_mut()
+                .filter_map(|it| it.advance(10 * PAUSE_STEPS, effort))
+                .collect(),
             Tactic::Beam => self.run_beam(cover, effort),
             Tactic::Vary => self.variants.vary(cover, &self.rows_by_cell, effort),
         };

@@ -78,7 +78,8 @@ impl Valleys {
             let (area, height) = (row.cells.len(), (row.cells.len() / own) as u16);
             sizes[row.piece] = (height.min(own as u16), area as u32);
             let key = (Reverse(area), Reverse(own), row.piece);
-            let new = || Shape { piece: row.piece, width: own as u16, height, rows: vec![None; cells] };
+            let new =
+                || Shape { piece: row.piece, width: own as u16, height, rows: vec![None; cells] };
             shapes.entry(key).or_insert_with(new).rows[first] = Some(id);
         }
         let mut valleys = Self {
@@ -182,6 +183,13 @@ impl Valleys {
             true => effort.random.random_range(0..self.shapes.len() as u32) as usize,
             false => 0,
         };
-        self.forks.push(Fork { start, valley: start + index, cell, first_shape, tried: 0, placed: None });
+        self.forks.push(Fork {
+            start,
+            valley: start + index,
+            cell,
+            first_shape,
+            tried: 0,
+            placed: None,
+        });
     }
 }

@@ -14,7 +14,9 @@ pub use bitset::BITSET;
 pub use classic::CLASSIC;
 pub use deferring::{DEFERRING, deferring_nanos};
 pub use determinant::DETERMINANT;
-pub use merging::{MERGING, Outlook, count_layers, is_among, merging_nanos, merging_outlook, packings_at};
+pub use merging::{
+    MERGING, Outlook, count_layers, is_among, merging_nanos, merging_outlook, packings_at,
+};
 pub use reference::REFERENCE;
 pub use sliced::SLICED;
 pub use sparse::SPARSE;

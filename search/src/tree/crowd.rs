@@ -1,7 +1,5 @@
 //! Makes the choice of [`Node::fork`](super::Node::fork) at 128 nodes at once, with a bit for each.
 
-use rustc_hash::FxHashMap;
-
 use super::node::{Branching, Fork, Node};
 use super::tally::{Lanes, Tallies, lanes_of};
 use crate::cancel::Cancel;
@@ -24,8 +22,8 @@ struct States {
     open: Vec<Lanes>,
     /// For each piece, the copies that each node has used.
     used: Vec<Vec<u32>>,
-    /// The nodes that have painted a spot, in any colour (`None`) or in one that can be shared.
-    painted: FxHashMap<(u16, Option<u32>), Lanes>,
+    /// For each spot, the nodes that have painted it in any colour, and those in each that can be shared.
+    painted: Vec<(Lanes, Vec<(u32, Lanes)>)>,
 }
 
 impl States {
@@ -35,7 +33,7 @@ impl States {
             all,
             open: vec![all; cover.cell_count()],
             used: vec![vec![0; nodes.len()]; cover.quotas.len()],
-            painted: FxHashMap::default(),
+            painted: Vec::new(),
         };
         for (lane, placed) in nodes.iter().enumerate() {
             let bit: Lanes = 1 << lane;
@@ -44,8 +42,13 @@ impl States {
                 row.cells.iter().for_each(|&cell| states.open[usize::from(cell)] &= !bit);
                 states.used[row.piece][lane] += row.copies;
                 for &Paint { spot, colour } in cover.paints(id) {
-                    for colour in [None, (colour != Paint::SOLE).then_some(colour)] {
-                        *states.painted.entry((spot, colour)).or_default() |= bit;
+                    let spots = states.painted.len().max(usize::from(spot) + 1);
+                    states.painted.resize_with(spots, Default::default);
+                    let (any, colours) = &mut states.painted[usize::from(spot)];
+                    *any |= bit;
+                    match colours.iter_mut().find(|own| own.0 == colour) {
+                        Some(own) => own.1 |= bit,
+                        None => colours.extend((colour != Paint::SOLE).then_some((colour, bit))),
                     }
                 }
             }
@@ -58,8 +61,8 @@ impl States {
     }
 
     fn agreeing(&self, &Paint { spot, colour }: &Paint) -> Lanes {
-        let painted = |colour| self.painted.get(&(spot, colour)).copied().unwrap_or(0);
-        !painted(None) | painted(Some(colour))
+        let Some((any, colours)) = self.painted.get(usize::from(spot)) else { return Lanes::MAX };
+        !any | colours.iter().find(|own| own.0 == colour).map_or(0, |own| own.1)
     }
 }
 

@@ -27,7 +27,8 @@ impl Ledger {
     pub fn of(cover: &Cover, placed: &[RowId]) -> Self {
         let optional = cover.optional_cells();
         let open_cells = optional.iter().filter(|&&optional| !optional).count();
-        let mut ledger = Self { open_cells, demands: vec![(0, 0); cover.demands.len()], least_id: 0 };
+        let mut ledger =
+            Self { open_cells, demands: vec![(0, 0); cover.demands.len()], least_id: 0 };
         for &id in placed {
             match ledger.choice(cover) {
                 Choice::Cell => {}

@@ -106,7 +106,8 @@ impl Node {
     }
 
     pub fn fork(&self, cover: &Cover, branching: Branching) -> Fork {
-        if let Some(fork) = (!cover.demands.is_empty()).then(|| demands::fork(cover, self)).flatten()
+        if let Some(fork) =
+            (!cover.demands.is_empty()).then(|| demands::fork(cover, self)).flatten()
         {
             return fork;
         }

@@ -123,9 +123,11 @@ impl SavedRow {
                 (count.solutions, count.total) = (solutions.parse().ok()?, total.parse().ok()?)
             }
             SavedEnd::ByCopies(solutions, texts) => {
-                let numbers = texts.iter().map(|(copies, text)| Some((*copies, text.parse().ok()?)));
+                let numbers =
+                    texts.iter().map(|(copies, text)| Some((*copies, text.parse().ok()?)));
                 let by_copies = answer.by_copies.insert(numbers.collect::<Option<_>>()?);
-                (count.solutions, count.total) = (solutions.parse().ok()?, by_copies.values().sum());
+                (count.solutions, count.total) =
+                    (solutions.parse().ok()?, by_copies.values().sum());
             }
             &SavedEnd::Best(goal, value) => {
                 answer.best = Some(

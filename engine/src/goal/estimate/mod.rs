@@ -7,10 +7,12 @@ mod sample;
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
+use quader_search::Work;
+use quader_search::kernel::merging_outlook;
 
 use super::count::count;
 use crate::error::{Error, Result};
-use crate::plan::Plan;
+use crate::plan::{Choice, Plan};
 use crate::query::duration;
 use crate::run::Context;
 use crate::{Answer, Counting, Event, Sampling};
@@ -25,9 +27,10 @@ const TRIAL: (u32, Duration) = (3, Duration::from_secs(1));
 /// The same for sampling.
 const PATIENCE: (u32, Duration) = (4, Duration::from_secs(10));
 
-/// From this share of a sweep on, the merging kernel's progress tells its time, to about this factor.
+/// From this share on, the progress of a kernel that only counts tells its time.
 const TELLING_SHARE: f64 = 0.05;
-const FRONT_SLACK: f64 = 4.0;
+/// The time and the memory of a front are known to about this factor.
+const FRONT_SLACK: f64 = 3.0;
 
 /// What to expect of a count.
 #[derive(Clone, Debug)]
@@ -40,9 +43,11 @@ pub struct Estimate {
     pub solutions: Interval,
     /// All packings.
     pub total: Interval,
-    /// The time of the count on these workers. The merging kernel has only bounds, unless
-    /// it gets a twentieth done within the budget: a sample cannot tell how many states are equal.
+    /// The time of the count on these workers. Where a front is to grow far beyond what the
+    /// budget shows of it, there is only a lower end.
     pub seconds: Interval,
+    /// The bytes that the states of the merging kernel take, in memory or on disk.
+    pub memory: Option<Interval>,
     /// Whether the sample proved too slow, or was cancelled. The figures are then rougher, and may
     /// differ from those of another run with the same seed.
     pub cut_short: bool,
@@ -56,10 +61,14 @@ pub(super) fn estimate(context: Context, plan: &Plan, goal: &Sampling) -> Result
     let merges = choice.merges();
     let planned = choice.nanos() / budget.as_nanos().max(1);
     // No clock decides between a count and a sample, so that a seed always gives the same.
-    // The merging kernel alone gets a try, unless that would show nothing.
+    // A front alone gets a try, since a sample cannot tell how many of its states are equal.
+    let front = (planned > 0 && choice.lists_merged())
+        .then(|| front_figures(context, plan, choice, budget));
     let trial = match planned {
-        0 => Some(budget.saturating_mul(TRIAL.0).saturating_add(TRIAL.1)),
-        ..10_000 if merges => Some(budget),
+        _ if planned == 0 || front.is_some_and(|it| it.is_over) => {
+            Some(budget.saturating_mul(TRIAL.0).saturating_add(TRIAL.1))
+        }
+        ..10_000 if merges && front.is_none() => Some(budget),
         _ => None,
     };
     let (start, mut share) = (context.now(), 0.0);
@@ -78,9 +87,19 @@ pub(super) fn estimate(context: Context, plan: &Plan, goal: &Sampling) -> Result
             |count: &crate::BigUint| Interval::exactly(count.to_f64().unwrap_or(f64::INFINITY));
         let [solutions, total] = [&answer.count.solutions, &answer.count.total].map(exactly);
         let seconds = Interval::exactly(tried);
-        let exact = Estimate { is_exact: true, seed, solutions, total, seconds, cut_short: false };
+        let exact = Estimate {
+            is_exact: true,
+            seed,
+            solutions,
+            total,
+            seconds,
+            memory: None,
+            cut_short: false,
+        };
         return Ok(Answer { estimate: Some(exact.into()), ..answer });
     }
+    let front = front
+        .or_else(|| choice.lists_merged().then(|| front_figures(context, plan, choice, budget)));
     let (context, patience) =
         (context.after(plan), budget.saturating_mul(PATIENCE.0).saturating_add(PATIENCE.1));
     let samples =
@@ -88,17 +107,53 @@ pub(super) fn estimate(context: Context, plan: &Plan, goal: &Sampling) -> Result
     Error::if_thrown(context.cancel)?;
     let threads = context.threads;
     let mut estimate = scale_up(samples, choice.divisor, threads, seed);
-    if merges && share >= TELLING_SHARE {
-        let expected = tried / share;
-        let (low, high) = (expected / FRONT_SLACK, Some(expected * FRONT_SLACK));
-        estimate.seconds = Interval { expected: Some(expected), low, high };
+    if let Some(front) = front {
+        (estimate.seconds, estimate.memory) = (front.seconds, Some(front.memory));
     } else if merges {
-        // A sample merges hardly any states, so its time on one core is a bound.
-        let high = estimate.seconds.high.map(|high| high * threads as f64);
-        estimate.seconds = Interval { high, ..Interval::UNKNOWN };
+        estimate.seconds =
+            if share >= TELLING_SHARE { about(tried / share) } else { Interval::UNKNOWN };
     }
     estimate.seconds = estimate.seconds.at_least(tried);
     Ok(Answer { estimate: Some(estimate.into()), ..plan.answer(&choice.parts, &context) })
+}
+
+fn about(expected: f64) -> Interval {
+    Interval {
+        expected: Some(expected),
+        low: expected / FRONT_SLACK,
+        high: Some(expected * FRONT_SLACK),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct FrontFigures {
+    seconds: Interval,
+    memory: Interval,
+    /// Whether the pass has ended within its budget.
+    is_over: bool,
+}
+
+/// Starts the first part of a merging count. The others fold the target, and add little.
+fn front_figures(context: Context, plan: &Plan, choice: &Choice, budget: Duration) -> FrontFigures {
+    let (context, work) = (context.after(plan), Work::unsplit(choice.parts.clone(), 1));
+    let (tables, first) = (context.tables(plan, &work), &choice.parts[0]);
+    let (start, mut tried) = (context.now(), 0.0);
+    let then = &mut || tried = (context.now() - start).as_secs_f64();
+    let outlook = merging_outlook(
+        &first.cover,
+        tables.means(0),
+        [&context.within(budget), context.cancel],
+        then,
+    );
+    let all = tried * choice.nanos() as f64 / first.nanos.max(1) as f64;
+    FrontFigures {
+        seconds: outlook
+            .as_ref()
+            .map_or(Interval::UNKNOWN, |it| about(all / it.share))
+            .at_least(tried),
+        memory: outlook.as_ref().map_or(Interval::UNKNOWN, |it| about(it.bytes)),
+        is_over: outlook.is_some_and(|it| it.share == 1.0),
+    }
 }
 
 fn scale_up(samples: Option<Samples>, divisor: u64, threads: usize, seed: u64) -> Estimate {
@@ -123,6 +178,7 @@ fn scale_up(samples: Option<Samples>, divisor: u64, threads: usize, seed: u64) -
         solutions: if total.expected == Some(0.0) { total } else { solutions },
         total,
         seconds,
+        memory: None,
         cut_short: !timed,
     }
 }

@@ -63,6 +63,11 @@ pub(super) fn take(
 
     // Walks of their own size the tree: a sample that decided its own size would be biased.
     let survey: Vec<_> = walks(f64::INFINITY)?.iter().map(|walk| walk.above).collect();
+    if choice.merges() {
+        // A front takes nearly as long for a few subtrees as for all, and is timed by itself.
+        let (tables, spent) = Default::default();
+        return Some(Samples { figures: survey, tables, spent, timed: true });
+    }
     let nanos = survey.iter().map(|figures| figures.nanos).sum::<f64>() / SAMPLES as f64;
     let rarity = (nanos.max(choice.nanos() as f64) / share).max(SAMPLES as f64);
     let mut sample = |rarity| {

@@ -26,8 +26,11 @@ pub fn to_exact_cover(puzzle: &Puzzle) -> Result<ExactCover, String> {
     }
 
     // Pieces and then cells, each with whether it is secondary.
-    let pieces = Vec::from_iter((0..puzzle.pieces.len()).filter(|it| cover.is_item(*it) || counted.contains(it)));
-    let may_be_left = pieces.iter().map(|&piece| cover.is_item(piece) && cover.quotas[piece].min == 0);
+    let pieces = Vec::from_iter(
+        (0..puzzle.pieces.len()).filter(|it| cover.is_item(*it) || counted.contains(it)),
+    );
+    let may_be_left =
+        pieces.iter().map(|&piece| cover.is_item(piece) && cover.quotas[piece].min == 0);
     let mut items = Vec::from_iter(may_be_left.chain(cover.optional_cells()).zip(0_usize..));
     items.sort_unstable();
     let primary = items.partition_point(|(is_secondary, _)| !is_secondary);

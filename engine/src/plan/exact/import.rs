@@ -35,7 +35,9 @@ pub(in crate::plan) fn placements(problem: &ExactCover) -> Placements {
     let mut demand_of = vec![None; problem.items.len()];
     counted.iter().zip(0..).for_each(|(&item, demand)| demand_of[item] = Some(demand));
 
-    let is_cell = |&item: &usize| !is_painted[item] && piece_of(item).or(demand_of[item].map(usize::from)).is_none();
+    let is_cell = |&item: &usize| {
+        !is_painted[item] && piece_of(item).or(demand_of[item].map(usize::from)).is_none()
+    };
     let cells = Vec::from_iter((0..problem.items.len()).filter(is_cell));
     let mut cell_of = vec![None; problem.items.len()];
     cells.iter().enumerate().for_each(|(cell, &item)| cell_of[item] = Some(cell as CellId));
@@ -78,7 +80,8 @@ pub(in crate::plan) fn placements(problem: &ExactCover) -> Placements {
 fn are_pieces(problem: &ExactCover, options: &[usize]) -> bool {
     let (ranges, mut sizes) = (&problem.multiplicities, std::collections::BTreeMap::new());
     let suits = |&option: &usize| {
-        let (own, cells): (Vec<_>, Vec<_>) = items(problem, option).partition(|it| ranges.contains_key(it));
+        let (own, cells): (Vec<_>, Vec<_>) =
+            items(problem, option).partition(|it| ranges.contains_key(it));
         own.len() <= 1
             && cells.iter().any(|&item| item < problem.primary)
             && own.iter().all(|&item| *sizes.entry(item).or_insert(cells.len()) == cells.len())
@@ -86,7 +89,8 @@ fn are_pieces(problem: &ExactCover, options: &[usize]) -> bool {
     let cells = (problem.items.len() - ranges.len()) as u64;
     options.iter().all(suits)
         && sizes.len() == ranges.len()
-        && sizes.iter().map(|(item, &size)| u64::from(ranges[item][0]) * size as u64).sum::<u64>() <= cells
+        && sizes.iter().map(|(item, &size)| u64::from(ranges[item][0]) * size as u64).sum::<u64>()
+            <= cells
         && ranges.len() <= limits::PIECES
         && options.len() as u64 * cells <= limits::TABLE_BITS
 }

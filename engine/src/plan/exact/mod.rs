@@ -40,7 +40,8 @@ pub(super) fn choice(
     (options, tallied): (&Options, Option<Tallied>),
     cancel: &Cancel,
 ) -> Choice {
-    let mut whole = Term { cover: placements.cover.clone(), coefficient: 1, symmetries: &[], fixed_by: None };
+    let mut whole =
+        Term { cover: placements.cover.clone(), coefficient: 1, symmetries: &[], fixed_by: None };
     whole.cover.tallied = tallied;
     let chooser = Chooser { placements, group, term: &whole, merges: true, counts: true, cancel };
     if let Some(asked) = options.kernel.method() {

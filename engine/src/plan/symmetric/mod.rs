@@ -135,7 +135,8 @@ impl<'a> Symmetric<'a> {
                 && let Some((cover, _)) = self.cover(index, quotas)
             {
                 let term = &Term { cover, coefficient: 1, symmetries: &[], fixed_by: None };
-                let chooser = Chooser { placements, group, term, merges: true, counts: true, cancel };
+                let chooser =
+                    Chooser { placements, group, term, merges: true, counts: true, cancel };
                 let choice =
                     Choice { parts: chooser.best(options.kernel.method()).parts, divisor: 1 };
                 counts[index] = count(&choice.work(cancel))?;

@@ -184,7 +184,9 @@ impl<'a> Reader<'a> {
             } else if self.items.insert(name, (self.items.len() as u16, 0)).is_some() {
                 return Err(format!("the line of items has {} twice", excerpt(name)));
             }
-            self.cover.multiplicities.extend((range != [1, 1]).then_some((self.items.len() - 1, range)));
+            self.cover
+                .multiplicities
+                .extend((range != [1, 1]).then_some((self.items.len() - 1, range)));
             let is_name = |long: &&str| !long.contains(|c| ":|".contains(c) || is_unprintable(c));
             self.cover
                 .items

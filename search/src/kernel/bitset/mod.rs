@@ -127,7 +127,8 @@ impl<'a, S: Simd> Bitset<'a, S> {
         (0..).zip(&ids).for_each(|(number, id)| numbers[id.index()] = number);
         let mut places = vec![UNSEEN; items.keys];
         let root = Wide::new(&items, ids, (0..items.required as u32).collect(), &mut places);
-        let most_counted = cover.demands.iter().fold(0, |all: usize, it| all.saturating_add(it.max as usize));
+        let most_counted =
+            cover.demands.iter().fold(0, |all: usize, it| all.saturating_add(it.max as usize));
         let word = |demand: &Demand| u64::from(demand.min) * LACKING + u64::from(demand.max);
         let start = root.start(usable, &Vec::from_iter(cover.demands.iter().map(word)));
         let scratch = vec![Default::default(); items.keys].into();
@@ -242,7 +243,9 @@ impl<S: Simd> Walker<S> {
     ) -> bool {
         let [live, open, _] = table.parts(state);
         let (fitting, items) = (ones(live), ones(open));
-        let is_narrow = self.items.demands == 0 && fitting <= 64 * MOST_WORDS as u64 && items <= MOST_ITEMS as u64;
+        let is_narrow = self.items.demands == 0
+            && fitting <= 64 * MOST_WORDS as u64
+            && items <= MOST_ITEMS as u64;
         let (tried, nodes) = self.seen[trace.path.len()];
         let ahead = (nodes / tried.max(1) * rows).saturating_mul(table.node_nanos(items));
         if !(is_narrow || fitting * SHRINKAGE <= table.ids.len() as u64)

@@ -50,7 +50,8 @@ impl Wide {
         (0..).zip(&keys).for_each(|(place, &key)| places[key as usize] = place);
         for (row, &id) in (0_u32..).zip(&ids) {
             let binds = |entry: &&Entry| {
-                entry.item as usize >= items.demands || required[..demands].binary_search(&entry.item).is_ok()
+                entry.item as usize >= items.demands
+                    || required[..demands].binary_search(&entry.item).is_ok()
             };
             let mut enter = |key: Key, item| {
                 let place = &mut places[key as usize];
@@ -84,7 +85,16 @@ impl Wide {
                 }
             }
         }
-        Self { words: ids.len().div_ceil(64), ids, required, demands, rows, columns, masks, members }
+        Self {
+            words: ids.len().div_ceil(64),
+            ids,
+            required,
+            demands,
+            rows,
+            columns,
+            masks,
+            members,
+        }
     }
 
     /// The state in which all items are open and the first `rows` fit.

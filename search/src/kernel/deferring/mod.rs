@@ -13,7 +13,9 @@ mod tests;
 
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
-use crate::method::{Cost, Counts, Halt, Means, Method, Opening, Search, Tally, Watcher, from_limbs};
+use crate::method::{
+    Cost, Counts, Halt, Means, Method, Opening, Search, Tally, Watcher, from_limbs,
+};
 use crate::needs::Need;
 use crate::tree::{Branching, TreeSize};
 use layer::Layer;
@@ -56,8 +58,16 @@ impl Method for DeferringMethod {
         Cost { node: CHILD_NANOS, ..Cost::default() }
     }
 
-    fn nanos(&self, covers: &[&Cover], _: &dyn Fn(usize) -> TreeSize, cancel: &Cancel) -> Vec<u128> {
-        covers.iter().map(|cover| trial(&Program::new(cover), STAKE.1 / 30, u128::MAX, cancel)).collect()
+    fn nanos(
+        &self,
+        covers: &[&Cover],
+        _: &dyn Fn(usize) -> TreeSize,
+        cancel: &Cancel,
+    ) -> Vec<u128> {
+        covers
+            .iter()
+            .map(|cover| trial(&Program::new(cover), STAKE.1 / 30, u128::MAX, cancel))
+            .collect()
     }
 
     fn shares_states(&self) -> bool {
@@ -80,7 +90,8 @@ impl Method for DeferringMethod {
 /// The time of a count, if it is less than that of a `rival`. Where that rival `merges` too, only
 /// rows that share their remainders can make it so.
 pub fn deferring_nanos(cover: &Cover, rival: u128, merges: bool, cancel: &Cancel) -> Option<u128> {
-    let (budget, entries) = ((rival / STAKE.0).min(STAKE.1), cover.entry_count() + cover.paint_count());
+    let (budget, entries) =
+        ((rival / STAKE.0).min(STAKE.1), cover.entry_count() + cover.paint_count());
     let tables = ENTRY_NANOS * entries as u128;
     let program = (tables <= rival / STAKE.0).then(|| Program::new(cover))?;
     (!merges || SHARING * program.remainders.len() < entries).then_some(())?;

@@ -9,7 +9,8 @@ pub fn places(cover: &Cover, is_placed: &[bool]) -> Vec<Option<CellId>> {
         let spots = cover.paints(id).iter().map(move |paint| cells + usize::from(paint.spot));
         cover.row(id).cells.iter().map(|&cell| usize::from(cell)).chain(spots)
     };
-    let mut rows = vec![Vec::new(); cover.ids().flat_map(items).fold(cells, |end, it| end.max(it + 1))];
+    let mut rows =
+        vec![Vec::new(); cover.ids().flat_map(items).fold(cells, |end, it| end.max(it + 1))];
     cover.ids().for_each(|id| items(id).for_each(|item| rows[item].push(id)));
     let spreading = |start: usize| {
         let (mut seen, mut is_met) = (vec![false; rows.len()], vec![false; cover.row_count()]);
@@ -17,7 +18,9 @@ pub fn places(cover: &Cover, is_placed: &[bool]) -> Vec<Option<CellId>> {
         for root in std::iter::once(start).chain(0..cells).filter(|&root| root < cells) {
             order.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
             while let Some(&item) = order.get(next) {
-                let new = rows[item].iter().filter(|id| !std::mem::replace(&mut is_met[id.index()], true));
+                let new = rows[item]
+                    .iter()
+                    .filter(|id| !std::mem::replace(&mut is_met[id.index()], true));
                 let beside = new.flat_map(|&id| items(id));
                 order.extend(beside.filter(|&item| !std::mem::replace(&mut seen[item], true)));
                 next += 1;

@@ -89,21 +89,34 @@ impl Program {
             own.dedup();
             let unplaced = row.cells.iter().filter(|cell| place(cell).is_none());
             let count = |copies, top, saturates| Change::Count { copies, top, saturates };
-            let changes = (unplaced.map(|&cell| (Subject::Cell(cell), Change::Paint(Paint::SOLE))))
-                .chain(cover.paints(id).iter().map(|it| (Subject::Spot(it.spot), Change::Paint(it.colour))))
-                .chain(counters[row.piece].map(|it| (Subject::Piece(row.piece), count(row.copies, it.top, it.saturates))))
-                .chain((cover.tally_of(&row) > 0).then(|| (Subject::Tally, count(row.copies, u32::MAX, false))));
+            let changes =
+                (unplaced.map(|&cell| (Subject::Cell(cell), Change::Paint(Paint::SOLE))))
+                    .chain(
+                        cover
+                            .paints(id)
+                            .iter()
+                            .map(|it| (Subject::Spot(it.spot), Change::Paint(it.colour))),
+                    )
+                    .chain(counters[row.piece].map(|it| {
+                        (Subject::Piece(row.piece), count(row.copies, it.top, it.saturates))
+                    }))
+                    .chain(
+                        (cover.tally_of(&row) > 0)
+                            .then(|| (Subject::Tally, count(row.copies, u32::MAX, false))),
+                    );
             let changes = Vec::from_iter(changes);
             (!own.is_empty() && row.copies <= cover.quotas[row.piece].max).then_some((own, changes))
         };
         let rows = Vec::from_iter(cover.ids().filter_map(laid));
 
-        let due = counters.iter().enumerate().filter_map(|(piece, it)| Some((piece, it.as_ref()?.min)));
+        let due =
+            counters.iter().enumerate().filter_map(|(piece, it)| Some((piece, it.as_ref()?.min)));
         let due = Vec::from_iter(due.filter(|&(_, min)| min > 0));
         // With no cell left for a piece that is due, one place that nothing covers ends every state.
         length = length.max(usize::from(!due.is_empty()));
         let mut marks = FxHashMap::<Subject, (usize, usize)>::default();
-        let reads = rows.iter().flat_map(|(own, changes)| changes.iter().map(|it| (it.0, own[0].into())));
+        let reads =
+            rows.iter().flat_map(|(own, changes)| changes.iter().map(|it| (it.0, own[0].into())));
         for (subject, place) in due.iter().map(|it| (Subject::Piece(it.0), 0)).chain(reads) {
             let number = marks.len();
             let last = &mut marks.entry(subject).or_insert((number, 0)).1;
@@ -121,10 +134,13 @@ impl Program {
             program.places[(mark >> DUE_SHIFT) as usize].least.push(mark | Token::from(min));
         }
         // Equal rows count each, so the second of them joins a second family.
-        let (mut groups, mut repeats) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::<_, u32>::default());
+        let (mut groups, mut repeats) =
+            (BTreeMap::<_, Vec<_>>::new(), FxHashMap::<_, u32>::default());
         for (own, changes) in &rows {
-            let changes = Vec::from_iter(changes.iter().map(|&(subject, change)| (token(subject), change)));
-            let repeat = repeats.entry((own, changes.clone())).and_modify(|it| *it += 1).or_default();
+            let changes =
+                Vec::from_iter(changes.iter().map(|&(subject, change)| (token(subject), change)));
+            let repeat =
+                repeats.entry((own, changes.clone())).and_modify(|it| *it += 1).or_default();
             groups.entry((own[0], changes, *repeat)).or_default().push(&own[1..]);
         }
         for ((place, changes, _), rests) in groups {
@@ -144,7 +160,13 @@ impl Program {
     }
 
     /// Gives `take` each state that follows `tokens` once `place` is covered. `child` is room for it.
-    pub fn step(&self, place: usize, tokens: &[Token], child: &mut Vec<Token>, mut take: impl FnMut(&[Token])) {
+    pub fn step(
+        &self,
+        place: usize,
+        tokens: &[Token],
+        child: &mut Vec<Token>,
+        mut take: impl FnMut(&[Token]),
+    ) {
         let first_mark = (place as Token) << DUE_SHIFT | MARK;
         let (due, later) = tokens.split_at(tokens.partition_point(|&token| token < first_mark));
         let family = |token: Token| (token & (MARK - 1)) as Family;
@@ -153,7 +175,10 @@ impl Program {
             later.clone_into(child);
             for &(mark, change) in start.iter().flat_map(|start| &start.changes) {
                 match child.binary_search_by_key(&mark, |token| token & !VALUE) {
-                    Ok(at) => child[at] = mark | Token::from(change.applied(Some((child[at] & VALUE) as u32))?),
+                    Ok(at) => {
+                        child[at] =
+                            mark | Token::from(change.applied(Some((child[at] & VALUE) as u32))?)
+                    }
                     Err(at) => child.insert(at, mark | Token::from(change.applied(None)?)),
                 }
             }
@@ -203,7 +228,11 @@ fn places_of(cover: &Cover) -> Vec<Option<CellId>> {
     let floats = |id| {
         let row = cover.row(id);
         let is_hole = Some(row.piece) == cover.hole;
-        if is_hole { row.cells.len() > 1 } else { row.cells.iter().all(|&it| optional[usize::from(it)]) }
+        if is_hole {
+            row.cells.len() > 1
+        } else {
+            row.cells.iter().all(|&it| optional[usize::from(it)])
+        }
     };
     let holes_bind = cover.hole.is_some_and(|hole| {
         cover.quotas[hole].min > 0 || (cover.quotas[hole].max as usize) < cover.ids_of(hole).len()

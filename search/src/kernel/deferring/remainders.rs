@@ -40,7 +40,8 @@ impl Remainders {
     /// The family of some different `sets`, each in rising order.
     pub fn family(&mut self, mut sets: Vec<&[CellId]>) -> Family {
         // A family is built from its last fork to its first, and a set that ends comes after all places.
-        let ended = |set: &'_ [CellId]| set.iter().copied().chain([CellId::MAX]).collect::<Vec<_>>();
+        let ended =
+            |set: &'_ [CellId]| set.iter().copied().chain([CellId::MAX]).collect::<Vec<_>>();
         sets.sort_by_cached_key(|set| std::cmp::Reverse(ended(set)));
         // For each length of a start of the latest set, what is known to follow that start.
         let (mut path, mut latest) = (vec![NONE], &[][..]);

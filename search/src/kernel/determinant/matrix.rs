@@ -33,7 +33,8 @@ impl Matrix {
 
     pub fn nanos(&self) -> u128 {
         let half = |row: &Vec<(usize, i64)>| (row[row.len() - 1].0 - row[0].0) as u128 / 2 + 2;
-        let each: u128 = self.0.iter().map(|row| half(row).pow(2) * STEP_NANOS + INVERSE_NANOS).sum();
+        let each: u128 =
+            self.0.iter().map(|row| half(row).pow(2) * STEP_NANOS + INVERSE_NANOS).sum();
         each * self.primes() as u128
     }
 
@@ -45,11 +46,14 @@ impl Matrix {
         moved: &mut dyn FnMut(f64),
     ) -> Option<BigUint> {
         let odd = (1..1_u64 << PRIME_BITS).rev().step_by(2);
-        let primes = Vec::from_iter(odd.filter(|&it| primal_check::miller_rabin(it)).take(self.primes()));
+        let primes =
+            Vec::from_iter(odd.filter(|&it| primal_check::miller_rabin(it)).take(self.primes()));
         let (mut value, mut modulus) = (BigUint::ZERO, BigUint::from(1_u8));
         for (round, some) in primes.chunks(crew.size()).enumerate() {
             let remainders = Vec::from_iter(some.iter().map(|_| OnceLock::new()));
-            crew.each(some.len(), &|it| _ = remainders[it].set(self.modulo(Field::new(some[it]), cancel)));
+            crew.each(some.len(), &|it| {
+                _ = remainders[it].set(self.modulo(Field::new(some[it]), cancel))
+            });
             for (&prime, remainder) in some.iter().zip(remainders) {
                 let field = Field::new(prime);
                 let [known, step] = [&value, &modulus].map(|it| field.of_big(it));
@@ -136,7 +140,8 @@ impl Field {
     #[inline(always)]
     fn times(self, a: u64, b: u64) -> u64 {
         let product = u128::from(a) * u128::from(b);
-        let multiple = u128::from((product as u64).wrapping_mul(self.reciprocal)) * u128::from(self.prime);
+        let multiple =
+            u128::from((product as u64).wrapping_mul(self.reciprocal)) * u128::from(self.prime);
         self.minus((product >> 64) as u64, (multiple >> 64) as u64)
     }
 

@@ -33,7 +33,8 @@ impl Method for DeterminantMethod {
     }
 
     fn limit(&self, cover: &Cover) -> Option<&'static str> {
-        let suits = cover.tallied.is_none() && cover.ids().all(|id| cover.row(id).cells.len() == 2)
+        let suits = cover.tallied.is_none()
+            && cover.ids().all(|id| cover.row(id).cells.len() == 2)
             && KeyFormat::for_whole(0, cover).counters.iter().all(Option::is_none)
             && plane::directed_edges(cover).is_some();
         (!suits).then_some("a flat target, and any number of pieces of two neighbouring cells")
@@ -93,7 +94,8 @@ fn matrix_of(cover: &Cover) -> Option<(Matrix, bool)> {
         }
     }
     let is_square = colours.is_none() || sizes[0] == sizes[1];
-    (is_square && rows.iter().all(|row| !row.is_empty())).then(|| (Matrix::new(rows), colours.is_none()))
+    (is_square && rows.iter().all(|row| !row.is_empty()))
+        .then(|| (Matrix::new(rows), colours.is_none()))
 }
 
 struct Determinant<'a> {
@@ -117,7 +119,8 @@ impl Search for Determinant<'_> {
             let rest = self.cover.rest(unit, &[]).0;
             if let Some((matrix, is_squared)) = matrix_of(&rest) {
                 let moved = &mut |share| watcher.moved((done as f64 + share) / units.len() as f64);
-                let size = matrix.determinant(self.means.crew, cancel, moved).ok_or(Halt::Cancelled)?;
+                let size =
+                    matrix.determinant(self.means.crew, cancel, moved).ok_or(Halt::Cancelled)?;
                 counts.add(0, if is_squared { size.sqrt() } else { size });
             }
             counts.nodes += rest.cell_count() as u64;

@@ -75,7 +75,8 @@ fn forest<I: Iterator<Item = (usize, usize)>>(
 /// component. `None` unless straight lines between the cells show the graph to be plane.
 pub fn directed_edges(cover: &Cover) -> Option<Vec<Edge>> {
     let flat = cover.boxed().0.axes().iter().position(|&side| side == 1)?;
-    let point = |cell: usize| [1, 2].map(|i| i64::from(cover.positions[cell].axes()[(flat + i) % 3]));
+    let point =
+        |cell: usize| [1, 2].map(|i| i64::from(cover.positions[cell].axes()[(flat + i) % 3]));
     let mut ways = BTreeMap::new();
     for row in cover.ids().map(|id| cover.row(id)).filter(|row| cover.quotas[row.piece].max > 0) {
         *ways.entry([0, 1].map(|end| usize::from(row.cells[end]))).or_default() += 1;
@@ -84,7 +85,8 @@ pub fn directed_edges(cover: &Cover) -> Option<Vec<Edge>> {
     let mut graph = Graph::new(cover.cell_count(), edges.collect());
     for cell in 0..cover.cell_count() {
         let mut sides = std::mem::take(&mut graph.leaving[cell]);
-        let step = |side: usize| [0, 1].map(|axis| point(graph.head(side))[axis] - point(cell)[axis]);
+        let step =
+            |side: usize| [0, 1].map(|axis| point(graph.head(side))[axis] - point(cell)[axis]);
         sides.sort_by(|&a, &b| {
             let (a, b) = (step(a), step(b));
             (a < [0, 0]).cmp(&(b < [0, 0])).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
@@ -110,7 +112,8 @@ pub fn directed_edges(cover: &Cover) -> Option<Vec<Edge>> {
     };
     let mut is_turned = vec![false; graph.edges.len()];
     for (face, edge) in forest(faces.len(), crossings).into_iter().rev() {
-        let along = faces[face].iter().filter(|&&side| is_turned[side / 2] == (side % 2 == 1)).count();
+        let along =
+            faces[face].iter().filter(|&&side| is_turned[side / 2] == (side % 2 == 1)).count();
         edge.into_iter().for_each(|edge| is_turned[edge] = along % 2 == 0);
     }
     let direct = |(edge, is_turned): (Edge, bool)| match is_turned {

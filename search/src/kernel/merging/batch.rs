@@ -38,7 +38,13 @@ struct Run<'a> {
 
 impl Batch {
     pub fn new(isa: Isa) -> Self {
-        Self { isa, planes: Vec::new(), lines: Box::new([Line::default(); 64]), child: Vec::new(), room: Vec::new() }
+        Self {
+            isa,
+            planes: Vec::new(),
+            lines: Box::new([Line::default(); 64]),
+            child: Vec::new(),
+            room: Vec::new(),
+        }
     }
 
     /// Puts the children of up to [`BATCH`] records into `store`.
@@ -231,7 +237,14 @@ struct Children<'a> {
 
 impl Children<'_> {
     #[inline(always)]
-    fn push(&self, simd: impl Simd, child: &mut [u64], limbs: usize, room: &mut [u64], store: &mut Store) {
+    fn push(
+        &self,
+        simd: impl Simd,
+        child: &mut [u64],
+        limbs: usize,
+        room: &mut [u64],
+        store: &mut Store,
+    ) {
         let (words, cut) = (child.len(), self.fold.map_or(usize::MAX, |fold| fold.cut));
         let (size, cell_bits) = (words + limbs, &self.format.cell_bits[..words]);
         let (cells, usage) = (&self.effect[..words], &self.effect[words..][..words]);

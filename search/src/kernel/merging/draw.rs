@@ -13,7 +13,8 @@ use super::front::{Front, Stop, lock};
 use super::key::{KeyFormat, shift_in_ones};
 use super::layout::{Layout, Placed};
 use super::order::{Folded, Order};
-use super::store::{Chunk, pile_of};
+use super::store::Chunk;
+use super::stride::Piling;
 use crate::cancel::Cancel;
 use crate::cover::{Cover, RowId};
 use crate::method::{Halt, Means, from_limbs};
@@ -31,10 +32,11 @@ impl Note {
 
     /// Adds its ways to the `wanted` keys.
     fn look_up(&self, key_words: usize, wanted: &mut FxHashMap<Vec<u64>, BigUint>) {
+        let pile_of = |key: &[u64]| Piling::default().pile_of(key, self.pile_bits);
         let mut is_wanted = vec![false; 1 << self.pile_bits];
-        wanted.keys().for_each(|key| is_wanted[pile_of(key, self.pile_bits)] = true);
+        wanted.keys().for_each(|key| is_wanted[pile_of(key)] = true);
         for chunk in self.chunks.iter().filter(|chunk| !chunk.words.is_empty()) {
-            if is_wanted[pile_of(&chunk.words[..key_words], self.pile_bits)] {
+            if is_wanted[pile_of(&chunk.words[..key_words])] {
                 for (key, ways) in chunk.records(key_words).map(|it| it.split_at(key_words)) {
                     wanted.get_mut(key).into_iter().for_each(|sum| *sum += from_limbs(ways));
                 }
@@ -124,7 +126,11 @@ impl Passes<'_> {
     }
 
     /// Those at the end of a whole pass.
-    fn walkers(&self, front: &Front, pick: &mut dyn FnMut(&BigUint) -> Vec<BigUint>) -> Vec<Walker> {
+    fn walkers(
+        &self,
+        front: &Front,
+        pick: &mut dyn FnMut(&BigUint) -> Vec<BigUint>,
+    ) -> Vec<Walker> {
         let mut ends = BTreeMap::<Vec<u64>, BigUint>::new();
         front.visit(front.cell, |record| {
             let (key, ways) = record.split_at(self.format.words());
@@ -156,8 +162,10 @@ impl Passes<'_> {
 
     /// The keys at `cell` that a row turns into the walker's, each with that row.
     fn parents(&self, cell: usize, walker: &Walker) -> Vec<(RowId, Vec<u64>)> {
-        let (KeyFormat { span, cell_bits, counters, .. }, words) = (&self.format, self.format.words());
-        let own = Vec::from_iter(walker.key.iter().zip(cell_bits).map(|(word, cells)| word & cells));
+        let (KeyFormat { span, cell_bits, counters, .. }, words) =
+            (&self.format, self.format.words());
+        let own =
+            Vec::from_iter(walker.key.iter().zip(cell_bits).map(|(word, cells)| word & cells));
         let last = own.iter().rposition(|&word| word != 0);
         let length = last.map_or(0, |word| 64 * word + own[word].ilog2() as usize + 1);
         let (mut parents, mut filled) = (Vec::new(), vec![0; words]);
@@ -170,7 +178,8 @@ impl Passes<'_> {
             if mask.iter().zip(&filled).any(|(mask, filled)| mask & !filled != 0) {
                 continue;
             }
-            let word = |word: usize| walker.key[word] & !cell_bits[word] | filled[word] & !mask[word];
+            let word =
+                |word: usize| walker.key[word] & !cell_bits[word] | filled[word] & !mask[word];
             let key = Vec::from_iter((0..words).map(word));
             let Some(counter) = counters[laid.piece] else {
                 parents.push((laid.id, key));

@@ -18,11 +18,16 @@ const ENTRIES_PER_RECORD: usize = 2;
 pub struct Symmetry {
     images: Vec<CellId>,
     /// In rising order.
-    cuts: Vec<usize>,
+    pub cuts: Vec<usize>,
 }
 
 /// Those of the cover's symmetries that hold for `layout`, and have a cut.
-pub fn symmetries(cover: &Cover, order: &Order, layout: &Layout, format: &KeyFormat) -> Vec<Symmetry> {
+pub fn symmetries(
+    cover: &Cover,
+    order: &Order,
+    layout: &Layout,
+    format: &KeyFormat,
+) -> Vec<Symmetry> {
     let length = layout.length();
     let of_places = |cells: &[CellId]| {
         let mut images = vec![None; length];
@@ -82,7 +87,8 @@ pub struct Fold {
 impl Fold {
     /// For the first cut after `cell`, if so many `records` repay its tables.
     pub fn new(all: &[Symmetry], format: &KeyFormat, cell: usize, records: usize) -> Option<Self> {
-        let next = |it: &Symmetry| it.cuts.get(it.cuts.partition_point(|&cut| cut <= cell)).copied();
+        let next =
+            |it: &Symmetry| it.cuts.get(it.cuts.partition_point(|&cut| cut <= cell)).copied();
         let cut = all.iter().filter_map(next).min()?;
         let own = Vec::from_iter(all.iter().filter(|&symmetry| next(symmetry) == Some(cut)));
         let image = |symmetry: &&Symmetry| {
@@ -117,7 +123,7 @@ impl Fold {
                 image[table.word] |= table.bits[usize::from(byte)];
             }
             let strays = own.iter().zip(stray).any(|(own, stray)| own & stray != 0);
-            if !strays && (image.iter().rev().lt(best.iter().rev()) ^ *FLIP) {
+            if !strays && image.iter().rev().gt(best.iter().rev()) {
                 best.copy_from_slice(image);
             }
         }
@@ -131,7 +137,6 @@ impl Fold {
         self.cut + 64 * full + bits as usize
     }
 }
-static FLIP: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("FLIP").is_ok());
 
 impl Image {
     fn add(&mut self, from: usize, to: Option<usize>) {

@@ -1,7 +1,8 @@
-//! Moves the front across the target, one cell at a time, on all workers of a crew.
+//! Moves the front across the target, one cell or one stride at a time, on all workers of a crew.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::batch::{BATCH, Batch};
 use super::fold::{Fold, Symmetry};
@@ -11,6 +12,7 @@ use super::merge::Merged;
 use super::shelf::Shelf;
 use super::step::{Builder, Step};
 use super::store::{Chunk, Store};
+use super::stride::{self, Piling};
 use crate::bits::simd::Isa;
 use crate::cancel::Cancel;
 use crate::method::{Counts, Crew, Disk, from_limbs};
@@ -24,6 +26,11 @@ const MOST_PILE_BITS: u32 = 10;
 const SHARED_WORDS: usize = 16 << 10;
 /// What a pile costs each worker, about: a half-empty chunk in each of the next eight buckets.
 const PILE_SLACK_BYTES: usize = 8 * 600;
+
+/// The states are not spread evenly over the untouched cells, so these must tell so many bits more.
+const MARGIN: f64 = 1.0;
+/// Strides are shortened once a pile is so many times too large, and so many times the mean.
+const SKEW: usize = 8;
 
 /// A pile from the disk may take one part in so many of the memory, or so many bytes if that is more.
 const LARGEST_PILE: (usize, usize) = (8, 1 << 20);
@@ -90,8 +97,8 @@ pub struct Front<'a> {
     pub cell: usize,
     /// Whether to drop the states that cannot reach the end of the target.
     pub prunes: bool,
-    /// Those by which a state may stand for its images.
-    pub symmetries: Vec<Symmetry>,
+    /// Those by which a state may stand for its images. Until they are known, the front takes no strides.
+    pub symmetries: Option<Vec<Symmetry>>,
     /// If it is there, it gets the records that were stepped from, in place of the allocator.
     pub kept: Option<Mutex<Vec<Chunk>>>,
     fold: Option<Fold>,
@@ -102,6 +109,10 @@ pub struct Front<'a> {
     isa: Isa,
     limbs: usize,
     pub pile_bits: u32,
+    /// For each bucket.
+    pilings: Arc<[Piling]>,
+    /// The untouched cells of a stride must tell so many bits more than its piles need.
+    margin: f64,
     bytes: AtomicIsize,
     most_bytes: isize,
 }
@@ -116,11 +127,13 @@ impl<'a> Front<'a> {
         let most_bytes = MOST_BYTES;
         let (spaces, next, bytes) = Default::default();
         let mut front = Self {
+            pilings: vec![Piling::default(); layout.length() + 1].into(),
+            margin: MARGIN,
             layout,
             format,
             cell: 0,
             prunes: true,
-            symmetries: Vec::new(),
+            symmetries: None,
             kept: None,
             fold: None,
             shelf: None,
@@ -159,13 +172,15 @@ impl<'a> Front<'a> {
     }
 
     fn shelved(&self, bucket: usize, pile: usize) -> Vec<Chunk> {
-        self.shelf.as_ref().map_or_else(Vec::new, |shelf| shelf.read(bucket, pile, self.pile_bits))
+        self.shelf.as_ref().map_or_else(Vec::new, |shelf| {
+            shelf.read(bucket, pile, (self.pilings[bucket], self.pile_bits))
+        })
     }
 
-    /// Moves half of a store to the disk, if there is one.
-    fn shed(&self, store: &mut Store) {
+    /// Moves half of a store to the disk, if there is one, but no bucket before the `first`.
+    fn shed(&self, store: &mut Store, first: usize) {
         if let Some(shelf) = &self.shelf {
-            store.shed(|bucket, piles| shelf.write(bucket, piles, self.limbs));
+            store.shed(first, |bucket, piles| shelf.write(bucket, piles, self.limbs));
             self.account(store);
         }
     }
@@ -173,14 +188,14 @@ impl<'a> Front<'a> {
     /// Leaves a quarter of the memory free, if there is a disk.
     fn make_room(&self) {
         if self.bytes.load(Relaxed) > self.most_bytes / 4 * 3 {
-            self.spaces.iter().for_each(|space| self.shed(&mut lock(space).store));
+            self.spaces.iter().for_each(|space| self.shed(&mut lock(space).store, self.cell));
         }
     }
 
     fn add_workers(&mut self, workers: usize) {
         while self.spaces.len() < workers {
-            let buckets = self.layout.length() + 1;
-            let store = Store::new(buckets, self.format.words(), self.limbs, self.pile_bits);
+            let store =
+                Store::new(self.pilings.clone(), self.format.words(), self.limbs, self.pile_bits);
             let (merged, batch) = (Merged::default(), Batch::new(self.isa));
             self.spaces.push(Mutex::new(Workspace { store, merged, batch, nodes: 0 }));
         }
@@ -226,7 +241,9 @@ impl<'a> Front<'a> {
             }
             let has_more = self.shelf.as_ref().is_some_and(|shelf| shelf.records(bucket) > 0);
             let piles = (0..1 << self.pile_bits).take_while(|_| has_more);
-            piles.flat_map(|pile| self.shelved(bucket, pile)).for_each(|it| run(it.limbs, &it.words));
+            piles
+                .flat_map(|pile| self.shelved(bucket, pile))
+                .for_each(|it| run(it.limbs, &it.words));
         }
         // Without its end, a stage that lacks states is never loaded.
         out(&[if self.failure().is_some() { u64::MAX } else { 0 }]);
@@ -284,20 +301,28 @@ impl<'a> Front<'a> {
         });
     }
 
-    /// Up to [`BATCH`] keys from all over the bucket at the front, which has `records`.
-    pub fn sample(&self, records: usize) -> Vec<u64> {
-        // Each pile is a fair sample, but has its records in the order of their moves.
-        let stride = ((records >> self.pile_bits) / self.spaces.len()).div_ceil(BATCH).max(1);
-        let (key_words, mut keys) = (self.format.words(), Vec::new());
-        let shelved = self.shelved(self.cell, (1 << self.pile_bits) - 1);
-        for (index, space) in self.spaces.iter().enumerate() {
-            let store = &lock(space).store;
-            let shelved = shelved.iter().filter(|_| index == 0).map(|it| (it.limbs, &it.words[..]));
-            let chunks = shelved.chain(store.chunks(self.cell));
-            let all = chunks
-                .flat_map(|(limbs, words)| words.chunks_exact(key_words + limbs).step_by(stride));
-            let room = BATCH - keys.len() / key_words;
-            all.take(room).for_each(|record| keys.extend_from_slice(&record[..key_words]));
+    /// Up to [`BATCH`] keys from all over a bucket.
+    pub fn sample(&self, bucket: usize) -> Vec<u64> {
+        let (key_words, spaces) =
+            (self.format.words(), Vec::from_iter(self.spaces.iter().map(lock)));
+        let mut chunks = Vec::from_iter(spaces.iter().flat_map(|space| space.store.chunks(bucket)));
+        let records = |chunks: &[(usize, &[u64])]| {
+            chunks.iter().map(|it| it.1.len() / (key_words + it.0)).sum::<usize>()
+        };
+        let piles =
+            (0..1 << self.pile_bits).rev().take(if records(&chunks) < BATCH { 2 } else { 0 });
+        let shelved = Vec::from_iter(piles.flat_map(|pile| self.shelved(bucket, pile)));
+        chunks.extend(shelved.iter().map(|chunk| (chunk.limbs, &chunk.words[..])));
+        let (mut keys, every) = (Vec::new(), records(&chunks).div_ceil(BATCH).max(1));
+        let mut skipped = 0;
+        for (limbs, words) in chunks {
+            let records = words.chunks_exact(key_words + limbs);
+            let next = (skipped + every - records.len() % every) % every;
+            records
+                .skip(skipped)
+                .step_by(every)
+                .for_each(|it| keys.extend_from_slice(&it[..key_words]));
+            skipped = next;
         }
         keys
     }
@@ -306,72 +331,116 @@ impl<'a> Front<'a> {
     pub fn thin(&mut self, mut keep: impl FnMut() -> bool) {
         for space in &self.spaces {
             let store = &mut lock(space).store;
-            store.deal(self.pile_bits, &mut keep);
+            store.deal((&self.pilings, self.pile_bits), &mut keep);
             self.account(store);
         }
     }
 
-    /// Replaces the states at the front by their children.
-    pub fn advance(&mut self, crew: &dyn Crew, cancel: &Cancel) -> Result<(), Stop> {
-        let (cell, records) = (self.cell, self.records(self.cell));
-        let drafted = lock(&self.next).take().filter(|draft| draft.suits(cell, records));
-        let step = match records {
-            0 => Step::default(),
-            _ => self.tuned(drafted.unwrap_or_else(|| Draft::new(self, cell, records))),
-        };
-        self.advance_by(&step, crew, cancel)
+    /// The cells that the front takes next.
+    fn stride(&self) -> Range<usize> {
+        self.cell..self.cell + 1 + self.pilings[self.cell].further
     }
 
-    /// The same with the program for this cell of an equal pass.
+    fn waiting(&self) -> usize {
+        self.stride().map(|cell| self.records(cell)).sum()
+    }
+
+    /// Replaces the states of the next stride by their descendants beyond it.
+    pub fn advance(&mut self, crew: &dyn Crew, cancel: &Cancel) -> Result<(), Stop> {
+        let workers = self.prepare(crew)?;
+        let (cell, records) = (self.cell, self.waiting());
+        let drafted = lock(&self.next).take().filter(|draft| draft.suits(cell, records));
+        let steps = match (records, self.stride().len()) {
+            (0, cells) => Vec::from_iter((0..cells).map(|_| Step::default())),
+            (_, 1) => vec![self.tuned(drafted.unwrap_or_else(|| Draft::new(self, cell, records)))],
+            _ => self.stride_steps(records, crew),
+        };
+        self.expand(&steps, workers, crew, cancel)
+    }
+
+    /// The same with the program for this cell of an equal pass, in a pass that takes no strides.
     pub fn advance_by(
         &mut self,
         step: &Step,
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
-        let records = self.records(self.cell);
-        if records > 0 {
-            let words = records * (self.format.words() + self.limbs);
-            let most = if words < SHARED_WORDS { 1 } else { crew.size() };
-            let workers = (2..=most).rfind(|&it| self.has_room_for(it, words)).unwrap_or(1);
-            self.add_workers(workers);
-            self.make_room();
-            self.add_piles(words, workers, crew);
-            let largest = (self.most_bytes as usize / LARGEST_PILE.0).max(LARGEST_PILE.1);
-            if self.shelf.is_some() && words >> self.pile_bits > largest / 8 {
-                return Err(Stop::Full);
-            }
-            if self.fold.as_ref().is_none_or(|fold| fold.cut <= self.cell) {
-                self.fold = Fold::new(&self.symmetries, &self.format, self.cell, records);
-            }
-            self.expand(step, records, workers, crew, cancel)?;
+        let workers = self.prepare(crew)?;
+        self.expand(std::slice::from_ref(step), workers, crew, cancel)
+    }
+
+    /// Fits the piles to the states that wait, and gives the workers that can share them.
+    fn prepare(&mut self, crew: &dyn Crew) -> Result<usize, Stop> {
+        let records = self.waiting();
+        let words = records * (self.format.words() + self.limbs);
+        let most = if words < SHARED_WORDS { 1 } else { crew.size() };
+        let workers = (2..=most).rfind(|&it| self.has_room_for(it, words)).unwrap_or(1);
+        self.add_workers(workers);
+        self.make_room();
+        self.add_piles(records, workers, crew);
+        let largest = (self.most_bytes as usize / LARGEST_PILE.0).max(LARGEST_PILE.1);
+        if self.shelf.is_some() && words >> self.pile_bits > largest / 8 {
+            return Err(Stop::Full);
         }
-        self.cell += 1;
-        Ok(())
+        if self.fold.as_ref().is_none_or(|fold| fold.cut <= self.cell) {
+            let symmetries = self.symmetries.as_deref().unwrap_or_default();
+            self.fold = Fold::new(symmetries, &self.format, self.cell, records);
+        }
+        Ok(workers)
     }
 
     /// The program for the front's cell, with the guards that pay on a sample of its states.
     pub fn tuned(&self, Draft { mut step, guard_work, .. }: Draft) -> Step {
         if guard_work > 0 {
-            let sample = self.sample(self.records(self.cell));
+            let sample = self.sample(self.cell);
             lock(&self.spaces[0]).batch.tune(&self.format, &mut step, &sample);
         }
         step
     }
 
-    /// Makes the piles small enough for the cache, and many enough to share out evenly.
-    fn pile_bits_for(&self, workers: usize, words: usize) -> u32 {
+    /// The programs for all cells of the stride. A sample goes ahead through it, to try their guards.
+    fn stride_steps(&self, records: usize, crew: &dyn Crew) -> Vec<Step> {
+        let drafts = Vec::from_iter(self.stride().map(|_| Mutex::new(None)));
+        crew.each(drafts.len(), &|it| {
+            *lock(&drafts[it]) = Some(Draft::new(self, self.cell + it, records))
+        });
+        let words = self.format.words();
+        let mut ahead = Store::new(self.pilings.clone(), words, 0, 0);
+        let tuned = |Draft { mut step, guard_work, .. }: Draft| {
+            let mut keys = Vec::from_iter(ahead.chunks(step.cell).flat_map(|it| it.1).copied());
+            keys.extend(self.sample(step.cell));
+            let every = (keys.len() / words).div_ceil(BATCH).max(1);
+            let keys = Vec::from_iter(keys.chunks(words).step_by(every).flatten().copied());
+            let batch = &mut lock(&self.spaces[0]).batch;
+            if guard_work > 0 {
+                batch.tune(&self.format, &mut step, &keys);
+            }
+            batch.expand(&self.format, (&step, None), &keys, 0, &mut ahead);
+            step
+        };
+        drafts.iter().filter_map(|draft| lock(draft).take()).map(tuned).collect()
+    }
+
+    /// Small enough for the cache, and for so many `words` to be shared out evenly.
+    fn pile_words(&self, workers: usize, words: usize) -> usize {
         let scratch = self.most_bytes as usize / (512 * workers);
         let shares = if workers > 1 { words / (8 * workers) } else { usize::MAX };
-        let pile_words = PILE_WORDS.min(scratch).min(shares).max(1 << 11);
-        if words >> self.pile_bits > pile_words {
-            // With a disk, piles that took most of the memory would leave only scraps to write.
-            let affordable = self.most_bytes as usize / 8 / PILE_SLACK_BYTES / workers;
-            let most = if self.shelf.is_some() { affordable.max(16).ilog2() } else { u32::MAX };
-            ((words / pile_words).ilog2() + 2).min(MOST_PILE_BITS).min(most).max(self.pile_bits)
-        } else {
-            self.pile_bits
+        PILE_WORDS.min(scratch).min(shares).max(1 << 11)
+    }
+
+    fn pile_bits_for(&self, workers: usize, words: usize) -> u32 {
+        let pile_words = self.pile_words(workers, words);
+        if words >> self.pile_bits <= pile_words {
+            return self.pile_bits;
         }
+        // With a disk, piles that took most of the memory would leave only scraps to write.
+        let affordable = self.most_bytes as usize / 8 / PILE_SLACK_BYTES / workers;
+        let most = if self.shelf.is_some() { affordable.max(16).ilog2() } else { u32::MAX };
+        let ample = (words / pile_words).ilog2() + 2;
+        // Beyond a few hundred piles, writing to them costs more than piles too large for the cache.
+        let bits =
+            if pile_words < PILE_WORDS { ample } else { ample.min(8).max(ample.saturating_sub(4)) };
+        bits.min(MOST_PILE_BITS).min(most).max(self.pile_bits)
     }
 
     /// A worker too many would take the room of states, and each halving costs more than it gains.
@@ -380,74 +449,128 @@ impl<'a> Front<'a> {
         piles.saturating_mul(PILE_SLACK_BYTES) <= self.most_bytes as usize / 8
     }
 
-    fn add_piles(&mut self, words: usize, workers: usize, crew: &dyn Crew) {
-        let pile_bits = self.pile_bits_for(workers, words);
-        if pile_bits > self.pile_bits {
-            self.pile_bits = pile_bits;
-            crew.each(self.spaces.len(), &|space| {
-                let store = &mut lock(&self.spaces[space]).store;
-                store.deal(self.pile_bits, || true);
-                self.account(store);
-            });
+    /// Deals the states anew if there are too few piles, or the strides leave them too uneven.
+    fn add_piles(&mut self, records: usize, workers: usize, crew: &dyn Crew) {
+        let words = records * (self.format.words() + self.limbs);
+        let (pile_bits, pile_words) =
+            (self.pile_bits_for(workers, words), self.pile_words(workers, words));
+        let is_uneven = self.stride().len() > 1 && {
+            let mut sizes = vec![0; 1 << self.pile_bits];
+            for (space, cell) in
+                self.spaces.iter().flat_map(|it| self.stride().map(move |cell| (it, cell)))
+            {
+                lock(space).store.measure(cell, &mut sizes);
+            }
+            sizes.iter().any(|&size| size / SKEW > pile_words.max(words >> self.pile_bits))
+        };
+        // The states on disk keep the piles that they have.
+        let can_plan = (pile_bits > self.pile_bits || is_uneven) && self.shelved_bytes() == 0;
+        if let Some(symmetries) = self.symmetries.as_ref().filter(|_| can_plan) {
+            self.margin += f64::from(u8::from(is_uneven));
+            let share =
+                ((words as f64 / pile_words as f64).log2() + self.margin) / (records as f64).log2();
+            let is_cut = |cell| symmetries.iter().any(|it| it.cuts.binary_search(&cell).is_ok());
+            self.pilings =
+                stride::plan(&self.layout, self.format.span, self.cell, share, is_cut).into();
+        } else if pile_bits == self.pile_bits {
+            return;
         }
+        self.pile_bits = pile_bits;
+        crew.each(self.spaces.len(), &|space| {
+            let store = &mut lock(&self.spaces[space]).store;
+            store.deal((&self.pilings, self.pile_bits), || true);
+            self.account(store);
+        });
+    }
+
+    /// The chunks of the stride's buckets, for each pile and there for each cell.
+    fn take_piles(&self) -> Vec<Vec<Vec<Chunk>>> {
+        let mut piles = Vec::from_iter((0..1 << self.pile_bits).map(|_| Vec::new()));
+        for cell in self.stride() {
+            let mut own = Vec::from_iter(piles.iter().map(|_| Vec::new()));
+            self.spaces.iter().for_each(|space| lock(space).store.take(cell, &mut own));
+            piles.iter_mut().zip(own).for_each(|(pile, chunks)| pile.push(chunks));
+        }
+        piles
     }
 
     fn expand(
         &mut self,
-        step: &Step,
-        records: usize,
+        steps: &[Step],
         workers: usize,
         crew: &dyn Crew,
         cancel: &Cancel,
     ) -> Result<(), Stop> {
-        let mut piles: Vec<Vec<Chunk>> = (0..1 << self.pile_bits).map(|_| Vec::new()).collect();
-        self.spaces.iter().for_each(|space| lock(space).store.take(self.cell, &mut piles));
-        let piles = Mutex::new(piles.into_iter().enumerate());
+        let (stride, records) = (self.stride(), self.waiting());
+        if records == 0 {
+            self.cell = stride.end;
+            return Ok(());
+        }
+        let piles = Mutex::new(self.take_piles().into_iter().enumerate());
         let work = |worker: usize| {
-            if workers > 1 && worker == 0 && self.cell + 1 < self.layout.length() {
-                *lock(&self.next) = Some(Draft::new(self, self.cell + 1, records));
+            if workers > 1
+                && worker == 0
+                && stride.end < self.layout.length()
+                && self.pilings[stride.end].further == 0
+            {
+                *lock(&self.next) = Some(Draft::new(self, stride.end, records));
             }
             let next = || if cancel.is_cancelled() { None } else { lock(&piles).next() };
-            self.work(&mut lock(&self.spaces[worker]), step, std::iter::from_fn(next));
+            // Small piles are taken together, so that they fill batches.
+            let group = ((2 * BATCH * stride.len()) << self.pile_bits).div_ceil(records);
+            let (space, mut piles) = (&mut *lock(&self.spaces[worker]), std::iter::from_fn(next));
+            while let some @ [_, ..] = &mut Vec::from_iter(piles.by_ref().take(group))[..] {
+                if self.work(space, steps, some).is_none() {
+                    // The piles that other workers free must not hide the loss.
+                    return self.bytes.store(isize::MAX / 4 * 3, Relaxed);
+                }
+            }
         };
         if workers > 1 {
             crew.each(workers, &work)
         } else {
             work(0)
         }
+        if stride.len() > 1 {
+            // Only the empty piles of the children within the stride are left.
+            self.take_piles();
+        }
         self.spaces.iter().for_each(|space| self.account(&mut lock(space).store));
         if self.is_lost() {
             return Err(Stop::Full);
         }
         let left: Vec<_> = lock(&piles).by_ref().collect();
-        let taken = (1 << self.pile_bits) - left.len();
-        self.shelf.iter().for_each(|shelf| shelf.forget(self.cell, taken, self.pile_bits));
-        let outcome = if left.is_empty() { Ok(()) } else { Err(Stop::Cancelled) };
-        for (pile, chunks) in left {
-            lock(&self.spaces[0]).store.put_back(self.cell, pile, chunks);
+        let (taken, is_done) = ((1 << self.pile_bits) - left.len(), left.is_empty());
+        for shelf in self.shelf.iter() {
+            stride.clone().for_each(|cell| shelf.forget(cell, taken, self.pile_bits));
+        }
+        for (pile, cells) in left {
+            let store = &mut lock(&self.spaces[0]).store;
+            stride.clone().zip(cells).for_each(|(cell, chunks)| store.put_back(cell, pile, chunks));
         }
         let needs_limb = |space| std::mem::take(&mut lock::<Workspace>(space).merged.needs_limb);
         if self.spaces.iter().map(needs_limb).fold(false, |any, one| any | one) {
             self.widen(self.limbs + 1);
         }
-        outcome
+        is_done.then(|| self.cell = stride.end).ok_or(Stop::Cancelled)
     }
 
+    /// Takes some piles through the stride. `None` if states are lost.
     fn work(
         &self,
         space: &mut Workspace,
-        step: &Step,
-        mut piles: impl Iterator<Item = (usize, Vec<Chunk>)>,
-    ) {
+        steps: &[Step],
+        piles: &mut [(usize, Vec<Vec<Chunk>>)],
+    ) -> Option<()> {
         let Workspace { store, merged, batch, nodes } = space;
-        let sizes = (self.format.words(), self.limbs);
-        loop {
+        let (sizes, stride) = ((self.format.words(), self.limbs), self.stride());
+        for (cell, step) in stride.clone().zip(steps) {
             merged.clear();
-            while merged.len() < BATCH
-                && let Some((index, mut pile)) = piles.next()
-            {
+            for (index, cells) in piles.iter_mut() {
+                let mut pile = std::mem::take(&mut cells[cell - stride.start]);
+                store.take_pile(cell, *index, &mut pile);
                 let own = pile.len();
-                pile.extend(self.shelved(self.cell, index));
+                pile.extend(self.shelved(cell, *index));
                 *nodes += merged.add(&pile, sizes, self.pile_bits) as u64;
                 pile.truncate(own);
                 if let Some(kept) = &self.kept {
@@ -456,24 +579,18 @@ impl<'a> Front<'a> {
                 }
                 store.recycle(pile);
             }
-            if merged.len() == 0 {
-                return;
-            }
             let size = sizes.0 + sizes.1;
             for records in merged.words(size).chunks(BATCH * size) {
                 batch.expand(&self.format, (step, self.fold.as_ref()), records, self.limbs, store);
                 self.account(store);
                 // A quarter of the memory was free at first, so some worker holds its share of that.
                 if self.is_full() && store.held > self.most_bytes / 8 / self.spaces.len() as isize {
-                    self.shed(store);
+                    self.shed(store, stride.end);
                 }
-                if self.is_lost() {
-                    // The piles that other workers free must not hide the loss.
-                    self.bytes.store(isize::MAX / 4 * 3, Relaxed);
-                    return;
-                }
+                (!self.is_lost()).then_some(())?;
             }
         }
+        Some(())
     }
 
     fn widen(&mut self, limbs: usize) {

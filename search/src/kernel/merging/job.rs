@@ -43,9 +43,8 @@ pub struct Job<'a> {
     /// The passes to do, each as the halves that it lies in. The last is under way.
     open: Vec<Vec<Half>>,
     front: Option<Front<'a>>,
-    /// Whether a state may stand for its images, and whether the pass has looked for symmetries.
+    /// Whether a state may stand for its images, and the front move by strides.
     folds: bool,
-    has_looked: bool,
     /// From the last cells of the pass.
     samples: VecDeque<Sample>,
     /// The packings are those of the finished passes.
@@ -69,12 +68,11 @@ impl<'a> Job<'a> {
             front,
             samples,
             folds: true,
-            has_looked: false,
             counts,
         }
     }
 
-    /// The same job, with every state standing for itself.
+    /// The same job, with every state standing for itself, and a stop at every cell.
     pub fn unfolded(self) -> Self {
         Self { folds: false, ..self }
     }
@@ -83,7 +81,7 @@ impl<'a> Job<'a> {
         self.open.is_empty()
     }
 
-    /// Moves the front by one cell. After a halt the job can still be saved.
+    /// Moves the front by one stride. After a halt the job can still be saved.
     pub fn advance(&mut self, cancel: &Cancel) -> Result<(), Halt> {
         self.advance_if(cancel, |_| true)
     }
@@ -102,7 +100,6 @@ impl<'a> Job<'a> {
                 &trial::forecast(self.cover, &self.order, FORECAST_WIDTH, None, cancel).records,
             );
         }
-        self.has_looked &= self.front.is_some();
         let mut front = self.front.take().unwrap_or_else(|| self.new_front(true));
         if front.is_over() {
             front.add_flush_packings(&mut self.counts);
@@ -112,18 +109,17 @@ impl<'a> Job<'a> {
             self.samples.clear();
             return Ok(());
         }
-        if front.bytes() > self.means.memory / 1024
-            && let records @ SAMPLED_RECORDS.. = front.records(front.cell)
+        if front.bytes() > self.means.memory / 1024 && front.records(front.cell) >= SAMPLED_RECORDS
         {
             self.samples.truncate(SAMPLES - 1);
-            self.samples.push_front(Sample { cell: front.cell, keys: front.sample(records) });
+            self.samples.push_front(Sample { cell: front.cell, keys: front.sample(front.cell) });
         }
         if self.folds
-            && !self.has_looked
+            && front.symmetries.is_none()
             && front.records(front.cell) > FOLDED_RECORDS * front.layout.rows.len()
         {
-            self.has_looked = true;
-            front.symmetries = fold::symmetries(self.cover, &self.order, &front.layout, &front.format);
+            front.symmetries =
+                Some(fold::symmetries(self.cover, &self.order, &front.layout, &front.format));
         }
         let outcome = front.advance(self.means.crew, cancel);
         self.counts.nodes = self.counts.nodes.saturating_add(front.take_nodes());
@@ -184,7 +180,8 @@ impl<'a> Job<'a> {
             Some(words.take(length).collect::<Vec<u64>>())
         };
         for copies in 0..self.tallies() {
-            self.counts.add(copies, BigUint::new(list()?.into_iter().map(|it| it as u32).collect()));
+            self.counts
+                .add(copies, BigUint::new(list()?.into_iter().map(|it| it as u32).collect()));
         }
         let depths = list()?;
         let halves =

@@ -100,7 +100,12 @@ impl KeyFormat {
             64.. => u64::MAX,
             cells => (1 << cells) - 1,
         };
-        Self { span, cell_bits: (0..next_bit.div_ceil(64)).map(cells_of).collect(), counters, tally: None }
+        Self {
+            span,
+            cell_bits: (0..next_bit.div_ceil(64)).map(cells_of).collect(),
+            counters,
+            tally: None,
+        }
     }
 
     pub fn words(&self) -> usize {
@@ -163,7 +168,8 @@ pub fn fill(parent: &[u64], cell_bits: &[u64], cells: &[u64], child: &mut [u64])
 pub fn shift_in_ones(cells: &[u64], steps: usize, out: &mut [u64]) {
     let padded = |word: Option<usize>| u128::from(word.map_or(u64::MAX, |word| cells[word]));
     for (word, out) in out.iter_mut().enumerate() {
-        let pair = padded(word.checked_sub(steps / 64)) << 64 | padded(word.checked_sub(steps / 64 + 1));
+        let pair =
+            padded(word.checked_sub(steps / 64)) << 64 | padded(word.checked_sub(steps / 64 + 1));
         *out = (pair << (steps % 64) >> 64) as u64;
     }
 }

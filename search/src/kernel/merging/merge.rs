@@ -14,10 +14,6 @@ pub struct Merged {
 }
 
 impl Merged {
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     pub fn clear(&mut self) {
         self.len = 0;
     }

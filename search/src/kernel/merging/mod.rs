@@ -2,7 +2,7 @@
 //! of ways to get there. A count can so be far larger than its search.
 //!
 //! ```text
-//! order -> layout, key -> for each cell: store -> merge -> step, batch -> store
+//! order -> layout, key -> for each cell or stride: store, shelf -> merge -> step, batch, fold -> store
 //! ```
 
 mod batch;
@@ -21,6 +21,7 @@ mod outlook;
 mod shelf;
 mod step;
 mod store;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -143,7 +144,6 @@ impl Search for Merging<'_> {
         cancel: &Cancel,
         watcher: &mut dyn Watcher,
     ) -> Result<Counts, Halt> {
-        if std::env::var("DUMP").is_ok() { merging_outlook(self.cover, self.means, cancel); std::process::exit(0); }
         let new = || Job::new(self.cover, self.means, units);
         let resumed = watcher.saved().and_then(|mut words| new().resumed(&mut words));
         let mut job = resumed.unwrap_or_else(new);

@@ -160,10 +160,6 @@ impl<'a> Folded<'a> {
         let mut starting = vec![Vec::new(); self.classes];
         self.cover.ids().for_each(|id| starting[places(id).min().unwrap_or(0)].push(id));
 
-        let doubt = |early: u32, all: u32| {
-            let share = f64::from(early) / f64::from(all);
-            (4.0 * share * (1.0 - share)).sqrt().sqrt()
-        };
         let (mut early, mut doubts, mut bits) =
             (vec![0; self.classes], vec![0.0; self.classes], 0.0);
         let width = |rows: &Vec<_>| {
@@ -176,6 +172,12 @@ impl<'a> Folded<'a> {
         };
         starting.iter().map(width).collect()
     }
+}
+
+/// How open it is whether a cell is filled, from 0 to 1, once the front has passed its `early` rows.
+pub fn doubt(early: u32, all: u32) -> f64 {
+    let share = f64::from(early) / f64::from(all);
+    (4.0 * share * (1.0 - share)).sqrt().sqrt()
 }
 
 /// Within 6%, and unlike `exp2` the same on every machine.

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, SeekFrom, Write};
 use std::sync::{Mutex, OnceLock};
 
 use super::front::lock;
-use super::store::{Chunk, pile_of};
+use super::store::Chunk;
+use super::stride::Piling;
 use crate::method::{Disk, Scratch};
 
 /// The states of one bucket that were written in one go, pile after pile.
@@ -80,7 +81,12 @@ impl<'a> Shelf<'a> {
     }
 
     /// The records of one of a bucket's `1 << pile_bits` piles, which are no fewer than when any was written.
-    pub fn read(&self, bucket: usize, pile: usize, pile_bits: u32) -> Vec<Chunk> {
+    pub fn read(
+        &self,
+        bucket: usize,
+        pile: usize,
+        (piling, pile_bits): (Piling, u32),
+    ) -> Vec<Chunk> {
         let (Bucket { file, segments, taken, .. }, mut chunks) =
             (&mut *lock(&self.buckets[bucket]), Vec::new());
         let Some(file) = file.as_mut().filter(|_| (pile as u64) << (32 - pile_bits) >= *taken)
@@ -96,8 +102,14 @@ impl<'a> Shelf<'a> {
             let found = file.seek(SeekFrom::Start(starts[coarse]));
             self.check(found.and_then(|_| file.read_exact(bytemuck::cast_slice_mut(&mut words))));
             if own_bits < pile_bits {
-                let is_own = |record: &&[u64]| pile_of(&record[..self.key_words], pile_bits) == pile;
-                words = words.chunks(self.key_words + limbs).filter(is_own).flatten().copied().collect();
+                let is_own =
+                    |record: &&[u64]| piling.pile_of(&record[..self.key_words], pile_bits) == pile;
+                words = words
+                    .chunks(self.key_words + limbs)
+                    .filter(is_own)
+                    .flatten()
+                    .copied()
+                    .collect();
             }
             chunks.push(Chunk { limbs, words });
         }

@@ -2,8 +2,9 @@
 //! fit the cache. A record is a key and then the number of ways to reach it, low limb first.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::key;
+use super::stride::Piling;
 use crate::bits::simd::{Portable, Simd};
 
 /// Words in the first chunk of a pile. Each of the next ones doubles it, up to so many sizes.
@@ -58,11 +59,6 @@ impl Chunk {
     }
 }
 
-#[inline(always)]
-pub fn pile_of(key: &[u64], pile_bits: u32) -> usize {
-    (key::hash(key) >> 32 >> (32 - pile_bits)) as usize
-}
-
 #[derive(Default)]
 struct Pile {
     open: Vec<u64>,
@@ -85,6 +81,8 @@ pub struct Store {
     /// Those of new records.
     limbs: usize,
     pile_bits: u32,
+    /// For each bucket.
+    pilings: Arc<[Piling]>,
     /// Empty chunks of each size. Those just read are still in this worker's cache.
     spare: [Vec<Vec<u64>>; CHUNK_SIZES],
     /// The bytes allocated since the owner last cleared this, less those freed.
@@ -94,14 +92,16 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(buckets: usize, key_words: usize, limbs: usize, pile_bits: u32) -> Self {
-        let buckets = std::iter::repeat_with(Vec::new).take(buckets).collect();
-        Self { buckets, key_words, limbs, pile_bits, spare: Default::default(), growth: 0, held: 0 }
+    pub fn new(pilings: Arc<[Piling]>, key_words: usize, limbs: usize, pile_bits: u32) -> Self {
+        let buckets = std::iter::repeat_with(Vec::new).take(pilings.len()).collect();
+        let (spare, growth, held) = Default::default();
+        Self { buckets, key_words, limbs, pile_bits, pilings, spare, growth, held }
     }
 
     #[inline(always)]
     pub fn push(&mut self, simd: impl Simd, bucket: usize, key: &[u64], ways: &[u64]) {
-        let (pile, size) = (pile_of(key, self.pile_bits), key.len() + ways.len());
+        let (pile, size) =
+            (self.pilings[bucket].pile_of(key, self.pile_bits), key.len() + ways.len());
         let open = match self.buckets[bucket].get_mut(pile) {
             Some(Pile { open, .. }) if open.capacity() - open.len() >= size => open,
             _ => self.open_chunk(bucket, pile),
@@ -164,16 +164,33 @@ impl Store {
         }
     }
 
+    /// The same for one pile.
+    pub fn take_pile(&mut self, bucket: usize, pile: usize, chunks: &mut Vec<Chunk>) {
+        if let Some(pile) = self.buckets[bucket].get_mut(pile) {
+            pile.close(self.limbs);
+            self.held -= pile.closed.iter().map(Chunk::bytes).sum::<isize>();
+            chunks.append(&mut pile.closed);
+        }
+    }
+
+    /// Adds the words in each pile of a bucket to `sizes`.
+    pub fn measure(&self, bucket: usize, sizes: &mut [usize]) {
+        for (pile, size) in self.buckets[bucket].iter().zip(sizes) {
+            *size += pile.open.len() + pile.closed.iter().map(|it| it.words.len()).sum::<usize>();
+        }
+    }
+
     /// Undoes [`take`](Self::take) for one pile.
     pub fn put_back(&mut self, bucket: usize, pile: usize, mut chunks: Vec<Chunk>) {
         self.held += chunks.iter().map(Chunk::bytes).sum::<isize>();
         self.pile(bucket, pile).closed.append(&mut chunks);
     }
 
-    /// Gives `out` the piles of its fullest buckets, until it holds half as much. The last bucket stays.
-    pub fn shed(&mut self, mut out: impl FnMut(usize, &[Vec<Chunk>])) {
+    /// Gives `out` the piles of its fullest buckets from the `first` on, until it holds half as much.
+    /// The last bucket stays.
+    pub fn shed(&mut self, first: usize, mut out: impl FnMut(usize, &[Vec<Chunk>])) {
         let words = |bucket| self.chunks(bucket).map(|chunk| chunk.1.len()).sum::<usize>();
-        let mut buckets = Vec::from_iter((0..self.buckets.len() - 1).map(|it| (words(it), it)));
+        let mut buckets = Vec::from_iter((first..self.buckets.len() - 1).map(|it| (words(it), it)));
         buckets.sort_unstable();
         let enough = self.held / 2;
         while let Some((1.., bucket)) = buckets.pop().filter(|_| self.held > enough) {
@@ -199,9 +216,13 @@ impl Store {
     }
 
     /// Deals the records that `keep` accepts to `1 << pile_bits` piles a bucket.
-    pub fn deal(&mut self, pile_bits: u32, mut keep: impl FnMut() -> bool) {
+    pub fn deal(
+        &mut self,
+        (pilings, pile_bits): (&Arc<[Piling]>, u32),
+        mut keep: impl FnMut() -> bool,
+    ) {
         let (key_words, limbs, piles) = (self.key_words, self.limbs, 1 << self.pile_bits);
-        self.pile_bits = pile_bits;
+        (self.pilings, self.pile_bits) = (pilings.clone(), pile_bits);
         for bucket in 0..self.buckets.len() {
             if self.buckets[bucket].is_empty() {
                 continue;

@@ -9,7 +9,9 @@ use super::list::FrontLister;
 use super::{MERGING, count_layers, packings_at, trial};
 use crate::kernel::{REFERENCE, SPARSE};
 use crate::method::{Crew, Lister, Means, Method, Stage};
-use crate::testing::{self, available, box_of, dominoes, folded, means, random_tiling, random_tiling_of, tiling};
+use crate::testing::{
+    self, available, box_of, dominoes, folded, means, random_tiling, random_tiling_of, tiling,
+};
 use crate::{Cancel, CellId, Cover, Disk, Halt, RowId, Scratch};
 
 struct Threads(usize);
@@ -322,7 +324,13 @@ fn states_on_disk_change_no_count_and_outlast_saving() {
         (dominoes([4, 4, 6]), 300_000, "932814464901633"),
     ] {
         let drive = Drive(usize::MAX, 0.into());
-        let new = || Job::new(&cover, Means { memory, disk: Some(&drive), crew: &Threads(2), ..best() }, &[&[]]);
+        let new = || {
+            Job::new(
+                &cover,
+                Means { memory, disk: Some(&drive), crew: &Threads(2), ..best() },
+                &[&[]],
+            )
+        };
         let mut job = new();
         for _ in 0..cover.cell_count() / 2 {
             job.advance(&Cancel::new()).unwrap();
@@ -349,14 +357,17 @@ fn true_symmetries_spare_states_and_false_ones_are_ignored() {
     for round in 0..24 {
         let size = [[7, 7, 1], [3, 3, 5], [6, 9, 1]][round % 3];
         let shapes: Vec<_> = (2..=4).flat_map(|cells| testing::shapes(cells, 2)).collect();
-        let mut cover = tiling(&Vec::from_iter(shapes.choose_multiple(&mut random, 3).cloned()), box_of(size));
+        let mut cover =
+            tiling(&Vec::from_iter(shapes.choose_multiple(&mut random, 3).cloned()), box_of(size));
         cover.quotas[0].min = random.random_range(0..3);
         if round % 4 == 3 {
             cover = cover.rest(&[], &[cover.ids().choose(&mut random).unwrap()]).0;
         }
-        let counts = |cover: &Cover| MERGING.search(cover, best()).count(&[&[]], &Cancel::new()).unwrap();
+        let counts =
+            |cover: &Cover| MERGING.search(cover, best()).count(&[&[]], &Cancel::new()).unwrap();
         let plain = counts(&cover);
-        let mirror = |cell: i32| (cell / size[0] * size[0] + size[0] - 1 - cell % size[0]) as CellId;
+        let mirror =
+            |cell: i32| (cell / size[0] * size[0] + size[0] - 1 - cell % size[0]) as CellId;
         cover.symmetries = vec![(0..cover.cell_count() as i32).map(mirror).collect()];
         let folded = counts(&cover);
         assert_eq!(folded.packings, plain.packings, "round {round}");
