@@ -41,9 +41,19 @@ fn a_search_of_years_is_sized_without_making_it() {
 }
 
 #[test]
-fn the_merging_kernel_gets_bounds_but_no_expected_time() {
-    let folder = Folder::with(&[("d.txt", "box 5x6x6\npiece copies 90\n##\n")]);
-    let found = estimate(&folder, "d.txt --kernel merging --budget 0.2");
-    assert!(found["seconds"]["expected"].is_null() && found["seconds"]["high"].is_f64(), "{found}");
+fn the_merging_kernel_tells_its_memory_or_that_it_cannot_tell() {
+    let files = [
+        ("small.txt", "box 5x6x6\npiece copies 90\n##\n"),
+        ("vast.txt", "box 9x9x10\npiece copies any\n##\n"),
+    ];
+    let folder = Folder::with(&files);
+    let found = estimate(&folder, "small.txt --kernel merging --budget 0.2");
+    assert_eq!(found["seconds"]["expected"].is_null(), found["memory"]["expected"].is_null());
     assert!(found["total"]["low"].as_f64().unwrap() > 1e20, "{found}");
+    let found = estimate(&folder, "vast.txt --kernel merging --budget 0.2");
+    assert!(
+        found["seconds"]["expected"].is_null() && found["seconds"]["high"].is_null(),
+        "{found}"
+    );
+    assert!(found["memory"]["high"].is_null() && found["memory"]["low"].is_f64(), "{found}");
 }

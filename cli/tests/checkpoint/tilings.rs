@@ -48,7 +48,7 @@ fn counts_of_any_size_pass_through_every_output_and_file() {
 fn an_interrupted_tiling_goes_on_within_its_one_unit() {
     let folder = Folder::new();
     folder.write("square.quader", "box 20x20\npiece D copies 200\n##");
-    let args = "count square.quader --symmetry none --json --checkpoint saved";
+    let args = "count square.quader --kernel merging --symmetry none --json --checkpoint saved";
     let has_begun = |saved: &str| {
         saved
             .lines()

@@ -145,7 +145,7 @@ fn a_split_by_copies_outlasts_its_checkpoint_and_names_the_pieces() {
         let [out, _] = finish(run.arg(folder.path().join(command)), 0);
         assert!(out.contains(r#""by_copies":{"0":1,"1":7,"2":11,"3":3}"#), "{out}");
     }
-    let [_, err] = finish(&mut quader("count soma --by-copies Q"), 1);
+    let [_, err] = finish(&mut quader("count soma --by-copies Q"), 2);
     assert!(err.contains(r#"no piece is called "Q"; there are V, "#), "{err}");
 }
 

@@ -58,7 +58,7 @@ impl Listed {
         for row in packing {
             let of_row = self.images.entry(row).or_insert_with(|| {
                 let image = |element| plan.group.image(&plan.placements, element, row);
-                symmetries.iter().map(image).collect()
+                [Some(row)].into_iter().chain(symmetries[1..].iter().map(image)).collect()
             });
             for (image, &row) in images.iter_mut().zip(&*of_row) {
                 match (image.as_mut(), row) {

@@ -67,7 +67,7 @@ fn every_kernel_splits_the_packings_as_the_oracle_does() {
 #[test]
 fn dominoes_and_pentominoes_have_their_published_splits() {
     let any = |set, [x, y]: [u32; 2]| {
-        let pieces = builtin::pieces(set).unwrap().into_iter().map(|piece| piece.any_copies());
+        let pieces = builtin::set(set).unwrap().pieces.into_iter().map(|piece| piece.any_copies());
         Puzzle::new(set, Target::cuboid(x, y, 1).unwrap(), pieces.collect())
     };
     let mut dominoes = any("dominoes", [5, 5]);

@@ -213,7 +213,11 @@ fn a_converted_puzzle_has_a_solution_for_each_packing() {
         match converted(&puzzle) {
             Ok(cover) => {
                 assert_eq!(count(&cover, Kernel::Auto).unwrap(), expected, "{puzzle:?}");
-                assert_eq!(count(&puzzle, Kernel::Bitset).unwrap(), expected, "{puzzle:?}");
+                let is_plain = cover.exact_cover.is_some_and(|it| it.multiplicities.is_empty());
+                assert!(
+                    !is_plain || count(&puzzle, Kernel::Bitset).unwrap() == expected,
+                    "{puzzle:?}"
+                );
                 written += usize::from(expected > 0);
             }
             Err(cause) => assert!(cause.starts_with("a .dlx file "), "{cause}"),

@@ -210,7 +210,7 @@ impl<'a> Oracle<'a> {
         };
         let mut moves = Vec::new();
         for turn in allowed.filter(|turn| !one_sided || turn.keeps_up()) {
-            if puzzle.wrap.is_some() {
+            if puzzle.wrap.is_some() && symmetry != Symmetry::None {
                 let backs = target.iter().map(|cell| minus(turn.of(first).unwrap(), cell.0));
                 let keeps = |&back: &Point| moved(&target, turn, back).as_ref() == Some(&target);
                 let is_usable = keeps_seams(turn) && keeps_unturned_pieces(turn);

@@ -30,7 +30,7 @@ fn other_solvers_comments_and_continued_lines_are_read_under_any_name() {
     }
     assert_error(format!("{PAIRS}w q"), "test, line 8: ", "not one of the items");
     assert_error("a b\na b", "test, line 1: ", "an exact cover or a lettered dissection");
-    assert_error("| DLX3\n2|room key\nroom", "test, line 2: ", "multiplicity");
+    assert_error("| DLX3\n2:1|room key\nroom", "test, line 2: ", "multiplicity");
 }
 
 #[test]
