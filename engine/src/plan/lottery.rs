@@ -32,11 +32,14 @@ impl<'a> Lottery<'a> {
         let (cover, symmetries) = (plan.cover().clone(), group.keeping(&plan.cover().quotas));
         let levels = cover.cell_count() as u128 * cover.row_count() as u128
             / cover.entry_count().max(1) as u128;
-        let term = &Term { cover, coefficient: 1, symmetries, fixed_by: None };
+        // An exact cover has no shapes that a symmetry could turn.
+        let is_exact = plan.puzzle.exact_cover.is_some();
+        let cutting = if is_exact { &[] } else { symmetries };
+        let term = &Term { cover, coefficient: 1, symmetries: cutting, fixed_by: None };
         let counter = Chooser { placements, group, term, merges: true, counts: true, cancel };
         let asked = plan.options.kernel.method();
         let best = |chooser: Chooser| match asked.filter(|it| chooser.counts || !it.only_counts()) {
-            None if plan.puzzle.exact_cover.is_some() => exact::fastest(chooser, (term, &[])),
+            None if is_exact => exact::fastest(chooser, (term, &[])),
             asked => chooser.best(asked),
         };
         let mut trial = best(counter);
