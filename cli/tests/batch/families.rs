@@ -10,6 +10,8 @@ fn every_box_of_a_set_gets_a_row() {
     assert_eq!(folder.rows("--pieces tetracubes --box all", 0), expected);
     assert_eq!(folder.rows("tetracubes --box 2x2x8,2x4x4", 0), expected);
     assert_eq!(folder.rows("rod.txt --box all", 1), ["rod.txt | error null null"]);
+    let rings = folder.rows("--pieces tetracubes --box all --wrap x", 1);
+    assert_eq!(rings, ["tetracubes | error null null"]);
 }
 
 #[test]

@@ -144,6 +144,9 @@ impl Boxer {
             return unusable(name, format!("`{word}` leaves no room for an open cell; give sizes"));
         } else if *grid != Grid::Cubes {
             return unusable(name, format!("`{word}` knows boxes of cubes only; give sizes"));
+        } else if self.puzzle.wrap.is_some() {
+            // The order of the sides would matter, and a piece may wind around a box too small for it.
+            return unusable(name, format!("`{word}` knows no boxes that wrap; give sizes"));
         }
         match sets::boxes(pieces) {
             Ok(all) => {
