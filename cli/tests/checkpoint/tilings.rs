@@ -47,7 +47,7 @@ fn counts_of_any_size_pass_through_every_output_and_file() {
 #[test]
 fn an_interrupted_tiling_goes_on_within_its_one_unit() {
     let folder = Folder::new();
-    folder.write("square.quader", "box 20x20\npiece D copies 200\n##");
+    folder.write("square.quader", "box 22x22\npiece D copies 242\n##");
     let args = "count square.quader --kernel merging --symmetry none --json --checkpoint saved";
     let has_begun = |saved: &str| {
         saved
@@ -56,7 +56,7 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
             .is_some_and(|it| it.contains(r#""stage""#) && !it.contains(r#""units":0.0}"#))
     };
     // Whether a signal finds the sweep under way depends on timing, so ever later ones are tried.
-    let stage = (0..40).find_map(|round| {
+    let stage = (0..32).find_map(|round| {
         folder.write("saved", "");
         let mut command = folder.command(args);
         let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
@@ -73,7 +73,7 @@ fn an_interrupted_tiling_goes_on_within_its_one_unit() {
     });
     let (mut stage, saved) = (stage.unwrap(), folder.read("saved"));
     // Kasteleyn's number.
-    let total = r#""total":1269984011256235834242602753102293934298576249856,"#;
+    let total = r#""total":30273700492231603015150204108772562780931587428193514539008,"#;
     let (out, err) = folder.run(args, 0);
     assert!(out.contains(total) && err.contains("% is done"), "{out}{err}");
     assert!(!folder.0.path().join("saved.stage").exists());
