@@ -20,7 +20,7 @@ use crate::plan::Plan;
 use crate::{Cancel, Host, Options, Pool};
 
 /// What the program takes of the memory by itself: its code, its stacks, the puzzle and one worker.
-const PROGRAM_BYTES: u64 = 12 << 20;
+const PROGRAM_BYTES: u64 = 14 << 20;
 /// Where the memory has no room for the program, the searches still get this much of it.
 pub(crate) const LEAST_BYTES: u64 = 4 << 20;
 /// What a worker takes besides its share of the tables.
