@@ -119,22 +119,21 @@ impl Lister {
         let hint = if answer.end == End::Limit { "; a higher --limit may find more" } else { "" };
         exit::note(format_args!("{lead}{}{hint}", listing::in_words(answer, self.only())));
         let Some(apart) = &answer.count.apart else { return Ok(ExitCode::SUCCESS) };
-        if answer.count.solutions > (apart.apart() + apart.undecided()).into() {
-            if answer.listed == 0 && answer.min_level == 1 && answer.end.is_complete() {
-                let first = Listing { only: Only::Stuck, limit: Some(1), ..Listing::default() };
-                let query = Query { goal: Goal::List(first), ..self.query.clone() };
-                ask(&query, &self.machine, &mut |event| {
-                    if let Event::Solution(solution) = event {
-                        let lock = listing::verdict(&query.puzzle, &solution).unwrap_or_default();
-                        exit::note(format_args!(
-                            "in solution 1, {lock}; `quader solve --stuck` shows it"
-                        ));
-                    }
-                    Ok(())
-                })?;
-            }
-            exit::note(levels::ONLY_SLIDES);
+        let is_closed = answer.listed == 0 && answer.min_level == 1 && self.only() != Only::Stuck;
+        if is_closed && answer.end == End::Complete && answer.count.solutions.bits() > 0 {
+            let first = Listing { only: Only::Stuck, limit: Some(1), ..Listing::default() };
+            let query = Query { goal: Goal::List(first), ..self.query.clone() };
+            ask(&query, &self.machine, &mut |event| {
+                if let Event::Solution(solution) = event {
+                    let lock = listing::verdict(&query.puzzle, &solution).unwrap_or_default();
+                    exit::note(format_args!(
+                        "in solution 1, {lock}; `quader solve --stuck` shows it"
+                    ));
+                }
+                Ok(())
+            })?;
         }
+        levels::remarks(answer).into_iter().for_each(exit::note);
         if apart.undecided() > 0 {
             exit::note(levels::undecided(apart.undecided()));
         }

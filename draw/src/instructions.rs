@@ -1,10 +1,13 @@
 //! The moves that take a packing apart, as shifts in the picture and in words.
 
-use quader_model::moves::Separation;
+use quader_model::moves::{QuarterTurn, Separation};
+use quader_model::{Cell, Packing};
 use serde::Serialize;
 
 use crate::labels::counted;
-use crate::solid::extent;
+use crate::moves::{names, shifting};
+use crate::pose::Pose;
+use crate::solid::{Block, extent};
 use crate::subject::{Body, Subject};
 use crate::vector::{TINY, Vector};
 
@@ -19,52 +22,103 @@ pub struct Instruction {
     /// Those of them that move.
     pub pieces: Vec<usize>,
     pub by: Vector,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Turn>,
     /// Whether they come off. They are then taken further apart where they were.
     pub leaves: bool,
     pub forth: String,
     pub back: String,
-    /// Where each piece of the part is afterwards, from its place in the packing.
+    /// The blocks of each piece of the part afterwards.
     #[serde(skip)]
-    pub offsets: Vec<Vector>,
+    pub blocks: Vec<Vec<Block>>,
 }
 
-pub fn of(subject: &Subject, bodies: &[Body], separation: &Separation) -> Vec<Instruction> {
-    let mut offsets = vec![Vector::default(); bodies.len()];
-    let mut instructions = Vec::new();
-    for (Separation { pieces: part, .. }, slide) in separation.all_moves() {
-        let step = subject.pose.shift(slide.step);
-        let moves = |piece: &usize| slide.pieces.contains(piece);
-        let end = |piece: &usize, end: usize| {
-            extent(&bodies[*piece].blocks, step)[end] + offsets[*piece].dot(step)
-        };
-        let steps = slide.distance.map(f64::from).unwrap_or_else(|| {
-            let rear = slide.pieces.iter().map(|piece| end(piece, 0)).fold(f64::MAX, f64::min);
+/// A [`QuarterTurn`] in the picture.
+#[derive(Serialize)]
+pub struct Turn {
+    from: Vector,
+    to: Vector,
+    pivot: Vector,
+    path: Vec<[f64; 3]>,
+}
+
+impl Turn {
+    fn new(pose: &Pose, turn: &QuarterTurn) -> Self {
+        let twice = Cell::from(turn.pivot.map(|part| (2.0 * part) as i32));
+        let pivot = pose.block(Cell::default(), 0).at + pose.shift(twice) * 0.5;
+        Self {
+            from: pose.shift(turn.from),
+            to: pose.shift(turn.to),
+            pivot,
+            path: turn.path.clone(),
+        }
+    }
+
+    /// "clockwise, seen from above", and the same for the way back.
+    fn senses(&self) -> [String; 2] {
+        // In the picture's axes, `y` runs to the front, so what looks clockwise is right-handed.
+        let axis = self.from.cross(self.to);
+        let is_clockwise = axis.0.iter().sum::<f64>() > 0.0;
+        let side = from(if is_clockwise { axis } else { -axis });
+        [is_clockwise, !is_clockwise]
+            .map(|it| format!("{}clockwise, seen {side}", if it { "" } else { "anti" }))
+    }
+}
+
+/// With `draws`, each has its blocks.
+pub fn of(
+    subject: &Subject,
+    packing: &Packing,
+    separation: &Separation,
+    draws: bool,
+) -> Vec<Instruction> {
+    let (pose, mut bodies, mut instructions) = (&subject.pose, subject.bodies(packing), Vec::new());
+    let labels = Vec::from_iter(bodies.iter().map(|body| subject.name(&body.look)));
+    for (Separation { pieces: part, .. }, it) in separation.all_moves() {
+        let (step, leaves) = (pose.shift(it.step), it.distance.is_none());
+        let moves = |piece: &usize| it.pieces.contains(piece);
+        let end = |piece: &usize, end: usize| extent(&bodies[*piece].blocks, step)[end];
+        let steps = it.distance.map(f64::from).unwrap_or_else(|| {
+            let rear = it.pieces.iter().map(|piece| end(piece, 0)).fold(f64::MAX, f64::min);
             let others = part.iter().filter(|piece| !moves(piece));
             let front = others.map(|piece| end(piece, 1)).fold(f64::MIN, f64::max);
             ((front - rear + CLEARANCE) / step.dot(step)).ceil().max(1.0)
         });
-        let by = step * steps;
-        let after = |piece: &usize| offsets[*piece] + by * f64::from(moves(piece));
-        let after: Vec<_> = part.iter().map(after).collect();
+        let (by, names) = (step * steps, names(&it.pieces, &labels));
+        for &piece in &it.pieces {
+            let blocks = bodies[piece].blocks.iter_mut();
+            blocks.for_each(|block| *block = pose.block(it.apply(block.cell), block.colour));
+        }
+        let blocks = part.iter().filter(|_| draws).map(|piece| {
+            let Body { blocks, .. } = &bodies[*piece];
+            blocks.iter().map(|block| block.moved(by * f64::from(leaves && moves(piece)))).collect()
+        });
 
-        let names: Vec<_> = slide.pieces.iter().map(|&i| subject.name(&bodies[i].look)).collect();
-        let names = match &names[..] {
-            [first @ .., last] if names.len() > 1 => format!("{} and {last}", first.join(", ")),
-            _ => names.concat(),
-        };
-        let [forth, back] = match slide.distance {
-            Some(distance) => {
-                part.iter().zip(&after).for_each(|(&piece, &offset)| offsets[piece] = offset);
+        let turn = it.turn.as_ref().map(|turn| (Turn::new(pose, turn), shifting(turn)));
+        let [forth, back] = match (&turn, it.distance) {
+            (Some((turn, shift)), _) => {
+                turn.senses().map(|sense| format!("Turn {names} a quarter {sense}{shift}."))
+            }
+            (None, Some(distance)) => {
                 let far = counted(distance, "cell");
                 [step, -step].map(|way| format!("Slide {names} {} by {far}.", towards(way)))
             }
-            None => [
+            (None, None) => [
                 format!("Slide {names} {} and out.", towards(step)),
                 format!("Slide {names} in {}.", from(step)),
             ],
         };
-        let (part, pieces, leaves) = (part.clone(), slide.pieces.clone(), slide.distance.is_none());
-        instructions.push(Instruction { part, pieces, by, leaves, forth, back, offsets: after });
+        let (part, pieces, turn) = (part.clone(), it.pieces.clone(), turn.map(|it| it.0));
+        instructions.push(Instruction {
+            part,
+            pieces,
+            by,
+            turn,
+            leaves,
+            forth,
+            back,
+            blocks: blocks.collect(),
+        });
     }
     instructions
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::instructions::{self, Instruction};
+use crate::moves;
 use crate::script::{self, assets};
 use crate::solid::{Block, Solid};
 use crate::subject::{Heading, Subject};
@@ -17,7 +18,7 @@ use crate::vector::Vector;
 /// The viewer's modules, each after those that it imports.
 const MODULES: &str = assets!("viewer":
     "dom.js", "model.js", "camera.js", "mesh.js", "depth.js", "paint.js", "picture.js",
-    "gestures.js", "slider.js", "legend.js", "plans.js", "explosion.js", "moves.js", "stage.js",
+    "gestures.js", "slider.js", "legend.js", "plans.js", "explosion.js", "solids.js", "moves.js", "stage.js",
     "gallery.js", "shelf.js", "address.js", "views.js", "main.js"
 );
 
@@ -40,6 +41,11 @@ pub struct Page<'a> {
 struct Moves {
     level: String,
     moves: Vec<Instruction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remark: Option<String>,
+    /// For each piece, the way out through each of its thin sides, as long as what that loses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    walls: Vec<Vec<Vector>>,
 }
 
 impl<'a> Page<'a> {
@@ -64,8 +70,9 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a solution. `model.js` describes its entry, and all other fields.
-    pub fn add(&mut self, Solution { packing, separation, .. }: &Solution) -> io::Result<()> {
+    pub fn add(&mut self, solution: &Solution) -> io::Result<()> {
         let Self { subject, ways, .. } = self;
+        let packing = &solution.packing;
         let placements = Vec::from_iter(packing.placed.iter().map(|placed| {
             let mut placement = vec![placed.piece];
             placement.extend(placed.cells.iter().map(|&cell| subject.place(cell)));
@@ -81,9 +88,17 @@ impl<'a> Page<'a> {
         let order = Vec::from_iter(
             order.map(|(piece, way)| piece + packing.placed.len() * index(ways, way)),
         );
-        let moves = separation.as_ref().map(|separation| Moves {
+        let walls = packing.placed.iter().filter(|_| solution.with_turns.is_some()).map(|placed| {
+            let piece = &subject.puzzle.pieces[placed.piece];
+            let thin =
+                piece.thin_sides_at(&piece.thin_sides(&subject.puzzle.target), &placed.cells);
+            thin.outwards.iter().map(|&step| subject.pose.shift(step) * thin.loss).collect()
+        });
+        let moves = solution.moves().map(|separation| Moves {
             level: separation.level_string(),
-            moves: instructions::of(subject, &subject.bodies(packing), separation),
+            moves: instructions::of(subject, packing, separation, false),
+            remark: moves::remark(solution),
+            walls: walls.collect(),
         });
         let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
         write!(self.out, "{comma}{}", inert(&(placements, order, moves))?)

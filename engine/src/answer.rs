@@ -10,8 +10,8 @@ use crate::apart::Levels;
 use crate::design::Invention;
 use crate::proof::Proof;
 use crate::{
-    Estimate, Facts, Isa, Kernel, Objective, Options, Packing, Placed, ShardResult, Solution,
-    Summary, Symmetry, SymmetryClass,
+    Estimate, Facts, Isa, Kernel, Make, Moves, Objective, Options, Packing, Placed, ShardResult,
+    Solution, Summary, Symmetry, SymmetryClass,
 };
 
 /// News from a query that is running.
@@ -56,6 +56,10 @@ pub struct Answer {
     pub symmetry: Symmetry,
     /// The lowest level that counts as coming apart.
     pub min_level: u32,
+    /// The moves that were asked for.
+    pub moves: Moves,
+    /// How the pieces are made, on a grid on which they can turn.
+    pub make: Option<Make>,
     /// What the search took.
     pub effort: Effort,
     /// The solutions that were given as events.
@@ -125,7 +129,7 @@ impl Best {
 impl Answer {
     /// An answer with nothing found.
     pub(crate) fn new(puzzle: &str, options: &Options, end: End) -> Self {
-        let apart = options.apart_from().map(|_| Levels::default());
+        let apart = options.apart_from().map(|_| Levels::none(options.moves));
         let (hint, can_be_built, by_symmetry, stats) = Default::default();
         let (shard, facts, estimate, summary, designs) = Default::default();
         let (time, nodes, shards) = Default::default();
@@ -136,6 +140,8 @@ impl Answer {
             count: Count { apart, ..Count::default() },
             symmetry: options.symmetry,
             min_level: options.min_level.max(1),
+            moves: options.moves,
+            make: None,
             effort: Effort { kernel, isa, threads: 1, time, nodes, shards },
             listed: 0,
             by_copies: options.by_copies.as_ref().map(|_| BTreeMap::new()),
@@ -155,33 +161,48 @@ impl Answer {
 
     /// Ends it at `limit` solutions. The count is then the same however far the search had come.
     pub(crate) fn reach(&mut self, limit: u64) {
-        let apart = self.count.apart.as_ref().map(|_| Levels::default());
+        let apart = self.count.apart.as_ref().map(|_| Levels::none(self.moves));
         self.count = Count { solutions: limit.into(), total: limit.into(), apart };
         self.end = End::Limit;
     }
 
-    /// The solutions that are known to meet the query: where they are taken apart, those that come apart.
+    /// The solutions that are known to meet the query: where they are taken apart, those that come apart,
+    /// by slides unless [`Moves::Turns`] was asked for.
     /// For the best packing, it is that packing's value.
     pub fn found(&self) -> BigUint {
         if let Some(best) = &self.best {
             return best.value.unwrap_or(0).into();
         }
         match &self.count.apart {
-            Some(levels) if self.end != End::Limit => levels.apart().into(),
+            Some(levels) if self.end != End::Limit => levels.counting(self.moves).apart().into(),
             _ => self.count.solutions.clone(),
         }
     }
 
-    /// Whether there is any such solution, if that is known.
+    /// The levels with turns, if those were tried on every solution and not only as shortcuts.
+    pub fn all_with_turns(&self) -> Option<&Levels> {
+        let slides = self.count.apart.as_ref()?;
+        slides.with_turns().filter(|_| self.moves == Moves::Turns || slides.is_empty())
+    }
+
+    /// The solutions that are known to meet the query by any moves, and whether there are no more.
+    fn known(&self) -> (BigUint, bool) {
+        match self.all_with_turns().filter(|_| self.end != End::Limit) {
+            Some(it) => (it.apart().into(), self.end.is_complete() && it.undecided() == 0),
+            None => (self.found(), self.end.is_complete()),
+        }
+    }
+
+    /// Whether there is any such solution, or one that needs turns, if that is known.
     pub fn is_solvable(&self) -> Option<bool> {
-        let has_one = self.found() > BigUint::ZERO;
-        (has_one || self.end.is_complete()).then_some(has_one)
+        let (found, is_all) = self.known();
+        (found > BigUint::ZERO || is_all).then_some(found > BigUint::ZERO)
     }
 
     /// Whether there is exactly one, if that is known.
     pub fn is_unique(&self) -> Option<bool> {
-        let (found, one) = (self.found(), BigUint::from(1_u8));
-        (found > one || self.end.is_complete()).then_some(found == one)
+        let ((found, is_all), one) = (self.known(), BigUint::from(1_u8));
+        (found > one || is_all).then_some(found == one)
     }
 }
 

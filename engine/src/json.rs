@@ -119,6 +119,24 @@ fn levels<M: SerializeMap>(map: &mut M, levels: &Levels) -> Result<(), M::Error>
     Ok(())
 }
 
+/// The figures of an answer by slides, and those with turns.
+fn all_levels<M: SerializeMap>(
+    map: &mut M,
+    answer: &Answer,
+    slides: &Levels,
+) -> Result<(), M::Error> {
+    levels(map, slides)?;
+    keys!(map; "with_turns" => slides.with_turns().map(|it| Turned(answer, it)));
+    Ok(())
+}
+
+struct Turned<'a>(&'a Answer, &'a Levels);
+
+object!(Turned<'_>, |Turned(answer, it), map| {
+    levels(&mut map, it)?;
+    keys!(map; "tried": if answer.all_with_turns().is_some() { "all" } else { "shortcuts" });
+});
+
 fn by_copies<M: SerializeMap>(map: &mut M, answer: &Answer) -> Result<(), M::Error> {
     if let Some(all) = &answer.by_copies {
         let texts = || all.iter().map(|(copies, packings)| (copies, packings.to_string()));
@@ -176,7 +194,7 @@ struct Counted<'a>(&'a Answer);
 object!(Counted<'_>, |Counted(it), map| {
     let (count, effort) = (&it.count, it.effort);
     keys!(map; "puzzle": it.puzzle, "solutions": Raw(&count.solutions), "total": Raw(&count.total));
-    count.apart.iter().try_for_each(|apart| levels(&mut map, apart))?;
+    count.apart.iter().try_for_each(|apart| all_levels(&mut map, it, apart))?;
     keys!(map; "min_level" => (it.min_level > 1).then_some(it.min_level));
     keys!(map; "complete": it.end.is_complete(), "symmetry": it.symmetry);
     let seconds = effort.time.as_secs_f64();
@@ -285,8 +303,12 @@ object!(Row<'_>, |&row, map| {
     keys!(map; "solutions": row.count().map(|it| Raw(&it.solutions)),
         "total": row.whole().map(|it| Raw(&it.total)));
     match row.whole().and_then(|count| count.apart.as_ref()) {
-        Some(apart) => levels(&mut map, apart)?,
+        Some(apart) => all_levels(&mut map, row.0, apart)?,
         None if row.0.count.apart.is_none() => {}
+        None if row.0.moves == crate::Moves::Turns => {
+            let least = row.count().and_then(|it| u64::try_from(&it.solutions).ok());
+            keys!(map; "apart": (), "levels": (), "with_turns": json!({ "apart": least, "levels": () }))
+        }
         None => keys!(map; "apart": row.count().map(|it| Raw(&it.solutions)), "levels": ()),
     }
     keys!(map; "seconds": row.seconds(), "error": row.error());

@@ -56,7 +56,7 @@ pub use goal::estimate::{Estimate, Interval};
 pub use goal::run;
 pub use host::{Checkpoint, Host, Inline, Pool, Purpose, StageStore};
 pub use num_bigint::BigUint;
-pub use options::{ByCopies, Kernel, Options, Symmetry};
+pub use options::{ByCopies, Kernel, Moves, Options, Symmetry};
 pub use plan::{Facts, PieceFacts, SymmetryClass};
 pub use quader_model::*;
 pub use quader_search::{Cancel, Clock, Isa, Scratch, UnknownName};

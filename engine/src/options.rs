@@ -6,6 +6,7 @@ use quader_search::{Isa, Method, kernel, named_values};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::{Grid, Puzzle};
 
 /// How to search. The default counts as BurrTools does, as fast as this CPU can.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,8 @@ pub struct Options {
     pub take_apart: bool,
     /// Keeps only those of this level or above. Above 1 it implies `take_apart`.
     pub min_level: u32,
+    /// When pieces may turn as they are taken apart. [`Moves::Turns`] implies `take_apart`.
+    pub moves: Moves,
     /// Also splits the packings of a count or of a batch by a number of copies.
     pub by_copies: Option<ByCopies>,
 }
@@ -55,6 +58,7 @@ impl Default for Options {
             timeout,
             take_apart,
             min_level: 1,
+            moves: Moves::Auto,
             by_copies,
         }
     }
@@ -63,7 +67,13 @@ impl Default for Options {
 impl Options {
     /// The lowest level that counts, if solutions are taken apart.
     pub fn apart_from(&self) -> Option<u32> {
-        (self.take_apart || self.min_level > 1).then_some(self.min_level.max(1))
+        let is_wanted = self.take_apart || self.min_level > 1 || self.moves == Moves::Turns;
+        is_wanted.then_some(self.min_level.max(1))
+    }
+
+    /// Whether pieces of `puzzle` may turn at all, if they are taken apart.
+    pub(crate) fn allows_turns(&self, puzzle: &Puzzle) -> bool {
+        self.moves != Moves::Slides && puzzle.grid == Grid::Cubes
     }
 
     /// The instruction set to search with, unless the CPU lacks the one asked for.
@@ -85,6 +95,19 @@ named_values! {
         Rotation = "rotation",
         /// None: every packing is a solution.
         None = "none",
+    }
+}
+
+named_values! {
+    /// The moves that take a packing apart. Pieces turn only on the grid of cubes.
+    Moves {
+        /// Slides. Turns are tried if no solution slides apart, and as shortcuts on a solution
+        /// that is listed or is the only one.
+        Auto = "auto",
+        /// Slides alone.
+        Slides = "slides",
+        /// Slides and turns on every solution. Limits and lowest levels then count with turns.
+        Turns = "turns",
     }
 }
 

@@ -19,6 +19,9 @@ class BatchKeys(TypedDict, total=False):
     freedom: Literal["rotate", "mirror", "one-sided", "no-turn", "fixed"] | None
     optional: bool | None
     wrap: str | None
+    cell: float | None
+    gap: float | None
+    bevel: float | None
     holes: Whole | None
     colour_fits: Iterable[Iterable[Whole]] | None
     color_fits: Iterable[Iterable[Whole]] | None

@@ -80,14 +80,14 @@ impl Model {
 
     /// The layers and the moves of a solution.
     fn drawing(&self, solution: &str) -> PyResult<String> {
-        let Solution { packing, separation, .. } =
-            format::read_solution(solution).map_err(refusal)?;
+        let solution = format::read_solution(solution).map_err(refusal)?;
+        let packing = &solution.packing;
         let labels = labels::of_pieces(&self.0.pieces);
         written(|out| {
             Terminal { out: &mut *out, colours: Colours::None }
-                .packing(&self.0, &labels, &packing)?;
-            let copies = || labels::of_copies(&labels, &packing);
-            separation.map_or(Ok(()), |it| moves::write(&it, &copies(), out))
+                .packing(&self.0, &labels, packing)?;
+            let copies = || labels::of_copies(&labels, packing);
+            solution.moves().map_or(Ok(()), |it| moves::write(it, &copies(), out))
         })
     }
 
@@ -97,7 +97,7 @@ impl Model {
         let solution = solution.map(format::read_solution).transpose().map_err(refusal)?;
         let summary = solution.as_ref().map(|it| format!("solution {}", it.number));
         let heading = Heading { title: self.0.name.clone(), summary: summary.unwrap_or_default() };
-        py.detach(|| match solution.map(|it| [(it.packing, it.separation)]) {
+        py.detach(|| match solution.map(|it| [it]) {
             Some(one) => written(|out| svg::write(&self.0, &one, &heading, out)),
             None => written(|out| svg::write_challenge(&self.0, &heading, out)),
         })

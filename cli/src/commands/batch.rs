@@ -58,7 +58,7 @@ pub struct Args {
 
     /// Give each puzzle's best packing in place of its count, as `quader best` does. In a b-file, 0 also stands for no packing
     #[arg(long, value_name = "GOAL", ignore_case = true, value_parser = one_of::<Objective>(Objective::NAMES))]
-    #[arg(conflicts_with_all = ["limit", "only", "take_apart", "min_level", "kernel", "symmetry"])]
+    #[arg(conflicts_with_all = ["limit", "only", "kernel", "symmetry"], conflicts_with_all = ApartFlags::ALL)]
     best: Option<Objective>,
     /// Stop each puzzle at N solutions, or N that come apart; 2 tells whether it has just one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -197,7 +197,7 @@ impl Args {
         if let Some(set) = self.pieces.as_deref().filter(|_| freedom.one_sided) {
             source::point_to_one_sided_set(set);
         }
-        let checkpoint = self.checkpoint.clone();
+        let (checkpoint, make) = (self.checkpoint.clone(), self.apart.make);
         let entries = inputs.into_iter().flat_map(move |it| batch::entries(it, checkpoint.clone()));
         Ok(entries.map(move |entry| {
             let mut puzzle = entry?;
@@ -218,7 +218,8 @@ impl Args {
                 return Err(Unusable::new(puzzle.name, cause));
             }
             freedom.apply(&mut puzzle);
-            Ok(puzzle)
+            let name = puzzle.name.clone();
+            make.apply(puzzle).map_err(|fault| Unusable::new(name, fault.0))
         }))
     }
 }

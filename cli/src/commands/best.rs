@@ -164,7 +164,7 @@ fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     match kind {
-        Kind::Sheet => svg::write(puzzle, &[(packing.clone(), None)], heading, out)?,
+        Kind::Sheet => svg::write(puzzle, &[Solution::new(packing.clone())], heading, out)?,
         Kind::Page => {
             let mut page = Page::start(puzzle, false, out)?;
             page.add(&Solution::new(packing.clone()))?;

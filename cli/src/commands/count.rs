@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     stats: bool,
     /// Also split the solutions by their own symmetry
-    #[arg(long, conflicts_with_all = ["shard", "take_apart", "min_level"])]
+    #[arg(long, conflicts_with_all = ["shard"], conflicts_with_all = ApartFlags::ALL)]
     by_symmetry: bool,
     #[command(flatten)]
     copies: CopiesFlag,
@@ -90,7 +90,7 @@ fn count(args: &Args, problem: Loaded, machine: &Machine) -> Result<ExitCode> {
         checkpoint: args.checkpoint.clone(),
     });
     let query = Query {
-        puzzle: problem.puzzle?,
+        puzzle: args.apart.make.require(problem.puzzle?)?,
         goal,
         options: args.copies.apply(args.apart.apply(args.search.options())),
     };

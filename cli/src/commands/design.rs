@@ -10,12 +10,13 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Aim, Design, Invention};
-use quader_engine::{End, Event, Freedom, Goal, Piece, Puzzle, Query, format};
+use quader_engine::{End, Event, Freedom, Goal, Moves, Piece, Puzzle, Query, format};
 
 use crate::ask::ask;
 use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::flags::duration;
-use crate::flags::search::WorkerFlags;
+use crate::flags::make::MakeFlags;
+use crate::flags::search::{WorkerFlags, one_of};
 use crate::flags::source::{self, Source};
 use crate::process::exit::{self, Usage};
 use crate::process::interrupt;
@@ -59,6 +60,11 @@ pub struct Args {
     /// Draw the pieces from this set or file
     #[arg(long, value_name = "SET|FILE")]
     pieces: Option<PathBuf>,
+    /// With slides, no turns are counted [default: auto, which counts them on the grid of cubes]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Moves>(Moves::NAMES))]
+    moves: Option<Moves>,
+    #[command(flatten)]
+    make: MakeFlags,
     /// How long to look, such as 30s or 2m [default: 10s, unless --steps is given]
     #[arg(long, value_name = "TIME", value_parser = duration::parse)]
     time: Option<Duration>,
@@ -87,6 +93,8 @@ enum GoalName {
     Unique,
     /// Exactly one solution that comes apart; the highest level wins
     Level,
+    /// The same, but that solution needs a turn
+    Turns,
 }
 
 fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
@@ -154,6 +162,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for found in &found {
         exit::note(format_args!("{}: {}", found.puzzle.name, merits(found)));
     }
+    if let Some(first) = found.first().filter(|it| it.counts_turns) {
+        exit::note(format_args!("turns are counted, with {}", first.puzzle.make));
+    }
     if let Some(path) = path {
         exit::note(format_args!(
             "wrote {} with {}",
@@ -208,7 +219,11 @@ impl Args {
             bail!(Usage("the pieces are of another grid than the target".into()));
         }
         let design = Design {
-            aim: if matches!(self.goal, GoalName::Level) { Aim::Level } else { Aim::Unique },
+            aim: match self.goal {
+                GoalName::Unique => Aim::Unique,
+                GoalName::Level => Aim::Level,
+                GoalName::Turns => Aim::Turns,
+            },
             parts: self.parts.unwrap_or(0),
             holes: self.holes.unwrap_or(0),
             sizes: self.sizes.clone(),
@@ -218,7 +233,8 @@ impl Args {
             seed: self.seed,
             steps: self.steps,
         };
-        let mut query = Query::new(base, Goal::Design(design));
+        let mut query = Query::new(self.make.require(base)?, Goal::Design(design));
+        query.options.moves = self.moves.unwrap_or(Moves::Auto);
         query.options.timeout = self.time.map(|time| time.as_secs_f64());
         Ok(query)
     }

@@ -20,10 +20,10 @@ pub struct ListFlags {
     #[command(flatten)]
     pub threads: ThreadFlag,
     /// Draw solutions at random; every packing has the same chance if the count takes seconds
-    #[arg(long, conflicts_with_all = ["take_apart", "min_level"])]
+    #[arg(long, conflicts_with_all = ApartFlags::ALL)]
     random: bool,
     /// The same seed gives the same solutions; implies --random [default: a new one each time]
-    #[arg(long, value_name = "S", conflicts_with_all = ["take_apart", "min_level"])]
+    #[arg(long, value_name = "S", conflicts_with_all = ApartFlags::ALL)]
     seed: Option<u64>,
     /// Give only the solutions that are themselves symmetric
     #[arg(long, conflicts_with_all = ["random", "seed"])]
@@ -40,6 +40,7 @@ impl ListFlags {
     ) -> Result<Lister> {
         let (symmetry, memory) = (self.symmetry.symmetry, self.memory.memory);
         let options = self.apart.apply(Options { symmetry, memory, ..Options::default() });
+        let puzzle = self.apart.make.require(puzzle)?;
         let only = if self.symmetric && listing.only == Only::All {
             Only::Symmetric
         } else {

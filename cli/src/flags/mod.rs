@@ -3,5 +3,6 @@
 pub mod duration;
 pub mod freedom;
 pub mod listing;
+pub mod make;
 pub mod search;
 pub mod source;

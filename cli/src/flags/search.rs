@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use quader_engine::native::{Machine, MemoryLimit};
-use quader_engine::{ByCopies, Isa, Kernel, Options, Symmetry};
+use quader_engine::{ByCopies, Isa, Kernel, Moves, Options, Symmetry};
 
+use super::make::MakeFlags;
 use crate::process::{exit, interrupt};
 
 // Doc comments on these groups would replace each command's own help.
@@ -37,7 +38,7 @@ pub struct SearchFlags {
 #[derive(Clone, Debug, clap::Args)]
 pub struct CopiesFlag {
     /// Also split the packings by their number of pieces, or of copies of this piece
-    #[arg(long, value_name = "PIECE", conflicts_with_all = ["take_apart", "min_level"])]
+    #[arg(long, value_name = "PIECE", conflicts_with_all = ApartFlags::ALL)]
     by_copies: Option<Option<String>>,
 }
 
@@ -73,18 +74,27 @@ impl SearchFlags {
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ApartFlags {
-    /// Find the solutions that come apart by straight slides, and their levels. No turns are tried
+    /// Find the solutions that come apart, with their levels
     #[arg(long)]
     take_apart: bool,
     /// Take apart, and keep only solutions that need N moves or more to their first separation
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     min_level: Option<u32>,
+    /// Take apart by these moves. With auto, pieces turn if no solution slides apart, and to shorten one that is shown or is the only one [default: auto]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Moves>(Moves::NAMES))]
+    moves: Option<Moves>,
+    #[command(flatten)]
+    pub make: MakeFlags,
 }
 
 impl ApartFlags {
+    /// Each of them asks to take the solutions apart.
+    pub const ALL: [&str; 6] = ["take_apart", "min_level", "moves", "cell", "gap", "bevel"];
+
     pub fn apply(&self, options: Options) -> Options {
-        let take_apart = self.take_apart || self.min_level.is_some();
-        Options { take_apart, min_level: self.min_level.unwrap_or(1), ..options }
+        let is_implied = self.min_level.is_some() || self.moves.is_some() || self.make.are_given();
+        let (min_level, moves) = (self.min_level.unwrap_or(1), self.moves.unwrap_or(Moves::Auto));
+        Options { take_apart: self.take_apart || is_implied, min_level, moves, ..options }
     }
 }
 

@@ -48,7 +48,7 @@ impl<'a> Printer<'a> {
                 Some(format!("solution {}{verdict}", solution.number)),
                 &solution.packing,
             )?;
-            if let Some(separation) = &solution.separation {
+            if let Some(separation) = solution.moves() {
                 let labels = labels::of_copies(&self.labels, &solution.packing);
                 moves::write(separation, &labels, &mut self.terminal.out)?;
             }
@@ -60,10 +60,9 @@ impl<'a> Printer<'a> {
 /// Its level, or which pieces lock or cross a seam, by their labels in the drawing.
 pub fn verdict(puzzle: &Puzzle, solution: &Solution) -> Option<String> {
     let labels = || labels::of_copies(&labels::of_pieces(&puzzle.pieces), &solution.packing);
-    let lock = solution.lock.as_ref().map(|lock| moves::lock(lock, &labels()));
     let seam =
         puzzle.wrap.is_some().then(|| labels::across_seam(puzzle, &solution.packing, &labels()));
-    solution.separation.as_ref().map(moves::level).or(lock).or(seam.flatten())
+    moves::verdict(solution, labels).or(seam.flatten())
 }
 
 /// "240 solutions", "the first 10 solutions" or "no solution: ...".
@@ -82,12 +81,14 @@ pub fn in_words(answer: &Answer, only: Only) -> String {
     } else {
         words
     };
+    let how = if answer.all_with_turns().is_some() { " with turns" } else { "" };
     let kind = match only {
         _ if answer.count.apart.is_none() => return words,
-        Only::Stuck => if listed > 1 { "are stuck" } else { "is stuck" }.into(),
-        _ => levels::come_apart(listed, answer.min_level),
+        Only::Stuck => "with no way found".into(),
+        _ if listed == 0 && answer.min_level == 1 => "was found to come apart".into(),
+        _ => format!("that {}{how}", levels::come_apart(listed, answer.min_level)),
     };
     let of_all =
         if is_all { format!(", of {}", grouped(&answer.count.solutions)) } else { String::new() };
-    format!("{words} that {kind}{of_all}")
+    format!("{words} {kind}{of_all}")
 }

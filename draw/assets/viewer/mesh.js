@@ -33,7 +33,12 @@ export function meshOf(bodies) {
   const opaque = bodies.filter(({ ghost, offset }) => !ghost && !offset);
   const covers = new Set(opaque.flatMap(({ cells }) => cells.map(({ at }) => keyOf(at))));
   return bodies.flatMap((body) => {
-    const { cells, offset } = body;
+    const { cells, offset, spin } = body;
+    if (spin) {
+      return wholeSurfaceOf(cells).map(({ cell, ...part }) => {
+        return { ...part, body, at: spin.point(cell.at), cell: { ...cell, solid: spin.solid(cell.solid) } };
+      });
+    }
     const surface = offset ? wholeSurfaceOf(cells) : surfaceOf(cells, covers);
     return surface.map((part) => ({ ...part, body, at: plus(part.cell.at, offset ?? [0, 0, 0]) }));
   });

@@ -43,12 +43,28 @@ import { byId } from "./dom.js";
  * @property {number[]} part the pieces that still hang together, as indices into the solution
  * @property {number[]} pieces those of them that move
  * @property {Vector} by
+ * @property {Turn} [turn]
  * @property {boolean} leaves whether they come off
  * @property {string} forth in words
  * @property {string} back
  */
 
-/** @typedef {{level: string, moves: Move[]}} Separation */
+/**
+ * A quarter turn that takes `from` into `to`.
+ * @typedef {object} Turn
+ * @property {Vector} from
+ * @property {Vector} to
+ * @property {Vector} pivot
+ * @property {Vector[]} path each an angle in degrees, and the shifts along `from` and `to`
+ */
+
+/**
+ * @typedef {object} Separation
+ * @property {string} level
+ * @property {Move[]} moves
+ * @property {string} [remark] about turns
+ * @property {Vector[][]} [walls] for each piece, what each of its thin sides loses
+ */
 
 /**
  * @typedef {object} Puzzle
@@ -79,6 +95,7 @@ import { byId } from "./dom.js";
  * @property {Look} look
  * @property {number} [piece]
  * @property {Vector} [offset] how far it has moved from its cells
+ * @property {import("./solids.js").Spin} [spin] how far it has turned, if it is in the middle of a turn
  * @property {boolean} [ghost] whether it is seen through
  */
 
@@ -163,6 +180,7 @@ export function uncovered(bodies) {
 }
 
 /** @type {(body: Body) => Cell[]} */
-export function whereItLies({ cells, offset }) {
+export function whereItLies({ cells, offset, spin }) {
+  if (spin) return cells.map((cell) => ({ ...cell, at: spin.point(cell.at), solid: spin.solid(cell.solid) }));
   return offset ? cells.map((cell) => ({ ...cell, at: cell.at.map((v, i) => v + offset[i]) })) : cells;
 }

@@ -4,14 +4,21 @@ import { plus } from "./camera.js";
 import { byId } from "./dom.js";
 import { whereItLies } from "./model.js";
 import { Slider } from "./slider.js";
+import { spinOf, thinned } from "./solids.js";
 
 /** @typedef {import("./model.js").Body} Body */
 
 const SLIDE_MILLISECONDS = 650;
+const TURN_MILLISECONDS = 1600;
 /** Between moves that follow by themselves, there is time to read. */
-const MOVE_MILLISECONDS = 1900;
+const PAUSE_MILLISECONDS = 1250;
 
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** @type {(body: Body, move: import("./model.js").Move) => Body} */
+function after(body, { by, turn }) {
+  return { ...body, cells: whereItLies({ ...body, offset: by, spin: turn && spinOf(turn, 1) }) };
+}
 
 export class Moves {
   slider = new Slider("moves", () => {
@@ -23,13 +30,13 @@ export class Moves {
   /** @type {import("./model.js").Move[]} */
   #moves = [];
   #level = "";
-  /** @type {Body[]} */
-  #bodies = [];
-  /** @type {import("./model.js").Vector[][]} where the pieces are before each move */
-  #offsets = [];
+  #remark = "";
+  /** @type {Body[][]} the pieces as they are before each move */
+  #before = [];
   #done = 0;
   #backwards = false;
   #slideEnds = 0;
+  #duration = SLIDE_MILLISECONDS;
   #playing = 0;
   #timer = 0;
   #buttons = new Map([[-1, byId("assemble", HTMLElement)], [1, byId("disassemble", HTMLElement)]]);
@@ -52,14 +59,14 @@ export class Moves {
    * @param {import("./model.js").Separation | null} separation
    */
   load(bodies, separation) {
-    this.#bodies = bodies;
     this.#moves = separation?.moves ?? [];
     this.#level = separation?.level ?? "";
-    let offsets = bodies.map(() => [0, 0, 0]);
-    this.#offsets = this.#moves.map(({ pieces, by, leaves }) => {
-      const before = offsets;
+    this.#remark = separation?.remark ? ` ${separation.remark}` : "";
+    let now = bodies.map((body, i) => ({ ...body, cells: thinned(body.cells, separation?.walls?.[i] ?? []) }));
+    this.#before = this.#moves.map((move) => {
+      const before = now;
       // Pieces that came off are taken further apart where they were.
-      if (!leaves) offsets = offsets.map((at, i) => (pieces.includes(i) ? plus(at, by) : at));
+      if (!move.leaves) now = now.map((body, i) => (move.pieces.includes(i) ? after(body, move) : body));
       return before;
     });
     // A picture that can be turned has room to spare for the rest of the way out.
@@ -89,12 +96,12 @@ export class Moves {
     const count = this.#moves.length;
     if (this.#backwards) return `${this.#done + 1}, backwards. ${this.#moves[this.#done].back}`;
     if (this.#done > 0) return `${this.#done}. ${this.#moves[this.#done - 1].forth}`;
-    return `Level ${this.#level}: it comes apart in ${count === 1 ? "1 move" : `${count} moves`}.`;
+    return `Level ${this.#level}: it comes apart in ${count === 1 ? "1 move" : `${count} moves`}.${this.#remark}`;
   }
 
   /** The pieces that the current move concerns, where they are now; none before the first move. */
   get bodies() {
-    const left = Math.max(0, (this.#slideEnds - performance.now()) / SLIDE_MILLISECONDS);
+    const left = Math.max(0, (this.#slideEnds - performance.now()) / this.#duration);
     const eased = left * left * (3 - 2 * left);
     if (this.#backwards) return this.#during(this.#done, eased);
     return this.#done > 0 ? this.#during(this.#done - 1, 1 - eased) : undefined;
@@ -102,10 +109,11 @@ export class Moves {
 
   /** @type {(move: number, share: number, which?: number[]) => Body[]} */
   #during(move, share, which = this.#moves[move].part) {
-    const { pieces, by } = this.#moves[move];
+    const { pieces, by, turn } = this.#moves[move];
+    const spin = turn && spinOf(turn, share);
     return which.map((i) => {
-      const offset = plus(this.#offsets[move][i], by, pieces.includes(i) ? share : 0);
-      return { ...this.#bodies[i], offset };
+      const offset = plus([0, 0, 0], by, pieces.includes(i) ? share : 0);
+      return { ...this.#before[move][i], offset, spin: pieces.includes(i) ? spin : undefined };
     });
   }
 
@@ -114,7 +122,9 @@ export class Moves {
     if (step === 0) return;
     this.#done = this.slider.value;
     this.#backwards = step === -1;
-    this.#slideEnds = Math.abs(step) === 1 && !isCalm() ? performance.now() + SLIDE_MILLISECONDS : 0;
+    const move = this.#moves[this.#done - (this.#backwards ? 0 : 1)];
+    this.#duration = move?.turn ? TURN_MILLISECONDS : SLIDE_MILLISECONDS;
+    this.#slideEnds = Math.abs(step) === 1 && !isCalm() ? performance.now() + this.#duration : 0;
     this.slider.describe(`${this.#done} of ${this.#moves.length}`);
     this.#onChange();
   }
@@ -127,7 +137,9 @@ export class Moves {
       this.#follow();
     }
     this.#playing = this.#done > 0 && this.#done < this.#moves.length ? direction : 0;
-    if (this.#playing !== 0) this.#timer = setTimeout(() => this.#play(direction), MOVE_MILLISECONDS);
+    if (this.#playing !== 0) {
+      this.#timer = setTimeout(() => this.#play(direction), this.#duration + PAUSE_MILLISECONDS);
+    }
     for (const [way, button] of this.#buttons) {
       button.setAttribute("aria-pressed", String(way === this.#playing));
     }

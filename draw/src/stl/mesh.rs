@@ -60,6 +60,12 @@ impl Mesh {
         self.mapped(|triangle| triangle.map(|point| point - low))
     }
 
+    /// With all that lies beyond `limit` in the direction `outwards` moved back by `depth`.
+    pub fn pressed(&self, outwards: Vector, limit: f64, depth: f64) -> Self {
+        let point = |it: Vector| if it.dot(outwards) > limit { it - outwards * depth } else { it };
+        self.mapped(|triangle| triangle.map(point))
+    }
+
     pub fn mirrored(&self) -> Self {
         self.mapped(|[a, b, c]| [c, b, a].map(|Vector([x, y, z])| Vector([-x, y, z])))
     }

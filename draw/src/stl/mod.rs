@@ -11,26 +11,16 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 pub use holder::Holder;
 use mesh::Mesh;
-use quader_model::{Freedom, Grid, Piece, Puzzle};
+use quader_model::{Freedom, Grid, Make, Piece, Puzzle};
 
 use crate::labels;
 use crate::pose::Pose;
+use crate::solid::extent;
 use crate::vector::Vector;
 
 const MOST_CELLS: u64 = 100_000;
 /// That many make 500 MB.
 const MOST_TRIANGLES: usize = 10_000_000;
-
-/// Lengths in millimetres.
-#[derive(Clone, Copy)]
-pub struct Sizes {
-    /// The edge of a cube or a triangle, or the width of a hexagon or a ball.
-    pub cell: f64,
-    /// The play between two pieces in a packing: each loses half of it on every side.
-    pub gap: f64,
-    /// How much of each face the bevel along its edges takes.
-    pub bevel: f64,
-}
 
 /// Something to print: one closed surface, some number of times.
 pub struct Part {
@@ -43,7 +33,7 @@ pub struct Part {
 
 /// Each piece as often as a packing can use it, in both hands if it may be mirrored and they
 /// differ; then the holder.
-pub fn parts(puzzle: &Puzzle, sizes: Sizes, holder: Option<Holder>) -> Result<Vec<Part>> {
+pub fn parts(puzzle: &Puzzle, holder: Option<Holder>) -> Result<Vec<Part>> {
     let copies = |piece: &Piece| {
         let fitting = match puzzle.target.cells.len() {
             0 if piece.has_any_copies() => 1,
@@ -60,7 +50,7 @@ pub fn parts(puzzle: &Puzzle, sizes: Sizes, holder: Option<Holder>) -> Result<Ve
     };
     ensure!(cells <= most, "the pieces have {cells} cells; the limit for STL is {most}");
 
-    let [gap, bevel] = [sizes.gap, sizes.bevel].map(|length| length / sizes.cell);
+    let [gap, bevel] = puzzle.make.in_cells();
     let mut parts = Vec::new();
     let labelled = puzzle.pieces.iter().zip(labels::of_pieces(&puzzle.pieces));
     for (piece, name) in labelled.filter(|(piece, _)| piece.max > 0) {
@@ -72,6 +62,16 @@ pub fn parts(puzzle: &Puzzle, sizes: Sizes, holder: Option<Holder>) -> Result<Ve
             Grid::Spheres => balls::surface(&blocks, gap),
             _ => polyhedra::surface(&blocks, gap, bevel)?,
         };
+        let thin = piece.thin_sides(&puzzle.target);
+        ensure!(
+            thin.outwards.is_empty() || 1.0 - thin.loss > gap + 2.0 * bevel + Make::FINEST,
+            "the gap and the bevel leave nothing of the walls of piece {}",
+            piece.name
+        );
+        let mesh =
+            thin.outwards.iter().map(|&step| pose.shift(step)).fold(mesh, |mesh, outwards| {
+                mesh.pressed(outwards, extent(&blocks, outwards)[1] - 0.5, thin.loss)
+            });
         let twin = has_two_hands(puzzle.grid, piece)
             .then(|| (format!("{name}-mirrored"), mesh.mirrored()));
         for (name, mesh) in [(name, mesh)].into_iter().chain(twin) {
@@ -90,8 +90,8 @@ pub fn parts(puzzle: &Puzzle, sizes: Sizes, holder: Option<Holder>) -> Result<Ve
     Ok(parts)
 }
 
-/// Writes all copies of `parts` in rows that make up about a square, a cell apart.
-pub fn write(parts: &[Part], sizes: Sizes, out: &mut dyn Write) -> io::Result<()> {
+/// Writes all copies of `parts` in rows that make up about a square, a cell apart. `cell` is in millimetres.
+pub fn write(parts: &[Part], cell: f64, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{:80}", "quader pieces, in millimetres")?;
     out.write_all(&(triangles(parts) as u32).to_le_bytes())?;
     let room = |part: &Part| part.mesh.corner(1).0.map(|side| (side - 1e-6).ceil() + 1.0);
@@ -105,7 +105,7 @@ pub fn write(parts: &[Part], sizes: Sizes, out: &mut dyn Write) -> io::Result<()
                 [x, y] = [0.0, row_end];
             }
             for &[a, b, c] in &part.mesh.triangles {
-                let corners = [a, b, c].map(|corner| (corner + Vector([x, y, 0.0])) * sizes.cell);
+                let corners = [a, b, c].map(|corner| (corner + Vector([x, y, 0.0])) * cell);
                 let vectors = [(b - a).cross(c - a).unit()].into_iter().chain(corners);
                 for number in vectors.flat_map(|vector| vector.0) {
                     out.write_all(&(number as f32 + 0.0).to_le_bytes())?;

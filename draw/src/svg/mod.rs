@@ -10,15 +10,14 @@ use std::io::{self, Write};
 use camera::{Point, View};
 pub use paper::escaped;
 use paper::{GAP, HEADING, MARGIN, NOTE, Paper, Rows, TITLE, Tile};
-use quader_model::moves::Separation;
 use quader_model::proof::Proof;
-use quader_model::{Grid, Packing, Puzzle};
+use quader_model::{Grid, Packing, Puzzle, Solution};
 
 use crate::palette::Rgb;
 use crate::solid::Block;
 use crate::subject::{Body, Heading, Look, Subject};
 use crate::vector::Vector;
-use crate::{instructions, labels};
+use crate::{instructions, labels, moves};
 
 /// The room for the assembled packing, left of its layers.
 const ASSEMBLED: Point = [270.0, 340.0];
@@ -38,19 +37,19 @@ const CELL_TO_FILL: Rgb = Rgb([214, 208, 195]);
 /// Writes a sheet of solutions, each with the moves that take it apart if those are given.
 pub fn write(
     puzzle: &Puzzle,
-    solutions: &[(Packing, Option<Separation>)],
+    solutions: &[Solution],
     heading: &Heading,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut sheet = Sheet::new(puzzle, heading)?;
-    if sheet.subject.is_flat() && solutions.iter().all(|solution| solution.1.is_none()) {
-        sheet.gallery(solutions.iter().map(|solution| &solution.0))?;
+    if sheet.subject.is_flat() && solutions.iter().all(|solution| solution.moves().is_none()) {
+        sheet.gallery(solutions.iter().map(|solution| &solution.packing))?;
     } else {
-        for (number, (packing, separation)) in (1..).zip(solutions) {
+        for (number, solution) in (1..).zip(solutions) {
             if solutions.len() > 1 {
                 sheet.paper.line(HEADING, &format!("Solution {number}"))?;
             }
-            sheet.solution(packing, separation.as_ref())?;
+            sheet.solution(solution)?;
         }
     }
     sheet.finish(heading, out)
@@ -150,7 +149,8 @@ impl<'a> Sheet<'a> {
         self.paper.tiles(tiles, rows)
     }
 
-    fn solution(&mut self, packing: &Packing, separation: Option<&Separation>) -> io::Result<()> {
+    fn solution(&mut self, solution: &Solution) -> io::Result<()> {
+        let packing = &solution.packing;
         let bodies = self.subject.bodies(packing);
         self.subject
             .across_seam(packing)
@@ -158,11 +158,11 @@ impl<'a> Sheet<'a> {
             .try_for_each(|seam| self.paper.line(NOTE, seam))?;
         let bottom = self.whole(&bodies)?;
         self.layers(&with_empty_cells(&self.subject, bodies.clone()))?;
-        if separation.is_none() {
+        if solution.moves().is_none() {
             self.pieces_as_they_lie(packing, &bodies)?;
         }
         (self.paper.left, self.paper.top) = (MARGIN, self.paper.top.max(bottom));
-        separation.map_or(Ok(()), |separation| self.moves(&bodies, separation))
+        self.moves(&bodies, solution)
     }
 
     fn shape_to_fill(&mut self) -> io::Result<()> {
@@ -273,23 +273,24 @@ impl<'a> Sheet<'a> {
         self.loose(tiles.collect(), View::ASKEW, balanced(bodies.len(), 7).max(5), 20.0)
     }
 
-    fn moves(&mut self, bodies: &[Body], separation: &Separation) -> io::Result<()> {
+    fn moves(&mut self, bodies: &[Body], solution: &Solution) -> io::Result<()> {
+        let Some(separation) = solution.moves() else { return Ok(()) };
         self.paper
             .line(HEADING, &format!("Taking it apart: level {}", separation.level_string()))?;
         self.paper.line(NOTE, "Each picture shows the pieces after the move, with the front facing you. To build it, go backwards.")?;
+        moves::remark(solution).iter().try_for_each(|remark| self.paper.line(NOTE, remark))?;
         self.paper.top += GAP / 2.0;
-        let moves = instructions::of(&self.subject, bodies, separation);
-        let tiles = moves.iter().zip(1..).map(|(it, number): (_, usize)| {
-            let part = it.part.iter().zip(&it.offsets).map(|(piece, &offset)| {
-                let Body { blocks, look } = &bodies[*piece];
+        let moves = instructions::of(&self.subject, &solution.packing, separation, true);
+        let tiles = moves.into_iter().zip(1..).map(|(it, number): (_, usize)| {
+            let part = it.part.iter().zip(it.blocks).map(|(piece, blocks)| {
+                let look = &bodies[*piece].look;
                 let paleness = if it.pieces.contains(piece) { 0.0 } else { 0.7 };
-                let look = Look { colour: look.colour.paled(paleness), ..look.clone() };
-                Body { blocks: blocks.iter().map(|block| block.moved(offset)).collect(), look }
+                Body { blocks, look: Look { colour: look.colour.paled(paleness), ..look.clone() } }
             });
             Tile {
                 bodies: part.collect(),
                 caption: format!("{number}. {}", it.forth),
-                arrow: Some(it.by),
+                arrow: it.turn.is_none().then_some(it.by),
             }
         });
         self.loose(tiles.collect(), View::ASKEW, 4, 26.0)

@@ -142,15 +142,16 @@ impl Judge {
             match self.split(part) {
                 Ok(()) => {}
                 Err(Failure::Undecided) => outcome = Err(Failure::Undecided),
-                Err(Failure::Stuck) => {
-                    self.stuck.push(part);
-                    if !self.groups.excuse(&self.moved, &self.stuck) {
-                        return Err(Failure::Stuck);
-                    }
-                }
+                Err(Failure::Stuck) => self.excuse(part)?,
             }
         }
         outcome
+    }
+
+    /// Notes that `part` is stuck, which is a failure unless the groups allow it.
+    pub(super) fn excuse(&mut self, part: BodySet) -> Result<(), Failure> {
+        self.stuck.push(part);
+        self.groups.excuse(&self.moved, &self.stuck).then_some(()).ok_or(Failure::Stuck)
     }
 
     /// Separates one part and adds what it falls into to `parts`. Any separation will do, as

@@ -1,9 +1,10 @@
-//! Whether a packing can be taken apart, and so put together, by straight slides.
+//! Whether a packing can be taken apart, and so put together, by slides and quarter turns.
 //!
 //! Only the placed pieces exist: the target is no obstacle, so a box must be a piece. A *move*
 //! slides some of the pieces along one axis by a whole number of cells. A *separation* is a move
 //! that could go on for ever; each of the two parts is then treated alone. The *level* is the
-//! fewest moves up to and including the first separation. Nothing is ever turned.
+//! fewest moves up to and including the first separation. [`TakeApart`] only slides. A query
+//! also turns pieces, as [`Options::moves`](crate::Options::moves) says.
 //!
 //! ```
 //! use quader_engine::apart::{TakeApart, Verdict};
@@ -32,13 +33,19 @@ mod separation;
 mod shapes;
 mod states;
 mod take_apart;
+mod turns;
 
 pub use judge::Verdict;
 pub use levels::Levels;
-pub use quader_model::moves::{Insertion, Lock, Move, Separation, build_order};
+pub use quader_model::moves::{
+    Insertion, Lock, Move, QuarterTurn, Separation, WithTurns, build_order,
+};
 pub(crate) use rating::{Rater, Rating};
+pub(crate) use search::Failure;
 pub use take_apart::TakeApart;
 pub(crate) use take_apart::{check_puzzle, check_twins};
+pub use turns::MOST_IN_ALL_GROUPS;
+pub(crate) use turns::{Allowance, Turner};
 
 /// The lines along which pieces slide on `grid`.
 fn axes(grid: crate::Grid) -> Result<&'static [quader_model::moves::Axis], crate::Error> {

@@ -2,7 +2,7 @@
 
 use super::links::{BodySet, Links, Word, members, within};
 use super::shapes::{Body, Shapes, Shift};
-use super::states::{Full, StateId, States};
+use super::states::{Full, MovableSets, StateId, States};
 use crate::Cancel;
 use quader_model::moves::MOST_AXES;
 
@@ -76,8 +76,7 @@ pub(super) struct Explorer<W> {
     states: States<W>,
     found: StateId,
     arrivals: Vec<Arrival>,
-    /// The open branches of the listing of movable sets: bodies taken and bodies left out.
-    branches: Vec<(BodySet, BodySet)>,
+    movable: MovableSets,
 }
 
 impl<W: Word> PartSearch for Explorer<W> {
@@ -135,12 +134,8 @@ impl<W: Word> PartSearch for Explorer<W> {
         let mut from = 0;
         while from < self.states.len() {
             for axis in 0..shapes.axes.len() {
-                if self.states.common(from).near(axis) == self.states.everyone() {
-                    continue;
-                }
-                self.branches.clear();
-                self.branches.push((self.states.common(from).near(axis), 0));
-                while let Some(set) = self.next_movable(from, axis) {
+                self.movable.start(&self.states, from, axis);
+                while let Some(set) = self.movable.next(&self.states, from, axis) {
                     if cancel.glance() {
                         return Err(Failure::Undecided);
                     }
@@ -230,25 +225,6 @@ impl<W: Word> Explorer<W> {
             *untried &= *untried - 1;
         }
         None
-    }
-
-    /// The next of all the sets that can step forward.
-    #[inline]
-    fn next_movable(&mut self, state: StateId, axis: usize) -> Option<BodySet> {
-        let (pushes, everyone) = (self.states.pushes(state), self.states.everyone());
-        loop {
-            let (taken, mut left_out) = self.branches.pop()?;
-            for body in members(everyone & !taken & !left_out) {
-                let with = taken | pushes[body].near(axis);
-                if with & left_out == 0 && with != everyone {
-                    self.branches.push((with, left_out));
-                }
-                left_out |= 1 << body;
-            }
-            if taken != 0 {
-                return Some(taken);
-            }
-        }
     }
 
     /// Slides `set` by every distance that it can go. Returns whether a state separates.

@@ -7,11 +7,11 @@ use crate::Cell;
 use quader_model::moves::{Axis, MOST_AXES};
 
 /// A shape in [`Shapes`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ShapeId(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ShapeId(pub(super) u32);
 
 /// A shift in one word, 21 bits to an axis, so that shifts add as numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Shift(pub i64);
 
 impl From<Cell> for Shift {
@@ -29,7 +29,7 @@ impl From<Shift> for Cell {
 }
 
 /// One piece of an assembly.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Body {
     pub shape: ShapeId,
     /// What is added to the cells of the shape.

@@ -213,6 +213,45 @@ impl<W: Word> States<W> {
     }
 }
 
+/// Lists all the sets that can step forward along one axis in one state.
+#[derive(Default)]
+pub(super) struct MovableSets {
+    /// The open branches: bodies taken and bodies left out.
+    branches: Vec<(BodySet, BodySet)>,
+}
+
+impl MovableSets {
+    #[inline]
+    pub fn start<W: Word>(&mut self, states: &States<W>, state: StateId, axis: usize) {
+        self.branches.clear();
+        let common = states.common(state).near(axis);
+        self.branches.extend((common != states.everyone()).then_some((common, 0)));
+    }
+
+    #[inline]
+    pub fn next<W: Word>(
+        &mut self,
+        states: &States<W>,
+        state: StateId,
+        axis: usize,
+    ) -> Option<BodySet> {
+        let (pushes, everyone) = (states.pushes(state), states.everyone());
+        loop {
+            let (taken, mut left_out) = self.branches.pop()?;
+            for body in members(everyone & !taken & !left_out) {
+                let with = taken | pushes[body].near(axis);
+                if with & left_out == 0 && with != everyone {
+                    self.branches.push((with, left_out));
+                }
+                left_out |= 1 << body;
+            }
+            if taken != 0 {
+                return Some(taken);
+            }
+        }
+    }
+}
+
 /// A state's hash is the sum of each body's shift from the start times its factor here.
 const FACTORS: [u64; BodySet::BITS as usize] = {
     let (mut factors, mut body, mut factor) = ([0; BodySet::BITS as usize], 0, 1_u64);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::groups::Groups;
 use super::judge::{Judge, Verdict};
+use super::links;
 use super::separation::Weight;
 use super::shapes::{Body, ShapeId};
 use super::{Lock, Separation};
@@ -116,7 +117,8 @@ impl TakeApart {
             cells: placed.cells.len(),
         };
         let weights: Vec<_> = packing.placed.iter().map(weight).collect();
-        self.judge.separation(&self.bodies, &weights).into()
+        self.judge.moved.clone_from(&self.bodies);
+        self.judge.separation(links::first(weights.len()), &weights).into()
     }
 
     /// The lock of the last packing, which was stuck.

@@ -18,6 +18,8 @@ pub enum Aim {
     Unique,
     /// Exactly one solution that comes apart. The higher its level, the better.
     Level,
+    /// The same, but that solution needs a turn.
+    Turns,
 }
 
 pub struct Brief {
@@ -31,8 +33,8 @@ pub struct Brief {
     pub sizes: RangeInclusive<usize>,
     /// The owner of each cell in the puzzle to improve.
     pub start: Option<Vec<u8>>,
-    /// By part, the piece that it has to stay.
-    pub kept: Vec<Option<Piece>>,
+    /// By part, the piece that it has to stay, and the cells that its own lie on.
+    pub kept: Vec<Option<(Piece, Vec<Cell>)>>,
 }
 
 fn refuse<T>(reason: String) -> Result<T, Error> {
@@ -111,7 +113,7 @@ impl Brief {
                     "piece {name} has {size} cells; allow that size, or keep it"
                 ));
             }
-            brief.kept[part] = stays.then(|| piece.clone().copies(1, 1));
+            brief.kept[part] = stays.then(|| (piece.clone().copies(1, 1), placed.cells.clone()));
         }
         if brief.kept.iter().filter(|piece| piece.is_none()).count() < 2 {
             return refuse("at least two pieces must be free to change".into());
@@ -153,7 +155,7 @@ impl Brief {
         {
             let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
             refuse(format!("{parts} pieces of {size} cells cannot fill {filled}"))
-        } else if self.aim == Aim::Level && is_flat {
+        } else if self.aim != Aim::Unique && is_flat {
             refuse("the pieces of a flat target lift straight out, so its level is 1".into())
         } else {
             Ok(())

@@ -5,7 +5,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64;
 
 use super::brief::{Aim, Brief, HOLE};
-use crate::{Cell, Error, Piece};
+use crate::{Cell, Error, Packing, Piece, Placed};
 
 const FREE: u8 = HOLE - 1;
 /// So many random cuts in a row do not fail unless the request is impossible, or nearly so.
@@ -50,10 +50,21 @@ impl<'a> Dissection<'a> {
 
     /// Without names, but for those that are kept.
     pub fn pieces(&self) -> Vec<Piece> {
-        let piece = |(part, kept): (usize, &Option<Piece>)| {
-            kept.clone().unwrap_or_else(|| Piece::new("", self.cells(part)))
+        let piece = |(part, kept): (usize, &Option<(Piece, _)>)| {
+            kept.as_ref().map_or_else(|| Piece::new("", self.cells(part)), |it| it.0.clone())
         };
         self.brief.kept.iter().enumerate().map(piece).collect()
+    }
+
+    /// How those pieces lie.
+    pub fn packing(&self) -> Packing {
+        let placed = |(part, kept): (usize, &Option<(_, Vec<Cell>)>)| {
+            Placed::new(
+                part,
+                kept.as_ref().map_or_else(|| self.cells(part).collect(), |it| it.1.clone()),
+            )
+        };
+        Packing::new(self.brief.kept.iter().enumerate().map(placed).collect())
     }
 
     /// Gives a cell to the piece beside it, or swaps the owners of two cells, one of which may be
@@ -172,7 +183,7 @@ fn grow(brief: &Brief, random: &mut Pcg64) -> Option<Vec<u8>> {
         let (size, reach) = &mut pieces[part];
         // Rough pieces of a large target lock, and no single change would free them.
         let cell =
-            reach.remove(if brief.aim == Aim::Level { 0 } else { below(random, reach.len()) });
+            reach.remove(if brief.aim != Aim::Unique { 0 } else { below(random, reach.len()) });
         if owners[cell] == FREE {
             (owners[cell], *size) = (part as u8, *size + 1);
             reach.extend(brief.neighbours[cell].iter().map(|&it| usize::from(it)));

@@ -2,18 +2,23 @@
 //!
 //! The walk keeps to dissections that come apart. Nearly all others are locked solid, and a walk
 //! that may enter them does not find its way back.
+//!
+//! A search for turns takes as long as a hundred steps. So the walk goes by slides, is checked at
+//! each gain, and goes back to where it was last checked if a turn cuts its way short.
 
+use super::brief::{Aim, Brief};
 use super::dissection::Dissection;
 use super::pieces::puzzle_of;
 use super::shortlist::Chain;
-use super::verify::judge;
-use crate::apart::{Rater, Rating};
-use crate::{Cell, Error};
+use crate::apart::{Rater, Rating, Turner};
+use crate::{Cell, Error, Puzzle};
 
 /// A score counts this much for each level.
 const LEVEL: i32 = 32;
 /// At level 1, this much less for each loose pair, which leads to where one cell can lock the last.
 const LOOSE_PAIR: i32 = 6;
+/// Where turns are the aim, needing one counts for more than any level.
+const NEEDS_TURN: i32 = 1 << 20;
 /// Half the changes that lose this much are kept. At twice as much, cubes reached half the level.
 const TOLERANCE: i32 = 4;
 const STUCK: i32 = i32::MIN / 2;
@@ -23,33 +28,86 @@ const PATIENCE: u64 = 300_000;
 const STUCK_PATIENCE: u64 = 100;
 /// A design that proved not to be unique is followed by this many steps without a count.
 const BETWEEN_COUNTS: u32 = 300;
+/// The most changes that are kept between two checks for a shortcut.
+const BETWEEN_CHECKS: u32 = 200;
+/// The effort of such a check, and that of a search for turns where each step may have one.
+const CHECK_EFFORT: u64 = 300_000;
+const STEP_EFFORT: u64 = 20_000;
+
+#[derive(Clone, Copy)]
+struct Standing {
+    score: i32,
+    level: u32,
+}
 
 struct Walk<'a> {
+    brief: &'a Brief,
     dissection: Dissection<'a>,
     rater: Rater,
     cells: Vec<Cell>,
+    now: Standing,
+    /// Where it was when no shortcut was found, and the changes since.
+    checked: (Dissection<'a>, Standing),
+    unchecked: u32,
 }
 
 impl Walk<'_> {
-    fn reshape(&mut self, part: usize) {
-        self.cells.clear();
-        self.cells.extend(self.dissection.cells(part));
-        self.rater.set(part, &self.cells);
+    fn reshape(&mut self, parts: impl IntoIterator<Item = usize>) {
+        for part in parts {
+            self.cells.clear();
+            self.cells.extend(self.dissection.cells(part));
+            self.rater.set(part, &self.cells);
+        }
     }
 
-    /// The score and the level, if the score is `least` or more.
-    fn rate(&mut self, least: i32) -> Option<(i32, u32)> {
+    /// The standing, if its score is `least` or more.
+    fn rate(&mut self, least: i32, turner: Option<&mut Turner>) -> Option<Standing> {
         let rated = self.rater.rate().map(|rating| match rating {
-            Rating::Loose(pairs) => (LEVEL - LOOSE_PAIR * pairs as i32, 1),
-            Rating::Level(level) => (LEVEL * level as i32, level),
+            Rating::Loose(pairs) => Standing { score: LEVEL - LOOSE_PAIR * pairs as i32, level: 1 },
+            Rating::Level(level) => Standing { score: LEVEL * level as i32, level },
         });
-        let rated = rated.filter(|&(score, _)| score >= least && self.rater.comes_apart());
-        rated.or((least <= STUCK).then_some((STUCK, 0)))
+        let rated = match turner.filter(|_| self.brief.aim == Aim::Turns) {
+            Some(turner) if rated.is_none() || !self.rater.comes_apart() => {
+                let level = self.level_with_turns(turner, STEP_EFFORT, None);
+                level.map(|level| Standing { score: NEEDS_TURN + LEVEL * level as i32, level })
+            }
+            Some(_) => rated.map(|it| Standing { score: it.score.min(2 * LEVEL), level: 0 }),
+            None => rated.filter(|it| it.score >= least && self.rater.comes_apart()),
+        };
+        let stuck = Standing { score: STUCK, level: 0 };
+        rated.or(Some(stuck)).filter(|it| it.score >= least)
+    }
+
+    fn level_with_turns(
+        &self,
+        turner: &mut Turner,
+        effort: u64,
+        slides: Option<u32>,
+    ) -> Option<u32> {
+        turner.take_up(&Puzzle { pieces: self.dissection.pieces(), ..self.brief.blank.clone() });
+        turner.effort = effort;
+        turner.level(|| self.dissection.packing(), slides).ok()
+    }
+
+    /// Looks for a shortcut if that is due, and goes back if there may be one.
+    fn check(&mut self, turner: &mut Turner) {
+        let level = self.now.level;
+        self.unchecked += 1;
+        if level <= self.checked.1.level && self.unchecked < BETWEEN_CHECKS {
+            return;
+        }
+        self.unchecked = 0;
+        if level <= 2 || self.level_with_turns(turner, CHECK_EFFORT, Some(level)) == Some(level) {
+            self.checked = (self.dissection.clone(), self.now);
+        } else {
+            (self.dissection, self.now) = self.checked.clone();
+            self.reshape(0..self.brief.parts);
+        }
     }
 }
 
 pub fn anneal(chain: &mut Chain) -> Result<(), Error> {
-    let mut patience = PATIENCE;
+    let mut patience = if chain.brief.aim == Aim::Turns { PATIENCE / 30 } else { PATIENCE };
     while chain.step() {
         if climb(chain, patience)? > 0 {
             patience += patience / 2;
@@ -60,38 +118,43 @@ pub fn anneal(chain: &mut Chain) -> Result<(), Error> {
 
 /// Goes on until the best level has stood for `patience` steps, and returns it.
 fn climb(chain: &mut Chain, patience: u64) -> Result<u32, Error> {
-    let brief = chain.brief;
+    let (brief, now) = (chain.brief, Standing { score: STUCK, level: 0 });
     let dissection = Dissection::new(brief, &mut chain.random)?;
-    let rater = Rater::new(brief.blank.grid, brief.parts)?;
-    let mut walk = Walk { dissection, rater, cells: Vec::new() };
-    (0..brief.parts).for_each(|part| walk.reshape(part));
-    let (mut now, mut best, mut idle, mut rest) = (STUCK, 0, 0, 0_u32);
+    let (rater, checked) = (Rater::new(brief.blank.grid, brief.parts)?, (dissection.clone(), now));
+    let mut walk = Walk { brief, dissection, rater, cells: Vec::new(), now, checked, unchecked: 0 };
+    walk.reshape(0..brief.parts);
+    let (mut best, mut idle, mut rest) = (0, 0, 0_u32);
     let mut before = Vec::new();
     loop {
-        if let Some((score, level)) = walk.rate(now - chain.slack(TOLERANCE)) {
-            now = score;
-            if level > best && rest == 0 {
-                let puzzle = puzzle_of(brief, walk.dissection.pieces());
-                match judge(puzzle, brief.aim, chain.context)?.invention {
-                    Some(found) => {
-                        (best, idle) = (level, 0);
-                        chain.offer(found);
-                    }
+        let least = walk.now.score - chain.slack(TOLERANCE);
+        if let Some(standing) = walk.rate(least, chain.referee.turner.as_mut()) {
+            walk.now = standing;
+            if let Some(turner) = chain.referee.turner.as_mut().filter(|_| brief.aim == Aim::Level)
+            {
+                walk.check(turner);
+            }
+            if walk.now.level > best && rest == 0 {
+                let found =
+                    chain.referee.judge(puzzle_of(brief, walk.dissection.pieces()))?.invention;
+                match found.as_ref().filter(|it| it.level > best) {
+                    Some(found) => (best, idle) = (found.level, 0),
                     None => rest = BETWEEN_COUNTS,
                 }
+                found.into_iter().for_each(|found| chain.offer(found));
             }
         } else {
             walk.dissection.undo();
             walk.rater.bodies.clone_from(&before);
         }
         if walk.rater.make_room() {
-            (0..brief.parts).for_each(|part| walk.reshape(part));
+            walk.reshape(0..brief.parts);
         }
         before.clone_from(&walk.rater.bodies);
         (idle, rest) = (idle + 1, rest.saturating_sub(1));
-        let goes_on = idle < if now == STUCK { STUCK_PATIENCE } else { patience } && chain.step();
+        let goes_on =
+            idle < if walk.now.score == STUCK { STUCK_PATIENCE } else { patience } && chain.step();
         match goes_on.then(|| walk.dissection.change(&mut chain.random)).flatten() {
-            Some(parts) => parts.into_iter().for_each(|part| walk.reshape(part)),
+            Some(parts) => walk.reshape(parts),
             None => return Ok(best),
         }
     }

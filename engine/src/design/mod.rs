@@ -16,12 +16,13 @@ use crate::error::Result;
 use crate::goal::Emit;
 use crate::run::Context;
 use crate::run::executor::{Delivery, Tasks};
-use crate::{Answer, End, Event, Freedom, Query};
+use crate::{Answer, End, Error, Event, Freedom, Moves, Query};
 pub use brief::Aim;
 use brief::Brief;
 use dissection::Dissection;
 use shortlist::{Chain, Shortlist};
 pub use verify::Invention;
+use verify::Referee;
 
 /// A budget in steps is dealt to this many searches, whatever the number of workers.
 const CHAINS: u64 = 16;
@@ -76,11 +77,18 @@ pub(crate) fn run(context: Context, query: &Query, design: &Design, emit: Emit) 
         None => Brief::new(base, aim, design.parts, design.holes, sizes)?,
     };
     brief.check(design.draws)?;
+    let may_turn = query.options.allows_turns(base);
+    if !may_turn && (aim == Aim::Turns || query.options.moves == Moves::Turns) {
+        return Err(Error::Unsupported(
+            "no such design: turns need the grid of cubes, and moves that allow them".into(),
+        ));
+    }
     let shortlist = Shortlist::new(aim, design.limit);
     // The walk for a level passes over a start with very many positions, and would return worse.
     if brief.start.is_some() {
         let start = Dissection::new(&brief, &mut Pcg64::new(0, 0))?.pieces();
-        let start = verify::judge(pieces::puzzle_of(&brief, start), aim, context.alone())?;
+        let start = Referee::new(&brief, may_turn, context.alone())
+            .judge(pieces::puzzle_of(&brief, start))?;
         let better = start.invention.and_then(|found| shortlist.offer(found));
         better.into_iter().for_each(|found| emit(Event::Design(found.into())));
     }
@@ -94,12 +102,13 @@ pub(crate) fn run(context: Context, query: &Query, design: &Design, emit: Emit) 
             let (steps, context) =
                 (design.steps.map_or(u64::MAX, share), context.alone().with(stop));
             let random = Pcg64::new(design.seed.into(), number.into());
+            let referee = Referee::new(&brief, may_turn, context);
             let chain =
-                &mut Chain { brief: &brief, shortlist: &shortlist, random, steps, context, send };
+                &mut Chain { brief: &brief, shortlist: &shortlist, random, steps, referee, send };
             match aim {
                 _ if design.draws => unique::draw(chain, &set),
                 Aim::Unique => unique::cut(chain),
-                Aim::Level => interlock::anneal(chain),
+                Aim::Level | Aim::Turns => interlock::anneal(chain),
             }
         },
         delivery: Delivery::AT_ONCE,

@@ -30,7 +30,7 @@ pub fn puzzle_of(brief: &Brief, pieces: Vec<Piece>) -> Puzzle {
         if piece.name.is_empty() {
             piece = Piece::new("", outline(&puzzle, &piece, false));
         }
-        let shape = (piece.freedom, equal::form(puzzle.grid, &piece));
+        let shape = (piece.freedom, piece.wall, equal::form(puzzle.grid, &piece));
         match shapes.iter().position(|known| *known == shape && piece.freedom != Freedom::Fixed) {
             Some(index) => {
                 let known = &mut puzzle.pieces[index];

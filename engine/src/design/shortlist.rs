@@ -9,9 +9,8 @@ use rand_pcg::Pcg64;
 
 use super::brief::{Aim, Brief};
 use super::pieces::{Likeness, likeness};
-use super::verify::Invention;
+use super::verify::{Invention, Referee};
 use crate::Packing;
-use crate::run::Context;
 use crate::run::executor::Outbox;
 
 /// Less is better. The packing decides between a design and its mirror image.
@@ -33,7 +32,7 @@ impl Shortlist {
     pub fn offer(&self, found: Invention) -> Option<Invention> {
         let merit = match self.aim {
             Aim::Unique => [found.hardness, found.level.into()],
-            Aim::Level => [found.level.into(), found.hardness],
+            Aim::Level | Aim::Turns => [found.level.into(), found.hardness],
         };
         let rank = (Reverse(merit), likeness(&found.puzzle), found.packing.clone());
         let (designs, ranks) = &mut *self.best.lock().unwrap_or_else(PoisonError::into_inner);
@@ -72,7 +71,7 @@ pub struct Chain<'a> {
     pub shortlist: &'a Shortlist,
     pub random: Pcg64,
     pub steps: u64,
-    pub context: Context<'a>,
+    pub referee: Referee<'a>,
     /// Takes each design that beats all before it.
     pub send: Outbox<'a, Invention>,
 }
@@ -84,7 +83,7 @@ impl Chain<'_> {
 
     /// Whether there is another step to take.
     pub fn step(&mut self) -> bool {
-        let left = self.steps > 0 && !self.context.cancel.is_cancelled();
+        let left = self.steps > 0 && !self.referee.context.cancel.is_cancelled();
         self.steps -= u64::from(left);
         left
     }

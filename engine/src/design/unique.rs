@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::dissection::Dissection;
 use super::pieces::puzzle_of;
 use super::shortlist::Chain;
-use super::verify::{Judgement, judge};
+use super::verify::Judgement;
 use crate::{Error, Piece};
 
 /// The changes without a gain after which a cut starts afresh.
@@ -24,7 +24,7 @@ fn sixteenths(number: u64) -> i32 {
 /// Offers the puzzle of `pieces` if it meets the aim. Fewer solutions score more, and then a larger tree.
 fn score(chain: &mut Chain, pieces: Vec<Piece>) -> Result<i32, Error> {
     let puzzle = puzzle_of(chain.brief, pieces);
-    let Judgement { solutions, invention } = judge(puzzle, chain.brief.aim, chain.context)?;
+    let Judgement { solutions, invention } = chain.referee.judge(puzzle)?;
     let score =
         invention.as_ref().map_or(-sixteenths(solutions.into()), |it| sixteenths(it.hardness));
     invention.into_iter().for_each(|found| chain.offer(found));

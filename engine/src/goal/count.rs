@@ -8,14 +8,19 @@ use quader_search::{Work, split};
 
 use super::first::{self, FirstSolutions, Sequel};
 use super::{Emit, list};
+use crate::apart::{Allowance, Levels, Turner};
 use crate::error::{Error, Result};
 use crate::plan::{Choice, Plan, Symmetric};
 use crate::run::Context;
 use crate::run::counter::Counter;
 use crate::run::examine::Examiners;
+use crate::run::ledger::Ledger;
 use crate::store::entries::{Entry, Schedule};
 use crate::store::fingerprint;
-use crate::{Answer, Checkpoint, Count, Counting, End, Event, Listing, ShardResult, SymmetryClass};
+use crate::{
+    Answer, Checkpoint, Count, Counting, End, Event, Listing, Moves, Packing, ShardResult,
+    SymmetryClass,
+};
 
 /// Units are planned to take seconds. Only one that was badly misjudged runs this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(20 * 60);
@@ -86,53 +91,83 @@ pub(crate) fn count(
         }
     };
     let context = &context.for_work(schedule.work())?;
-    let mut resume = schedule.resume(&id, earlier);
-    let progress = resume.ledger.progress;
-    emit(if progress.share > 0.0 { Event::Resumed(progress) } else { Event::Progress(progress) });
-
     let mut answer = plan.answer(schedule.work().parts(), context);
     let stages = saving.as_ref().and_then(|saving| saving.checkpoint.stages(&id));
-    let mut counter = Counter::new(context, plan, schedule.work());
-    (counter.stages, counter.patience) = (stages.as_deref(), saving.as_ref().map(|it| it.patience));
-    let limit = goal.limit.filter(|_| goal.shard.is_none());
-    if let Schedule::Listed(distinct) = &schedule {
-        let examiners = counter.examiners.insert(Examiners::new(context, plan, distinct));
-        examiners.found = resume.ledger.all().apart.map_or(0, |levels| levels.apart()).into();
-        examiners.enough = limit.map(|limit| (limit, stop.clone()));
-    }
-    let has_enough = |count: &Count| match &counter.examiners {
-        Some(examiners) => limit.is_some_and(|it| examiners.found.load(Ordering::Relaxed) >= it),
-        None => limit.is_some_and(|limit| count.solutions >= limit.into()),
-    };
-    counter.resume(&mut resume, &mut |ledger, record| {
-        if limit.is_some() && has_enough(&ledger.count(plan)?) {
-            stop.cancel();
-        }
-        if let Some(Saving { checkpoint, .. }) = saving.as_mut().filter(|_| !record.is_fleeting()) {
-            let plan = (!std::mem::replace(&mut is_saved, true)).then(|| schedule.entry(&id));
-            for entry in plan.into_iter().chain([Entry::Work { plan: id.clone(), record }]) {
-                checkpoint.append(&crate::json::line(&entry))?;
-            }
-        }
-        emit(Event::Progress(ledger.progress));
-        Ok(())
-    })?;
+    let moves = plan.options.moves;
+    // Returns what is counted, and whether that reaches the limit.
+    let mut pass = |tries_turns: bool, limit: Option<u64>| -> Result<_> {
+        let name = if tries_turns { format!("{id} with turns") } else { id.clone() };
+        let mut resume = schedule.resume(&name, &earlier);
+        let progress = resume.ledger.progress;
+        emit(if progress.share > 0.0 {
+            Event::Resumed(progress)
+        } else {
+            Event::Progress(progress)
+        });
 
-    let ledger = resume.ledger;
-    (answer.count, answer.effort.nodes) = (ledger.count(plan)?, ledger.all().nodes);
+        let mut counter = Counter::new(context, plan, schedule.work());
+        (counter.stages, counter.patience) =
+            (stages.as_deref(), saving.as_ref().map(|it| it.patience));
+        if let Schedule::Listed(distinct) = &schedule {
+            let examiners =
+                counter.examiners.insert(Examiners::new(context, plan, distinct, tries_turns));
+            examiners.found =
+                resume.ledger.all().apart.map_or(0, |it| it.counting(moves).apart()).into();
+            examiners.enough = limit.map(|limit| (limit, stop.clone()));
+        }
+        let has_enough = |ledger: &Ledger| match (limit, &counter.examiners) {
+            (None, _) => Ok(false),
+            (Some(limit), Some(examiners)) => Ok(examiners.found.load(Ordering::Relaxed) >= limit),
+            (Some(limit), None) => ledger.count(plan).map(|count| count.solutions >= limit.into()),
+        };
+        counter.resume(&mut resume, &mut |ledger, record| {
+            if has_enough(ledger)? {
+                stop.cancel();
+            }
+            if let Some(Saving { checkpoint, .. }) =
+                saving.as_mut().filter(|_| !record.is_fleeting())
+            {
+                let plan = (!std::mem::replace(&mut is_saved, true)).then(|| schedule.entry(&id));
+                for entry in plan.into_iter().chain([Entry::Work { plan: name.clone(), record }]) {
+                    checkpoint.append(&crate::json::line(&entry))?;
+                }
+            }
+            emit(Event::Progress(ledger.progress));
+            Ok(())
+        })?;
+        Ok((limit.filter(|_| matches!(has_enough(&resume.ledger), Ok(true))), resume.ledger))
+    };
+    let limit = goal.limit.filter(|_| goal.shard.is_none());
+    let (reached, mut ledger) = pass(moves == Moves::Turns, limit)?;
+    answer.count = ledger.count(plan)?;
+    let mut is_whole = ledger.is_complete();
+    // A shard cannot know whether a solution of another slides apart.
+    let may_turn =
+        moves == Moves::Auto && plan.options.allows_turns(&plan.puzzle) && goal.shard.is_none();
+    if let Some(levels) =
+        answer.count.apart.as_mut().filter(|_| may_turn && is_whole && reached.is_none())
+    {
+        if levels.is_empty() && answer.count.solutions > BigUint::ZERO {
+            ledger = pass(true, None)?.1;
+            levels.with_turns = ledger.all().apart.and_then(|it| it.with_turns);
+            is_whole = ledger.is_complete();
+        } else if let Some(only) = ledger.all().only {
+            note_shortcut(context, plan, &only, levels);
+            is_whole = !stop.is_cancelled();
+        }
+    }
+    answer.effort.nodes = ledger.all().nodes;
     answer.by_copies = plan.by_copies(ledger.all().sums);
-    if !ledger.is_complete() {
+    if !is_whole {
         answer.end = End::Cancelled;
     } else if plan.obstacle.is_none() {
         answer.end = answer.count.end();
     }
-    if ledger.is_complete() {
+    if is_whole {
         stages.iter().for_each(|stages| stages.remove());
         answer.shard = goal.shard.map(|shard| ShardResult::new(plan, &ledger, &id, shard).into());
     }
-    if let Some(limit) = limit.filter(|_| has_enough(&answer.count)) {
-        answer.reach(limit);
-    }
+    reached.into_iter().for_each(|limit| answer.reach(limit));
     answer.stats = goal.stats.then(|| ledger.into_stats(plan).into());
     if goal.by_symmetry && answer.end.is_complete() {
         // An interruption costs the split, but not the count.
@@ -142,6 +177,13 @@ pub(crate) fn count(
         };
     }
     Ok(answer)
+}
+
+/// Adds the level with turns of the `only` solution among `levels`.
+fn note_shortcut(context: &Context, plan: &Plan, only: &Packing, levels: &mut Levels) {
+    let (mut turner, slides) = (Turner::new(&plan.puzzle), levels.iter().next().map(|it| it.0));
+    turner.limit(context.memory / 2, context.cancel);
+    levels.note_turns(Allowance::default().spend(&mut turner, |it| it.level(|| only, slides)), 1);
 }
 
 /// The answer, if a short search for the first few solutions reaches the `limit` or shows that

@@ -86,7 +86,8 @@ fn buildable(
     let all = Listing { limit: Some(u64::MAX), only: Only::All, ..goal.clone() };
     let mut answer = finishes(context, query, &all, position, &mut |solution| {
         let whole = position.with(solution.packing.placed.clone());
-        let can = can_be_built(&query.puzzle, &whole, examiner.as_mut());
+        let can = solution.moves().map(|_| true);
+        let can = can.or_else(|| can_be_built(&query.puzzle, &whole, examiner.as_mut()));
         if found.is_none() || can != Some(false) {
             (found, verdict) = (Some(solution), can);
         }

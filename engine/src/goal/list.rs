@@ -9,13 +9,14 @@ use rand_pcg::Pcg32;
 
 use super::draw::{Drawn, draw};
 use super::first::{FirstSolutions, Sequel};
-use crate::apart::{Levels, TakeApart};
+use super::judged::{Judged, Presenter, judge};
+use crate::apart::Levels;
 use crate::error::{Error, Result};
 use crate::plan::{Distinct, Listed, Plan, Search, Symmetric};
 use crate::run::Context;
 use crate::run::examine::Examiners;
 use crate::run::executor::{Delivery, Outbox, Tasks};
-use crate::{Answer, Cancel, End, Listing, Only, Solution};
+use crate::{Answer, Cancel, End, Listing, Moves, Only, Solution};
 
 /// With a seed, the solutions are shuffled in groups with this many cells in all.
 const SHUFFLED_CELLS: usize = 1 << 20;
@@ -33,18 +34,37 @@ enum Found {
     Judged(Box<(Judged, Option<Solution>)>),
 }
 
-/// The solutions that a job has taken apart since its last message.
-#[derive(Default)]
-struct Judged {
-    solutions: u64,
-    levels: Levels,
-}
-
 /// Gives each solution to `show`, until that returns false.
 pub(crate) fn list(
     context: Context,
     plan: &Plan,
     goal: &Listing,
+    show: &mut dyn FnMut(Solution) -> bool,
+) -> Result<Answer> {
+    let options = &plan.options;
+    let may_turn = options.apart_from().is_some() && options.allows_turns(&plan.puzzle);
+    let tries_turns = may_turn && (options.moves == Moves::Turns || goal.only == Only::Stuck);
+    let mut presenter = may_turn.then(|| Presenter::new(&context, plan, !tries_turns));
+    let mut answer = pass(context, plan, (goal, tries_turns), &mut |mut solution| {
+        presenter.iter_mut().for_each(|presenter| presenter.complete(&mut solution));
+        show(solution)
+    })?;
+    let is_all = answer.end == End::Complete && answer.count.solutions.bits() > 0;
+    match answer.count.apart.as_mut().zip(presenter).filter(|_| !tries_turns) {
+        Some((levels, _)) if is_all && levels.is_empty() => {
+            return pass(context, plan, (goal, true), show);
+        }
+        Some((levels, presenter)) => levels.with_turns = presenter.shortcuts.with_turns,
+        None => {}
+    }
+    Ok(answer)
+}
+
+/// Goes through the solutions once. With `tries_turns`, the workers try them on each.
+fn pass(
+    context: Context,
+    plan: &Plan,
+    (goal, tries_turns): (&Listing, bool),
     show: &mut dyn FnMut(Solution) -> bool,
 ) -> Result<Answer> {
     let takes_apart = plan.options.apart_from().is_some();
@@ -104,7 +124,7 @@ pub(crate) fn list(
         }
     }
     has_all |= drawn == Drawn::All;
-    let mut levels = Levels::default();
+    let mut levels = Levels::none(plan.options.moves);
     // A shallow listing is over before the plan of its count could tell that a proof would pay.
     let is_open = earlier.is_empty() && !has_all && !stop.is_cancelled();
     if plan.proof().is_some() || is_open && plan.is_deep() && plan.is_refuted(&stop) {
@@ -128,7 +148,7 @@ pub(crate) fn list(
                 group.drain(..).for_each(|rows| give(1, plain(&rows, is_uniform)));
             };
         let mut is_one_group = true;
-        search_all(context, plan, search, goal.only, &mut |found| {
+        search_all(context, plan, search, (goal.only, tries_turns), &mut |found| {
             match found {
                 Found::Rows(rows) => group.extend((!earlier.has(plan, &rows)).then_some(rows)),
                 Found::Judged(judged) => {
@@ -159,11 +179,12 @@ fn search_all(
     context: &Context,
     plan: &Plan,
     search: &dyn Search,
-    only: Only,
+    (only, tries_turns): (Only, bool),
     take: &mut dyn FnMut(Found) -> Result<()>,
 ) -> Result<()> {
     let (work, tables) = (search.work(), context.tables(plan, search.work()));
-    let examiners = plan.options.apart_from().map(|_| Examiners::new(context, plan, search));
+    let examiners =
+        plan.options.apart_from().map(|_| Examiners::new(context, plan, search, tries_turns));
     let units = Vec::from_iter(0..work.units().len() as u32);
     let perform = |worker: &mut Worker, job, stop: &Cancel, send: Outbox<Found>| {
         let (part, placed) = work.job(job);
@@ -201,34 +222,4 @@ fn search_all(
         delivery: Delivery { in_order: Some(ahead as usize), rest: Duration::from_micros(500) },
     };
     context.execute(tasks, &mut |mut ready| (&mut ready).try_for_each(&mut *take))
-}
-
-/// Notes one solution, and returns it if it is wanted.
-fn judge(
-    plan: &Plan,
-    (examiners, own): (&Examiners, &mut TakeApart),
-    rows: &[RowId],
-    only: Only,
-    judged: &mut Judged,
-) -> Option<Solution> {
-    let min_level = plan.options.min_level;
-    let found = examiners.judge(own, rows, |examiner, level| {
-        let new = || Solution::new(plan.packing(rows));
-        let wanted = match level {
-            None if only == Only::Stuck => {
-                Some(Solution { lock: Some(examiner.last_lock()), ..new() })
-            }
-            Some(level) if only != Only::Stuck && level >= min_level => {
-                let solution = new();
-                // The shortest moves of the later parts may need more memory than a yes did.
-                let separation = Some(examiner.last_moves(&solution.packing).apart()?);
-                Some(Solution { separation, ..solution })
-            }
-            _ => None,
-        };
-        Some((level, wanted))
-    });
-    judged.solutions += 1;
-    judged.levels.note(found.as_ref().map(|found| found.0), min_level);
-    found?.1
 }

@@ -7,6 +7,7 @@ mod draw;
 pub(crate) mod estimate;
 mod finish;
 mod first;
+mod judged;
 pub(crate) mod list;
 mod partial;
 

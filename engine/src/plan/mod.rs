@@ -28,7 +28,7 @@ use std::sync::OnceLock;
 use quader_search::{Cover, Isa, Part, RowId, Visit, Work};
 
 use crate::error::{Error, Result};
-use crate::options::{Kernel, Options, Symmetry};
+use crate::options::{Kernel, Moves, Options, Symmetry};
 use crate::run::Context;
 use crate::{Answer, Cancel, End, Packing, Placed, Puzzle, apart};
 pub(crate) use choice::Choice;
@@ -104,6 +104,9 @@ impl Plan {
         if options.apart_from().is_some() {
             let quotas = placements.cover.quotas.iter().take(puzzle.pieces.len());
             apart::check_puzzle(puzzle, quotas.map(|it| [it.min, it.max, it.size]).collect())?;
+            if options.moves == Moves::Turns && !options.allows_turns(puzzle) {
+                return Err(Error::Unsupported("pieces can turn only on the grid of cubes".into()));
+            }
             let merges_mirrors = options.symmetry == Symmetry::Full
                 && group.mirrorable(&placements.cover.quotas).is_some();
             if merges_mirrors {
@@ -159,6 +162,7 @@ impl Plan {
         let end = self.reason().map_or(End::Complete, End::Impossible);
         let mut answer = Answer::new(&self.puzzle.name, &self.options, end);
         answer.proof = self.proof().cloned().map(Box::new);
+        answer.make = (self.puzzle.grid == crate::Grid::Cubes).then_some(self.puzzle.make);
         answer.effort.threads = context.threads;
         if let Some(Part { method, .. }) = parts.first() {
             answer.effort.kernel = Kernel::of(*method);

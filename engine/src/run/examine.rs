@@ -9,8 +9,15 @@ use super::Context;
 use super::executor::lock;
 use super::ledger::Finding;
 use crate::Cancel;
-use crate::apart::{Levels, TakeApart, Verdict};
+use crate::apart::{Levels, TakeApart, Turner, Verdict};
 use crate::plan::{Plan, Search};
+
+/// What one job takes its solutions apart with.
+pub(crate) struct Examiner {
+    pub slides: TakeApart,
+    /// If turns are tried on every solution.
+    pub turns: Option<Turner>,
+}
 
 /// The examiners of one run. A job borrows one, and finds what earlier jobs learnt of the shapes.
 pub(crate) struct Examiners<'a> {
@@ -18,7 +25,8 @@ pub(crate) struct Examiners<'a> {
     search: &'a dyn Search,
     /// The bytes for each of them.
     memory: u64,
-    idle: Mutex<Vec<TakeApart>>,
+    tries_turns: bool,
+    idle: Mutex<Vec<Examiner>>,
     /// For the packings that need more memory, one at a time.
     large: Option<Mutex<TakeApart>>,
     /// So many solutions that come apart throw this switch, even in the middle of a job.
@@ -29,17 +37,36 @@ pub(crate) struct Examiners<'a> {
 
 impl<'a> Examiners<'a> {
     /// They take half of the memory, and the kernels the other half.
-    pub fn new(context: &Context, plan: &'a Plan, search: &'a dyn Search) -> Self {
+    pub fn new(
+        context: &Context,
+        plan: &'a Plan,
+        search: &'a dyn Search,
+        tries_turns: bool,
+    ) -> Self {
         let (half, threads) = (context.memory / 2, context.threads as u64);
         let large = (threads > 2).then(|| examiner(plan, half / 2).cancel(context.cancel).into());
         let memory = if large.is_some() { half / 2 } else { half } / threads;
-        Self { plan, search, memory, idle: Mutex::default(), large, enough: None, found: 0.into() }
+        Self {
+            plan,
+            search,
+            memory,
+            tries_turns,
+            idle: Mutex::default(),
+            large,
+            enough: None,
+            found: 0.into(),
+        }
     }
 
     /// Lends an examiner to `job`.
-    pub fn lend<T>(&self, cancel: &Cancel, job: impl FnOnce(&mut TakeApart) -> T) -> T {
+    pub fn lend<T>(&self, cancel: &Cancel, job: impl FnOnce(&mut Examiner) -> T) -> T {
         let kept = lock(&self.idle).pop();
-        let mut own = kept.unwrap_or_else(|| examiner(self.plan, self.memory)).cancel(cancel);
+        let Examiner { slides, mut turns } = kept.unwrap_or_else(|| Examiner {
+            slides: examiner(self.plan, self.memory),
+            turns: self.tries_turns.then(|| Turner::new(&self.plan.puzzle)),
+        });
+        turns.iter_mut().for_each(|turner| turner.limit(self.memory / 2, cancel));
+        let mut own = Examiner { slides: slides.cancel(cancel), turns };
         let result = job(&mut own);
         lock(&self.idle).push(own);
         result
@@ -70,13 +97,20 @@ impl<'a> Examiners<'a> {
         (part, placed): (usize, &[&[RowId]]),
         cancel: &Cancel,
     ) -> Result<Finding, Halt> {
-        let (mut solutions, mut levels) = (0_u64, Levels::default());
+        let (mut solutions, mut only, options) = (0_u64, None, &self.plan.options);
+        let mut levels = Levels::none(options.moves);
         let mut pick = self.search.picker(part);
         let tally = self.lend(cancel, |own| {
             let mut note = |packing: &[RowId]| {
                 solutions += 1;
-                let verdict = self.judge(own, packing, |_, level| Some(level));
-                let is_kept = levels.note(verdict, self.plan.options.min_level);
+                let verdict = self.judge(&mut own.slides, packing, |_, level| Some(level));
+                let mut is_kept = levels.note(verdict, options.min_level);
+                if let Some(turner) = &mut own.turns {
+                    let level = turner.level(|| self.plan.packing(packing), verdict.flatten());
+                    is_kept = levels.note_turns(level, options.min_level);
+                } else if is_kept && only.is_none() {
+                    only = Some(packing.to_vec());
+                }
                 if let Some((enough, switch)) = self.enough.as_ref().filter(|_| is_kept)
                     && self.found.fetch_add(1, Ordering::Relaxed) + 1 >= *enough
                 {
@@ -95,7 +129,8 @@ impl<'a> Examiners<'a> {
             scaled: solutions.into(),
             ..Sums::of(&self.search.work().parts()[part], &counts)
         };
-        Ok(Finding { sums, nodes: tally.nodes, apart: Some(levels), ..Finding::default() })
+        let only = only.filter(|_| levels.apart() == 1).map(|rows| self.plan.packing(&rows).into());
+        Ok(Finding { sums, nodes: tally.nodes, apart: Some(levels), only, ..Finding::default() })
     }
 }
 

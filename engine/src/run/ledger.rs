@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::apart::Levels;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
-use crate::{Class, Count, Progress, Stats};
+use crate::{Class, Count, Packing, Progress, Stats};
 
 /// What some jobs found and cost.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub(crate) struct Finding {
     pub time: Duration,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub apart: Option<Levels>,
+    /// The solution that slides apart, if there is just one. It is then searched for shortcuts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Box<Packing>>,
     /// Whether the counters of `apart` have overflowed.
     #[serde(skip)]
     pub has_lost_levels: bool,
@@ -43,6 +46,8 @@ impl Finding {
         if let Some(levels) = &other.apart {
             self.has_lost_levels |= self.apart.get_or_insert_default().add(levels).is_none();
         }
+        let is_one = self.apart.as_ref().is_some_and(|levels| levels.apart() == 1);
+        self.only = is_one.then(|| self.only.take().or_else(|| other.only.clone())).flatten();
         self.has_lost_levels |= other.has_lost_levels;
     }
 }
@@ -115,7 +120,8 @@ impl<'w> Ledger<'w> {
         let Finding { sums, apart, has_lost_levels: false, .. } = self.all() else {
             return Err(Error::Overflow);
         };
-        let apart = plan.options.apart_from().map(|_| apart.unwrap_or_default());
+        let apart =
+            plan.options.apart_from().map(|_| apart.unwrap_or(Levels::none(plan.options.moves)));
         let solutions = match self.is_complete() || apart.is_some() {
             true => sums.solutions(self.work.divisor()),
             // The terms that correct for symmetry are only partly in, but this is a true bound.

@@ -74,12 +74,12 @@ impl<'a> Schedule<'a> {
     }
 
     /// A count of it that has what the `earlier` entries did under this `id`.
-    pub fn resume(&self, id: &str, earlier: Vec<Entry>) -> Resume<'_> {
+    pub fn resume(&self, id: &str, earlier: &[Entry]) -> Resume<'_> {
         let mut resume = Resume::new(self.work());
         for entry in earlier {
             match entry {
                 Entry::Work { plan, record } if plan == id && !record.is_undecided() => {
-                    resume.add(&record);
+                    resume.add(record);
                 }
                 _ => {}
             }

@@ -4,8 +4,8 @@
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::grid::Cell;
-use crate::options::{ByCopies, Options};
-use crate::{Freedom, Piece, Puzzle};
+use crate::options::{ByCopies, Moves, Options};
+use crate::{Freedom, Make, Piece, Puzzle, Wall};
 use quader_search::{Cover, Paint, Part, Work};
 
 #[derive(Default)]
@@ -76,13 +76,15 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
         max_holes,
         colour_fits: _,
         equal_colours_fit: _,
+        make: _,
         notes: _,
         exact_cover,
     } = puzzle;
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
     digest.list(pieces, |digest, piece| {
-        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _, origin: _ } = piece;
+        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _, wall: _, origin: _ } =
+            piece;
         digest.cells(cells.iter().map(|cell| (cell.at, cell.colour, false)));
         digest.number(*min);
         digest.number(*max);
@@ -120,7 +122,7 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
     format!("{:032x}", digest.0.digest128())
 }
 
-/// The same for a count with these options. Groups decide what comes apart.
+/// The same for a count with these options. Groups, walls and the play decide what comes apart.
 pub(crate) fn of_puzzle_with(puzzle: &Puzzle, options: &Options) -> String {
     if options.apart_from().is_none() {
         return of_puzzle(puzzle);
@@ -133,21 +135,29 @@ pub(crate) fn of_puzzle_with(puzzle: &Puzzle, options: &Options) -> String {
             digest.number(group.copies.map_or(-1, i64::from));
         });
     });
+    // Digests from before there were turns stay as they were.
+    if puzzle.make != Make::default() || puzzle.pieces.iter().any(|piece| piece.wall.is_some()) {
+        let walls = puzzle.pieces.iter().map(|piece| piece.wall.map_or(0.0, Wall::cells));
+        digest.list(walls.chain(puzzle.make.in_cells()), |digest, it| {
+            digest.number(it.to_bits().cast_signed())
+        });
+    }
     format!("{:032x}", digest.0.digest128())
 }
 
 /// The name under which a command's work is stored. That of a plain one is as in version 1.
-pub(crate) fn of_command(name: &str, min_level: Option<u32>) -> String {
+pub(crate) fn of_command(name: &str, min_level: Option<u32>, moves: Moves) -> String {
+    let turns = if moves == Moves::Turns { " --moves turns" } else { "" };
     match min_level {
         None => name.into(),
-        Some(0 | 1) => format!("{name} --take-apart"),
-        Some(level) => format!("{name} --take-apart --min-level {level}"),
+        Some(0 | 1) => format!("{name} --take-apart{turns}"),
+        Some(level) => format!("{name} --take-apart --min-level {level}{turns}"),
     }
 }
 
 /// The same for a command with these options.
 pub(crate) fn of_command_with(name: &str, options: &Options) -> String {
-    let command = of_command(name, options.apart_from());
+    let command = of_command(name, options.apart_from(), options.moves);
     match &options.by_copies {
         None => command,
         Some(ByCopies::All) => format!("{command} --by-copies"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::error::{Fault, ReadError, Warning};
 use super::names;
 use crate::puzzle::{equal, notes};
-use crate::{Cell, Colour, InvalidPuzzle, Piece, Puzzle, Target, limits};
+use crate::{Cell, Colour, InvalidPuzzle, Make, Piece, Puzzle, Target, limits};
 
 /// One problem of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,10 @@ pub struct Problem {
 impl Problem {
     /// The entry of `skipped` if the file says which solutions come apart.
     pub const TAKE_APART_RESULTS: &str = "take-apart results";
+    /// The entry if a piece has thin walls.
+    pub const WALLS: &str = "the thickness of walls";
+    /// The entry if the file states a cell, gap or bevel.
+    pub const MAKE: &str = "the cell, gap and bevel";
 
     /// The puzzle even if it lacks its target, as a piece set does, or its pieces.
     ///
@@ -47,6 +51,8 @@ pub(super) struct Draft {
     pub skipped: Vec<&'static str>,
     /// Whether separate pieces of one shape deserve a warning.
     pub note_equal: bool,
+    /// The cell, gap and bevel that were stated.
+    pub lengths: [Option<f64>; 3],
     warnings: Vec<Fault>,
     comments: Vec<String>,
 }
@@ -54,8 +60,18 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(name: &str, line: Option<usize>) -> Self {
         let puzzle = Puzzle::new(names::tidy(name), Target { cells: Vec::new() }, Vec::new());
-        let (fault, stored_count, skipped, warnings, comments) = Default::default();
-        Self { puzzle, line, fault, stored_count, skipped, note_equal: true, warnings, comments }
+        let (fault, stored_count, skipped, lengths, warnings, comments) = Default::default();
+        Self {
+            puzzle,
+            line,
+            fault,
+            stored_count,
+            skipped,
+            note_equal: true,
+            lengths,
+            warnings,
+            comments,
+        }
     }
 
     /// Keeps the first few warnings: more would bury the result.
@@ -78,6 +94,7 @@ impl Draft {
         if puzzle.name.is_empty() {
             puzzle.name = names::from_file(file, index);
         }
+        puzzle.make = puzzle.make.with(self.lengths);
         names::fill_in(&mut puzzle.pieces);
         puzzle.equal_colours_fit &= puzzle.colour_fits.is_empty() && has_coloured_target(puzzle);
         if !self.comments.is_empty() {
@@ -90,6 +107,8 @@ impl Draft {
             (!puzzle.notes.palette.is_empty(), "the colours' RGB values"),
             (has(|piece| !piece.groups.is_empty()), "piece groups"),
             (has(|piece| piece.weight != 1), "piece weights"),
+            (has(|piece| piece.wall.is_some()), Problem::WALLS),
+            (puzzle.make != Make::default(), Problem::MAKE),
         ];
         self.skipped.retain(|part| extras.iter().all(|extra| extra.1 != *part));
         self.skipped.extend(extras.iter().filter(|extra| extra.0).map(|extra| extra.1));

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
 /// One cell of a [`Grid`](super::Grid). Flat shapes lie in a single `z` layer.
 ///
@@ -24,6 +24,16 @@ impl Cell {
     /// The cell in column `x`, row `y` and layer `z`.
     pub const fn new(x: i32, y: i32, z: i32) -> Self {
         Self { x, y, z }
+    }
+
+    /// So many `steps` along axis 0, 1 or 2, which are `x`, `y` and `z`.
+    pub fn along(axis: usize, steps: i32) -> Self {
+        [0, 1, 2].map(|it| if it == axis { steps } else { 0 }).into()
+    }
+
+    /// How far it reaches in the direction of `step`.
+    pub const fn dot(self, step: Self) -> i32 {
+        self.x * step.x + self.y * step.y + self.z * step.z
     }
 
     /// Its `x`, `y` and `z`.
@@ -67,6 +77,13 @@ impl Sub for Cell {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl Mul<i32> for Cell {
+    type Output = Self;
+    fn mul(self, factor: i32) -> Self {
+        Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
 }
 

@@ -1,16 +1,37 @@
 //! The moves that take a packing apart, as a tree of separations, and why there may be none.
 
+use super::QuarterTurn;
 use crate::Cell;
 
-/// Some pieces sliding together in a straight line.
+/// Some pieces sliding together in a straight line, or turning together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// The pieces that slide, as rising indices into [`Packing::placed`](crate::Packing::placed).
+    /// The pieces that move, as rising indices into [`Packing::placed`](crate::Packing::placed).
     pub pieces: Vec<usize>,
     /// What one step adds to their cells, such as 0,-1,0.
     pub step: Cell,
     /// The number of steps; `None` if the pieces slide out for good.
     pub distance: Option<u32>,
+    /// If they turn. The step and the distance are then zero.
+    pub turn: Option<Box<QuarterTurn>>,
+}
+
+impl Move {
+    /// A slide by `distance` steps, or out for good.
+    pub fn slide(pieces: Vec<usize>, step: Cell, distance: Option<u32>) -> Self {
+        Self { pieces, step, distance, turn: None }
+    }
+
+    /// A quarter turn.
+    pub fn turning(pieces: Vec<usize>, turn: QuarterTurn) -> Self {
+        Self { turn: Some(turn.into()), ..Self::slide(pieces, Cell::default(), Some(0)) }
+    }
+
+    /// Where a cell of its pieces lies afterwards. Pieces that leave are taken to stay.
+    pub fn apply(&self, cell: Cell) -> Cell {
+        let slid = || cell + self.step * self.distance.unwrap_or(0).cast_signed();
+        self.turn.as_ref().map_or_else(slid, |turn| turn.apply(cell))
+    }
 }
 
 /// The fewest moves that split some pieces into two parts, and what then happens to each part.
@@ -35,10 +56,17 @@ impl Separation {
 
     /// The levels of this separation, the part that stayed and the part that left, such as `5.2`.
     /// Parts that need only single moves are left out. Only the first number is the same for every
-    /// way of taking the packing apart.
+    /// way of taking the packing apart. A `t` follows each number that counts a turn.
     pub fn level_string(&self) -> String {
         let parts = self.parts().filter(|part| part.all().any(|later| later.level() > 1));
-        parts.fold(self.level().to_string(), |text, part| text + "." + &part.level_string())
+        let mark = if self.moves.iter().any(|it| it.turn.is_some()) { "t" } else { "" };
+        let own = format!("{}{mark}", self.level());
+        parts.fold(own, |text, part| text + "." + &part.level_string())
+    }
+
+    /// The number of turns among all its moves.
+    pub fn turns(&self) -> usize {
+        self.all_moves().filter(|(_, it)| it.turn.is_some()).count()
     }
 
     /// Every move in an order that can be followed, each with the separation that it belongs to:
@@ -63,7 +91,30 @@ impl Separation {
     }
 }
 
-/// Pieces that do not come apart even if all the others are taken away.
+/// What turns do for a packing that slides do not take apart, or only at a higher level.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WithTurns {
+    /// They take it apart.
+    Opens {
+        /// The moves, of which at least one is a turn.
+        separation: Separation,
+        /// The least gap, in millimetres, at which a way was found. If slides take the packing
+        /// apart too, it is that of a way of this level.
+        least_gap: f64,
+    },
+    /// No way was found.
+    Closed {
+        /// A wider gap, in millimetres, at which one was.
+        opening_gap: Option<f64>,
+    },
+    /// The search for them passed its limit.
+    Undecided,
+}
+
+// A gap is never NaN.
+impl Eq for WithTurns {}
+
+/// Pieces that slides do not take apart even if all the others are taken away.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lock {
     /// The pieces, as rising indices into [`Packing::placed`](crate::Packing::placed).

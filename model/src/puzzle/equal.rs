@@ -71,7 +71,7 @@ fn sets<'a>(grid: Grid, pieces: impl Iterator<Item = (usize, &'a Piece)>) -> Vec
     let equal = alike.flat_map(|pieces| {
         repeated(pieces, |piece| {
             let groups: Vec<_> = piece.groups.iter().map(|group| group.id).collect();
-            (form(grid, piece), groups, piece.weight)
+            (form(grid, piece), groups, piece.weight, piece.wall)
         })
     });
     equal.map(|set| set.into_iter().map(|(index, _)| index).collect()).collect()

@@ -4,6 +4,7 @@ mod change;
 pub mod equal;
 mod exact_cover;
 pub mod limits;
+mod make;
 pub(crate) mod notes;
 mod packing;
 pub mod proof;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use crate::grid::Colour;
 use crate::grid::{Cell, Grid, Turn};
 pub use exact_cover::{ExactCover, Paint};
+pub use make::{Make, ThinSides, Wall};
 pub use notes::{Notes, Origin};
 pub use packing::{Packing, Placed, Solution};
 pub use validate::{InvalidPuzzle, Unusable};
@@ -41,6 +43,8 @@ pub struct Puzzle {
     pub colour_fits: BTreeSet<(Colour, Colour)>,
     /// Whether each colour also fits itself, as in a file that states no colour rules.
     pub equal_colours_fit: bool,
+    /// The size and the play of the pieces as they are made.
+    pub make: Make,
     /// The designer's comment and the look of the colours.
     pub notes: Notes,
     /// What a `.dlx` file has in place of a target and pieces. It has no symmetry.
@@ -61,6 +65,7 @@ impl Puzzle {
             max_holes,
             colour_fits,
             equal_colours_fit,
+            make: Make::default(),
             notes,
             exact_cover,
         }
@@ -170,6 +175,8 @@ pub struct Piece {
     pub groups: Vec<Group>,
     /// In a move, the side with the heaviest piece is shown as staying. It is 1 unless set.
     pub weight: i32,
+    /// If it is a box whose walls are thinner than a cell.
+    pub wall: Option<Wall>,
     /// How it was written, so that it is written so again.
     pub origin: notes::Origin,
 }
@@ -179,8 +186,8 @@ impl Piece {
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let cells =
             cells.into_iter().map(|cell| PieceCell { at: cell.into(), colour: 0 }).collect();
-        let (freedom, groups, origin) = Default::default();
-        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1, origin }
+        let (freedom, groups, wall, origin) = Default::default();
+        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1, wall, origin }
     }
 
     /// The same with the places and colours of `cells`, none of which is optional.

@@ -61,6 +61,7 @@ impl Puzzle {
             .map_err(|fault| InvalidPuzzle(format!("the target {fault}")))?;
         let can_wrap = matches!(self.grid, Grid::Cubes | Grid::Hexagons);
         require!(can_wrap || !self.wrap.is_some(), "only squares, cubes and hexagons can wrap");
+        self.make.check("the ")?;
         let (pieces, most) = (self.pieces.len(), limits::PIECES);
         require!(pieces > 0, "the puzzle has no pieces");
         require!(pieces <= most, "the puzzle has {pieces} pieces; the limit is {most}");
@@ -90,6 +91,7 @@ fn piece(grid: Grid, piece: &Piece, target_is_flat: bool) -> Result<(), InvalidP
     shape(grid, piece.cells.iter().map(|cell| (cell.at, cell.colour)))?;
     let Piece { min, max, .. } = *piece;
     require!(min <= max, "has at least {min} copies but at most {max}");
+    require!(piece.wall.is_none() || grid == Grid::Cubes, "has a wall, which needs cubes");
     match piece.freedom {
         Freedom::Fixed => {
             require!((min, max) == (1, 1), "is fixed in place, so it must have exactly one copy");

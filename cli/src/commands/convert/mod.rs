@@ -11,6 +11,7 @@ use print::Print;
 use quader_engine::{Puzzle, format};
 
 use crate::files::output::{ForceFlag, Kind, Output};
+use crate::flags::make::MakeFlags;
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 
@@ -33,6 +34,8 @@ pub struct Args {
     /// The format to write [default: by the output's extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,
+    #[command(flatten)]
+    make: MakeFlags,
     #[command(flatten)]
     force: ForceFlag,
 
@@ -75,6 +78,7 @@ impl Format {
             "the comment" => false,
             _ if self == Self::Dlx => true,
             "piece groups" | "piece weights" => false,
+            format::Problem::WALLS | format::Problem::MAKE => self == Self::Xmpuzzle,
             "the colours' RGB values" => self == Self::Text,
             _ => self != Self::Stl,
         }
@@ -109,11 +113,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bail!(Usage("this format is binary; name a file to write it to".into()));
     }
     path.iter().try_for_each(|path| args.source.refuse_as_output(path))?;
+    if args.make.are_given() && matches!(format, Format::Xmpuzzle | Format::Dlx) {
+        bail!(Usage("--cell, --gap and --bevel apply only to STL, text and JSON".into()));
+    }
     args.print.check(format == Format::Stl, path.is_some())?;
 
     let (mut puzzles, mut skipped) = (Vec::new(), Vec::new());
     for loaded in args.source.load_parts()? {
-        puzzles.push(loaded.puzzle?);
+        puzzles.push(args.make.require(loaded.puzzle?)?);
         skipped.extend(loaded.skipped);
     }
     if let Some(path) = path.as_ref().filter(|_| args.print.split) {

@@ -3,19 +3,21 @@
 mod given;
 
 use std::io::Write;
+use std::mem::replace;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use quader_draw::{labels, svg};
-use quader_engine::format::SolutionWriter;
-use quader_engine::{Answer, Goal, Listing, Only, Solution, Symmetry};
+use quader_engine::format::{Problem, SolutionWriter};
+use quader_engine::{Answer, Goal, Listing, Moves, Only, Solution, Symmetry};
 
 use crate::ask::Lister;
 use crate::files::input;
 use crate::files::output::{ForceFlag, Kind, Output};
 use crate::flags::listing::ListFlags;
+use crate::flags::search::ApartFlags;
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 use crate::render;
@@ -45,15 +47,15 @@ pub struct Args {
     /// Write an .xmpuzzle file for BurrTools, or a printable .svg sheet
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// List the solutions that do not come apart, each with a smallest set of pieces that locks
+    /// List the solutions that were not found to come apart, each with a smallest set of pieces that locks
     #[arg(long, conflicts_with_all = ["output", "symmetric", "min_level", "random", "seed"])]
     stuck: bool,
     /// List the ways to finish this drawing: a solution as printed, with dots for some pieces
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "stuck", "symmetric", "symmetry", "take_apart", "min_level"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "stuck", "symmetric", "symmetry"], conflicts_with_all = ApartFlags::ALL)]
     given: Option<PathBuf>,
     /// Print the --given drawing, or else the empty target, with one more piece
     #[arg(long, conflicts_with_all = ["json", "limit", "output", "stuck"])]
-    #[arg(conflicts_with_all = ["symmetric", "symmetry", "take_apart", "min_level"])]
+    #[arg(conflicts_with_all = ["symmetric", "symmetry"], conflicts_with_all = ApartFlags::ALL)]
     hint: bool,
     #[command(flatten)]
     search: ListFlags,
@@ -97,11 +99,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let puzzle = args.source.complete(loaded.puzzle?)?;
     puzzle.require_shapes()?;
     let mut lost = loaded.skipped;
-    lost.retain(|it| ["unused shapes", "the target's name", "the settings for turns"].contains(it));
+    let others = ["unused shapes", "the target's name", "the settings for turns"];
+    lost.retain(|it| others.contains(it) || [Problem::WALLS, Problem::MAKE].contains(it));
     if matches!(kind, FileKind::Xmpuzzle) && !lost.is_empty() {
         exit::note(format_args!("warning: not carried over: {}", lost.join(", ")));
     }
-    let lister = args.search.lister(puzzle, Listing { limit, ..Listing::default() }, Goal::List)?;
+    let mut lister =
+        args.search.lister(puzzle, Listing { limit, ..Listing::default() }, Goal::List)?;
+    if matches!(kind, FileKind::Xmpuzzle)
+        && replace(&mut lister.query.options.moves, Moves::Slides) == Moves::Turns
+    {
+        bail!(Usage("an .xmpuzzle file holds only slides; `quader view` shows turns".into()));
+    }
     lister.write(&output, |out| match kind {
         FileKind::Xmpuzzle => write_xmpuzzle(&lister, out),
         FileKind::Svg => write_sheet(&args.source, &lister, out),
@@ -160,7 +169,7 @@ fn write_xmpuzzle(lister: &Lister, out: &mut dyn Write) -> Result<Answer> {
 fn write_sheet(source: &Source, lister: &Lister, out: &mut dyn Write) -> Result<Answer> {
     let (puzzle, mut solutions) = (&lister.query.puzzle, Vec::new());
     let answer = lister.gather(&mut |solution| {
-        solutions.push((solution.packing, solution.separation));
+        solutions.push(solution);
         Ok(())
     })?;
     let contents = listing::in_words(&answer, lister.only());

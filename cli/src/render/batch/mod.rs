@@ -5,20 +5,23 @@ pub mod summary;
 use std::io::Write;
 
 use anyhow::Result;
+use quader_engine::apart::Levels;
 use quader_engine::json::{self, Row};
-use quader_engine::{BigUint, End, Options};
+use quader_engine::{BigUint, End, Moves, Options};
 
 use super::table::{grouped, inert};
 use crate::files::input::printable;
 
 /// The columns of the table and of CSV, with the widths that the table starts from.
-const COLUMNS: [(&str, usize); 11] = [
+const COLUMNS: [(&str, usize); 13] = [
     ("name", 24),
     ("status", 10),
     ("solutions", 9),
     ("total", 11),
     ("apart", 7),
     ("level", 5),
+    ("with_turns", 10),
+    ("turn_level", 10),
     ("value", 5),
     ("bound", 5),
     ("seconds", 7),
@@ -55,14 +58,22 @@ fn cell(row: Row, column: &str, is_table: bool) -> String {
         Some(it) if !is_table => it.to_string(),
         Some(it) => format!("{}{}", if is_bound { ">= " } else { "" }, grouped(it)),
     };
-    let top_level = || Some(row.whole()?.apart.as_ref()?.iter().next_back()?.0.into());
+    let slides = row.whole().and_then(|count| count.apart.as_ref());
+    let turns = slides.and_then(Levels::with_turns);
+    let top_level = |levels: Option<&Levels>| Some(levels?.iter().next_back()?.0.into());
+    let apart = |levels: Option<&Levels>, has_limit: bool| match row.whole() {
+        Some(_) => number(levels.map(|it| it.apart().into()), false),
+        None => number(row.count().filter(|_| has_limit).map(|_| row.0.found()), true),
+    };
     match column {
         "name" => text(&row.0.puzzle),
         "status" => row.status().into(),
         "solutions" => number(row.count().map(|it| it.solutions.clone()), row.whole().is_none()),
         "total" => number(row.whole().map(|it| it.total.clone()), false),
-        "apart" => number(row.count().map(|_| row.0.found()), row.whole().is_none()),
-        "level" => number(top_level(), false),
+        "apart" => apart(slides, row.0.moves != Moves::Turns),
+        "level" => number(top_level(slides), false),
+        "with_turns" => apart(turns, row.0.moves == Moves::Turns),
+        "turn_level" => number(top_level(turns), false),
         "value" => number(row.0.best.as_ref().and_then(|best| Some(best.value?.into())), false),
         "bound" => number(row.0.best.as_ref().and_then(|best| Some(best.bound?.into())), false),
         "by_copies" => {
@@ -85,12 +96,16 @@ impl Printer {
     pub fn new(style: Style, options: &Options, is_best: bool) -> Self {
         let is_shown = |column: &(&str, _)| match column.0 {
             "apart" | "level" => options.take_apart,
+            "with_turns" | "turn_level" => options.take_apart && options.moves != Moves::Slides,
             "by_copies" => options.by_copies.is_some(),
             "solutions" | "total" => !is_best,
             "value" | "bound" => is_best,
             _ => true,
         };
-        Self { style, has_heading: false, columns: COLUMNS.into_iter().filter(is_shown).collect() }
+        let mut columns = Vec::from_iter(COLUMNS.into_iter().filter(is_shown));
+        // Scripts may know the other columns by their places.
+        columns.sort_by_key(|column| matches!(style, Style::Csv) && column.0.contains("turn"));
+        Self { style, has_heading: false, columns }
     }
 
     /// Writes whole rows with a single call, so that a reader never sees half of one.

@@ -145,6 +145,18 @@ impl SavedRow {
     }
 }
 
+/// A saved row may have been counted with other moves. `None` if it lacks turns that are due.
+fn with_due_turns(mut answer: Answer, allows_turns: bool) -> Option<Answer> {
+    if let Some(levels) = answer.count.apart.as_mut().filter(|_| answer.end == End::Complete) {
+        if !allows_turns {
+            levels.with_turns = None;
+        } else if levels.is_empty() && answer.count.solutions.bits() > 0 || levels.apart() == 1 {
+            levels.with_turns()?;
+        }
+    }
+    Some(answer)
+}
+
 /// Writes the checkpoint.
 pub(super) struct Saver {
     checkpoint: Box<dyn Checkpoint>,
@@ -261,7 +273,8 @@ impl Recall {
                 self.refusal(format!("made for another puzzle in row {number} than {name}"))
             );
         }
-        match saved.and_then(|row| row.answer(&puzzle.name, &self.options)) {
+        let answer = saved.and_then(|row| row.answer(&puzzle.name, &self.options));
+        match answer.and_then(|it| with_due_turns(it, self.options.allows_turns(puzzle))) {
             Some(answer) => task.puzzle = Err(answer.into()),
             None => {
                 (task.key, task.earlier) = (Some(key), steps.map(|it| it.1).unwrap_or_default())

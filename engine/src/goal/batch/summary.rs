@@ -68,7 +68,11 @@ impl Totals {
         summary.undecided += u64::from(row.end == End::Undecided);
         count.solutions += &row.count.solutions;
         count.total += &row.count.total;
-        count.apart.as_mut().zip(row.count.apart.as_ref()).map(|(all, own)| all.add(own));
+        if let Some((all, own)) = count.apart.as_mut().zip(row.count.apart.as_ref()) {
+            all.add(own);
+            // A sum over just the rows that happened to need turns would mislead.
+            all.with_turns.take_if(|_| row.moves != crate::Moves::Turns);
+        }
         if !row.end.is_complete() && !std::mem::replace(&mut self.has_gap, true) {
             self.answer.end = row.end.clone();
         }

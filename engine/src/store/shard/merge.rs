@@ -119,10 +119,12 @@ impl Merge {
         repeated.dedup();
         let min_level = model.take_apart.as_ref().map_or(1, |part| part.min_level);
         let (symmetry, kernel) = (model.symmetry, model.kernel);
-        let options = Options { symmetry, kernel, min_level, ..Options::default() };
+        let options =
+            Options { symmetry, kernel, min_level, moves: model.moves(), ..Options::default() };
         let mut answer = Answer::new(&plain(&model.puzzle), &options, End::Complete);
         let apart = model.take_apart.as_ref().map(|_| levels);
         answer.count = Count { solutions: sums.solutions(model.divisor), total: sums.total, apart };
+        answer.make = model.take_apart.as_ref().and_then(|it| it.make);
         answer.end = answer.count.end();
         answer.effort.shards = Some(model.shards);
         answer.effort.nodes = all().fold(0, |sum, result| sum.saturating_add(result.nodes));

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Shard;
+use crate::Make;
 use crate::apart::Levels;
-use crate::options::{Kernel, Symmetry};
+use crate::options::{Kernel, Moves, Symmetry};
 use crate::plan::Plan;
 use crate::run::ledger::Ledger;
 use crate::store::fingerprint;
@@ -41,6 +42,9 @@ pub(super) struct TakenApart {
     pub(super) min_level: u32,
     #[serde(flatten)]
     pub(super) levels: Levels,
+    /// If turns were tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) make: Option<Make>,
 }
 
 impl ShardResult {
@@ -58,10 +62,13 @@ impl ShardResult {
             plan_id: plan_id.into(),
             divisor: ledger.work.divisor(),
             part: all.sums,
-            take_apart: plan
-                .options
-                .apart_from()
-                .map(|min_level| TakenApart { min_level, levels: all.apart.unwrap_or_default() }),
+            take_apart: plan.options.apart_from().map(|min_level| {
+                let mut levels = all.apart.unwrap_or(Levels::none(plan.options.moves));
+                // Only a whole count has use for it, and the shards of version 1 lack it.
+                levels.below = 0;
+                let make = levels.with_turns().map(|_| plan.puzzle.make);
+                TakenApart { min_level, levels, make }
+            }),
             nodes: all.nodes,
             worker_seconds: all.time.as_secs_f64(),
             check: String::new(),
@@ -92,7 +99,11 @@ impl ShardResult {
         [
             (
                 "command",
-                fingerprint::of_command("count", self.take_apart.as_ref().map(|it| it.min_level)),
+                fingerprint::of_command(
+                    "count",
+                    self.take_apart.as_ref().map(|it| it.min_level),
+                    self.moves(),
+                ),
             ),
             ("puzzle", self.puzzle_id.clone()),
             ("symmetry", self.symmetry.to_string()),
@@ -100,6 +111,11 @@ impl ShardResult {
             ("shard count", self.shards.to_string()),
             ("plan", self.plan_id.clone()),
         ]
+    }
+
+    pub(super) fn moves(&self) -> Moves {
+        let has_turns = self.take_apart.as_ref().is_some_and(|it| it.levels.with_turns().is_some());
+        if has_turns { Moves::Turns } else { Moves::Auto }
     }
 
     pub(super) fn undecided(&self) -> u64 {
@@ -115,7 +131,8 @@ impl ShardResult {
         let [command, job @ ..] = self.job().map(|(_, value)| value);
         let job = job.join(" ");
         let mut text = format!("{job} {shard} {divisor} {total} {scaled}");
-        if let Some(TakenApart { levels, .. }) = &self.take_apart {
+        let slides = self.take_apart.as_ref().map(|it| &it.levels);
+        for levels in std::iter::successors(slides, |levels| levels.with_turns()) {
             text += &format!(" {command} {}", levels.undecided());
             text.extend(levels.iter().map(|(level, solutions)| format!(" {level}:{solutions}")));
         }

@@ -35,6 +35,12 @@ pub(super) struct PuzzleForm {
     pub holes: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wrap: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bevel: Option<f64>,
     #[serde(alias = "color_fits", skip_serializing_if = "Option::is_none")]
     pub colour_fits: Option<Vec<(Colour, Colour)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,6 +77,8 @@ pub(super) struct PieceForm {
     pub groups: Vec<GroupForm>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
 }

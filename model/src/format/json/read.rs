@@ -13,7 +13,7 @@ use crate::format::error::{Fault, ReadError, excerpt};
 use crate::format::markup::text_or_xml;
 use crate::format::problem::{Draft, Problem};
 use crate::format::{Copies, names, parse_box};
-use crate::{Grid, Group, Piece, Puzzle, Target, TargetCell, limits};
+use crate::{Grid, Group, Piece, Puzzle, Target, TargetCell, Wall, limits};
 
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
@@ -102,6 +102,7 @@ impl Reader {
         if let Some(wrap) = form.wrap {
             puzzle.wrap = wrap.parse().map_err(|cause| format!("\"wrap\": {cause}"))?;
         }
+        puzzle.make = puzzle.make.with([form.cell, form.gap, form.bevel]);
         puzzle.max_holes = form.holes.or(puzzle.max_holes);
         puzzle.equal_colours_fit &= form.colour_fits.is_none();
         for (piece, target) in form.colour_fits.into_iter().flatten() {
@@ -210,6 +211,7 @@ impl Reader {
                 let mut piece = piece?;
                 change(&mut piece, form.copies.as_ref(), form.freedom)?;
                 piece.weight = form.weight.unwrap_or(piece.weight);
+                piece.wall = form.wall.map(Wall::new).transpose()?.or(piece.wall);
                 piece.origin.comment =
                     form.comment.as_deref().map_or(piece.origin.comment, Into::into);
                 piece.groups.extend(form.groups.iter().map(group).collect::<Result<Vec<_>>>()?);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::moves::{Move, Separation};
+use crate::moves::{Move, QuarterTurn, Separation, WithTurns};
 use crate::{Cell, Packing, Placed, Puzzle, Solution};
 
 const VERSION: u32 = 1;
@@ -34,6 +34,8 @@ struct JsonMove {
     step: Cell,
     distance: Option<u32>,
     part: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    turn: Option<Box<QuarterTurn>>,
 }
 
 impl<'a> SolutionLines<'a> {
@@ -44,21 +46,25 @@ impl<'a> SolutionLines<'a> {
 
     /// The line of one solution, without its end. Moves and locks name pieces by their place in it.
     pub fn line(&mut self, solution: Solution) -> &str {
-        let Solution { number, packing, separation, lock, is_uniform } = solution;
+        let Solution { number, packing, separation, with_turns, lock, is_uniform } = solution;
         self.line.clear();
         let key = if self.puzzle.exact_cover.is_some() { "options" } else { "pieces" };
         _ = write!(self.line, r#"{{"version":{VERSION},"solution":{number},"{key}":"#);
         self.add_pieces(packing);
         if let Some(separation) = separation {
-            let moves = separation.all_moves().map(|(part, it)| JsonMove {
-                pieces: it.pieces.clone(),
-                step: it.step,
-                distance: it.distance,
-                part: part.pieces.clone(),
-            });
-            let (level, all) = (separation.level(), json!(separation.level_string()));
-            let moves = text(&Vec::from_iter(moves));
-            _ = write!(self.line, r#","level":{level},"level_string":{all},"moves":{moves}"#);
+            _ = write!(self.line, ",{}", way_keys(&separation));
+        }
+        if let Some(with_turns) = with_turns {
+            let keys = match *with_turns {
+                WithTurns::Opens { separation, least_gap } => {
+                    format!(r#"{},"least_gap":{least_gap}"#, way_keys(&separation))
+                }
+                WithTurns::Closed { opening_gap } => {
+                    format!(r#""level":null,"opening_gap":{}"#, json!(opening_gap))
+                }
+                WithTurns::Undecided => r#""level":null,"undecided":true"#.into(),
+            };
+            _ = write!(self.line, r#","with_turns":{{{keys}}}"#);
         }
         if let Some(lock) = lock {
             let (pieces, smallest) = (text(&lock.pieces), lock.smallest);
@@ -110,7 +116,16 @@ impl<'a> SolutionLines<'a> {
     }
 }
 
-/// The solution of a `line` that [`SolutionLines`] made, without its lock.
+fn way_keys(separation: &Separation) -> String {
+    let moves = separation.all_moves().map(|(part, it)| {
+        let Move { pieces, step, distance, turn } = it.clone();
+        JsonMove { pieces, step, distance, part: part.pieces.clone(), turn }
+    });
+    let (level, all) = (separation.level(), json!(separation.level_string()));
+    format!(r#""level":{level},"level_string":{all},"moves":{}"#, text(&Vec::from_iter(moves)))
+}
+
+/// The solution of a `line` that [`SolutionLines`] made, with its moves but not why it has none.
 ///
 /// # Errors
 /// If it is no such line.
@@ -122,10 +137,21 @@ pub fn read_solution(line: &str) -> serde_json::Result<Solution> {
         pieces: Vec<Placed>,
         #[serde(default)]
         moves: Vec<JsonMove>,
+        with_turns: Option<Turned>,
     }
-    let Form { solution, pieces, moves } = serde_json::from_str(line)?;
-    let separation = separation(&mut &moves[..], &Vec::from_iter(0..pieces.len()));
-    Ok(Solution { number: solution, separation, ..Solution::new(Packing::new(pieces)) })
+    #[derive(Deserialize)]
+    struct Turned {
+        #[serde(default)]
+        moves: Vec<JsonMove>,
+        least_gap: Option<f64>,
+    }
+    let Form { solution: number, pieces, moves, with_turns } = serde_json::from_str(line)?;
+    let whole = |moves: &[JsonMove]| separation(&mut &*moves, &Vec::from_iter(0..pieces.len()));
+    let with_turns = with_turns.and_then(|Turned { moves, least_gap }| {
+        Some(WithTurns::Opens { separation: whole(&moves)?, least_gap: least_gap? }.into())
+    });
+    let separation = whole(&moves);
+    Ok(Solution { number, separation, with_turns, ..Solution::new(Packing::new(pieces)) })
 }
 
 /// Takes the separation of `part` from the start of `moves`, if it stands there.
@@ -135,8 +161,10 @@ fn separation(moves: &mut &[JsonMove], part: &[usize]) -> Option<Separation> {
     let left = &own[last].pieces;
     let stayed = Vec::from_iter(part.iter().copied().filter(|it| !left.contains(it)));
     let [stayed, left] = [&stayed, left].map(|part| separation(moves, part).map(Box::new));
-    let slide =
-        |it: &JsonMove| Move { pieces: it.pieces.clone(), step: it.step, distance: it.distance };
+    let slide = |it: &JsonMove| Move {
+        turn: it.turn.clone(),
+        ..Move::slide(it.pieces.clone(), it.step, it.distance)
+    };
     Some(Separation { pieces: part.into(), moves: own.iter().map(slide).collect(), stayed, left })
 }
 

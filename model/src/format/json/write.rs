@@ -10,7 +10,7 @@ use super::shape::Shape;
 use crate::format::WriteError;
 use crate::format::problem::{stated_colour_rules, validate_parts};
 use crate::grid::Bounds;
-use crate::{Freedom, Grid, Group, Piece, Puzzle, Target};
+use crate::{Freedom, Grid, Group, Piece, Puzzle, Target, Wall};
 
 /// Writes each of `puzzles` as one line of JSON, which holds the whole model. A puzzle may lack
 /// its target or its pieces.
@@ -30,6 +30,7 @@ fn form(puzzle: &Puzzle) -> PuzzleForm {
     let Puzzle { name, grid, target, pieces, max_holes, notes, .. } = puzzle;
     let sides = box_sides(target).filter(|_| *grid == Grid::Cubes);
     let is_listed = sides.is_none() && !target.cells.is_empty();
+    let [cell, gap, bevel] = puzzle.make.stated();
     PuzzleForm {
         version: Some(VERSION),
         name: Some(Word::Text(name.clone())),
@@ -38,6 +39,9 @@ fn form(puzzle: &Puzzle) -> PuzzleForm {
         cuboid: sides.map(|sides| Size::Sides(sides.into())),
         holes: *max_holes,
         wrap: puzzle.wrap.is_some().then(|| puzzle.wrap.to_string()),
+        cell,
+        gap,
+        bevel,
         colour_fits: stated_colour_rules(puzzle),
         pieces: some(pieces.iter().flat_map(Piece::entries).map(entry)).map(Pieces::List),
         comment: (!notes.comment.is_empty()).then(|| notes.comment.to_string()),
@@ -77,6 +81,7 @@ fn entry(piece: &Piece) -> Entry {
         freedom: (piece.freedom != Freedom::Rotate).then_some(FreedomForm(piece.freedom)),
         groups: piece.groups.iter().map(group).collect(),
         weight: (piece.weight != 1).then_some(piece.weight),
+        wall: piece.wall.map(Wall::cells),
         ..PieceForm::default()
     })
 }

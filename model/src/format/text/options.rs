@@ -3,7 +3,7 @@
 use super::words::{self, Copies, Keyword, Words};
 use crate::format::error::excerpt;
 use crate::puzzle::Group;
-use crate::{Freedom, Piece};
+use crate::{Freedom, Piece, Wall};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -11,12 +11,13 @@ pub(super) struct Options {
     freedom: Option<Freedom>,
     groups: Vec<Group>,
     weight: Option<i32>,
+    wall: Option<Wall>,
 }
 
 impl Options {
     /// Takes the option `word`, and its value from `words`.
     pub fn read(&mut self, word: &str, words: &mut Words) -> Result<(), String> {
-        match Keyword::of(word) {
+        match Keyword::before(word, *words) {
             Some(Keyword::Copies) => {
                 self.copies = Some(words.expect("a number or a range")?.parse()?);
             }
@@ -26,6 +27,15 @@ impl Options {
                 let fault = |_| format!("{} is not a weight such as 2", excerpt(word));
                 self.weight = Some(word.parse().map_err(fault)?);
             }
+            Some(Keyword::Wall) => {
+                if self
+                    .wall
+                    .replace(Wall::new(words.length("cells")?).map_err(|it| it.0)?)
+                    .is_some()
+                {
+                    Err("a piece has only one `wall`")?;
+                }
+            }
             Some(Keyword::Freedom(freedom)) if self.freedom.is_none() => {
                 self.freedom = Some(freedom)
             }
@@ -34,7 +44,7 @@ impl Options {
             }
             _ => Err(format!(
                 "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided`, \
-                 `no-turn`, `fixed`, `group N` and `weight N`; \
+                 `no-turn`, `fixed`, `group N`, `weight N` and `wall N`; \
                  a name with spaces goes in double quotes",
                 excerpt(word)
             ))?,
@@ -46,6 +56,7 @@ impl Options {
         let mut piece = self.copies.into_iter().fold(piece, |piece, copies| copies.apply(piece));
         piece.freedom = self.freedom.unwrap_or(piece.freedom);
         piece.weight = self.weight.unwrap_or(piece.weight);
+        piece.wall = self.wall.or(piece.wall);
         piece.groups.extend(&self.groups);
         piece
     }

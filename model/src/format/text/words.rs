@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::format::error::excerpt;
-use crate::{Cell, Colour, Freedom, InvalidPuzzle, Piece, Target, limits};
+use crate::{Cell, Colour, Freedom, InvalidPuzzle, Make, Piece, Target, limits};
 
 /// A word with a meaning of its own. Letter case does not matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,16 +27,30 @@ pub(super) enum Keyword {
     Freedom(Freedom),
     Group,
     Weight,
+    Wall,
+    /// One of [`Make::NAMES`].
+    Length(usize),
 }
 
 impl Keyword {
     pub fn is_piece_option(self) -> bool {
-        matches!(self, Self::Copies | Self::Group | Self::Weight | Self::Freedom(_))
+        matches!(self, Self::Copies | Self::Group | Self::Weight | Self::Wall | Self::Freedom(_))
     }
 
     /// Whether a value follows, of which a line can use only one.
     pub fn has_one_value(self) -> bool {
         matches!(self, Self::Copies | Self::At | Self::Box | Self::Weight)
+    }
+
+    /// Like [`of`](Self::of), but with the words that count only before a number, as they may
+    /// also be a name or a row of letters.
+    pub fn before(word: &str, rest: Words) -> Option<Self> {
+        let is = |name: &str| word.trim_end_matches(':').eq_ignore_ascii_case(name);
+        let measure = Make::NAMES.into_iter().position(is).map(Self::Length);
+        let measure = measure.or(is("wall").then_some(Self::Wall));
+        let is_number =
+            |next: &str| next.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
+        Self::of(word).or(measure.filter(|_| rest.peek().is_some_and(is_number)))
     }
 
     pub fn of(word: &str) -> Option<Self> {
@@ -93,6 +107,16 @@ impl<'a> Words<'a> {
     /// The next word, which `what` describes in the error if there is none.
     pub fn expect(&mut self, what: &str) -> Result<&'a str, String> {
         self.next().ok_or_else(|| format!("the line ends where {what} should follow"))
+    }
+
+    /// A number such as 0.35, which may have a decimal comma and end in `unit`.
+    pub fn length(&mut self, unit: &str) -> Result<f64, String> {
+        let word = self.expect("a number")?;
+        if self.peek() == Some(unit) {
+            self.next();
+        }
+        let number = word.trim_end_matches(unit).replace(',', ".").parse();
+        number.map_err(|_| format!("{} is not a number such as 0.35", excerpt(word)))
     }
 
     pub fn end(self) -> Result<(), String> {

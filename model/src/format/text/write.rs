@@ -8,7 +8,7 @@ use super::words::Keyword;
 use crate::format::problem::{stated_colour_rules, validate_parts};
 use crate::format::{WriteError, names};
 use crate::grid::{Bounds, Grid};
-use crate::{Cell, Freedom, Piece, Puzzle, TargetCell, limits};
+use crate::{Cell, Freedom, Make, Piece, Puzzle, TargetCell, limits};
 
 /// Layers stand side by side up to this many characters.
 const LINE_WIDTH: i64 = 100;
@@ -37,6 +37,9 @@ fn write_puzzle(out: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
     }
     if let Some(holes) = puzzle.max_holes {
         writeln!(out, "holes {holes}")?;
+    }
+    for (name, length) in Make::NAMES.into_iter().zip(puzzle.make.stated()) {
+        length.map_or(Ok(()), |length| writeln!(out, "{name} {length}"))?;
     }
     let rules = stated_colour_rules(puzzle);
     if rules.as_ref().is_some_and(Vec::is_empty) {
@@ -78,6 +81,7 @@ fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()
     if piece.weight != 1 {
         write!(out, " weight {}", piece.weight)?;
     }
+    piece.wall.map_or(Ok(()), |wall| write!(out, " wall {}", wall.cells()))?;
     write_shape(out, grid, &piece.drawing(), piece.freedom == Freedom::Fixed)
 }
 

@@ -95,7 +95,7 @@ impl<W: Write, S: Read + Write + Seek> SolutionWriter<W, S> {
         if !is_sound || separation.pieces.len() != packing.placed.len() {
             return Err(WriteError::ForeignPacking);
         }
-        self.write(packing, Some(separation))
+        self.write(packing, Some(separation).filter(|it| it.turns() == 0))
     }
 
     /// Counts solutions without storing them, such as those that do not come apart, until there

@@ -55,9 +55,11 @@ impl Reader<'_> {
         line: usize,
     ) -> Result<bool, String> {
         let (first, next) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-        let Some(keyword) = Keyword::of(first) else { return Ok(false) };
+        let Some(keyword) = Keyword::of(first) else {
+            return Ok(Keyword::before(first, Words(next)) == Some(Keyword::Wall));
+        };
         if !matches!(keyword, Keyword::Freedom(_)) {
-            let has_value = !next.is_empty() && Keyword::of(next).is_none();
+            let has_value = !next.is_empty() && Keyword::before(next, words).is_none();
             // A lone `copies` lacks its number; `Box` or `Copies` is a name.
             let takes_value = keyword.has_one_value() || keyword == Keyword::Group;
             return Ok(first == "copies" || has_value && takes_value);

@@ -11,7 +11,7 @@ use crate::format::budget::Budget;
 use crate::format::error::{Fault, excerpt};
 use crate::format::problem::Draft;
 use crate::format::{decode, names};
-use crate::{Grid, Piece, Puzzle, Target, TargetCell, limits};
+use crate::{Grid, Make, Piece, Puzzle, Target, TargetCell, limits};
 
 /// Makes the pieces that a `pieces` line names, with their grid.
 type Sets<'a> = &'a dyn Fn(&str) -> Result<Puzzle, String>;
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         let fields = fields(start.trim_end_matches(is_filler));
         let mut words = Words(fields.as_deref().unwrap_or(start.trim_end_matches(is_filler)));
         let first = words.next().unwrap_or_default();
-        match (Keyword::of(first), &self.state.open) {
+        match (Keyword::before(first, words), &self.state.open) {
             (None | Some(Keyword::Cells), Some(_)) => {
                 self.state.shape_comment.append(&mut self.state.comment);
                 let added = match Keyword::of(first) {
@@ -219,6 +219,11 @@ impl<'a> Reader<'a> {
                     return Err("the puzzle already has a `wrap` line".into());
                 }
             }
+            Keyword::Length(index) => {
+                if self.draft().lengths[index].replace(words.length("mm")?).is_some() {
+                    return Err(format!("the puzzle already has a `{}` line", Make::NAMES[index]));
+                }
+            }
             Keyword::Colour if words.peek().is_some_and(|it| it.eq_ignore_ascii_case("none")) => {
                 words.next();
                 self.puzzle().equal_colours_fit = false;
@@ -235,7 +240,10 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(unknown_start(spelling)),
         }
-        if matches!(keyword, Keyword::Grid | Keyword::Holes | Keyword::Wrap | Keyword::Colour) {
+        if matches!(
+            keyword,
+            Keyword::Grid | Keyword::Holes | Keyword::Wrap | Keyword::Colour | Keyword::Length(_)
+        ) {
             let comment = take_comment(&mut self.state.comment);
             self.draft().comment(&comment);
         }
@@ -461,7 +469,7 @@ fn fields(line: &str) -> Option<String> {
 fn unknown_start(word: &str) -> String {
     format!(
         "{} is unknown; a line is a row of `#` and `.`, or starts with \
-         puzzle, grid, box, target, piece, pieces, cells, holes, colour or //",
+         puzzle, grid, box, target, piece, pieces, cells, holes, colour, gap or //",
         excerpt(word)
     )
 }
