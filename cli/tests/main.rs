@@ -9,3 +9,4 @@ mod files;
 mod hourglass;
 mod manual;
 mod pictures;
+mod turns;

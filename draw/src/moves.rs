@@ -46,7 +46,7 @@ pub(crate) fn remark(solution: &Solution) -> Option<String> {
         .separation
         .as_ref()
         .map(|it| format!(" By slides alone, the level is {}.", it.level()));
-    Some(format!("Turns need a gap of {least_gap} mm.{}", slides.unwrap_or_default()))
+    Some(format!("It needs a gap of {least_gap} mm.{}", slides.unwrap_or_default()))
 }
 
 /// "level 5", or "level 5 (5.2)" if later parts need more than one move.

@@ -11,6 +11,7 @@ from ._native import Feed, Model
 from ._values import decode, encode
 
 Symmetry: TypeAlias = Literal["full", "rotation", "none"]
+Moves: TypeAlias = Literal["auto", "slides", "turns"]
 File: TypeAlias = str | os.PathLike[str]
 
 
@@ -29,6 +30,7 @@ class Query:
         timeout: float | None = None,
         by_copies: bool | str = False,
         scratch: File | None = None,
+        moves: Moves | None = None,
     ) -> None:
         if not isinstance(symmetry, str):
             raise TypeError(
@@ -36,7 +38,8 @@ class Query:
             )
         options = {
             "symmetry": symmetry,
-            "take_apart": bool(take_apart) or min_level is not None,
+            "take_apart": bool(take_apart or moves) or min_level is not None,
+            "moves": moves,
             "min_level": whole_or_none("min_level", min_level, 1),
             "memory": memory_bytes(memory),
             "timeout": timeout,

@@ -22,7 +22,7 @@ class Count:
     impossible: str | None = None
     """Why there is none, if that was found without a search."""
     apart: int | None = None
-    """The solutions that come apart."""
+    """The solutions that come apart by slides."""
     levels: dict[int, int] | None = field(default=None, hash=False)
     """Their number at each level."""
     undecided: int | None = None
@@ -33,6 +33,8 @@ class Count:
     """The colouring that shows that there is none: its `cells`, `weights` and `rule`."""
     by_copies: dict[int, int] | None = field(default=None, hash=False)
     """The packings for each number of copies."""
+    with_turns: dict[str, Any] | None = field(default=None, hash=False)
+    """If turns were `tried`: `apart`, `levels` and `undecided` with them."""
 
     def __repr__(self) -> str:
         names = (name for name in self.__match_args__ if name != "proof")
@@ -79,13 +81,18 @@ class Solution:
 
     @property
     def level(self) -> int | None:
-        """The moves up to the first separation, if it was taken apart."""
+        """The moves up to the first separation, if slides took it apart."""
         return int(decode(self._line).get("level", 0)) or None
 
     @property
     def moves(self) -> list[dict[str, Any]] | None:
-        """Those of `solve --take-apart --json`, if it was taken apart."""
+        """Those of `solve --take-apart --json`, if slides took it apart."""
         return list(decode(self._line).get("moves", ())) or None
+
+    @property
+    def with_turns(self) -> dict[str, Any] | None:
+        """Its `level`, `moves` and `least_gap` with turns, if they open or shorten it."""
+        return dict(decode(self._line).get("with_turns", {})) or None
 
     @property
     def uniform(self) -> bool | None:

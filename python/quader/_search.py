@@ -15,7 +15,7 @@ from ._feeds import on_demand, wait_for
 from ._keys import BatchKeys, Keys, Size
 from ._native import Error
 from ._puzzle import Puzzle, Source, _restore, load
-from ._query import File, Query, Symmetry
+from ._query import File, Moves, Query, Symmetry
 from ._results import Best, Count, Recurrence, Solution
 from ._values import decode, encode, read_integer
 
@@ -37,6 +37,7 @@ def count(
     symmetry: Symmetry = "full",
     take_apart: bool = False,
     min_level: Whole | None = None,
+    moves: Moves | None = None,
     by_symmetry: bool = False,
     by_copies: bool | str = False,
     memory: Memory | None = None,
@@ -56,7 +57,7 @@ def count(
     share that is done, from 0 to 1; an exception from it stops the count.
     """
     search: Any = checkpoint, threads, symmetry, take_apart, min_level, memory
-    search += None, by_copies, scratch
+    search += None, by_copies, scratch, moves
     try:
         query = _counting(by_symmetry, *search)
     except TypeError:
@@ -65,8 +66,9 @@ def count(
     answer = query.answer(load(puzzle, keys)[0], timeout, progress)
     if progress:
         progress(1.0)
-    for key in answer.keys() & {"levels", "by_copies"}:
-        answer[key] = {int(it): many for it, many in answer[key].items()}
+    for figures in answer, answer.get("with_turns", {}):
+        for key in figures.keys() & {"levels", "by_copies"}:
+            figures[key] = {int(it): many for it, many in figures[key].items()}
     return Count(*map(answer.get, Count.__match_args__))
 
 
@@ -84,6 +86,7 @@ def solve(
     symmetry: Symmetry = "full",
     take_apart: bool = False,
     min_level: Whole | None = None,
+    moves: Moves | None = None,
     symmetric: bool = False,
     seed: Whole | None = None,
     memory: Memory | None = None,
@@ -101,7 +104,8 @@ def solve(
     posed = Puzzle(puzzle, **keys)
     only = "symmetric" if symmetric else None
     details = {"limit": _NO_END, "seed": whole_or_none("seed", seed), "only": only}
-    query = Query("list", details, threads, symmetry, take_apart, min_level, memory)
+    search = symmetry, take_apart, min_level, memory
+    query = Query("list", details, threads, *search, moves=moves)
     return on_demand(
         lambda _: query.start([posed._model]),
         lambda line: [Solution(posed, line)],
@@ -148,6 +152,7 @@ def batch(
     symmetry: Symmetry = "full",
     take_apart: bool = False,
     min_level: Whole | None = None,
+    moves: Moves | None = None,
     by_copies: bool | str = False,
     memory: Memory | None = None,
     scratch: File | None = None,
@@ -177,7 +182,7 @@ def batch(
     most = whole_or_none("limit", limit, 1)
     details = {"family": family, "limit": most, "best": best, "checkpoint": checkpoint}
     search = symmetry, take_apart, min_level, memory, seconds("timeout", timeout)
-    query = Query("batch", details, threads, *search, by_copies, scratch)
+    query = Query("batch", details, threads, *search, by_copies, scratch, moves)
     while chunk := list(islice(models, None if query.has_file else _CHUNK)):
         yield from on_demand(
             partial(query.start, chunk), decode, has_file=query.has_file
@@ -214,10 +219,14 @@ def design(
     target: Source,
     parts: Whole,
     *,
-    goal: Literal["unique", "level"] | None = None,
+    goal: Literal["unique", "level", "turns"] | None = None,
     holes: Whole | None = None,
     sizes: Whole | Iterable[Whole] | None = None,
     pieces: Source | None = None,
+    moves: Moves | None = None,
+    cell: float | None = None,
+    gap: float | None = None,
+    bevel: float | None = None,
     limit: Whole | None = None,
     seed: Whole | None = None,
     time: Seconds | None = None,
@@ -229,7 +238,7 @@ def design(
     The options and their defaults are those of `quader design`. It looks for `time`
     seconds, or for so many `steps`, which give the same designs on any machine.
     """
-    [model] = load(target, {})
+    [model] = load(target, {"cell": cell, "gap": gap, "bevel": bevel})
     if pieces is not None:
         model = model.with_pieces(load(pieces, {})[0])
     details = {
@@ -242,7 +251,7 @@ def design(
         "seed": whole_or_none("seed", seed),
         "steps": whole_or_none("steps", steps),
     }
-    query = Query("design", details, threads, timeout=seconds("time", time))
+    query = Query("design", details, threads, timeout=seconds("time", time), moves=moves)
     return [
         Solution(_restore(encode(it["puzzle"]), "design"), encode(it["solution"]))
         for it in query.answer(model).get("designs", ())

@@ -79,6 +79,21 @@ def test_taking_apart_gives_levels_and_moves():
     assert next(quader.solve("soma")).moves is None
 
 
+def test_a_turn_shortens_a_lock_if_the_gap_allows():
+    count = quader.count("lock-27", take_apart=True)
+    assert (count.levels, count.with_turns["levels"]) == ({27: 1}, {6: 1})
+    assert quader.count("lock-27", moves="slides").with_turns is None
+    [row] = quader.batch("lock-27", moves="turns", gap=0.05)
+    assert "6" not in row["with_turns"]["levels"]
+    [solution] = quader.solve("lock-27", moves="turns")
+    assert (solution.level, solution.with_turns["level"]) == (27, 6)
+    assert "turns a quarter" in str(solution)
+    [design] = quader.design(
+        {"box": "4x4x4"}, 4, holes=2, goal="turns", gap=0.3, steps=5000
+    )
+    assert design.level is None and design.with_turns["least_gap"] <= 0.3
+
+
 @pytest.mark.parametrize("puzzle", ["soma", "lock-27"])
 def test_a_solution_is_drawn_as_the_command_draws_it(puzzle):
     solution = next(quader.solve(puzzle, take_apart=True))

@@ -86,7 +86,7 @@ fn counts_shards_and_batches_gain_the_levels() {
     let [csv, _] = folder.run("batch box.quader --take-apart --csv", 0);
     assert!(
         csv.starts_with(
-            "name,status,solutions,total,apart,level,seconds,error\nbox.quader,complete,4,4,3,2,"
+            "name,status,solutions,total,apart,level,seconds,error,with_turns,turn_level\nbox.quader,complete,4,4,3,2,"
         ),
         "{csv}"
     );
@@ -108,7 +108,7 @@ fn solve_lists_the_moves_or_the_lock() {
 
     let [out, err] = folder.run("solve sealed.quader --take-apart", 0);
     assert_eq!(out, "");
-    for words in ["no solution that comes apart, of 1", "B and A lock", "only straight slides"] {
+    for words in ["no solution was found to come apart, of 1", "B and A lock", "quarter turns"] {
         assert!(err.contains(words), "{err}");
     }
 }

@@ -49,6 +49,7 @@ fn a_level_is_what_the_count_finds_and_can_be_improved() {
     let [_, notes] = run(folder, design, 0);
     let first = level(&counts(folder, "a.xmpuzzle")[0]);
     assert!(first >= 3 && notes.contains(&format!("design 1: level {first},")), "{notes}");
+    assert_eq!(counts(folder, "a.xmpuzzle")[0]["with_turns"]["levels"][first.to_string()], 1);
 
     run(folder, "design --from a.xmpuzzle --keep A --goal level --steps 3000 -o b.quader", 0);
     let improved = &counts(folder, "b.quader")[0];
@@ -96,8 +97,11 @@ fn an_impossible_request_is_refused_with_the_reason() {
 
 #[test]
 fn an_improved_puzzle_is_no_worse_than_its_start() {
-    let [_, notes] = run(Path::new("."), "design --from lock-27 --goal level --steps 0", 0);
-    assert!(notes.contains("design 1: level 27,"), "{notes}");
+    for (moves, level) in [("slides", 27), ("auto", 6)] {
+        let design = format!("design --from lock-27 --goal level --steps 0 --moves {moves}");
+        let [_, notes] = run(Path::new("."), &design, 0);
+        assert!(notes.contains(&format!("design 1: level {level},")), "{notes}");
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod memory;
 use std::io;
 use std::process::{Command, Stdio};
 
-fn quader(args: &str) -> Command {
+pub fn quader(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_quader"));
     command.args(args.split(' ')).stdin(Stdio::null());
     command
@@ -19,7 +19,7 @@ fn quader(args: &str) -> Command {
 
 /// Checks the exit code and returns stdout and stderr.
 #[track_caller]
-fn finish(command: &mut Command, code: i32) -> [String; 2] {
+pub fn finish(command: &mut Command, code: i32) -> [String; 2] {
     let output = command.output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     assert_eq!(output.status.code(), Some(code), "{command:?}: {out}{err}");

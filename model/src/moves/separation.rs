@@ -99,7 +99,7 @@ pub enum WithTurns {
         /// The moves, of which at least one is a turn.
         separation: Separation,
         /// The least gap, in millimetres, at which a way was found. If slides take the packing
-        /// apart too, it is that of a way of this level.
+        /// apart too, it is that of these moves.
         least_gap: f64,
     },
     /// No way was found.

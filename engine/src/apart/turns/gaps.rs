@@ -53,7 +53,8 @@ impl Turner {
     fn opening(&mut self, level: u32, is_shortcut: bool) -> Result<WithTurns, Failure> {
         let separation = self.separation(level)?;
         let works = |it: &mut Self| {
-            if is_shortcut { it.first_level(level).is_ok() } else { it.opens().is_ok() }
+            it.sketches.iter().all(|turn| turn.works(it.make.into()))
+                || !is_shortcut && it.opens().is_ok()
         };
         let least = self.least_gap(0..self.thousandths().ceil() as u32, works);
         Ok(WithTurns::Opens { separation, least_gap: self.millimetres(least).min(self.make.gap) })

@@ -142,3 +142,43 @@ impl Jams {
         Plane::all().filter(is_open).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+    use rand_pcg::Pcg64;
+
+    use super::super::planner::Planner;
+    use super::*;
+    use crate::apart::shapes::Shapes;
+    use crate::{Grid, Target, ThinSides};
+
+    #[test]
+    fn no_turn_is_proved_for_a_group_that_is_jammed() {
+        let (random, mut counts) = (&mut Pcg64::seed_from_u64(1), [0; 2]);
+        for round in 0..1500 {
+            let (mut shapes, mut forms) =
+                (Shapes::new(crate::apart::axes(Grid::Cubes).unwrap()), Forms::default());
+            let mut cells =
+                Vec::from_iter(Target::cuboid(5, 4, 2).unwrap().cells.iter().map(|it| it.at));
+            let bodies = [0, 1].map(|piece| {
+                let count = random.random_range(2..8);
+                let own = cells.partial_shuffle(random, count).0.to_vec();
+                cells.retain(|cell| !own.contains(cell));
+                forms.body(&mut shapes, piece, &own, ThinSides::default())
+            });
+            let (mut jams, mut planner) = (Jams::default(), Planner::default());
+            planner.play = Play { gap: [0.02, 0.01, 0.1][round % 3], bevel: [0.0, 0.1][round % 2] };
+            jams.start(&forms, &bodies, planner.play);
+            let open = jams.open_planes(&forms, 2, 1);
+            for plane in Plane::all() {
+                let pivots = planner.start(&forms, &bodies, [2, 1], plane).1;
+                let turns = (0..pivots.len()).any(|pivot| planner.can_turn(pivot));
+                assert!(open.contains(&plane) || !turns, "round {round}");
+                counts[0] += u32::from(turns);
+                counts[1] += u32::from(!open.contains(&plane));
+            }
+        }
+        assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    }
+}

@@ -7,7 +7,7 @@ use super::raster::{Grain, Raster};
 use super::scene::Meetings;
 
 /// The most that a turn may shift along each axis, in cells. A whole cell would be a slide.
-const MOST_SHIFT: f64 = 0.9;
+pub const MOST_SHIFT: f64 = 0.9;
 const COARSE: Grain = Grain { scale: 8.0, steps: 12, jump: 3 };
 const FINE: Grain = Grain { scale: 32.0, steps: 24, jump: 6 };
 /// The most cells, along each axis, that a turn carries the middle of a scene.
@@ -51,14 +51,14 @@ pub fn pivots(meetings: &Meetings, play: Play) -> Vec<[i32; 2]> {
     ends.into_iter().filter_map(pivot).collect()
 }
 
-/// A path of the turn about the origin that is proved free.
-pub fn plan(pairs: &[Pair]) -> Option<Vec<Waypoint>> {
+/// A path of the turn about the origin that is proved free, and shifts by about `shift` at most.
+pub fn plan(pairs: &[Pair], shift: f64) -> Option<Vec<Waypoint>> {
     if is_free(pairs, START, END) {
         return Some(vec![START, END]);
     }
     let mut raster = Raster::new(pairs, FINE);
     for tries in 0..TRIES {
-        let window = ([0, 0], (MOST_SHIFT * FINE.scale) as i32);
+        let window = ([0, 0], (shift * FINE.scale) as i32);
         (raster.flood(|_| window) && raster.ends_at([0, 0])).then_some(())?;
         let way = raster.way()?;
         let rough = way.iter().map(|&(step, pixel)| {

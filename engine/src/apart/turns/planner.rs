@@ -4,7 +4,8 @@ use quader_model::moves::QuarterTurn;
 use rustc_hash::FxHashMap;
 
 use super::forms::{Forms, Plane};
-use super::scene::Scene;
+use super::path::MOST_SHIFT;
+use super::scene::{Meetings, Scene};
 use super::{Play, path};
 use crate::Cell;
 use crate::apart::links::BodySet;
@@ -59,16 +60,35 @@ impl Planner {
     pub fn can_turn(&mut self, index: usize) -> bool {
         let (twice, verdict) = &mut self.known.get_mut(&self.key).expect("it was started")[index];
         *verdict.get_or_insert_with(|| {
-            path::plan(&self.scene.meetings().pairs(*twice, self.play)).is_some()
+            path::plan(&self.scene.meetings().pairs(*twice, self.play), MOST_SHIFT).is_some()
         })
     }
 
-    /// The turn about the point that is half of `twice`, with its path.
-    pub fn turn(&self, twice: Cell) -> Option<QuarterTurn> {
+    /// The turn about the point that is half of `twice`, to be planned at any gap.
+    pub fn sketch(&self, twice: Cell) -> Sketch {
         let own = (twice - self.scene.origin * 2).axes();
-        let pairs =
-            self.scene.meetings().pairs([own[self.plane.from], own[self.plane.to]], self.play);
-        let path = path::smoothed(&pairs, &path::plan(&pairs)?);
-        Some(QuarterTurn { path, ..self.plane.about(twice) })
+        let (meetings, turn) = (self.scene.meetings(), self.plane.about(twice));
+        Sketch { meetings, twice: [own[self.plane.from], own[self.plane.to]], turn }
+    }
+}
+
+/// A turn that is to be shown, and what it meets.
+pub struct Sketch {
+    meetings: Meetings,
+    twice: [i32; 2],
+    turn: QuarterTurn,
+}
+
+impl Sketch {
+    pub fn works(&self, play: Play) -> bool {
+        path::plan(&self.meetings.pairs(self.twice, play), MOST_SHIFT).is_some()
+    }
+
+    /// With a path that shifts no more than it has to.
+    pub fn planned(&self, play: Play) -> Option<QuarterTurn> {
+        let pairs = self.meetings.pairs(self.twice, play);
+        let path =
+            [0.2, 0.4, 0.6, MOST_SHIFT].into_iter().find_map(|shift| path::plan(&pairs, shift))?;
+        Some(QuarterTurn { path: path::smoothed(&pairs, &path), ..self.turn.clone() })
     }
 }

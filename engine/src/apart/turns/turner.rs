@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::planner::Sketch;
 use super::search::{Geometry, Limits, Motion, Search, Way};
 use crate::apart::groups::Groups;
 use crate::apart::judge::Judge;
@@ -36,6 +37,8 @@ pub(crate) struct Turner {
     weights: Vec<Weight>,
     /// Many packings come down to the same few pieces. Each result has the effort that it took.
     known: FxHashMap<Question, (Result<Way, Failure>, u64)>,
+    /// The turns of the last separation.
+    pub(super) sketches: Vec<Sketch>,
     /// The most effort of one search.
     pub effort: u64,
     /// That of all searches so far.
@@ -45,7 +48,7 @@ pub(crate) struct Turner {
 impl Turner {
     pub fn new(puzzle: &Puzzle) -> Self {
         let axes = crate::apart::axes(Grid::Cubes).expect("cubes slide");
-        let (geometry, pieces, make, bodies, weights, known) = Default::default();
+        let (geometry, pieces, make, bodies, weights, known, sketches) = Default::default();
         let judge = Judge::new(axes, Groups::default());
         let mut turner = Self {
             judge,
@@ -55,6 +58,7 @@ impl Turner {
             bodies,
             weights,
             known,
+            sketches,
             effort: MOST_EFFORT,
             spent: 0,
         };
@@ -122,7 +126,7 @@ impl Turner {
     }
 
     /// The fewest moves up to the first separation, unless they are more than `most`.
-    pub(super) fn first_level(&mut self, most: u32) -> Result<u32, Failure> {
+    fn first_level(&mut self, most: u32) -> Result<u32, Failure> {
         if self.bodies.len() < 2 {
             return Err(Failure::Stuck);
         }
@@ -159,6 +163,7 @@ impl Turner {
     pub fn separation(&mut self, level: u32) -> Result<Separation, Failure> {
         self.judge.moved.clone_from(&self.bodies);
         self.judge.stuck.clear();
+        self.sketches.clear();
         let all = links::first(self.bodies.len());
         let separation = tree(all, self.moves(all, level)?, &mut |part| {
             if self.judge.groups.is_finished(&self.judge.moved, part) {
@@ -189,7 +194,10 @@ impl Turner {
                 Motion::Turn { plane, twice_pivot } => {
                     let Geometry { forms, planner, .. } = &mut self.geometry;
                     planner.start(forms, &before, [set, part ^ set], plane);
-                    Move::turning(pieces, planner.turn(twice_pivot).ok_or(Failure::Undecided)?)
+                    let sketch = planner.sketch(twice_pivot);
+                    let turn = sketch.planned(planner.play).ok_or(Failure::Undecided)?;
+                    self.sketches.push(sketch);
+                    Move::turning(pieces, turn)
                 }
             });
         }
