@@ -172,7 +172,7 @@ class Study:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "burrs.quader")
             file.write_text(text)
-            command = [str(self.quader), *flags, str(file), "--take-apart", "--json"]
+            command = [str(self.quader), *flags, str(file), "--moves=slides", "--json"]
             with (
                 Path(folder, "messages").open("w+") as messages,
                 subprocess.Popen(

@@ -118,3 +118,23 @@ test("the moves play by themselves in either direction", () =>
     await page.locator("#moves-value", { hasText: "0 of 2" }).waitFor();
     assert.equal(await page.locator('#playback [aria-pressed="true"]').count(), 0);
   }));
+
+test("a turn has a sentence, is played along its path and ends on the grid", () => {
+  quader("view", "lock-30", "--take-apart", "--output", "turn.html");
+  const { with_turns: way } = JSON.parse(quader("solve", "lock-30", "--take-apart", "--json"));
+  return visit("turn.html", { viewport: DESKTOP.viewport }, async (page) => {
+    assert.match(await page.textContent("#instruction"), /^Level 10t.*gap of 0.01 mm.*level is 30/);
+    const written = JSON.parse(await page.textContent("#puzzle")).entries[0][2].moves[8].turn.path;
+    assert.deepEqual(written, way.moves[8].turn.path);
+    const jump = async (move) => {
+      await page.locator("#moves").fill(String(move));
+      return (await painted(page)).digest;
+    };
+    const [after, , before] = [await jump(9), await jump(0), await jump(8)];
+    await page.keyboard.press("m");
+    assert.match(await page.textContent("#instruction"), /^9\. Turn C a quarter clockwise, seen from the right/);
+    const seen = new Set([before]);
+    while (!seen.has(after) && seen.size < 500) seen.add((await painted(page)).digest);
+    assert.ok(seen.has(after) && seen.size > 3);
+  });
+});

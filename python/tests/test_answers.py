@@ -89,7 +89,7 @@ def test_a_turn_shortens_a_lock_if_the_gap_allows():
     assert (solution.level, solution.with_turns["level"]) == (27, 6)
     assert "turns a quarter" in str(solution)
     [design] = quader.design(
-        {"box": "4x4x4"}, 4, holes=2, goal="turns", gap=0.3, steps=5000
+        {"box": "4x4x4"}, 4, holes=2, goal="turns", gap=0.3, steps=10000
     )
     assert design.level is None and design.with_turns["least_gap"] <= 0.3
 

@@ -98,6 +98,17 @@ fn turns_shorten_four_of_the_locks() {
 }
 
 #[test]
+fn no_turn_shortens_the_other_locks() {
+    for level in [34, 33, 32] {
+        let count = &Folder::new().json(&format!("count lock-{level} --moves turns"))[0];
+        assert_eq!(
+            [&count["levels"], &count["with_turns"]["levels"]],
+            [&json!({level.to_string(): 1}); 2]
+        );
+    }
+}
+
+#[test]
 fn the_replay_finds_a_path_that_collides() {
     let folder = Folder::new();
     let solution = &folder.replayed("slot.txt", [0.2, 0.3])[0];
@@ -113,7 +124,7 @@ fn the_replay_finds_a_path_that_collides() {
 fn designs_that_need_turns_have_one_way_and_it_is_free() {
     let folder = Folder::new();
     for (seed, gap, bevel) in [(0, 0.2, 0.0), (1, 0.1, 0.8), (2, 0.9, 0.0)] {
-        let design = "design --box 4x4x4 --parts 4 --holes 2 --goal turns --steps 4000 --limit 2";
+        let design = "design --box 4x4x4 --parts 4 --holes 2 --goal turns --steps 10000 --limit 2";
         folder.run(
             &format!("{design} --seed {seed} --gap {gap} --bevel {bevel} -o d.txt --force"),
             0,
@@ -207,11 +218,11 @@ fn files_keep_the_sizes_and_the_walls() {
     assert!(text.contains("gap 0.3\n") && text.contains("piece wall\n"), "{text}");
     for (line, cause) in [
         ("gap 7", "the gap must be 0, or from 0.01 to 5"),
-        ("gap 0.1\ngap 0.2", "line 2: the puzzle already has a `gap`"),
+        ("gap 0.1\ngap 0.2", "line 3: the puzzle already has a `gap`"),
         ("bevel 1x", "is not a number"),
-        ("piece B wall 2\n#", "line 1: a wall is from 0.05 to 1"),
+        ("piece B wall 2\n#", "line 2: a wall is from 0.05 to 1"),
     ] {
-        folder.save("b.txt", &format!("{line}\nbox 1x1\npiece A\n#\n"));
+        folder.save("b.txt", &format!("box 1x1\n{line}\npiece A\n#\n"));
         let [_, err] = folder.run("count b.txt", 1);
         assert!(err.contains(cause), "{err}");
     }

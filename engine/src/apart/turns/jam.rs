@@ -120,7 +120,8 @@ impl Jams {
             pairs().fold(Touch::NOWHERE, |all, (a, b)| all.join(&self.touches[a * count + b]));
         let mut shifted = [None; 6];
         let is_open = |&plane: &Plane| {
-            let way_out = match here.overlaps(plane).map(|overlap| overlap >= least) {
+            let overlaps = here.overlaps(plane);
+            let way_out = match overlaps.map(|overlap| overlap >= least) {
                 [false, false] => return true,
                 [true, true] => return false,
                 [true, false] => plane.to,
@@ -136,7 +137,9 @@ impl Jams {
                         |(ours, theirs)| self.touch(forms, ours, theirs, step_through(face));
                     pairs().map(touch).fold(Touch::NOWHERE, |all, it| all.join(&it))
                 });
-                there.overlaps(plane).iter().all(|&overlap| overlap < least)
+                // Half way between two narrow grips, it may slip out of both.
+                let [here, there] = [overlaps, there.overlaps(plane)].map(|[a, b]| a.max(b));
+                there < least || here.max(there) == least
             })
         };
         Plane::all().filter(is_open).collect()
