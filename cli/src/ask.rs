@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use quader_engine::native::Machine;
-use quader_engine::{Answer, End, Error, Event, Goal, Listing, Only, Query, Solution};
+use quader_engine::{Answer, End, Error, Event, Goal, Listing, Only, Query, Solution, Sort};
 
 use crate::files::output::Output;
 use crate::process::exit::{self, Usage};
@@ -114,10 +114,23 @@ impl Lister {
         if let Goal::List(listing) = &self.query.goal { listing.only } else { Only::All }
     }
 
+    fn sort(&self) -> Option<Sort> {
+        if let Goal::List(listing) = &self.query.goal { listing.sort } else { None }
+    }
+
+    /// What the listing gave.
+    pub fn in_words(&self, answer: &Answer) -> String {
+        match self.sort().filter(|_| answer.listed > 0) {
+            Some(sort) => listing::sorted_in_words(answer, sort),
+            None => listing::in_words(answer, self.only()),
+        }
+    }
+
     /// Tells the user how the listing ended, after the words `lead`, and picks the exit code.
     pub fn report(&self, answer: &Answer, lead: &str) -> Result<ExitCode> {
         let hint = if answer.end == End::Limit { "; a higher --limit may find more" } else { "" };
-        exit::note(format_args!("{lead}{}{hint}", listing::in_words(answer, self.only())));
+        let hint = if self.sort().is_some() { "" } else { hint };
+        exit::note(format_args!("{lead}{}{hint}", self.in_words(answer)));
         let Some(apart) = &answer.count.apart else { return Ok(ExitCode::SUCCESS) };
         let is_closed = answer.listed == 0 && answer.min_level == 1 && self.only() != Only::Stuck;
         if is_closed && answer.end == End::Complete && answer.count.solutions.bits() > 0 {

@@ -9,6 +9,7 @@ pub mod lettered;
 pub mod moves;
 mod palette;
 mod pose;
+pub mod scad;
 mod script;
 mod solid;
 mod spots;

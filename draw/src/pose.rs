@@ -18,13 +18,15 @@ pub struct Pose {
     grid: Grid,
     /// The picture's axes in the grid's space.
     axes: [Vector; 3],
+    /// Whether a shape that rests so has faces or balls in mid-air.
+    pub overhangs: bool,
     /// By the home of their cells.
     solids: RefCell<HashMap<Cell, Rc<Solid>>>,
 }
 
 impl Pose {
     fn new(grid: Grid, axes: [Vector; 3]) -> Self {
-        Self { grid, axes, solids: RefCell::default() }
+        Self { grid, axes, overhangs: false, solids: RefCell::default() }
     }
 
     /// As the cells were given; but a flat shape on its edge is laid down, and balls rest.
@@ -70,7 +72,7 @@ impl Pose {
         };
         let level = rights.into_iter().filter(|right| right.dot(up).abs() < TINY);
         let right = level.min_by_key(area).unwrap_or(Vector::RIGHT);
-        Self::new(grid, [right, up.cross(right), up])
+        Self { overhangs: badness(&up).1 > 0, ..Self::new(grid, [right, up.cross(right), up]) }
     }
 
     /// The mirror image, with front and back exchanged.

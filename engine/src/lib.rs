@@ -60,5 +60,5 @@ pub use options::{ByCopies, Kernel, Moves, Options, Symmetry};
 pub use plan::{Facts, PieceFacts, SymmetryClass};
 pub use quader_model::*;
 pub use quader_search::{Cancel, Clock, Isa, Scratch, UnknownName};
-pub use query::{Batch, Counting, Goal, Listing, Marked, Objective, Only, Query, Sampling};
+pub use query::{Batch, Counting, Goal, Listing, Marked, Objective, Only, Query, Sampling, Sort};
 pub use store::{InvalidShard, Merge, MergeError, Shard, ShardResult};

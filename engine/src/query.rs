@@ -105,6 +105,20 @@ pub struct Listing {
     pub only: Only,
     /// Pieces that already lie in the target. Every way to finish is listed, turned or not.
     pub given: Option<Vec<Marked>>,
+    /// Takes all solutions apart, and then gives the best first. The limit keeps the best so many.
+    pub sort: Option<Sort>,
+}
+
+quader_search::named_values! {
+    /// What a sorted listing has the most of at its start. Turns count wherever they are tried.
+    Sort {
+        /// The moves up to the first separation.
+        Level = "level",
+        /// All moves.
+        Moves = "moves",
+        /// The turns among them. They are then tried on every solution.
+        Turns = "turns",
+    }
 }
 
 /// The solutions that a listing gives.

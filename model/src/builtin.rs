@@ -9,8 +9,9 @@
 //! # Ok::<(), quader_model::InvalidPuzzle>(())
 //! ```
 
-pub use crate::format::library::{Entry, list, names, pieces, puzzle};
+pub use crate::format::library::{Entry, MADE, list, names, pieces, puzzle};
 use crate::format::sets;
+pub use crate::format::sets::burr::burr;
 pub use crate::format::sets::is_expression;
 use crate::{InvalidPuzzle, Puzzle};
 

@@ -87,6 +87,8 @@ def solve(
     take_apart: bool = False,
     min_level: Whole | None = None,
     moves: Moves | None = None,
+    sort: Literal["level", "moves", "turns"] | None = None,
+    limit: Whole | None = None,
     symmetric: bool = False,
     seed: Whole | None = None,
     memory: Memory | None = None,
@@ -97,13 +99,15 @@ def solve(
     """Yields the solutions of `Puzzle(puzzle, **keys)` as they are found.
 
     With `take_apart` or `min_level`, only those that come apart; with `symmetric`, only
-    the symmetric ones; with a `seed`, drawn at random. The search starts with the
+    the symmetric ones; with a `seed`, drawn at random. With `sort` the best come first,
+    and a `limit` keeps the best of all. The search starts with the
     first `next()`, and rests while none follows. If the list has not ended `timeout`
     seconds after that start, it raises `Timeout`.
     """
     posed = Puzzle(puzzle, **keys)
     only = "symmetric" if symmetric else None
-    details = {"limit": _NO_END, "seed": whole_or_none("seed", seed), "only": only}
+    most, seed = whole_or_none("limit", limit, 1), whole_or_none("seed", seed)
+    details = {"limit": most or _NO_END, "seed": seed, "only": only, "sort": sort}
     search = symmetry, take_apart, min_level, memory
     query = Query("list", details, threads, *search, moves=moves)
     return on_demand(
@@ -217,12 +221,14 @@ def recurrence(terms: Iterable[Whole | str], offset: Whole = 1) -> Recurrence | 
 
 def design(
     target: Source,
-    parts: Whole,
+    parts: Whole | None = None,
     *,
     goal: Literal["unique", "level", "turns"] | None = None,
     holes: Whole | None = None,
     sizes: Whole | Iterable[Whole] | None = None,
     pieces: Source | None = None,
+    cover_openings: bool = False,
+    notchable: bool = False,
     moves: Moves | None = None,
     cell: float | None = None,
     gap: float | None = None,
@@ -243,7 +249,9 @@ def design(
         model = model.with_pieces(load(pieces, {})[0])
     details = {
         "aim": goal,
-        "parts": whole("parts", parts, 1),
+        "parts": whole_or_none("parts", parts, 1),
+        "covers_openings": bool(cover_openings),
+        "notchable": bool(notchable),
         "holes": whole_or_none("holes", holes),
         "sizes": None if sizes is None else _range(sizes),
         "draws": pieces is not None,

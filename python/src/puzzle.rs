@@ -63,7 +63,7 @@ impl Model {
 
     fn with_pieces(&self, set: &Self) -> PyResult<Self> {
         let mut puzzle = Puzzle::clone(&self.0);
-        puzzle.replace_pieces(&set.0, true).map_err(refusal)?;
+        puzzle.furnish(&set.0).map_err(refusal)?;
         Ok(Self(puzzle.into()))
     }
 

@@ -94,6 +94,16 @@ def test_a_turn_shortens_a_lock_if_the_gap_allows():
     assert design.level is None and design.with_turns["least_gap"] <= 0.3
 
 
+def test_a_box_is_filled_and_its_solutions_are_sorted():
+    box = {"text": "cavity 3x2x2\nopening top 2x1"}
+    [design] = quader.design(box, 2, cover_openings=True, steps=6000)
+    assert quader.count(design.puzzle, moves="turns").with_turns["apart"] == 1
+    search = {"pieces": "trominoes:L", "copies": 2, "moves": "slides"}
+    levels = [it.level for it in quader.solve(box, **search)]
+    best = quader.solve(box, sort="level", limit=2, **search)
+    assert [it.level for it in best] == sorted(levels)[:-3:-1]
+
+
 @pytest.mark.parametrize("puzzle", ["soma", "lock-27"])
 def test_a_solution_is_drawn_as_the_command_draws_it(puzzle):
     solution = next(quader.solve(puzzle, take_apart=True))

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Aim, Design, Invention};
-use quader_engine::{End, Event, Freedom, Goal, Moves, Piece, Puzzle, Query, format};
+use quader_engine::{End, Event, Goal, Moves, Piece, Puzzle, Query, builtin, format};
 
 use crate::ask::ask;
 use crate::files::output::{self, ForceFlag, Kind, Output};
@@ -27,15 +27,30 @@ use crate::process::interrupt;
   quader design --box 3x3x3 --parts 5 --limit 10 -o cubes.quader
   quader design --box 4x4x4 --parts 4 --holes 1 --goal level --time 1m -o lock.xmpuzzle
   quader design --box 5x6 --parts 6 --pieces pentominoes
+  quader design box.quader --parts 3 --cover-openings -o packings.quader
+  quader design --burr 6 --length 8 --time 2m -o burr.xmpuzzle
   quader design --from lock.xmpuzzle --keep A --goal level -o better.xmpuzzle")]
 pub struct Args {
-    /// A built-in name or a file whose target is to be cut
-    #[arg(value_name = "TARGET", required_unless_present_any = ["cuboid", "from"])]
+    /// A built-in name or a file whose target is to be cut. Its box and fixed pieces stay
+    #[arg(value_name = "TARGET", required_unless_present_any = ["cuboid", "from", "burr"])]
     target: Option<PathBuf>,
     /// Use a box as the target, such as 4x4x4
     #[arg(long = "box", value_name = "SIZE", conflicts_with = "target")]
     cuboid: Option<String>,
-    /// Improve this puzzle, keeping its outer shape and its numbers of pieces and holes
+    /// Design a burr of so many sticks; 6 is built in
+    #[arg(long, value_name = "6", value_parser = ["6"], hide_possible_values = true)]
+    #[arg(conflicts_with_all = ["target", "cuboid", "from", "problem", "keep", "parts"])]
+    burr: Option<String>,
+    /// The length of its sticks, in cells [default: 6]
+    #[arg(long, value_name = "N", requires = "burr", conflicts_with_all = ["target", "cuboid", "from"])]
+    length: Option<u32>,
+    /// Keep to sticks or boards that a saw can cut
+    #[arg(long, conflicts_with_all = ["holes", "pieces"])]
+    notchable: bool,
+    /// Fill every cell that can be seen from outside, such as through a box's openings
+    #[arg(long)]
+    cover_openings: bool,
+    /// Improve this puzzle, keeping its outer shape and its number of pieces
     #[arg(long, value_name = "PUZZLE", conflicts_with_all = ["target", "cuboid", "parts", "holes", "pieces"])]
     from: Option<PathBuf>,
     /// Use this problem of the file: its number, from 0, or its name
@@ -45,13 +60,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', requires = "from")]
     #[arg(conflicts_with_all = ["target", "cuboid", "parts", "holes", "pieces"])]
     keep: Vec<String>,
-    /// What makes a design good
-    #[arg(long, default_value = "unique", ignore_case = true)]
-    goal: GoalName,
-    /// The number of pieces
-    #[arg(long, value_name = "K", required_unless_present = "from")]
+    /// What makes a design good [default: level for a box or a burr, and else unique]
+    #[arg(long, ignore_case = true)]
+    goal: Option<GoalName>,
+    /// The number of pieces, besides a box and fixed ones
+    #[arg(long, value_name = "K", required_unless_present_any = ["from", "burr", "target"])]
     parts: Option<usize>,
-    /// The cells that stay empty, among the target's optional or inner ones
+    /// The cells that stay empty, among the target's optional or inner ones [default: any number in a box or a burr, and else 0]
     #[arg(long, value_name = "H")]
     holes: Option<usize>,
     /// The cells of each piece, such as 5 or 4-7 [default: at least half the mean]
@@ -182,10 +197,9 @@ fn puzzles(found: &[Invention]) -> Vec<Puzzle> {
 impl Args {
     /// The target with the pieces that a design takes over as they are.
     fn with_given_pieces(&self, base: &Puzzle) -> Puzzle {
-        let stays =
-            |piece: &Piece| piece.freedom == Freedom::Fixed || self.keep.contains(&piece.name);
+        let stays = |piece: &Piece| base.is_frame(piece) || self.keep.contains(&piece.name);
         let mut puzzle = Puzzle { max_holes: None, ..base.clone() };
-        puzzle.pieces.retain(|piece| self.pieces.is_some() || self.from.is_some() && stays(piece));
+        puzzle.pieces.retain(|piece| self.pieces.is_some() || stays(piece));
         puzzle
     }
 
@@ -193,7 +207,7 @@ impl Args {
     fn advice(&self) -> String {
         let budget = if self.steps.is_some() { "--steps" } else { "--time" };
         let other = match (&self.from, &self.pieces, self.goal) {
-            (Some(_), _, GoalName::Unique) => {
+            (Some(_), _, Some(GoalName::Unique) | None) => {
                 "--goal level, which allows solutions that do not come apart"
             }
             (Some(_), ..) => "another --seed, or fewer pieces to --keep",
@@ -211,23 +225,26 @@ impl Args {
                 let name = size.replace(char::is_whitespace, "");
                 Puzzle::new(name, source::parse_box(size)?.on(grid), Vec::new()).on(grid)
             }
+            _ if self.burr.is_some() => {
+                builtin::burr(self.length.unwrap_or(6)).map_err(|it| Usage(it.0))?
+            }
             (None, Some(_)) => source.load_one()?,
             (None, None) => source.load_chosen()?.puzzle?,
         };
         base.require_shapes()?;
-        if set.as_ref().is_some_and(|set| !base.grid.includes(set.grid)) {
-            bail!(Usage("the pieces are of another grid than the target".into()));
-        }
+        set.iter().try_for_each(|set| base.furnish(set)).map_err(|it| Usage(it.0))?;
         let design = Design {
-            aim: match self.goal {
+            aim: self.goal.map(|goal| match goal {
                 GoalName::Unique => Aim::Unique,
                 GoalName::Level => Aim::Level,
                 GoalName::Turns => Aim::Turns,
-            },
-            parts: self.parts.unwrap_or(0),
-            holes: self.holes.unwrap_or(0),
+            }),
+            parts: self.parts.or(self.burr.as_ref().map(|_| 6)).unwrap_or(0),
+            holes: self.holes,
+            covers_openings: self.cover_openings,
+            notchable: self.notchable,
             sizes: self.sizes.clone(),
-            draws: set.map(|set| base.pieces = set.pieces).is_some(),
+            draws: set.is_some(),
             improve: self.from.as_ref().map(|_| self.keep.clone()),
             limit: self.limit as usize,
             seed: self.seed,

@@ -34,14 +34,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !args.json {
         writeln!(out, "name         pieces  cells  box    description")?;
     }
-    for entry in builtin::list() {
-        let pieces = builtin::pieces(entry.name).unwrap_or_default();
+    let entries = builtin::list().iter().map(|entry| (entry.name, entry.description));
+    for (name, description) in entries.chain(builtin::MADE) {
+        let pieces = builtin::pieces(name).unwrap_or_default();
         let row = Row {
-            name: entry.name,
+            name,
             pieces: pieces.len(),
             cells: pieces.iter().map(|piece| piece.cells.len()).sum(),
-            size: builtin::puzzle(entry.name).and_then(|puzzle| box_size(&puzzle.target)),
-            description: entry.description,
+            size: builtin::puzzle(name).and_then(|puzzle| box_size(&puzzle.target)),
+            description,
         };
         if args.json {
             writeln!(out, "{}", serde_json::to_string(&row)?)?;

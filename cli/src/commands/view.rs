@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return lister.write(&output, |out| {
             let mut page = Page::start(puzzle, false, out)?;
             let answer = lister.gather(&mut |solution| Ok(page.add(&solution)?))?;
-            let contents = listing::in_words(&answer, lister.only());
+            let contents = lister.in_words(&answer);
             page.finish(&render::heading(&args.source, puzzle, &contents), &contents)?;
             Ok(answer)
         });

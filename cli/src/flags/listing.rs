@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::Result;
-use quader_engine::{Goal, Listing, Only, Options, Puzzle, Query};
+use quader_engine::{Goal, Listing, Only, Options, Puzzle, Query, Sort};
 
-use super::search::{ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag};
+use super::search::{ApartFlags, MemoryFlag, SymmetryFlag, ThreadFlag, one_of};
 use crate::ask::Lister;
 use crate::process::exit;
 
@@ -28,6 +28,10 @@ pub struct ListFlags {
     /// Give only the solutions that are themselves symmetric
     #[arg(long, conflicts_with_all = ["random", "seed"])]
     symmetric: bool,
+    /// Take all solutions apart, and give those with the most of this first; --limit keeps the best
+    #[arg(long, value_name = "BY", ignore_case = true, value_parser = one_of::<Sort>(Sort::NAMES))]
+    #[arg(conflicts_with_all = ["random", "seed"])]
+    sort: Option<Sort>,
 }
 
 impl ListFlags {
@@ -46,7 +50,7 @@ impl ListFlags {
         } else {
             listing.only
         };
-        let goal = goal(Listing { seed: self.seed(), only, ..listing });
+        let goal = goal(Listing { seed: self.seed(), only, sort: self.sort, ..listing });
         // This thread prints, so the workers are left free to make room for it.
         Ok(Lister {
             query: Query { puzzle, goal, options },

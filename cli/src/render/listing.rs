@@ -7,7 +7,7 @@ use quader_draw::labels::{self, counted, grouped};
 use quader_draw::layers::Terminal;
 use quader_draw::moves;
 use quader_engine::format::SolutionLines;
-use quader_engine::{Answer, End, Only, Packing, Puzzle, Solution};
+use quader_engine::{Answer, End, Only, Packing, Puzzle, Solution, Sort};
 
 use super::levels;
 
@@ -91,4 +91,21 @@ pub fn in_words(answer: &Answer, only: Only) -> String {
     let of_all =
         if is_all { format!(", of {}", grouped(&answer.count.solutions)) } else { String::new() };
     format!("{words} {kind}{of_all}")
+}
+
+/// "the best 10 by level, of 500 solutions that come apart".
+pub fn sorted_in_words(answer: &Answer, sort: Sort) -> String {
+    let apart = answer.all_with_turns().or(answer.count.apart.as_ref()).map_or(0, |it| it.apart());
+    let all = format!(
+        "{} that {}",
+        counted(apart, "solution"),
+        levels::come_apart(apart, answer.min_level)
+    );
+    let so_far = if matches!(answer.end, End::Cancelled | End::Deadline) { " so far" } else { "" };
+    match answer.listed {
+        listed if listed < apart => {
+            format!("the best {} by {sort}, of {all}{so_far}", grouped(listed))
+        }
+        _ => format!("{all}{so_far}, sorted by {sort}"),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod apart;
 mod best;
+mod boxes;
 mod count;
 mod design;
 mod help;

@@ -5,7 +5,6 @@ mod holder;
 mod mesh;
 mod polyhedra;
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
@@ -34,14 +33,7 @@ pub struct Part {
 /// Each piece as often as a packing can use it, in both hands if it may be mirrored and they
 /// differ; then the holder.
 pub fn parts(puzzle: &Puzzle, holder: Option<Holder>) -> Result<Vec<Part>> {
-    let copies = |piece: &Piece| {
-        let fitting = match puzzle.target.cells.len() {
-            0 if piece.has_any_copies() => 1,
-            0 => usize::MAX,
-            room => (room / piece.cells.len()).max(piece.min as usize).max(1),
-        };
-        fitting.min(piece.max as usize)
-    };
+    let copies = |piece| copies(puzzle, piece);
     let cells: u64 = puzzle.pieces.iter().map(|p| copies(p) as u64 * p.cells.len() as u64).sum();
     let most = if puzzle.grid == Grid::Spheres {
         (MOST_TRIANGLES / balls::TRIANGLES) as u64
@@ -126,14 +118,19 @@ fn triangles(parts: &[Part]) -> usize {
         .fold(0, usize::saturating_add)
 }
 
-/// Whether some cells of `piece` are joined to the rest by no face, so that a print falls apart.
-pub fn falls_apart(grid: Grid, piece: &Piece) -> bool {
-    let mut apart: BTreeSet<_> = piece.cells.iter().map(|cell| cell.at).collect();
-    let mut joined = Vec::from_iter(apart.pop_first());
-    while let Some(cell) = joined.pop() {
-        joined.extend(grid.neighbours(cell).into_iter().filter(|next| apart.remove(next)));
-    }
-    !apart.is_empty()
+/// Whether `piece` overhangs, whichever way it lies.
+pub fn needs_support(grid: Grid, piece: &Piece) -> bool {
+    Pose::resting(grid, &Vec::from_iter(piece.cells.iter().map(|cell| cell.at))).overhangs
+}
+
+/// The copies of `piece` that a packing can use.
+pub(crate) fn copies(puzzle: &Puzzle, piece: &Piece) -> usize {
+    let fitting = match puzzle.target.cells.len() {
+        0 if piece.has_any_copies() => 1,
+        0 => usize::MAX,
+        room => (room / piece.cells.len()).max(piece.min as usize).max(1),
+    };
+    fitting.min(piece.max as usize)
 }
 
 /// Whether `piece` may be mirrored, and no rotation does that for it.

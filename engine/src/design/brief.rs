@@ -4,11 +4,16 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::Design;
+use super::roles::Role;
 use crate::apart::TakeApart;
-use crate::{Cell, Error, Freedom, Grid, Packing, Piece, Puzzle, limits};
+use crate::grid::Bounds;
+use crate::{Cell, Error, Grid, Packing, Piece, Puzzle, limits};
 
 /// The owner of a cell that stays empty.
 pub const HOLE: u8 = u8::MAX;
+/// The owner of a cell that is not given away yet.
+pub const FREE: u8 = HOLE - 1;
 
 /// What makes a design good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -25,144 +30,225 @@ pub enum Aim {
 pub struct Brief {
     pub aim: Aim,
     /// The target, where the cells that can be holes are optional, and no pieces.
-    pub blank: Puzzle,
+    pub bare: Puzzle,
     /// For each cell of the target, those beside it.
     pub neighbours: Vec<Vec<u16>>,
-    pub parts: usize,
-    pub holes: usize,
+    pub roles: Vec<Role>,
+    pub holes: RangeInclusive<usize>,
     pub sizes: RangeInclusive<usize>,
     /// The owner of each cell in the puzzle to improve.
     pub start: Option<Vec<u8>>,
-    /// By part, the piece that it has to stay, and the cells that its own lie on.
-    pub kept: Vec<Option<(Piece, Vec<Cell>)>>,
+    /// The owner of each cell that never changes hands, and [`FREE`] for the others.
+    pub preset: Vec<u8>,
+    /// Those others.
+    pub loose: Vec<usize>,
+    /// For each cell, a bit for each part that may take it.
+    pub takers: Vec<u64>,
+    /// Whether it has a box or blanks, which leave few dissections, most of them with holes.
+    pub is_tight: bool,
+    /// If the blanks are to be notchable: for each, the saw cuts through each of its spare cells.
+    pub saw_cuts: Vec<Vec<SawCuts>>,
 }
 
-fn refuse<T>(reason: String) -> Result<T, Error> {
+/// A cell, and the two lines through it that go right across its blank.
+pub type SawCuts = (usize, [Vec<usize>; 2]);
+
+pub fn refuse<T>(reason: String) -> Result<T, Error> {
     Err(Error::Unsupported(format!("no such design: {reason}")))
 }
 
 impl Brief {
+    /// `start` has a piece for each of the `roles`.
     pub fn new(
         base: &Puzzle,
-        aim: Aim,
-        parts: usize,
-        holes: usize,
-        sizes: Option<RangeInclusive<usize>>,
+        design: &Design,
+        roles: Vec<Role>,
+        start: Option<&Packing>,
     ) -> Result<Self, Error> {
-        if !(2..=limits::APART_PIECES).contains(&parts) {
-            return refuse(format!(
-                "it can have 2 to {} pieces, not {parts}",
-                limits::APART_PIECES
-            ));
+        if !(2..=limits::APART_PIECES).contains(&roles.len()) {
+            let (most, parts) = (limits::APART_PIECES, roles.len().max(design.parts));
+            return refuse(format!("it can have 2 to {most} pieces, not {parts}"));
         }
-        let mut blank = Puzzle { pieces: Vec::new(), max_holes: None, ..base.clone() };
-        let one_cell = blank.target.cells.first().map(|cell| Piece::new("A", [cell.at]));
-        Puzzle { pieces: one_cell.into_iter().collect(), ..blank.clone() }.validate()?;
-        TakeApart::new(&blank)?;
-        let (numbers, grid) = (numbers(&blank), blank.grid);
-        let cells = &mut blank.target.cells;
-        let beside =
-            |at| grid.neighbours(at).iter().filter_map(|it| numbers.get(it).copied()).collect();
-        let neighbours: Vec<Vec<u16>> = cells.iter().map(|cell| beside(cell.at)).collect();
-        if holes > 0 && cells.iter().all(|cell| !cell.optional) {
-            let most = neighbours.iter().map(Vec::len).max().unwrap_or(0);
-            cells
-                .iter_mut()
-                .zip(&neighbours)
-                .for_each(|(cell, it)| cell.optional = it.len() == most);
+        let mut bare = Puzzle { pieces: Vec::new(), max_holes: None, ..base.clone() };
+        let one_cell = bare.target.cells.first().map(|cell| Piece::new("A", [cell.at]));
+        Puzzle { pieces: one_cell.into_iter().collect(), ..bare.clone() }.validate()?;
+        TakeApart::new(&bare)?;
+        let (numbers, neighbours) = (numbers(base), neighbours(base));
+        let (mut preset, mut takers) = (vec![FREE; neighbours.len()], vec![0; neighbours.len()]);
+        for (part, role) in roles.iter().enumerate() {
+            let own = match role {
+                Role::Free => {
+                    takers.iter_mut().for_each(|takers| *takers |= 1 << part);
+                    continue;
+                }
+                Role::Kept(_, own) => own,
+                Role::Blank { own, spare } => {
+                    spare
+                        .iter()
+                        .filter_map(|at| numbers.get(at))
+                        .for_each(|&it| takers[it] |= 1 << part);
+                    own
+                }
+            };
+            for at in own {
+                match numbers.get(at).map(|&number| &mut preset[number]) {
+                    Some(owner @ &mut FREE) => *owner = part as u8,
+                    Some(_) => return refuse(format!("two pieces must both keep the cell {at}")),
+                    None => {
+                        return refuse(format!(
+                            "a piece must keep the cell {at}, which the target lacks"
+                        ));
+                    }
+                }
+            }
         }
-        let filled = cells.len().saturating_sub(holes);
-        let sizes = sizes.unwrap_or(filled.div_ceil(2 * parts)..=filled);
-        let sizes = (*sizes.start()).max(1)..=(*sizes.end()).min(filled);
+        let loose = Vec::from_iter((0..preset.len()).filter(|&cell| preset[cell] == FREE));
+        let has_blanks = roles.iter().any(|role| matches!(role, Role::Blank { .. }));
+        let is_tight = has_blanks || base.pieces.iter().any(|piece| base.is_box(piece));
+
+        let start = start.map(|start| {
+            let mut owners = vec![HOLE; preset.len()];
+            for (part, placed) in start.placed.iter().enumerate() {
+                placed.cells.iter().for_each(|cell| owners[numbers[cell]] = part as u8);
+            }
+            owners
+        });
+        let holes_at_start =
+            start.as_ref().map(|it| it.iter().filter(|&&owner| owner == HOLE).count());
+        let (holes, cells) =
+            (design.holes.or(holes_at_start.filter(|_| !is_tight)), &mut bare.target.cells);
+        if holes > Some(0) && cells.iter().all(|cell| !cell.optional) {
+            let is_hidden = hidden(&neighbours);
+            loose.iter().for_each(|&cell| cells[cell].optional = is_hidden(cell));
+        }
+        let room = loose.iter().filter(|&&cell| cells[cell].optional).count();
+        let holes = holes.map_or(0..=if is_tight { room } else { 0 }, |holes| holes..=holes);
+
+        let filled = loose.len().saturating_sub(*holes.start());
+        let free = roles.iter().filter(|role| !matches!(role, Role::Kept(..))).count();
+        let least = if has_blanks || design.draws { 1 } else { filled.div_ceil(2 * free.max(1)) };
+        let sizes = design.sizes.clone().unwrap_or(least..=usize::MAX);
+        let sizes = (*sizes.start()).max(1)..=(*sizes.end()).min(if has_blanks {
+            preset.len()
+        } else {
+            filled
+        });
+        let saw_cuts = Vec::from_iter(
+            roles.iter().filter(|_| design.notchable).map(|it| saw_cuts(it, &numbers)),
+        );
+        let aim = design.aim.unwrap_or(if is_tight { Aim::Level } else { Aim::Unique });
         Ok(Self {
             aim,
-            blank,
+            bare,
             neighbours,
-            parts,
+            roles,
             holes,
             sizes,
-            start: None,
-            kept: vec![None; parts],
+            start,
+            preset,
+            loose,
+            takers,
+            is_tight,
+            saw_cuts,
         })
     }
 
-    pub fn improving(
-        base: &Puzzle,
-        aim: Aim,
-        start: &Packing,
-        names: &[String],
-        sizes: Option<RangeInclusive<usize>>,
-    ) -> Result<Self, Error> {
-        if let Some(name) = names.iter().find(|&name| base.pieces.iter().all(|it| it.name != *name))
-        {
-            let known: Vec<_> = base.pieces.iter().map(|piece| piece.name.as_str()).collect();
-            return refuse(format!("there is no piece {name} to keep, only {}", known.join(", ")));
-        }
-        let (numbers, mut owners) = (numbers(base), vec![HOLE; base.target.cells.len()]);
-        let filled: usize = start.placed.iter().map(|placed| placed.cells.len()).sum();
-        let holes = owners.len() - filled;
-        let mut brief = Self::new(base, aim, start.placed.len(), holes, sizes.clone())?;
-        for (part, placed) in start.placed.iter().enumerate() {
-            placed.cells.iter().for_each(|cell| owners[usize::from(numbers[cell])] = part as u8);
-            let piece = &base.pieces[placed.piece];
-            let stays = piece.freedom == Freedom::Fixed || names.contains(&piece.name);
-            let size = placed.cells.len();
-            if !stays && sizes.as_ref().is_some_and(|sizes| !sizes.contains(&size)) {
-                let name = &piece.name;
-                return refuse(format!(
-                    "piece {name} has {size} cells; allow that size, or keep it"
-                ));
-            }
-            brief.kept[part] = stays.then(|| (piece.clone().copies(1, 1), placed.cells.clone()));
-        }
-        if brief.kept.iter().filter(|piece| piece.is_none()).count() < 2 {
-            return refuse("at least two pieces must be free to change".into());
-        }
-        Ok(Self { start: Some(owners), ..brief })
-    }
-
     pub fn cell(&self, number: usize) -> Cell {
-        self.blank.target.cells[number].at
+        self.bare.target.cells[number].at
     }
 
     pub fn can_be_hole(&self, number: usize) -> bool {
-        self.blank.target.cells[number].optional
+        self.bare.target.cells[number].optional
     }
 
-    pub fn filled(&self) -> usize {
-        self.neighbours.len().saturating_sub(self.holes)
+    pub fn kept(&self) -> impl Iterator<Item = &Piece> {
+        self.roles
+            .iter()
+            .filter_map(|role| if let Role::Kept(piece, _) = role { Some(piece) } else { None })
     }
 
-    pub fn check(&self, has_set: bool) -> Result<(), Error> {
-        let (parts, holes, filled) = (self.parts, self.holes, self.filled());
+    /// The pieces that may change.
+    pub fn parts(&self) -> usize {
+        self.roles.len() - self.kept().count()
+    }
+
+    /// The loose cells that those fill.
+    pub fn filled(&self) -> RangeInclusive<usize> {
+        let [least, most] =
+            [self.holes.end(), self.holes.start()].map(|&it| self.loose.len().saturating_sub(it));
+        least..=most
+    }
+
+    pub fn check(&self, design: &Design) -> Result<(), Error> {
+        let (parts, holes, filled) = (self.parts(), *self.holes.start(), self.filled());
         let (least, most) = (*self.sizes.start(), *self.sizes.end());
-        let room = (0..self.neighbours.len()).filter(|&cell| self.can_be_hole(cell)).count();
-        let is_level = |axis: usize| {
-            let along = |cell: usize| self.cell(cell).axes()[axis];
-            (0..self.neighbours.len()).all(|cell| along(cell) == along(0))
-        };
-        let is_flat = is_level(2) || self.blank.grid == Grid::Cubes && (is_level(0) || is_level(1));
+        let room = self.loose.iter().filter(|&&cell| self.can_be_hole(cell)).count();
+        let size = Bounds::of(self.bare.target.cells.iter().map(|cell| cell.at)).size();
+        let is_flat = size.z == 1 || self.bare.grid == Grid::Cubes && size.x.min(size.y) == 1;
+        let has_blanks = self.roles.iter().any(|role| matches!(role, Role::Blank { .. }));
+        let can_fill =
+            parts.saturating_mul(least) <= *filled.end() && *filled.start() <= parts * most;
         if holes > room {
             let room = if room == 1 { "1 hole".into() } else { format!("{room} holes") };
             refuse(format!(
                 "the target has room for {room}, in optional or inner cells, not {holes}"
             ))
-        } else if filled < parts {
-            refuse(format!("{parts} pieces need more than the {filled} cells to be filled"))
-        } else if self.start.is_none()
-            && !has_set
-            && !(parts.saturating_mul(least)..=parts * most).contains(&filled)
-        {
+        } else if *filled.end() < parts && !has_blanks {
+            refuse(format!("{parts} pieces need more than the {} cells to be filled", filled.end()))
+        } else if self.start.is_some() && parts < 2 - usize::from(self.is_tight) {
+            refuse("at least two pieces must be free to change".into())
+        } else if self.start.is_none() && !design.draws && !has_blanks && !can_fill {
             let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
-            refuse(format!("{parts} pieces of {size} cells cannot fill {filled}"))
+            refuse(format!("{parts} pieces of {size} cells cannot fill {}", filled.end()))
         } else if self.aim != Aim::Unique && is_flat {
             refuse("the pieces of a flat target lift straight out, so its level is 1".into())
+        } else if design.notchable && (!has_blanks || self.bare.grid != Grid::Cubes) {
+            refuse("only the sticks or boards of a burr can be notchable".into())
+        } else if design.notchable && design.holes.is_some() {
+            refuse("the saw cuts decide the holes of a notchable burr".into())
         } else {
             Ok(())
         }
     }
 }
 
-fn numbers(puzzle: &Puzzle) -> FxHashMap<Cell, u16> {
+/// `base` with every cell that can be seen from outside to be filled.
+pub fn with_covered_openings(base: &Puzzle) -> Puzzle {
+    let (mut covered, neighbours) = (base.clone(), neighbours(base));
+    let is_hidden = hidden(&neighbours);
+    for (number, cell) in covered.target.cells.iter_mut().enumerate() {
+        cell.optional &= is_hidden(number);
+    }
+    covered
+}
+
+/// Tells whether a cell has a neighbour on every side.
+fn hidden(neighbours: &[Vec<u16>]) -> impl Fn(usize) -> bool {
+    let most = neighbours.iter().map(Vec::len).max().unwrap_or(0);
+    move |cell| neighbours[cell].len() == most
+}
+
+fn saw_cuts(role: &Role, numbers: &FxHashMap<Cell, usize>) -> Vec<SawCuts> {
+    let Role::Blank { own, spare } = role else { return Vec::new() };
+    let whole = || own.iter().chain(spare).copied();
+    let size = Bounds::of(whole()).size().axes();
+    let length = (0..3).max_by_key(|&axis| size[axis]).unwrap_or(0);
+    let line = |through: Cell, axis: usize| {
+        let is_on = |&at: &Cell| at - through == Cell::along(axis, (at - through).axes()[axis]);
+        whole().filter(is_on).filter_map(|at| numbers.get(&at).copied()).collect()
+    };
+    let cuts = |at: &Cell| Some((*numbers.get(at)?, [1, 2].map(|by| line(*at, (length + by) % 3))));
+    spare.iter().filter_map(cuts).collect()
+}
+
+fn numbers(puzzle: &Puzzle) -> FxHashMap<Cell, usize> {
     puzzle.target.cells.iter().map(|cell| cell.at).zip(0..).collect()
+}
+
+fn neighbours(puzzle: &Puzzle) -> Vec<Vec<u16>> {
+    let numbers = numbers(puzzle);
+    let beside = |at| {
+        puzzle.grid.neighbours(at).iter().filter_map(|it| Some(*numbers.get(it)? as u16)).collect()
+    };
+    puzzle.target.cells.iter().map(|cell| beside(cell.at)).collect()
 }

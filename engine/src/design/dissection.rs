@@ -1,45 +1,48 @@
 //! A target cut into connected pieces, which changes one cell at a time.
 
-use rand::Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 
-use super::brief::{Aim, Brief, HOLE};
+use super::brief::{Brief, FREE, HOLE};
+use super::growth::{below, grow};
+use super::roles::Role;
 use crate::{Cell, Error, Packing, Piece, Placed};
 
-const FREE: u8 = HOLE - 1;
 /// So many random cuts in a row do not fail unless the request is impossible, or nearly so.
 const TRIES: usize = 2000;
+/// A saw cut moves at least two cells, so a change may take several steps to be notchable again.
+const SAW_STEPS: usize = 4;
 
 #[derive(Clone)]
 pub struct Dissection<'a> {
     brief: &'a Brief,
-    owners: Vec<u8>,
+    pub owners: Vec<u8>,
     sizes: Vec<usize>,
+    holes: usize,
     /// The cells of the last change, with their owners before it.
-    last: [(usize, u8); 2],
+    last: Vec<(usize, u8)>,
     seen: Vec<bool>,
     waiting: Vec<u16>,
-}
-
-/// The same on 32-bit machines, unlike a draw of a `usize`.
-fn below(random: &mut Pcg64, bound: usize) -> usize {
-    random.random_range(0..bound as u32) as usize
 }
 
 impl<'a> Dissection<'a> {
     /// The brief's own start, or else a random one.
     pub fn new(brief: &'a Brief, random: &mut Pcg64) -> Result<Self, Error> {
-        let grown = || (0..TRIES).find_map(|_| grow(brief, random));
-        let owners = brief.start.clone().or_else(grown).ok_or_else(|| {
-            let (parts, least, most) = (brief.parts, brief.sizes.start(), brief.sizes.end());
-            Error::Unsupported(format!(
+        let of = |owners: Vec<u8>| {
+            let size = |part| owners.iter().filter(|&&owner| usize::from(owner) == part).count();
+            let (sizes, holes) = ((0..brief.roles.len()).map(size).collect(), size(HOLE.into()));
+            let (seen, last, waiting) = (vec![false; owners.len()], Vec::new(), Vec::new());
+            Some(Self { brief, owners, sizes, holes, last, seen, waiting }).filter(Self::is_sawn)
+        };
+        let (parts, least, most) = (brief.parts(), brief.sizes.start(), brief.sizes.end());
+        let fault = match &brief.start {
+            Some(_) => "the puzzle to improve is not notchable".into(),
+            None => format!(
                 "found no way to cut the target into {parts} connected pieces of {least} to {most} cells"
-            ))
-        })?;
-        let size = |part| owners.iter().filter(|&&owner| usize::from(owner) == part).count();
-        let (sizes, seen) = ((0..brief.parts).map(size).collect(), vec![false; owners.len()]);
-        Ok(Self { brief, owners, sizes, last: [(0, HOLE); 2], seen, waiting: Vec::new() })
+            ),
+        };
+        let first = || brief.start.clone().or_else(|| grow(brief, random)).and_then(of);
+        std::iter::repeat_with(first).take(TRIES).flatten().next().ok_or(Error::Unsupported(fault))
     }
 
     pub fn cells(&self, part: usize) -> impl Iterator<Item = Cell> {
@@ -50,88 +53,145 @@ impl<'a> Dissection<'a> {
 
     /// Without names, but for those that are kept.
     pub fn pieces(&self) -> Vec<Piece> {
-        let piece = |(part, kept): (usize, &Option<(Piece, _)>)| {
-            kept.as_ref().map_or_else(|| Piece::new("", self.cells(part)), |it| it.0.clone())
+        let piece = |(part, role): (usize, &Role)| match role {
+            Role::Kept(piece, _) => piece.clone(),
+            _ => Piece::new("", self.cells(part)),
         };
-        self.brief.kept.iter().enumerate().map(piece).collect()
+        self.brief.roles.iter().enumerate().map(piece).collect()
     }
 
     /// How those pieces lie.
     pub fn packing(&self) -> Packing {
-        let placed = |(part, kept): (usize, &Option<(_, Vec<Cell>)>)| {
-            Placed::new(
-                part,
-                kept.as_ref().map_or_else(|| self.cells(part).collect(), |it| it.1.clone()),
-            )
+        let placed = |(part, role): (usize, &Role)| match role {
+            Role::Kept(_, cells) => Placed::new(part, cells.clone()),
+            _ => Placed::new(part, self.cells(part).collect()),
         };
-        Packing::new(self.brief.kept.iter().enumerate().map(placed).collect())
+        Packing::new(self.brief.roles.iter().enumerate().map(placed).collect())
     }
 
-    /// Gives a cell to the piece beside it, or swaps the owners of two cells, one of which may be
-    /// a hole. Returns the parts that have changed; `None` if many tries changed nothing.
-    pub fn change(&mut self, random: &mut Pcg64) -> Option<[usize; 2]> {
-        (0..200).find_map(|_| {
-            let cell = below(random, self.owners.len());
-            let beside = usize::from(*self.brief.neighbours[cell].choose(random)?);
-            let (giver, taker) = (self.owners[cell], self.owners[beside]);
-            let is_free =
-                |owner: u8| owner == HOLE || self.brief.kept[usize::from(owner)].is_none();
-            if giver == taker || taker == HOLE || !is_free(giver) || !is_free(taker) {
-                return None;
-            }
-            let can_give = giver != HOLE
-                && self.sizes[usize::from(giver)] > *self.brief.sizes.start()
-                && self.sizes[usize::from(taker)] < *self.brief.sizes.end();
-            // If the sizes must stay, the taker gives a cell back.
-            let back = match giver {
-                _ if can_give => None,
-                HOLE => Some(beside).filter(|&it| self.brief.can_be_hole(it)).map(Some)?,
-                _ => Some(self.border(taker, giver, cell, random)?),
-            };
-            self.last = [(cell, giver), back.map_or((cell, giver), |back| (back, taker))];
-            self.give(cell, taker);
-            back.into_iter().for_each(|back| self.give(back, giver));
-            let is_whole =
-                |this: &mut Self, (cell, owner)| owner == HOLE || this.holds_together(owner, cell);
-            let [first, second] = self.last;
-            // A piece that both gives and takes may lose touch with the cell that it took.
-            let takes = |this: &Self, cell: usize| {
-                let owner = this.owners[cell];
-                owner == HOLE || this.sizes[usize::from(owner)] == 1 || this.touches(cell, owner)
-            };
-            if is_whole(self, first)
-                && back.is_none_or(|back| {
-                    is_whole(self, second) && takes(self, cell) && takes(self, back)
-                })
-            {
-                return Some([taker, if giver == HOLE { taker } else { giver }].map(usize::from));
+    /// Makes a small change at random. Returns a bit for each part that has changed; `None` if
+    /// many tries changed nothing.
+    pub fn change(&mut self, random: &mut Pcg64) -> Option<u64> {
+        let steps = if self.brief.saw_cuts.is_empty() { 1 } else { SAW_STEPS };
+        for _ in 0..TRIES {
+            self.last.clear();
+            for _ in 0..steps {
+                if (0..1000).all(|_| self.step(random).is_none()) {
+                    self.undo();
+                    return None;
+                }
+                if self.is_sawn() {
+                    let owners =
+                        self.last.iter().flat_map(|&(cell, before)| [before, self.owners[cell]]);
+                    return Some(
+                        owners.filter(|&it| it != HOLE).fold(0, |parts, it| parts | 1 << it),
+                    );
+                }
             }
             self.undo();
-            None
+        }
+        None
+    }
+
+    /// Gives a cell to the piece beside it or makes it a hole, or swaps the owners of two cells.
+    fn step(&mut self, random: &mut Pcg64) -> Option<()> {
+        let brief = self.brief;
+        let cell = *brief.loose.get(below(random, brief.loose.len().max(1)))?;
+        let beside = usize::from(*brief.neighbours[cell].choose(random)?);
+        let (giver, mut taker) = (self.owners[cell], self.owners[beside]);
+        let holes_vary = brief.holes.start() < brief.holes.end();
+        if holes_vary && below(random, 8) == 0 {
+            taker = HOLE;
+        } else if taker == HOLE {
+            return None;
+        }
+        (giver != taker && self.may_own(taker, cell)).then_some(())?;
+        let has_spare = match giver {
+            HOLE => self.holes > *brief.holes.start() && below(random, 2) == 0,
+            _ => self.sizes[usize::from(giver)] > *brief.sizes.start(),
+        };
+        let has_room = match taker {
+            HOLE => self.holes < *brief.holes.end(),
+            _ => self.sizes[usize::from(taker)] < *brief.sizes.end(),
+        };
+        // If the sizes must stay, the taker gives a cell back.
+        let back = match giver {
+            _ if has_spare && has_room => None,
+            HOLE => Some(Some(beside).filter(|&it| self.may_own(HOLE, it))?),
+            _ => Some(self.border(taker, giver, cell, random)?),
+        };
+        let before = self.last.len();
+        for (cell, owner) in [(cell, taker)].into_iter().chain(back.map(|back| (back, giver))) {
+            self.last.push((cell, self.owners[cell]));
+            self.give(cell, owner);
+        }
+        let is_whole =
+            |this: &mut Self, owner, lost| owner == HOLE || this.holds_together(owner, lost);
+        // A piece that both gives and takes may lose touch with the cell that it took.
+        let takes = |this: &Self, cell: usize| {
+            let owner = this.owners[cell];
+            owner == HOLE || this.sizes[usize::from(owner)] == 1 || this.touches(cell, owner)
+        };
+        let is_sound = is_whole(self, giver, cell)
+            && back.is_none_or(|back| {
+                is_whole(self, taker, back) && takes(self, cell) && takes(self, back)
+            });
+        if !is_sound {
+            self.undo_from(before);
+        }
+        is_sound.then_some(())
+    }
+
+    fn may_own(&self, owner: u8, cell: usize) -> bool {
+        let is_allowed = if owner == HOLE {
+            self.brief.can_be_hole(cell)
+        } else {
+            self.brief.takers[cell] >> owner & 1 != 0
+        };
+        is_allowed && self.brief.preset[cell] == FREE
+    }
+
+    /// Whether each cell that a blank lacks lies in a cut right across it, if that is asked for.
+    fn is_sawn(&self) -> bool {
+        self.brief.saw_cuts.iter().enumerate().all(|(part, cuts)| {
+            let lacks = |&cell: &usize| usize::from(self.owners[cell]) != part;
+            cuts.iter().all(|(cell, lines)| {
+                !lacks(cell) || lines.iter().any(|line| line.iter().all(lacks))
+            })
         })
     }
 
     pub fn undo(&mut self) {
-        self.last.into_iter().for_each(|(cell, owner)| self.give(cell, owner));
+        self.undo_from(0);
+    }
+
+    fn undo_from(&mut self, first: usize) {
+        for index in (first..self.last.len()).rev() {
+            self.give(self.last[index].0, self.last[index].1);
+        }
+        self.last.truncate(first);
     }
 
     fn give(&mut self, cell: usize, owner: u8) {
         let before = std::mem::replace(&mut self.owners[cell], owner);
-        self.sizes.get_mut(usize::from(before)).into_iter().for_each(|size| *size -= 1);
-        self.sizes.get_mut(usize::from(owner)).into_iter().for_each(|size| *size += 1);
+        *self.sizes.get_mut(usize::from(before)).unwrap_or(&mut self.holes) -= 1;
+        *self.sizes.get_mut(usize::from(owner)).unwrap_or(&mut self.holes) += 1;
     }
 
     fn touches(&self, cell: usize, owner: u8) -> bool {
         self.brief.neighbours[cell].iter().any(|&other| self.owners[usize::from(other)] == owner)
     }
 
-    /// A cell of `owner` beside one of `other`, but not only beside `except`.
+    /// A cell of `owner` that `other` may take, and touches with another cell than `except`.
     fn border(&self, owner: u8, other: u8, except: usize, random: &mut Pcg64) -> Option<usize> {
-        let (count, from) = (self.owners.len(), below(random, self.owners.len()));
+        let (before, after) = self.brief.loose.split_at(below(random, self.brief.loose.len()));
         let is_beside =
             |&it: &u16| usize::from(it) != except && self.owners[usize::from(it)] == other;
-        let mut cells = (from..count).chain(0..from).filter(|&cell| self.owners[cell] == owner);
-        cells.find(|&cell| self.brief.neighbours[cell].iter().any(is_beside))
+        let mut cells =
+            after.iter().chain(before).copied().filter(|&cell| self.owners[cell] == owner);
+        cells.find(|&cell| {
+            self.may_own(other, cell) && self.brief.neighbours[cell].iter().any(is_beside)
+        })
     }
 
     /// Whether the cells of `owner` around the one that it `lost` still reach each other.
@@ -157,38 +217,4 @@ impl<'a> Dissection<'a> {
         }
         false
     }
-}
-
-/// Grows the pieces from random cells, always the smallest that can grow.
-fn grow(brief: &Brief, random: &mut Pcg64) -> Option<Vec<u8>> {
-    let mut owners = vec![FREE; brief.neighbours.len()];
-    let mut order: Vec<usize> = (0..owners.len()).collect();
-    order.shuffle(random);
-    order
-        .iter()
-        .filter(|&&cell| brief.can_be_hole(cell))
-        .take(brief.holes)
-        .for_each(|&cell| owners[cell] = HOLE);
-    order.retain(|&cell| owners[cell] == FREE);
-    // For each piece, its size and the cells that it may take next.
-    let mut pieces: Vec<(usize, Vec<usize>)> =
-        order[..brief.parts].iter().map(|&cell| (0, vec![cell])).collect();
-    loop {
-        let can_grow =
-            |&part: &usize| pieces[part].0 < *brief.sizes.end() && !pieces[part].1.is_empty();
-        let Some(part) = (0..brief.parts).filter(can_grow).min_by_key(|&part| pieces[part].0)
-        else {
-            break;
-        };
-        let (size, reach) = &mut pieces[part];
-        // Rough pieces of a large target lock, and no single change would free them.
-        let cell =
-            reach.remove(if brief.aim != Aim::Unique { 0 } else { below(random, reach.len()) });
-        if owners[cell] == FREE {
-            (owners[cell], *size) = (part as u8, *size + 1);
-            reach.extend(brief.neighbours[cell].iter().map(|&it| usize::from(it)));
-        }
-    }
-    let fits = pieces.iter().all(|(size, _)| brief.sizes.contains(size));
-    (fits && !owners.contains(&FREE)).then_some(owners)
 }

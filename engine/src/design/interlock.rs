@@ -10,6 +10,7 @@ use super::brief::{Aim, Brief};
 use super::dissection::Dissection;
 use super::pieces::puzzle_of;
 use super::shortlist::Chain;
+use super::sieve::Sieve;
 use crate::apart::{Rater, Rating, Turner};
 use crate::{Cell, Error, Puzzle};
 
@@ -24,7 +25,9 @@ const TOLERANCE: i32 = 4;
 const STUCK: i32 = i32::MIN / 2;
 /// The steps without a higher level after which the first walk starts afresh. Later ones wait longer.
 const PATIENCE: u64 = 300_000;
-/// The same while a walk has not yet come apart.
+/// The patience and the tolerance in a box or a burr, where good designs lie further apart.
+const TIGHT: (u64, i32) = (20_000, 12);
+/// The patience while a walk has not yet come apart.
 const STUCK_PATIENCE: u64 = 100;
 /// A design that proved not to be unique is followed by this many steps without a count.
 const BETWEEN_COUNTS: u32 = 300;
@@ -84,7 +87,7 @@ impl Walk<'_> {
         effort: u64,
         slides: Option<u32>,
     ) -> Option<u32> {
-        turner.take_up(&Puzzle { pieces: self.dissection.pieces(), ..self.brief.blank.clone() });
+        turner.take_up(&Puzzle { pieces: self.dissection.pieces(), ..self.brief.bare.clone() });
         turner.effort = effort;
         turner.level(|| self.dissection.packing(), slides).ok()
     }
@@ -101,60 +104,79 @@ impl Walk<'_> {
             self.checked = (self.dissection.clone(), self.now);
         } else {
             (self.dissection, self.now) = self.checked.clone();
-            self.reshape(0..self.brief.parts);
+            self.reshape(0..self.brief.roles.len());
         }
     }
 }
 
 pub fn anneal(chain: &mut Chain) -> Result<(), Error> {
-    let mut patience = if chain.brief.aim == Aim::Turns { PATIENCE / 30 } else { PATIENCE };
+    let (brief, mut sieve) = (chain.brief, Sieve::new(chain.shortlist.limit));
+    let mut patience = if brief.aim == Aim::Turns { PATIENCE / 30 } else { PATIENCE };
     while chain.step() {
-        if climb(chain, patience)? > 0 {
+        if brief.is_tight {
+            climb(chain, TIGHT, Some(&mut sieve))?;
+        } else if climb(chain, (patience, TOLERANCE), None)? > 0 {
             patience += patience / 2;
         }
     }
     Ok(())
 }
 
-/// Goes on until the best level has stood for `patience` steps, and returns it.
-fn climb(chain: &mut Chain, patience: u64) -> Result<u32, Error> {
+/// Goes on until the best level has stood for `patience` steps, and returns it. Without a `sieve`,
+/// only designs above that level are judged.
+fn climb(
+    chain: &mut Chain,
+    (patience, tolerance): (u64, i32),
+    mut sieve: Option<&mut Sieve>,
+) -> Result<u32, Error> {
     let (brief, now) = (chain.brief, Standing { score: STUCK, level: 0 });
     let dissection = Dissection::new(brief, &mut chain.random)?;
-    let (rater, checked) = (Rater::new(brief.blank.grid, brief.parts)?, (dissection.clone(), now));
+    let (rater, checked) =
+        (Rater::new(brief.bare.grid, brief.roles.len())?, (dissection.clone(), now));
     let mut walk = Walk { brief, dissection, rater, cells: Vec::new(), now, checked, unchecked: 0 };
-    walk.reshape(0..brief.parts);
+    walk.reshape(0..brief.roles.len());
     let (mut best, mut idle, mut rest) = (0, 0, 0_u32);
     let mut before = Vec::new();
     loop {
-        let least = walk.now.score - chain.slack(TOLERANCE);
+        let least = walk.now.score - chain.slack(tolerance);
         if let Some(standing) = walk.rate(least, chain.referee.turner.as_mut()) {
             walk.now = standing;
             if let Some(turner) = chain.referee.turner.as_mut().filter(|_| brief.aim == Aim::Level)
             {
                 walk.check(turner);
             }
-            if walk.now.level > best && rest == 0 {
+            let level = walk.now.level;
+            let is_due = match &mut sieve {
+                Some(sieve) => sieve.admits(level, &walk.dissection, brief.bare.grid),
+                None => level > best && rest == 0,
+            };
+            if is_due {
                 let found =
                     chain.referee.judge(puzzle_of(brief, walk.dissection.pieces()))?.invention;
                 match found.as_ref().filter(|it| it.level > best) {
                     Some(found) => (best, idle) = (found.level, 0),
                     None => rest = BETWEEN_COUNTS,
                 }
-                found.into_iter().for_each(|found| chain.offer(found));
+                if let Some(found) = found {
+                    sieve.iter_mut().for_each(|sieve| sieve.note(&found));
+                    chain.offer(found);
+                }
             }
         } else {
             walk.dissection.undo();
             walk.rater.bodies.clone_from(&before);
         }
         if walk.rater.make_room() {
-            walk.reshape(0..brief.parts);
+            walk.reshape(0..brief.roles.len());
         }
         before.clone_from(&walk.rater.bodies);
         (idle, rest) = (idle + 1, rest.saturating_sub(1));
         let goes_on =
             idle < if walk.now.score == STUCK { STUCK_PATIENCE } else { patience } && chain.step();
         match goes_on.then(|| walk.dissection.change(&mut chain.random)).flatten() {
-            Some(parts) => walk.reshape(parts),
+            Some(parts) => {
+                walk.reshape((0..brief.roles.len()).filter(|part| parts >> part & 1 != 0))
+            }
             None => return Ok(best),
         }
     }

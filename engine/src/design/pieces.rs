@@ -25,7 +25,7 @@ pub fn likeness(puzzle: &Puzzle) -> Likeness {
 
 /// Equal pieces become copies, since swapping them is no other solution. Those without a name get a letter.
 pub fn puzzle_of(brief: &Brief, pieces: Vec<Piece>) -> Puzzle {
-    let (mut puzzle, mut shapes) = (brief.blank.clone(), Vec::new());
+    let (mut puzzle, mut shapes) = (brief.bare.clone(), Vec::new());
     for mut piece in pieces {
         if piece.name.is_empty() {
             piece = Piece::new("", outline(&puzzle, &piece, false));

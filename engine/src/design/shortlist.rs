@@ -18,7 +18,7 @@ type Rank = (Reverse<[u64; 2]>, Likeness, Packing);
 
 pub struct Shortlist {
     aim: Aim,
-    limit: usize,
+    pub limit: usize,
     /// Each design by its rank, and the rank of each likeness among them.
     best: Mutex<(BTreeMap<Rank, Invention>, BTreeMap<Likeness, Rank>)>,
 }

@@ -50,7 +50,8 @@ pub fn cut(chain: &mut Chain) -> Result<(), Error> {
 }
 
 pub fn draw(chain: &mut Chain, set: &[Piece]) -> Result<(), Error> {
-    let (parts, filled) = (chain.brief.parts, chain.brief.filled());
+    let (parts, range) = (chain.brief.parts(), chain.brief.filled());
+    let filled = *range.end();
     let size = |piece: usize| set[piece].cells.len();
     let copies = |piece: usize| std::iter::repeat_n(piece, (set[piece].max as usize).min(parts));
     let fitting = (0..set.len()).filter(|&piece| chain.brief.sizes.contains(&size(piece)));
@@ -69,22 +70,25 @@ pub fn draw(chain: &mut Chain, set: &[Piece]) -> Result<(), Error> {
                 last[count][cells] =
                     last[count][cells].or(last[count - 1][cells - size(piece)].and(Some(place)));
             }
-            if last[parts][filled].is_some() {
+            if range.clone().any(|cells| last[parts][cells].is_some()) {
                 break;
             }
         }
-        let mut cells = filled;
+        let mut cells =
+            range.clone().rfind(|&cells| last[parts][cells].is_some()).unwrap_or(filled);
         let pick = |count: usize| {
             last[count][cells].map(|place| pool[place]).inspect(|&piece| cells -= size(piece))
         };
         let Some(mut chosen) = (1..=parts).rev().map(pick).collect::<Option<Vec<_>>>() else {
+            let at_most = if *range.start() < filled { "at most " } else { "" };
             let reason = format!(
-                "no such design: no {parts} pieces of the set have {filled} cells together"
+                "no such design: no {parts} pieces of the set have {at_most}{filled} cells together"
             );
             return Err(Error::Unsupported(reason));
         };
         chosen.sort_unstable();
-        let pieces = chosen.iter().map(|&piece| set[piece].clone().copies(1, 1)).collect();
+        let pieces = chosen.iter().map(|&piece| set[piece].clone().copies(1, 1));
+        let pieces = chain.brief.kept().cloned().chain(pieces).collect();
         repeats += 1;
         if drawn.insert(chosen) {
             repeats = 0;

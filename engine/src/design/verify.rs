@@ -64,7 +64,7 @@ pub struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub fn new(brief: &Brief, may_turn: bool, context: Context<'a>) -> Self {
-        let mut turner = may_turn.then(|| Turner::new(&brief.blank));
+        let mut turner = may_turn.then(|| Turner::new(&brief.bare));
         if let Some(turner) = &mut turner {
             // The effort bounds the memory, and does so alike on every machine.
             turner.limit(u64::MAX, context.cancel);

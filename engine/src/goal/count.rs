@@ -128,7 +128,10 @@ pub(crate) fn count(
                 saving.as_mut().filter(|_| !record.is_fleeting())
             {
                 let plan = (!std::mem::replace(&mut is_saved, true)).then(|| schedule.entry(&id));
-                for entry in plan.into_iter().chain([Entry::Work { plan: name.clone(), record }]) {
+                for entry in plan
+                    .into_iter()
+                    .chain([Entry::Work { plan: name.clone(), record: record.into() }])
+                {
                     checkpoint.append(&crate::json::line(&entry))?;
                 }
             }

@@ -10,6 +10,7 @@ mod first;
 mod judged;
 pub(crate) mod list;
 mod partial;
+mod sorted;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -18,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::query::duration;
 use crate::run::Context;
-use crate::{Answer, End, Event, Goal, Host, Only, Options, Query, design};
+use crate::{Answer, End, Event, Goal, Host, Listing, Only, Options, Query, design};
 
 /// Passes an event on to whoever has asked.
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
@@ -45,11 +46,14 @@ pub fn run(
     if options.by_copies.is_some() && !is_whole_count(goal, options) {
         return Err(Error::Unsupported("only a whole, plain count splits by copies".into()));
     }
-    let mut has_withheld_results = false;
+    let (mut has_withheld_results, mut has_broken) = (false, false);
+    // A sorted list that is interrupted still gives the best so far.
+    let sorts = matches!(goal, Goal::List(listing) if listing.sort.is_some());
     let emit: Emit = &mut |event| {
-        if stop.is_cancelled() {
+        if has_broken || stop.is_cancelled() && !sorts {
             has_withheld_results |= matches!(event, Event::Solution(_) | Event::Rows(_));
         } else if on_event(event).is_break() {
+            has_broken = true;
             stop.cancel();
         }
     };
@@ -58,6 +62,9 @@ pub fn run(
         Goal::Describe => plan(options).map(|plan| describe(&plan, &context)),
         Goal::Count(counting) => {
             plan(options).and_then(|it| count::stored(context, &it, counting, emit))
+        }
+        Goal::List(listing @ Listing { sort: Some(sort), .. }) => {
+            sorted::list(context, query, listing, *sort, emit)
         }
         Goal::List(listing) if listing.given.is_some() || listing.only == Only::Buildable => {
             finish::list(context, query, listing, emit)

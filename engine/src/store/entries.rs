@@ -19,7 +19,7 @@ pub(crate) enum Entry {
     Work {
         plan: String,
         #[serde(flatten)]
-        record: Record,
+        record: Box<Record>,
     },
 }
 

@@ -83,8 +83,18 @@ pub(crate) fn of_puzzle(puzzle: &Puzzle) -> String {
     let mut digest = Digest::default();
     digest.cells(target.cells.iter().map(|cell| (cell.at, cell.colour, cell.optional)));
     digest.list(pieces, |digest, piece| {
-        let Piece { name: _, cells, min, max, freedom, groups: _, weight: _, wall: _, origin: _ } =
-            piece;
+        let Piece {
+            name: _,
+            cells,
+            min,
+            max,
+            freedom,
+            groups: _,
+            weight: _,
+            wall: _,
+            spare: _,
+            origin: _,
+        } = piece;
         digest.cells(cells.iter().map(|cell| (cell.at, cell.colour, false)));
         digest.number(*min);
         digest.number(*max);

@@ -1,6 +1,7 @@
 //! The puzzles and piece sets that are part of the program.
 
-use super::problem::Problem;
+use super::problem::{Draft, Problem};
+use super::sets::burr;
 use super::text;
 use crate::{Piece, Puzzle};
 
@@ -61,7 +62,21 @@ pub fn pieces(name: &str) -> Option<Vec<Piece>> {
     Some(problem(name)?.into_parts().ok()?.pieces)
 }
 
+/// The names whose pieces are worked out, and what they are.
+pub const MADE: [(&str, &str); 2] = [
+    ("burr", "the six-piece burr, with uncut sticks; burr-8 has sticks of length 8"),
+    ("notchable", "the sticks that a saw can cut, by their usual numbers; also notchable-8"),
+];
+
 pub(crate) fn problem(name: &str) -> Option<Problem> {
+    if let Some(make) = burr::named(name) {
+        let mut draft = Draft::new(name, None);
+        match make() {
+            Ok(puzzle) => (draft.puzzle, draft.note_equal) = (puzzle, false),
+            Err(fault) => draft.fault = Some(super::error::Fault { line: None, cause: fault.0 }),
+        }
+        return Some(draft.finish(name, None));
+    }
     let entry = list().iter().find(|entry| entry.name.eq_ignore_ascii_case(name))?;
     Some(
         text::read(entry.text, text::VERSION, &|_| Err("a built-in file draws its pieces".into()))
@@ -72,10 +87,10 @@ pub(crate) fn problem(name: &str) -> Option<Problem> {
 }
 
 pub(crate) fn has(name: &str) -> bool {
-    list().iter().any(|entry| entry.name.eq_ignore_ascii_case(name))
+    list().iter().any(|entry| entry.name.eq_ignore_ascii_case(name)) || burr::named(name).is_some()
 }
 
 /// All names, for a message.
 pub fn names() -> String {
-    list().iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ")
+    list().iter().map(|entry| entry.name).chain(MADE.map(|it| it.0)).collect::<Vec<_>>().join(", ")
 }

@@ -28,6 +28,8 @@ impl Problem {
     pub const TAKE_APART_RESULTS: &str = "take-apart results";
     /// The entry if a piece has thin walls.
     pub const WALLS: &str = "the thickness of walls";
+    /// The entry if a piece has spare cells.
+    pub const SPARE: &str = "the spare cells of blanks";
     /// The entry if the file states a cell, gap or bevel.
     pub const MAKE: &str = "the cell, gap and bevel";
 
@@ -53,6 +55,8 @@ pub(super) struct Draft {
     pub note_equal: bool,
     /// The cell, gap and bevel that were stated.
     pub lengths: [Option<f64>; 3],
+    /// The size of the cavity, if it was given as one.
+    pub cavity: Option<Cell>,
     warnings: Vec<Fault>,
     comments: Vec<String>,
 }
@@ -60,7 +64,8 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(name: &str, line: Option<usize>) -> Self {
         let puzzle = Puzzle::new(names::tidy(name), Target { cells: Vec::new() }, Vec::new());
-        let (fault, stored_count, skipped, lengths, warnings, comments) = Default::default();
+        let (fault, stored_count, skipped, lengths, cavity, warnings, comments) =
+            Default::default();
         Self {
             puzzle,
             line,
@@ -69,6 +74,7 @@ impl Draft {
             skipped,
             note_equal: true,
             lengths,
+            cavity,
             warnings,
             comments,
         }
@@ -108,6 +114,7 @@ impl Draft {
             (has(|piece| !piece.groups.is_empty()), "piece groups"),
             (has(|piece| piece.weight != 1), "piece weights"),
             (has(|piece| piece.wall.is_some()), Problem::WALLS),
+            (has(|piece| !piece.spare.is_empty()), Problem::SPARE),
             (puzzle.make != Make::default(), Problem::MAKE),
         ];
         self.skipped.retain(|part| extras.iter().all(|extra| extra.1 != *part));

@@ -71,7 +71,7 @@ fn sets<'a>(grid: Grid, pieces: impl Iterator<Item = (usize, &'a Piece)>) -> Vec
     let equal = alike.flat_map(|pieces| {
         repeated(pieces, |piece| {
             let groups: Vec<_> = piece.groups.iter().map(|group| group.id).collect();
-            (form(grid, piece), groups, piece.weight, piece.wall)
+            (form(grid, piece), groups, piece.weight, piece.wall, &piece.spare)
         })
     });
     equal.map(|set| set.into_iter().map(|(index, _)| index).collect()).collect()
@@ -85,7 +85,7 @@ pub fn form(grid: Grid, piece: &Piece) -> Vec<(Cell, Colour)> {
 /// The sets of two or more pieces with the same key.
 fn repeated<'a, K: Ord>(
     pieces: impl IntoIterator<Item = (usize, &'a Piece)>,
-    key: impl Fn(&Piece) -> K,
+    key: impl Fn(&'a Piece) -> K,
 ) -> impl Iterator<Item = Vec<(usize, &'a Piece)>> {
     let mut sets = BTreeMap::<K, Vec<_>>::new();
     pieces.into_iter().for_each(|piece| sets.entry(key(piece.1)).or_default().push(piece));

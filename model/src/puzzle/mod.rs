@@ -1,5 +1,6 @@
 //! The puzzle as users describe it.
 
+mod boxes;
 mod change;
 pub mod equal;
 mod exact_cover;
@@ -16,8 +17,9 @@ use std::sync::Arc;
 
 pub use crate::grid::Colour;
 use crate::grid::{Cell, Grid, Turn};
+pub use boxes::{ThinSides, Wall};
 pub use exact_cover::{ExactCover, Paint};
-pub use make::{Make, ThinSides, Wall};
+pub use make::Make;
 pub use notes::{Notes, Origin};
 pub use packing::{Packing, Placed, Solution};
 pub use validate::{InvalidPuzzle, Unusable};
@@ -177,6 +179,9 @@ pub struct Piece {
     pub weight: i32,
     /// If it is a box whose walls are thinner than a cell.
     pub wall: Option<Wall>,
+    /// For a design: further cells of the target that it may take. It then lies where it is drawn,
+    /// and keeps its own cells. A count ignores them.
+    pub spare: Vec<Cell>,
     /// How it was written, so that it is written so again.
     pub origin: notes::Origin,
 }
@@ -186,8 +191,19 @@ impl Piece {
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let cells =
             cells.into_iter().map(|cell| PieceCell { at: cell.into(), colour: 0 }).collect();
-        let (freedom, groups, wall, origin) = Default::default();
-        Self { name: name.into(), cells, min: 1, max: 1, freedom, groups, weight: 1, wall, origin }
+        let (freedom, groups, wall, spare, origin) = Default::default();
+        Self {
+            name: name.into(),
+            cells,
+            min: 1,
+            max: 1,
+            freedom,
+            groups,
+            weight: 1,
+            wall,
+            spare,
+            origin,
+        }
     }
 
     /// The same with the places and colours of `cells`, none of which is optional.
@@ -213,6 +229,16 @@ impl Piece {
     /// Its cells with their colours, as a grid turns them.
     pub fn shape(&self) -> Vec<(Cell, Colour)> {
         self.cells.iter().map(|cell| (cell.at, cell.colour)).collect()
+    }
+
+    /// Whether all its cells are joined by faces.
+    pub fn is_joined(&self, grid: Grid) -> bool {
+        let mut apart: BTreeSet<_> = self.cells.iter().map(|cell| cell.at).collect();
+        let mut joined = Vec::from_iter(apart.pop_first());
+        while let Some(cell) = joined.pop() {
+            joined.extend(grid.neighbours(cell).into_iter().filter(|next| apart.remove(next)));
+        }
+        apart.is_empty()
     }
 
     /// The same piece, used any number of times: up to as many as the largest target holds.

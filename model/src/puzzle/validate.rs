@@ -88,7 +88,8 @@ fn piece(grid: Grid, piece: &Piece, target_is_flat: bool) -> Result<(), InvalidP
     let (cells, most) = (piece.cells.len(), limits::CELLS);
     require!(cells > 0, "has no cells");
     require!(cells <= most, "has {cells} cells; the limit is {most}");
-    shape(grid, piece.cells.iter().map(|cell| (cell.at, cell.colour)))?;
+    let spare = piece.spare.iter().map(|&at| (at, 0));
+    shape(grid, piece.cells.iter().map(|cell| (cell.at, cell.colour)).chain(spare))?;
     let Piece { min, max, .. } = *piece;
     require!(min <= max, "has at least {min} copies but at most {max}");
     require!(piece.wall.is_none() || grid == Grid::Cubes, "has a wall, which needs cubes");

@@ -15,7 +15,7 @@ use crate::flags::make::MakeFlags;
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 
-/// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to .dlx or STL
+/// Convert a puzzle or a piece set between the text format, JSON and BurrTools' .xmpuzzle, or to .dlx, STL or .scad
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quader convert soma                      show a built-in puzzle as text
@@ -55,6 +55,8 @@ enum Format {
     Dlx,
     /// The pieces as meshes for 3D printing (.stl)
     Stl,
+    /// The pieces for Puzzlecad, which adds joints and lays them out (.scad)
+    Scad,
 }
 
 impl Format {
@@ -65,8 +67,9 @@ impl Format {
             Some("xmpuzzle") => Ok(Self::Xmpuzzle),
             Some("dlx") => Ok(Self::Dlx),
             Some("stl") => Ok(Self::Stl),
+            Some("scad") => Ok(Self::Scad),
             _ => Err(Usage(format!(
-                "cannot tell the format of {}; end it in .quader, .txt, .json, .xmpuzzle, .dlx or .stl, or give --to",
+                "cannot tell the format of {}; end it in .quader, .txt, .json, .xmpuzzle, .dlx, .stl or .scad, or give --to",
                 path.display()
             ))),
         }
@@ -78,9 +81,11 @@ impl Format {
             "the comment" => false,
             _ if self == Self::Dlx => true,
             "piece groups" | "piece weights" => false,
-            format::Problem::WALLS | format::Problem::MAKE => self == Self::Xmpuzzle,
+            format::Problem::WALLS | format::Problem::MAKE | format::Problem::SPARE => {
+                self == Self::Xmpuzzle
+            }
             "the colours' RGB values" => self == Self::Text,
-            _ => self != Self::Stl,
+            _ => !matches!(self, Self::Stl | Self::Scad),
         }
     }
 
@@ -94,6 +99,7 @@ impl Format {
                 _ => bail!(Usage("a .dlx file holds one problem; choose it with --problem".into())),
             },
             Self::Stl => print.write(puzzles, out)?,
+            Self::Scad => print::write_scad(puzzles, out)?,
         }
         Ok(())
     }
@@ -114,7 +120,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     path.iter().try_for_each(|path| args.source.refuse_as_output(path))?;
     if args.make.are_given() && matches!(format, Format::Xmpuzzle | Format::Dlx) {
-        bail!(Usage("--cell, --gap and --bevel apply only to STL, text and JSON".into()));
+        bail!(Usage("--cell, --gap and --bevel apply only to STL, .scad, text and JSON".into()));
     }
     args.print.check(format == Format::Stl, path.is_some())?;
 

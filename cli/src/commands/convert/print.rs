@@ -1,10 +1,11 @@
-//! The flags of `quader convert` for 3D printing, and the STL files that they ask for.
+//! The flags of `quader convert` for 3D printing, and the files that they ask for.
 
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use quader_draw::scad;
 use quader_draw::stl::{self, Part};
 use quader_engine::{Grid, Puzzle};
 
@@ -75,13 +76,7 @@ impl Print {
     }
 
     fn parts(&self, puzzles: &[Puzzle]) -> Result<Vec<Part>> {
-        let [puzzle] = puzzles else {
-            bail!(Usage(
-                "an STL file holds the pieces of one problem; choose with --problem".into()
-            ));
-        };
-        puzzle.require_shapes()?;
-        ensure!(!puzzle.pieces.is_empty(), "{} has no pieces", puzzle.name);
+        let puzzle = only(puzzles)?;
         if puzzle.grid == Grid::Spheres && puzzle.make.bevel > 0.0 {
             bail!(Usage("--bevel does not apply to balls, which have no edges".into()));
         }
@@ -90,17 +85,53 @@ impl Print {
             Holder::Box => stl::Holder::Box,
         });
         let parts = stl::parts(puzzle, holder)?;
-        for piece in &puzzle.pieces {
-            let name = &piece.name;
-            if stl::falls_apart(puzzle.grid, piece) {
-                exit::note(format_args!(
-                    "warning: piece {name} prints in parts that share no face"
-                ));
-            }
-            if stl::has_two_hands(puzzle.grid, piece) {
-                exit::note(format_args!("piece {name} may be mirrored, so it comes in both hands"));
-            }
+        let hanging =
+            puzzle.pieces.iter().filter(|it| it.max > 0 && stl::needs_support(puzzle.grid, it));
+        let names = Vec::from_iter(hanging.map(|piece| &*piece.name));
+        if !names.is_empty() {
+            let advice =
+                "; convert to a .scad file, and Puzzlecad cuts them into parts with joints";
+            let advice = if puzzle.grid == Grid::Cubes { advice } else { "" };
+            exit::note(format_args!(
+                "these pieces cannot print without support: {}{advice}",
+                names.join(", ")
+            ));
         }
         Ok(parts)
     }
+}
+
+/// Writes the file for Puzzlecad.
+pub fn write_scad(puzzles: &[Puzzle], out: &mut dyn Write) -> Result<()> {
+    let puzzle = only(puzzles)?;
+    for piece in
+        puzzle.pieces.iter().filter(|it| it.wall.is_some() && !scad::is_hollow_box(puzzle, it))
+    {
+        exit::note(format_args!(
+            "warning: Puzzlecad thins only a hollow box, so the walls of {} are a whole cell thick; an .stl file has them thin",
+            piece.name
+        ));
+    }
+    scad::write(puzzle, out)
+}
+
+/// The one problem that is to be printed, with a note on each piece that may surprise.
+fn only(puzzles: &[Puzzle]) -> Result<&Puzzle> {
+    let [puzzle] = puzzles else {
+        bail!(Usage(
+            "a file for printing holds the pieces of one problem; choose with --problem".into()
+        ));
+    };
+    puzzle.require_shapes()?;
+    ensure!(!puzzle.pieces.is_empty(), "{} has no pieces", puzzle.name);
+    for piece in &puzzle.pieces {
+        let name = &piece.name;
+        if !piece.is_joined(puzzle.grid) {
+            exit::note(format_args!("warning: piece {name} prints in parts that share no face"));
+        }
+        if stl::has_two_hands(puzzle.grid, piece) {
+            exit::note(format_args!("piece {name} may be mirrored, so it comes in both hands"));
+        }
+    }
+    Ok(puzzle)
 }

@@ -21,7 +21,7 @@ use crate::flags::search::ApartFlags;
 use crate::flags::source::Source;
 use crate::process::exit::{self, Usage};
 use crate::render;
-use crate::render::listing::{self, Printer};
+use crate::render::listing::Printer;
 
 const DEAD_END: &str = "this position cannot be finished";
 const MOST_ON_A_SHEET: u64 = 1000;
@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "stuck", "symmetric", "symmetry"], conflicts_with_all = ApartFlags::ALL)]
     given: Option<PathBuf>,
     /// Print the --given drawing, or else the empty target, with one more piece
-    #[arg(long, conflicts_with_all = ["json", "limit", "output", "stuck"])]
+    #[arg(long, conflicts_with_all = ["json", "limit", "output", "stuck", "sort"])]
     #[arg(conflicts_with_all = ["symmetric", "symmetry"], conflicts_with_all = ApartFlags::ALL)]
     hint: bool,
     #[command(flatten)]
@@ -100,7 +100,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     puzzle.require_shapes()?;
     let mut lost = loaded.skipped;
     let others = ["unused shapes", "the target's name", "the settings for turns"];
-    lost.retain(|it| others.contains(it) || [Problem::WALLS, Problem::MAKE].contains(it));
+    lost.retain(|it| {
+        others.contains(it) || [Problem::WALLS, Problem::MAKE, Problem::SPARE].contains(it)
+    });
     if matches!(kind, FileKind::Xmpuzzle) && !lost.is_empty() {
         exit::note(format_args!("warning: not carried over: {}", lost.join(", ")));
     }
@@ -126,7 +128,8 @@ fn print(args: &Args) -> Result<ExitCode> {
     let given = args.given.as_ref().map(|path| given::read(path, &puzzle)).transpose()?;
     let (limit, only) = (args.limit, if args.stuck { Only::Stuck } else { Only::All });
     let goal = if args.hint { Goal::Hint } else { Goal::List };
-    let lister = args.search.lister(puzzle, Listing { limit, only, given, seed: None }, goal)?;
+    let lister =
+        args.search.lister(puzzle, Listing { limit, only, given, ..Listing::default() }, goal)?;
     let mut printer = Printer::new(&lister.query.puzzle, args.json)?;
     let answer = lister.each(&mut |solution| match args.hint {
         true => printer.position(None, &solution.packing),
@@ -172,7 +175,7 @@ fn write_sheet(source: &Source, lister: &Lister, out: &mut dyn Write) -> Result<
         solutions.push(solution);
         Ok(())
     })?;
-    let contents = listing::in_words(&answer, lister.only());
+    let contents = lister.in_words(&answer);
     ensure!(!solutions.is_empty(), "nothing to draw: {contents}");
     svg::write(puzzle, &solutions, &render::heading(source, puzzle, &contents), out)?;
     Ok(answer)

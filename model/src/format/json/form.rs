@@ -79,6 +79,8 @@ pub(super) struct PieceForm {
     pub weight: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spare: Vec<crate::Cell>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
 }

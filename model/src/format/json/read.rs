@@ -212,6 +212,7 @@ impl Reader {
                 change(&mut piece, form.copies.as_ref(), form.freedom)?;
                 piece.weight = form.weight.unwrap_or(piece.weight);
                 piece.wall = form.wall.map(Wall::new).transpose()?.or(piece.wall);
+                piece.spare.extend(&form.spare);
                 piece.origin.comment =
                     form.comment.as_deref().map_or(piece.origin.comment, Into::into);
                 piece.groups.extend(form.groups.iter().map(group).collect::<Result<Vec<_>>>()?);

@@ -82,6 +82,7 @@ fn entry(piece: &Piece) -> Entry {
         groups: piece.groups.iter().map(group).collect(),
         weight: (piece.weight != 1).then_some(piece.weight),
         wall: piece.wall.map(Wall::cells),
+        spare: piece.spare.clone(),
         ..PieceForm::default()
     })
 }

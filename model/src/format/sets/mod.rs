@@ -1,5 +1,6 @@
 //! Piece sets by expression: `7-ominoes`, `one-sided-pentominoes`, `pentominoes:Y,L`, and their sums.
 
+pub(crate) mod burr;
 mod grow;
 mod kind;
 
@@ -85,8 +86,8 @@ pub(crate) fn evaluate(expression: &str) -> Result<Puzzle, String> {
 
 impl Summand<'_> {
     fn origin(&self) -> Result<Origin, String> {
-        if let Some(Ok(puzzle)) = library::problem(&self.name).map(|it| it.into_parts()) {
-            return Ok(Origin::Library(puzzle));
+        if let Some(problem) = library::problem(&self.name) {
+            return problem.into_parts().map(Origin::Library).map_err(|fault| fault.to_string());
         }
         let name = excerpt(&self.name);
         let Some(parsed) = kind::parse(&self.name) else {

@@ -12,6 +12,8 @@ pub(super) struct Options {
     groups: Vec<Group>,
     weight: Option<i32>,
     wall: Option<Wall>,
+    /// Whether its drawing may have spare cells.
+    pub is_blank: bool,
 }
 
 impl Options {
@@ -42,9 +44,10 @@ impl Options {
             Some(Keyword::Freedom(_)) => {
                 Err("a piece takes only one of `mirror`, `one-sided`, `no-turn` and `fixed`")?;
             }
+            None if word.eq_ignore_ascii_case("blank") => self.is_blank = true,
             _ => Err(format!(
                 "{} is not one of `copies N`, `copies MIN-MAX`, `mirror`, `one-sided`, \
-                 `no-turn`, `fixed`, `group N`, `weight N` and `wall N`; \
+                 `no-turn`, `fixed`, `group N`, `weight N`, `wall N` and `blank`; \
                  a name with spaces goes in double quotes",
                 excerpt(word)
             ))?,

@@ -28,6 +28,8 @@ pub(super) enum Keyword {
     Group,
     Weight,
     Wall,
+    Cavity,
+    Opening,
     /// One of [`Make::NAMES`].
     Length(usize),
 }
@@ -51,6 +53,13 @@ impl Keyword {
         let is_number =
             |next: &str| next.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
         Self::of(word).or(measure.filter(|_| rest.peek().is_some_and(is_number)))
+    }
+
+    /// Like [`before`](Self::before), with the words that count only at the start of a line.
+    pub fn starting(word: &str, rest: Words) -> Option<Self> {
+        let own = [("cavity", Self::Cavity), ("opening", Self::Opening)].into_iter();
+        let mut own = own.filter(|it| word.trim_end_matches(':').eq_ignore_ascii_case(it.0));
+        own.next().map(|it| it.1).or_else(|| Self::before(word, rest))
     }
 
     pub fn of(word: &str) -> Option<Self> {

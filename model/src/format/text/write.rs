@@ -82,7 +82,14 @@ fn write_piece(out: &mut impl Write, grid: Grid, piece: &Piece) -> io::Result<()
         write!(out, " weight {}", piece.weight)?;
     }
     piece.wall.map_or(Ok(()), |wall| write!(out, " wall {}", wall.cells()))?;
-    write_shape(out, grid, &piece.drawing(), piece.freedom == Freedom::Fixed)
+    let (mut cells, is_blank) = (piece.drawing(), !piece.spare.is_empty());
+    if is_blank {
+        write!(out, " blank")?;
+        cells.extend(
+            piece.spare.iter().map(|&at| TargetCell { optional: true, ..TargetCell::new(at) }),
+        );
+    }
+    write_shape(out, grid, &cells, piece.freedom == Freedom::Fixed || is_blank)
 }
 
 /// Ends the shape's first line and writes its cells.

@@ -98,10 +98,9 @@ impl<W: Write, S: Read + Write + Seek> SolutionWriter<W, S> {
         self.write(packing, Some(separation).filter(|it| it.turns() == 0))
     }
 
-    /// Counts solutions without storing them, such as those that do not come apart, until there
-    /// are `solutions` in all.
+    /// Takes so many `solutions` to have come before the next, whether they are stored or not.
     pub fn skip_to(&mut self, solutions: u64) {
-        self.assemblies = self.assemblies.max(solutions);
+        self.assemblies = solutions;
     }
 
     fn write(

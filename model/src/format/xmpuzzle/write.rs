@@ -31,7 +31,9 @@ pub fn write_xmpuzzle(out: impl Write, puzzles: &[Puzzle]) -> Result<(), WriteEr
 fn lost_rule(puzzle: &Puzzle) -> Option<String> {
     let first = |freedom, what| {
         let mut pieces = puzzle.pieces.iter().filter(|piece| piece.freedom == freedom);
-        let piece = pieces.find(|piece| differs_from_rotating(puzzle.grid, piece))?;
+        let is_idle = |piece| freedom == Freedom::Fixed && puzzle.pins_itself(piece);
+        let piece =
+            pieces.find(|&piece| differs_from_rotating(puzzle.grid, piece) && !is_idle(piece))?;
         Some(format!("the rule that piece {} {what}", piece.name))
     };
     let volume: u64 =

@@ -1,5 +1,6 @@
 //! Reads the text format line by line.
 
+mod cavity;
 mod doubts;
 
 use super::comment::{self, Line};
@@ -82,6 +83,7 @@ struct State<'a> {
 
 enum Shape {
     Target,
+    Cavity(Option<crate::Wall>),
     Piece(String, Options),
     /// Rows before any statement about shapes, with what is wrong if they are no dissection.
     Dissection(String),
@@ -116,7 +118,7 @@ impl<'a> Reader<'a> {
         let fields = fields(start.trim_end_matches(is_filler));
         let mut words = Words(fields.as_deref().unwrap_or(start.trim_end_matches(is_filler)));
         let first = words.next().unwrap_or_default();
-        match (Keyword::before(first, words), &self.state.open) {
+        match (Keyword::starting(first, words), &self.state.open) {
             (None | Some(Keyword::Cells), Some(_)) => {
                 self.state.shape_comment.append(&mut self.state.comment);
                 let added = match Keyword::of(first) {
@@ -205,6 +207,8 @@ impl<'a> Reader<'a> {
                 self.set_grid(grid)?;
             }
             Keyword::Box | Keyword::Target => self.open_target(keyword, &mut words, line)?,
+            Keyword::Cavity => self.open_cavity(&mut words, line)?,
+            Keyword::Opening => self.cut_opening(&mut words)?,
             Keyword::Piece => self.open_piece(spelling, &mut words, line)?,
             Keyword::Pieces => self.add_set(&mut words, line)?,
             Keyword::Holes => {
@@ -378,6 +382,10 @@ impl<'a> Reader<'a> {
                 let cells = self.cells(drawing.figure().map_err(faulty)?);
                 cells.and_then(|cells| self.set_target(cells))
             }
+            Shape::Cavity(wall) => {
+                let cells = self.cells(drawing.figure().map_err(faulty)?);
+                cells.and_then(|cells| self.add_box(cells, wall))
+            }
             Shape::Piece(name, options) => {
                 let cells = self.cells(drawing.figure().map_err(faulty)?);
                 cells.and_then(|cells| self.add_drawn_piece(name, &options, &cells))
@@ -421,15 +429,18 @@ impl<'a> Reader<'a> {
         options: &Options,
         cells: &[TargetCell],
     ) -> Result<(), String> {
-        if cells.iter().any(|cell| cell.optional) {
-            return Err("this piece has a `+`, but only a target has optional cells".into());
+        let (spare, cells): (Vec<TargetCell>, Vec<_>) =
+            cells.iter().partition(|cell| cell.optional);
+        if !spare.is_empty() && !options.is_blank {
+            return Err("this piece has a `+`, but only a target has optional cells, or a piece with the option `blank`".into());
         }
         // A set, which has no target, may be larger.
         let Puzzle { target, pieces, .. } = self.puzzle();
         if pieces.len() >= limits::PIECES && !target.cells.is_empty() {
             return Err(format!("the puzzle has too many pieces; the limit is {}", limits::PIECES));
         }
-        let mut piece = Piece::drawn(name, cells);
+        let mut piece = Piece::drawn(name, &cells);
+        piece.spare.extend(spare.iter().map(|cell| cell.at));
         piece.origin.is_unnamed = piece.name.is_empty() && !self.drawing.is_version_1;
         self.add_piece(options.apply(piece))
     }
@@ -469,7 +480,7 @@ fn fields(line: &str) -> Option<String> {
 fn unknown_start(word: &str) -> String {
     format!(
         "{} is unknown; a line is a row of `#` and `.`, or starts with \
-         puzzle, grid, box, target, piece, pieces, cells, holes, colour, gap or //",
+         puzzle, grid, box, target, cavity, opening, piece, pieces, cells, holes, colour, gap or //",
         excerpt(word)
     )
 }
