@@ -153,7 +153,7 @@ fn puzzles_lists_what_is_built_in() {
     assert!(folder.out("puzzles").contains("\nct               12     60  3x4x5  the c't"));
     assert!(folder.out("puzzles").contains("\nball-pyramid     12     55  -      twelve"));
     let json = folder.out("puzzles --json");
-    assert_eq!(json.lines().count(), 19);
+    assert_eq!(json.lines().count(), 23);
     assert!(json.contains(r#"{"name":"hexominoes","pieces":35,"cells":210,"box":null,"#));
 }
 

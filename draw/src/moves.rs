@@ -18,13 +18,12 @@ pub fn verdict(solution: &Solution, labels: impl FnOnce() -> Vec<String>) -> Opt
     };
     let locked = locked.map(|lock| format!("; against slides, {lock}")).unwrap_or_default();
     Some(match (with_turns, slides) {
-        (WithTurns::Opens { separation, least_gap }, _) => {
+        (WithTurns::Opens { separation, gap, least_gap }, _) => {
             let slides = slides.map(|it| format!("; level {} by slides", it.level()));
-            let level = level(separation);
-            format!(
-                "{level} with turns, from a gap of {least_gap} mm{}",
-                slides.unwrap_or_default()
-            )
+            let other =
+                (least_gap < gap).then(|| format!("; other moves need only {least_gap} mm"));
+            let (level, slides) = (level(separation), slides.or(other));
+            format!("{level} with turns, from a gap of {gap} mm{}", slides.unwrap_or_default())
         }
         (_, Some(slides)) => format!("{} by slides; a turn may shorten it", level(slides)),
         (WithTurns::Closed { opening_gap }, _) => {
@@ -39,14 +38,14 @@ pub fn verdict(solution: &Solution, labels: impl FnOnce() -> Vec<String>) -> Opt
 
 /// What a picture of the moves says of turns, in sentences.
 pub(crate) fn remark(solution: &Solution) -> Option<String> {
-    let WithTurns::Opens { least_gap, .. } = solution.with_turns.as_deref()? else {
+    let WithTurns::Opens { gap, .. } = solution.with_turns.as_deref()? else {
         return Some("The search for a shortcut by turns was cut short.".into());
     };
     let slides = solution
         .separation
         .as_ref()
         .map(|it| format!(" By slides alone, the level is {}.", it.level()));
-    Some(format!("It needs a gap of {least_gap} mm.{}", slides.unwrap_or_default()))
+    Some(format!("These moves need a gap of {gap} mm.{}", slides.unwrap_or_default()))
 }
 
 /// "level 5", or "level 5 (5.2)" if later parts need more than one move.

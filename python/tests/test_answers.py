@@ -95,8 +95,8 @@ def test_a_turn_shortens_a_lock_if_the_gap_allows():
 
 
 def test_a_box_is_filled_and_its_solutions_are_sorted():
-    box = {"text": "cavity 3x2x2\nopening top 2x1"}
-    [design] = quader.design(box, 2, cover_openings=True, steps=6000)
+    box = {"text": "cavity 3x2x3\nopening top 2x1\nopening top 1x2"}
+    [design] = quader.design(box, 3, cover_openings=True, steps=20000)
     assert quader.count(design.puzzle, moves="turns").with_turns["apart"] == 1
     search = {"pieces": "trominoes:L", "copies": 2, "moves": "slides"}
     levels = [it.level for it in quader.solve(box, **search)]

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Aim, Design, Invention};
-use quader_engine::{End, Event, Goal, Moves, Piece, Puzzle, Query, builtin, format};
+use quader_engine::{End, Event, Goal, Make, Moves, Piece, Puzzle, Query, builtin, format};
 
 use crate::ask::ask;
 use crate::files::output::{self, ForceFlag, Kind, Output};
@@ -39,7 +39,7 @@ pub struct Args {
     cuboid: Option<String>,
     /// Design a burr of so many sticks; 6 is built in
     #[arg(long, value_name = "6", value_parser = ["6"], hide_possible_values = true)]
-    #[arg(conflicts_with_all = ["target", "cuboid", "from", "problem", "keep", "parts"])]
+    #[arg(conflicts_with_all = ["target", "cuboid", "from", "problem", "keep", "parts", "pieces"])]
     burr: Option<String>,
     /// The length of its sticks, in cells [default: 6]
     #[arg(long, value_name = "N", requires = "burr", conflicts_with_all = ["target", "cuboid", "from"])]
@@ -132,6 +132,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if for_burrtools == Some(true) {
         // No search is to be lost to a piece that the format cannot hold.
         format::write_xmpuzzle(io::sink(), &[args.with_given_pieces(&query.puzzle)])?;
+        let Puzzle { make, pieces, .. } = &query.puzzle;
+        if *make != Make::default() || pieces.iter().any(|piece| piece.wall.is_some()) {
+            exit::note(
+                "warning: an .xmpuzzle keeps no wall, cell, gap or bevel, on which turns depend; a .quader file does",
+            );
+        }
     }
     let (machine, start) = (args.workers.start(None)?, Instant::now());
     let invent = || -> Result<_> {

@@ -24,7 +24,13 @@ impl MakeFlags {
 
     pub fn apply(self, mut puzzle: Puzzle) -> Result<Puzzle, InvalidPuzzle> {
         puzzle.make = puzzle.make.with([self.cell, self.gap, self.bevel]);
-        puzzle.make.check("--").map(|()| puzzle)
+        let advised = |fault: InvalidPuzzle| {
+            InvalidPuzzle(format!(
+                "the {fault}; give another --{}",
+                fault.0.split(' ').next().unwrap_or("")
+            ))
+        };
+        puzzle.make.check().map(|()| puzzle).map_err(advised)
     }
 
     /// The same, where a fault ends the command.

@@ -85,7 +85,7 @@ pub fn in_words(answer: &Answer, only: Only) -> String {
     let kind = match only {
         _ if answer.count.apart.is_none() => return words,
         Only::Stuck => "with no way found".into(),
-        _ if listed == 0 && answer.min_level == 1 => "was found to come apart".into(),
+        _ if listed == 0 && answer.min_level == 1 => "found to come apart".into(),
         _ => format!("that {}{how}", levels::come_apart(listed, answer.min_level)),
     };
     let of_all =

@@ -108,7 +108,7 @@ fn solve_lists_the_moves_or_the_lock() {
 
     let [out, err] = folder.run("solve sealed.quader --take-apart", 0);
     assert_eq!(out, "");
-    for words in ["no solution was found to come apart, of 1", "B and A lock", "quarter turns"] {
+    for words in ["no solution found to come apart, of 1", "B and A lock", "quarter turns"] {
         assert!(err.contains(words), "{err}");
     }
 }

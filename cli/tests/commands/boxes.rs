@@ -32,7 +32,6 @@ impl Folder {
         folder.save("empty.txt", TYPED);
         folder.save("typed.txt", &format!("{TYPED}{PIECES}"));
         folder.save("drawn.txt", &format!("{DRAWN}{PIECES}"));
-        folder.save("loose.txt", &format!("{DRAWN}{PIECES}").replace(" fixed wall 0.4", ""));
         folder
     }
 
@@ -62,7 +61,7 @@ impl Folder {
     /// The designs of a command, each of which must have one solution with turns counted.
     #[track_caller]
     fn designs(&self, args: &str) -> Vec<Puzzle> {
-        self.run(&format!("design {args} -o new.txt --force"), 0);
+        self.save("new.txt", &self.run(&format!("design {args}"), 0)[0]);
         for count in self.json("count new.txt --moves turns") {
             assert_eq!(
                 [&count["with_turns"]["apart"], &count["with_turns"]["undecided"]],
@@ -121,23 +120,30 @@ fn a_fixed_box_goes_to_burrtools_unless_it_could_lie_otherwise() {
 #[test]
 fn a_design_fills_a_box_and_leaves_it_alone() {
     let folder = Folder::new();
-    let the_box = form(&folder.puzzles("empty.txt")[0].pieces[0]);
+    folder.save("box.txt", "cavity 3x2x3 wall 0.4\nopening top 2x1 at 1,0\nopening top 1x2 at 2,0");
+    let the_box = form(&folder.puzzles("box.txt")[0].pieces[0]);
     for args in [
-        "empty.txt --parts 2",
-        "loose.txt --parts 3 --holes 1",
-        "empty.txt --parts 3 --pieces trominoes+tetracubes",
-        "empty.txt --parts 2 --cover-openings",
+        "box.txt --parts 3 --cover-openings",
+        "box.txt --parts 3 --pieces pentacubes",
         "--from loose.txt",
+        "loose.txt --parts 3 --holes 2",
     ] {
-        let designs = folder.designs(&format!("{args} --steps 6000 --limit 2"));
+        let designs = folder.designs(&format!("{args} --steps 20000 --limit 2"));
+        // A box is known as one even if it is not fixed and has no wall.
+        if !args.contains("loose") {
+            folder.save(
+                "loose.txt",
+                &folder.run("convert new.txt --problem 0", 0)[0].replace(" fixed wall 0.4", ""),
+            );
+        }
         assert_eq!(designs.len(), 2, "{args}");
         for Puzzle { target, pieces, .. } in designs {
             assert_eq!((&*pieces[0].name, form(&pieces[0])), ("Box", the_box.clone()));
             assert!(pieces.iter().all(|piece| piece.is_joined(Grid::Cubes)));
             let optional = target.cells.iter().filter(|cell| cell.optional).count();
-            assert_eq!(optional, if args.contains("cover") { 9 } else { 12 });
+            assert_eq!(optional, if args.contains("cover") { 15 } else { 18 });
             let filled: usize = pieces.iter().map(|it| it.cells.len() * it.max as usize).sum();
-            assert!(!args.contains("holes") || filled + 1 == target.cells.len());
+            assert!(!args.contains("holes") || filled + 2 == target.cells.len());
         }
     }
 }
@@ -161,11 +167,16 @@ fn the_notchable_sticks_have_their_usual_numbers() {
 fn sticks_stay_sticks() {
     let folder = Folder::new();
     let notchable = Vec::from_iter(builtin::pieces("notchable-8").unwrap().iter().map(form));
+    folder.save("closed.txt", "cavity 2x2x2");
     folder.run("convert burr-8 blanks.json", 0);
     folder.run("convert blanks.json blanks.txt", 0);
-    for args in
-        ["--burr 6 --length 8", "blanks.txt", "--from new.txt", "--burr 6 --length 8 --notchable"]
-    {
+    for args in [
+        "--burr 6 --length 8",
+        "blanks.txt",
+        "--from new.txt",
+        "new.txt",
+        "--burr 6 --length 8 --notchable",
+    ] {
         let [Puzzle { pieces, .. }] = &folder.designs(&format!("{args} --steps 9000"))[..] else {
             panic!()
         };
@@ -182,6 +193,7 @@ fn sticks_stay_sticks() {
         ("--box 3x3x3 --parts 3 --notchable", "only the sticks or boards"),
         ("blanks.txt --parts 5", "6 blanks"),
         ("empty.txt", "how many parts"),
+        ("closed.txt --parts 2", "no opening"),
     ] {
         assert!(folder.run(&format!("design {args}"), 2)[1].contains(cause), "{args}");
     }
@@ -190,7 +202,10 @@ fn sticks_stay_sticks() {
 #[test]
 fn a_sorted_list_with_a_limit_has_the_best_of_all() {
     let folder = Folder::new();
-    folder.save("two.txt", &format!("{TYPED}piece V copies 2\n##\n#.\n"));
+    folder.save(
+        "two.txt",
+        "cavity 3x2x2 wall 0.3\nbevel 0.5\nopening top 2x1\npiece S\n##.\n.##\npiece D\n##\n",
+    );
     let all = folder.json("solve two.txt --moves turns");
     for sort in ["level", "moves", "turns"] {
         let merit = |solution: &Value| {

@@ -158,7 +158,7 @@ fn unprintable_input_is_named() {
     ] {
         folder.says(&format!("convert p.txt p.stl {flags}"), 2, &flags[..5]);
     }
-    folder.says("convert p.txt q.txt --cell 5", 2, "only to STL");
+    folder.says("convert p.txt q.xmpuzzle --cell 5", 2, "only to STL");
     folder.says("convert p.txt q.txt --split", 2, "only to STL");
     folder.says("convert p.txt --to stl --split", 2, "name of an output");
     folder.says("convert p.txt p.stl --holder tray", 1, "needs a target");

@@ -179,7 +179,7 @@ fn the_gaps_that_are_told_are_the_ones_that_matter() {
     let folder = Folder::new();
     let level =
         |gap: f64| folder.json(&format!("solve lock-27 --gap {gap}"))[0]["with_turns"].clone();
-    let least = level(0.2)["least_gap"].as_f64().unwrap();
+    let least = level(0.2)["gap"].as_f64().unwrap();
     assert!(level(least)["level"] == 6 && level(least - 0.01)["level"] != 6);
 
     let closed = folder.json("solve thick.txt --stuck");

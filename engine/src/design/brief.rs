@@ -167,6 +167,14 @@ impl Brief {
             .filter_map(|role| if let Role::Kept(piece, _) = role { Some(piece) } else { None })
     }
 
+    pub fn has_blanks(&self) -> bool {
+        self.roles.iter().any(|role| matches!(role, Role::Blank { .. }))
+    }
+
+    pub fn fills_a_box(&self) -> bool {
+        self.is_tight && !self.has_blanks()
+    }
+
     /// The pieces that may change.
     pub fn parts(&self) -> usize {
         self.roles.len() - self.kept().count()
@@ -185,7 +193,8 @@ impl Brief {
         let room = self.loose.iter().filter(|&&cell| self.can_be_hole(cell)).count();
         let size = Bounds::of(self.bare.target.cells.iter().map(|cell| cell.at)).size();
         let is_flat = size.z == 1 || self.bare.grid == Grid::Cubes && size.x.min(size.y) == 1;
-        let has_blanks = self.roles.iter().any(|role| matches!(role, Role::Blank { .. }));
+        let has_blanks = self.has_blanks();
+        let is_hidden = hidden(&self.neighbours);
         let can_fill =
             parts.saturating_mul(least) <= *filled.end() && *filled.start() <= parts * most;
         if holes > room {
@@ -202,6 +211,8 @@ impl Brief {
             refuse(format!("{parts} pieces of {size} cells cannot fill {}", filled.end()))
         } else if self.aim != Aim::Unique && is_flat {
             refuse("the pieces of a flat target lift straight out, so its level is 1".into())
+        } else if self.fills_a_box() && self.loose.iter().all(|&cell| is_hidden(cell)) {
+            refuse("the box has no opening".into())
         } else if design.notchable && (!has_blanks || self.bare.grid != Grid::Cubes) {
             refuse("only the sticks or boards of a burr can be notchable".into())
         } else if design.notchable && design.holes.is_some() {

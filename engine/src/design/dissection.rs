@@ -19,6 +19,10 @@ pub struct Dissection<'a> {
     pub owners: Vec<u8>,
     sizes: Vec<usize>,
     holes: usize,
+    /// No change adds a hole beyond these.
+    most_holes: usize,
+    /// Nor does it shrink a piece below this.
+    least_size: usize,
     /// The cells of the last change, with their owners before it.
     last: Vec<(usize, u8)>,
     seen: Vec<bool>,
@@ -32,7 +36,18 @@ impl<'a> Dissection<'a> {
             let size = |part| owners.iter().filter(|&&owner| usize::from(owner) == part).count();
             let (sizes, holes) = ((0..brief.roles.len()).map(size).collect(), size(HOLE.into()));
             let (seen, last, waiting) = (vec![false; owners.len()], Vec::new(), Vec::new());
-            Some(Self { brief, owners, sizes, holes, last, seen, waiting }).filter(Self::is_sawn)
+            Some(Self {
+                brief,
+                owners,
+                sizes,
+                holes,
+                most_holes: *brief.holes.end(),
+                least_size: *brief.sizes.start(),
+                last,
+                seen,
+                waiting,
+            })
+            .filter(Self::is_sawn)
         };
         let (parts, least, most) = (brief.parts(), brief.sizes.start(), brief.sizes.end());
         let fault = match &brief.start {
@@ -42,7 +57,22 @@ impl<'a> Dissection<'a> {
             ),
         };
         let first = || brief.start.clone().or_else(|| grow(brief, random)).and_then(of);
-        std::iter::repeat_with(first).take(TRIES).flatten().next().ok_or(Error::Unsupported(fault))
+        let mut first = std::iter::repeat_with(first)
+            .take(TRIES)
+            .flatten()
+            .next()
+            .ok_or(Error::Unsupported(fault))?;
+        // A walk would drift to many holes and small pieces, which go into a box in many ways. So
+        // each walk has its own limits, and some stay tight.
+        if brief.fills_a_box() {
+            let drawn = below(random, brief.loose.len() / 3 + 1);
+            first.most_holes =
+                first.most_holes.min(if brief.start.is_some() { drawn } else { first.holes });
+            let mean = (brief.loose.len() - first.most_holes.min(brief.loose.len()))
+                / brief.parts().max(1);
+            first.least_size = first.least_size.max(mean.saturating_sub(below(random, 2)));
+        }
+        Ok(first)
     }
 
     pub fn cells(&self, part: usize) -> impl Iterator<Item = Cell> {
@@ -108,10 +138,10 @@ impl<'a> Dissection<'a> {
         (giver != taker && self.may_own(taker, cell)).then_some(())?;
         let has_spare = match giver {
             HOLE => self.holes > *brief.holes.start() && below(random, 2) == 0,
-            _ => self.sizes[usize::from(giver)] > *brief.sizes.start(),
+            _ => self.sizes[usize::from(giver)] > self.least_size,
         };
         let has_room = match taker {
-            HOLE => self.holes < *brief.holes.end(),
+            HOLE => self.holes < self.most_holes,
             _ => self.sizes[usize::from(taker)] < *brief.sizes.end(),
         };
         // If the sizes must stay, the taker gives a cell back.

@@ -9,6 +9,7 @@
 use super::brief::{Aim, Brief};
 use super::dissection::Dissection;
 use super::pieces::puzzle_of;
+use super::rattle::Rattle;
 use super::shortlist::Chain;
 use super::sieve::Sieve;
 use crate::apart::{Rater, Rating, Turner};
@@ -22,6 +23,8 @@ const LOOSE_PAIR: i32 = 6;
 const NEEDS_TURN: i32 = 1 << 20;
 /// Half the changes that lose this much are kept. At twice as much, cubes reached half the level.
 const TOLERANCE: i32 = 4;
+/// Less than any dissection that does not rattle.
+const RATTLES: i32 = -(1 << 16);
 const STUCK: i32 = i32::MIN / 2;
 /// The steps without a higher level after which the first walk starts afresh. Later ones wait longer.
 const PATIENCE: u64 = 300_000;
@@ -47,6 +50,7 @@ struct Walk<'a> {
     brief: &'a Brief,
     dissection: Dissection<'a>,
     rater: Rater,
+    rattle: Rattle,
     cells: Vec<Cell>,
     now: Standing,
     /// Where it was when no shortcut was found, and the changes since.
@@ -66,9 +70,18 @@ impl Walk<'_> {
     /// The standing, if its score is `least` or more.
     fn rate(&mut self, least: i32, turner: Option<&mut Turner>) -> Option<Standing> {
         let rated = self.rater.rate().map(|rating| match rating {
+            // In a box, a walk that sought to lock more pairs would pass few designs of level 1.
+            Rating::Loose(_) if self.rattle.is_watched() => Standing { score: LEVEL, level: 1 },
             Rating::Loose(pairs) => Standing { score: LEVEL - LOOSE_PAIR * pairs as i32, level: 1 },
             Rating::Level(level) => Standing { score: LEVEL * level as i32, level },
         });
+        let rattles = self.rattle.directions(self.brief, &self.dissection.owners) as i32;
+        if rattles > 0 {
+            let score = RATTLES - LEVEL * rattles;
+            let is_kept = score >= least && rated.is_some() && self.rater.comes_apart();
+            return Some(Standing { score: if is_kept { score } else { STUCK }, level: 0 })
+                .filter(|it| it.score >= least);
+        }
         let rated = match turner.filter(|_| self.brief.aim == Aim::Turns) {
             Some(turner) if rated.is_none() || !self.rater.comes_apart() => {
                 let level = self.level_with_turns(turner, STEP_EFFORT, None);
@@ -133,7 +146,16 @@ fn climb(
     let dissection = Dissection::new(brief, &mut chain.random)?;
     let (rater, checked) =
         (Rater::new(brief.bare.grid, brief.roles.len())?, (dissection.clone(), now));
-    let mut walk = Walk { brief, dissection, rater, cells: Vec::new(), now, checked, unchecked: 0 };
+    let mut walk = Walk {
+        brief,
+        dissection,
+        rater,
+        rattle: Rattle::new(brief),
+        cells: Vec::new(),
+        now,
+        checked,
+        unchecked: 0,
+    };
     walk.reshape(0..brief.roles.len());
     let (mut best, mut idle, mut rest) = (0, 0, 0_u32);
     let mut before = Vec::new();

@@ -5,6 +5,7 @@ mod dissection;
 mod growth;
 mod interlock;
 mod pieces;
+mod rattle;
 mod roles;
 mod shortlist;
 mod sieve;
@@ -95,6 +96,10 @@ fn brief(context: Context, base: &Puzzle, design: &Design) -> Result<Brief> {
     let base =
         &if design.covers_openings { brief::with_covered_openings(base) } else { base.clone() };
     let (roles, start) = match &design.improve {
+        None if !design.draws && roles::has_bars(base, design.parts) => {
+            let start = verify::best_packing(base, context)?;
+            (roles::improving(base, &start, &[])?, None)
+        }
         None => (roles::as_drawn(base, design.parts, design.draws)?, None),
         Some(_) if base.pieces.iter().any(|piece| !piece.spare.is_empty()) => {
             return refuse(

@@ -66,19 +66,43 @@ pub fn improving(base: &Puzzle, start: &Packing, names: &[String]) -> Result<Vec
     Ok(start.placed.iter().map(role).collect())
 }
 
+/// Whether `base` is a finished burr of so many `parts`, or any if that is 0: its pieces are bars of
+/// one size that are too large to lie side by side in its target, which is no cuboid.
+pub fn has_bars(base: &Puzzle, parts: usize) -> bool {
+    let bars = base.pieces.iter().map(|it| Bounds::of(it.cells.iter().map(|cell| cell.at)));
+    let (sizes, copies) =
+        (BTreeSet::from_iter(bars.map(sides)), base.pieces.iter().map(|it| it.max as usize).sum());
+    let is_cut =
+        base.pieces.iter().all(|it| it.spare.is_empty() && it.min == it.max && !base.is_frame(it));
+    let (cells, whole) =
+        (base.target.cells.len() as i64, Bounds::of(base.target.cells.iter().map(|it| it.at)));
+    let overlap =
+        |size: &[i32; 3]| volume(*size) * copies as i64 > cells && volume(sides(whole)) > cells;
+    base.grid == Grid::Cubes
+        && is_cut
+        && [0, copies].contains(&parts)
+        && sizes.len() == 1
+        && sizes.iter().all(overlap)
+}
+
+fn sides(bar: Bounds) -> [i32; 3] {
+    let mut sides = bar.size().axes();
+    sides.sort_unstable();
+    sides
+}
+
+fn volume(sides: [i32; 3]) -> i64 {
+    sides.map(i64::from).iter().product()
+}
+
 /// The bounds of the pieces, if those are a burr's sticks or boards: they are all alike and lie
 /// within the target, which they make up and which is no cuboid.
 fn bars<'a>(base: &Puzzle, placed: impl Iterator<Item = &'a Placed>) -> Option<Vec<Bounds>> {
     let bars = Vec::from_iter(placed.map(|it| Bounds::of(it.cells.iter().copied())));
     let cells = || base.target.cells.iter().map(|cell| cell.at);
-    let volume = |bar: Bounds| bar.size().axes().map(i64::from).iter().product::<i64>();
-    let is_full = |bar: Bounds| cells().filter(|&at| bar.holds(at)).count() as i64 == volume(bar);
-    let sides = |bar: &Bounds| {
-        let mut sides = bar.size().axes();
-        sides.sort_unstable();
-        sides
-    };
-    let are_alike = BTreeSet::from_iter(bars.iter().map(sides)).len() == 1;
+    let is_full =
+        |bar: Bounds| cells().filter(|&at| bar.holds(at)).count() as i64 == volume(sides(bar));
+    let are_alike = BTreeSet::from_iter(bars.iter().copied().map(sides)).len() == 1;
     let is_burr = base.grid == Grid::Cubes && are_alike && !is_full(Bounds::of(cells()));
     (is_burr && bars.iter().copied().all(is_full)).then_some(bars)
 }

@@ -14,7 +14,7 @@ use crate::{Grid, equal};
 const MOST_TRIED: usize = 800_000;
 /// Each level may have one count for so many changes that are kept. Low levels would otherwise take
 /// all the time, while high ones are so rare that they never wait.
-const CHANGES_A_COUNT: u64 = 300;
+const CHANGES_A_COUNT: u64 = 100;
 
 /// What one search has found and tried. It knows nothing of the others, so that steps give the same
 /// designs on any machine.

@@ -54,36 +54,33 @@ pub(super) fn judge(
         wanted = examiners.judge(slides, rows, with_slides);
         if let Some(solution) = &mut wanted {
             level = turner.add_outcome(solution);
+            if let Some(WithTurns::Closed { opening_gap }) = solution.with_turns.as_deref_mut() {
+                *opening_gap = turner.opening_gap();
+            }
         }
     }
     judged.levels.note_turns(level, min_level);
     wanted.filter(|it| only == Only::Stuck || it.moves().is_some())
 }
 
-/// Adds to each solution what is worked out only for those that are shown. It takes them in their
-/// order, so its allowance runs out at the same one on every machine.
-pub(super) struct Presenter {
+/// Looks for a shortcut in each solution that is shown. It takes them in their order, so its
+/// allowance runs out at the same one on every machine.
+pub(super) struct Shortcuts {
     turner: Turner,
     allowance: Allowance,
-    seeks_shortcuts: bool,
     /// Its `with_turns` has the levels that the shortcuts left.
-    pub shortcuts: Levels,
+    pub levels: Levels,
 }
 
-impl Presenter {
-    pub fn new(context: &Context, plan: &Plan, seeks_shortcuts: bool) -> Self {
-        let (mut turner, (allowance, shortcuts)) = (Turner::new(&plan.puzzle), Default::default());
+impl Shortcuts {
+    pub fn new(context: &Context, plan: &Plan) -> Self {
+        let (mut turner, (allowance, levels)) = (Turner::new(&plan.puzzle), Default::default());
         turner.limit(context.memory / 4, context.cancel);
-        Self { turner, allowance, seeks_shortcuts, shortcuts }
+        Self { turner, allowance, levels }
     }
 
-    pub fn complete(&mut self, solution: &mut Solution) {
-        let Self { turner, allowance, .. } = self;
-        if self.seeks_shortcuts {
-            let level = allowance.spend(turner, |it| it.add_outcome(solution));
-            self.shortcuts.note_turns(level, 1);
-        } else if let Some(WithTurns::Closed { opening_gap }) = solution.with_turns.as_deref_mut() {
-            *opening_gap = allowance.spend(turner, |it| it.opening_gap(&solution.packing));
-        }
+    pub fn seek(&mut self, solution: &mut Solution) {
+        let level = self.allowance.spend(&mut self.turner, |it| it.add_outcome(solution));
+        self.levels.note_turns(level, 1);
     }
 }

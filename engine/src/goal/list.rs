@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use super::draw::{Drawn, draw};
 use super::first::{FirstSolutions, Sequel};
-use super::judged::{Judged, Presenter, judge};
+use super::judged::{Judged, Shortcuts, judge};
 use crate::apart::Levels;
 use crate::error::{Error, Result};
 use crate::plan::{Distinct, Listed, Plan, Search, Symmetric};
@@ -43,20 +43,21 @@ pub(crate) fn list(
 ) -> Result<Answer> {
     let options = &plan.options;
     let may_turn = options.apart_from().is_some() && options.allows_turns(&plan.puzzle);
-    let tries_turns = may_turn && (options.moves == Moves::Turns || goal.only == Only::Stuck);
-    let mut presenter = may_turn.then(|| Presenter::new(&context, plan, !tries_turns));
-    let mut answer = pass(context, plan, (goal, tries_turns), &mut |mut solution| {
-        presenter.iter_mut().for_each(|presenter| presenter.complete(&mut solution));
+    if !may_turn {
+        return pass(context, plan, (goal, false), show);
+    } else if options.moves == Moves::Turns || goal.only == Only::Stuck {
+        return Ok(Answer { moves: Moves::Turns, ..pass(context, plan, (goal, true), show)? });
+    }
+    let mut shortcuts = Shortcuts::new(&context, plan);
+    let mut answer = pass(context, plan, (goal, false), &mut |mut solution| {
+        shortcuts.seek(&mut solution);
         show(solution)
     })?;
     let is_all = answer.end == End::Complete && answer.count.solutions.bits() > 0;
-    match answer.count.apart.as_mut().zip(presenter).filter(|_| !tries_turns) {
-        Some((levels, _)) if is_all && levels.is_empty() => {
-            return pass(context, plan, (goal, true), show);
-        }
-        Some((levels, presenter)) => levels.with_turns = presenter.shortcuts.with_turns,
-        None => {}
+    if is_all && answer.count.apart.as_ref().is_some_and(Levels::is_empty) {
+        return pass(context, plan, (goal, true), show);
     }
+    answer.count.apart.get_or_insert_default().with_turns = shortcuts.levels.with_turns;
     Ok(answer)
 }
 

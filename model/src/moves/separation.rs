@@ -98,8 +98,9 @@ pub enum WithTurns {
     Opens {
         /// The moves, of which at least one is a turn.
         separation: Separation,
-        /// The least gap, in millimetres, at which a way was found. If slides take the packing
-        /// apart too, it is that of these moves.
+        /// The least gap, in millimetres, that these moves need.
+        gap: f64,
+        /// Unless slides take the packing apart too, the least at which any way was found.
         least_gap: f64,
     },
     /// No way was found.

@@ -55,8 +55,8 @@ impl Make {
     /// Checks that such pieces can be made.
     ///
     /// # Errors
-    /// Names the figure that is out of range, after `prefix`, such as the dashes of a flag.
-    pub fn check(self, prefix: &str) -> Result<(), InvalidPuzzle> {
+    /// Starts with the name of the figure that is out of range.
+    pub fn check(self) -> Result<(), InvalidPuzzle> {
         let (cell, finest) = (self.cell, self.cell / Self::FINEST.recip());
         let fault = |name: &str, length: f64, most: f64| {
             (length != 0.0 && !(finest..=most).contains(&length))
@@ -66,7 +66,7 @@ impl Make {
             .then(|| "cell must be from 1 to 1000 millimetres".into())
             .or(fault("gap", self.gap, cell / 2.0))
             .or(fault("bevel", self.bevel, cell / 4.0));
-        fault.map_or(Ok(()), |fault| Err(InvalidPuzzle(format!("{prefix}{fault}"))))
+        fault.map_or(Ok(()), |fault| Err(InvalidPuzzle(fault)))
     }
 }
 

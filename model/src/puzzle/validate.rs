@@ -61,7 +61,7 @@ impl Puzzle {
             .map_err(|fault| InvalidPuzzle(format!("the target {fault}")))?;
         let can_wrap = matches!(self.grid, Grid::Cubes | Grid::Hexagons);
         require!(can_wrap || !self.wrap.is_some(), "only squares, cubes and hexagons can wrap");
-        self.make.check("the ")?;
+        self.make.check().map_err(|fault| InvalidPuzzle(format!("the {fault}")))?;
         let (pieces, most) = (self.pieces.len(), limits::PIECES);
         require!(pieces > 0, "the puzzle has no pieces");
         require!(pieces <= most, "the puzzle has {pieces} pieces; the limit is {most}");

@@ -4,7 +4,7 @@ use quader_model::moves::{Separation, WithTurns};
 
 use super::turner::{MOST_EFFORT, Turner};
 use crate::apart::search::Failure;
-use crate::{Make, Packing, Solution};
+use crate::{Make, Solution};
 
 /// The gaps, in thousandths of a cell, at which a packing that stays closed is tried again.
 const WIDER: [u32; 4] = [50, 100, 150, 200];
@@ -52,17 +52,15 @@ impl Turner {
 
     fn opening(&mut self, level: u32, is_shortcut: bool) -> Result<WithTurns, Failure> {
         let separation = self.separation(level)?;
-        let works = |it: &mut Self| {
-            it.sketches.iter().all(|turn| turn.works(it.make.into()))
-                || !is_shortcut && it.opens().is_ok()
-        };
-        let least = self.least_gap(0..self.thousandths().ceil() as u32, works);
-        Ok(WithTurns::Opens { separation, least_gap: self.millimetres(least).min(self.make.gap) })
+        let plans = |it: &mut Self| it.sketches.iter().all(|turn| turn.works(it.make.into()));
+        let own = self.least_gap(0..self.thousandths().ceil() as u32, plans);
+        let least = if is_shortcut { own } else { self.least_gap(0..own, |it| it.opens().is_ok()) };
+        let [gap, least_gap] = [own, least].map(|it| self.millimetres(it).min(self.make.gap));
+        Ok(WithTurns::Opens { separation, gap, least_gap })
     }
 
-    /// A gap, in millimetres, at which a packing that stays closed comes apart.
-    pub fn opening_gap(&mut self, packing: &Packing) -> Option<f64> {
-        self.load(packing);
+    /// A gap, in millimetres, at which the last packing, which stayed closed, comes apart.
+    pub fn opening_gap(&mut self) -> Option<f64> {
         let (own, works) = (self.thousandths() as u32, |it: &mut Self| it.opens().is_ok());
         let mut fails = own;
         for gap in WIDER.into_iter().filter(|&gap| gap > own) {

@@ -87,7 +87,7 @@ impl Turner {
     }
 
     /// Starts on a sound packing.
-    pub(super) fn load(&mut self, packing: &Packing) {
+    fn load(&mut self, packing: &Packing) {
         if self.geometry.forms.cells() > MOST_CELLS {
             self.geometry.clear();
             self.judge.shapes.clear();

@@ -56,8 +56,8 @@ impl<'a> SolutionLines<'a> {
         }
         if let Some(with_turns) = with_turns {
             let keys = match *with_turns {
-                WithTurns::Opens { separation, least_gap } => {
-                    format!(r#"{},"least_gap":{least_gap}"#, way_keys(&separation))
+                WithTurns::Opens { separation, gap, least_gap } => {
+                    format!(r#"{},"gap":{gap},"least_gap":{least_gap}"#, way_keys(&separation))
                 }
                 WithTurns::Closed { opening_gap } => {
                     format!(r#""level":null,"opening_gap":{}"#, json!(opening_gap))
@@ -143,12 +143,16 @@ pub fn read_solution(line: &str) -> serde_json::Result<Solution> {
     struct Turned {
         #[serde(default)]
         moves: Vec<JsonMove>,
+        gap: Option<f64>,
         least_gap: Option<f64>,
     }
     let Form { solution: number, pieces, moves, with_turns } = serde_json::from_str(line)?;
     let whole = |moves: &[JsonMove]| separation(&mut &*moves, &Vec::from_iter(0..pieces.len()));
-    let with_turns = with_turns.and_then(|Turned { moves, least_gap }| {
-        Some(WithTurns::Opens { separation: whole(&moves)?, least_gap: least_gap? }.into())
+    let with_turns = with_turns.and_then(|Turned { moves, gap, least_gap }| {
+        Some(
+            WithTurns::Opens { separation: whole(&moves)?, gap: gap?, least_gap: least_gap? }
+                .into(),
+        )
     });
     let separation = whole(&moves);
     Ok(Solution { number, separation, with_turns, ..Solution::new(Packing::new(pieces)) })

@@ -44,7 +44,7 @@ fn lost_rule(puzzle: &Puzzle) -> Option<String> {
         puzzle.wrap.is_some().then(|| "a target that wraps".into()),
         first(Freedom::Mirror, "may be mirrored"),
         first(Freedom::OneSided, "is one-sided"),
-        first(Freedom::Fixed, "is fixed in place"),
+        first(Freedom::Fixed, "is fixed in place, where it could also lie otherwise"),
         first(Freedom::NoTurn, "may not turn"),
         (puzzle.max_holes.filter(binds))
             .map(|most| format!("a limit of {most} holes when the pieces always leave {holes}")),
