@@ -8,7 +8,7 @@ use quader_draw::layers::{Colours, Terminal};
 use quader_draw::{Heading, labels, moves, svg};
 use quader_engine::format::{self, Problem, ReadError};
 use quader_engine::native::source;
-use quader_engine::{Colour, Puzzle, Solution};
+use quader_engine::{Colour, Puzzle};
 
 use crate::refusal;
 

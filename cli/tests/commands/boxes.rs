@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use quader_engine::grid::Bounds;
-use quader_engine::{Grid, Piece, Puzzle, builtin, equal, format};
+use quader_engine::{Freedom, Grid, Piece, Puzzle, builtin, equal, format};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -74,7 +74,7 @@ impl Folder {
 }
 
 fn form(piece: &Piece) -> Vec<(quader_engine::Cell, u8)> {
-    equal::form(Grid::Cubes, piece)
+    equal::form(Grid::Cubes, &Piece { freedom: Freedom::Rotate, ..piece.clone() })
 }
 
 #[test]
@@ -123,14 +123,14 @@ fn a_design_fills_a_box_and_leaves_it_alone() {
     folder.save("box.txt", "cavity 3x2x3 wall 0.4\nopening top 2x1 at 1,0\nopening top 1x2 at 2,0");
     let the_box = form(&folder.puzzles("box.txt")[0].pieces[0]);
     for args in [
-        "box.txt --parts 3 --cover-openings",
-        "box.txt --parts 3 --pieces pentacubes",
-        "--from loose.txt",
-        "loose.txt --parts 3 --holes 2",
+        "box.txt --parts 3 --cover-openings --steps 8000",
+        "--from loose.txt --steps 3000",
+        "loose.txt --parts 3 --holes 2 --steps 16000",
+        "box.txt --parts 3 --pieces pentacubes --steps 400",
     ] {
-        let designs = folder.designs(&format!("{args} --steps 20000 --limit 2"));
+        let designs = folder.designs(&format!("{args} --limit 2"));
         // A box is known as one even if it is not fixed and has no wall.
-        if !args.contains("loose") {
+        if args.contains("cover") {
             folder.save(
                 "loose.txt",
                 &folder.run("convert new.txt --problem 0", 0)[0].replace(" fixed wall 0.4", ""),
@@ -141,7 +141,7 @@ fn a_design_fills_a_box_and_leaves_it_alone() {
             assert_eq!((&*pieces[0].name, form(&pieces[0])), ("Box", the_box.clone()));
             assert!(pieces.iter().all(|piece| piece.is_joined(Grid::Cubes)));
             let optional = target.cells.iter().filter(|cell| cell.optional).count();
-            assert_eq!(optional, if args.contains("cover") { 15 } else { 18 });
+            assert_eq!(optional, if args.contains("pentacubes") { 18 } else { 15 });
             let filled: usize = pieces.iter().map(|it| it.cells.len() * it.max as usize).sum();
             assert!(!args.contains("holes") || filled + 2 == target.cells.len());
         }
@@ -169,15 +169,16 @@ fn sticks_stay_sticks() {
     let notchable = Vec::from_iter(builtin::pieces("notchable-8").unwrap().iter().map(form));
     folder.save("closed.txt", "cavity 2x2x2");
     folder.run("convert burr-8 blanks.json", 0);
+    folder.run("convert burr-8 --pieces notchable-8:52,615,792,960,975,992 sawn.txt", 0);
     folder.run("convert blanks.json blanks.txt", 0);
     for args in [
         "--burr 6 --length 8",
         "blanks.txt",
         "--from new.txt",
         "new.txt",
-        "--burr 6 --length 8 --notchable",
+        "--from sawn.txt --notchable",
     ] {
-        let [Puzzle { pieces, .. }] = &folder.designs(&format!("{args} --steps 9000"))[..] else {
+        let [Puzzle { pieces, .. }] = &folder.designs(&format!("{args} --steps 6000"))[..] else {
             panic!()
         };
         assert_eq!(pieces.iter().map(|piece| piece.max).sum::<u32>(), 6);
@@ -204,7 +205,7 @@ fn a_sorted_list_with_a_limit_has_the_best_of_all() {
     let folder = Folder::new();
     folder.save(
         "two.txt",
-        "cavity 3x2x2 wall 0.3\nbevel 0.5\nopening top 2x1\npiece S\n##.\n.##\npiece D\n##\n",
+        "cavity 3x2x2 wall 0.3\nbevel 0.5\nopening top 2x1\npiece S copies 0-1\n##.\n.##\npiece D\n##\n",
     );
     let all = folder.json("solve two.txt --moves turns");
     for sort in ["level", "moves", "turns"] {

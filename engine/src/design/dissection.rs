@@ -126,7 +126,11 @@ impl<'a> Dissection<'a> {
     /// Gives a cell to the piece beside it or makes it a hole, or swaps the owners of two cells.
     fn step(&mut self, random: &mut Pcg64) -> Option<()> {
         let brief = self.brief;
-        let cell = *brief.loose.get(below(random, brief.loose.len().max(1)))?;
+        // The further steps of a saw cut lie beside its first.
+        let cell = match self.last.first().filter(|_| below(random, 16) > 0) {
+            Some(&(first, _)) => usize::from(*brief.neighbours[first].choose(random)?),
+            None => *brief.loose.get(below(random, brief.loose.len().max(1)))?,
+        };
         let beside = usize::from(*brief.neighbours[cell].choose(random)?);
         let (giver, mut taker) = (self.owners[cell], self.owners[beside]);
         let holes_vary = brief.holes.start() < brief.holes.end();
