@@ -125,7 +125,7 @@ fn a_design_fills_a_box_and_leaves_it_alone() {
     for args in [
         "box.txt --parts 3 --cover-openings --steps 8000",
         "--from loose.txt --steps 3000",
-        "loose.txt --parts 3 --holes 2 --steps 16000",
+        "loose.txt --parts 3 --holes 3 --steps 8000",
         "box.txt --parts 3 --pieces pentacubes --steps 400",
     ] {
         let designs = folder.designs(&format!("{args} --limit 2"));
@@ -143,7 +143,7 @@ fn a_design_fills_a_box_and_leaves_it_alone() {
             let optional = target.cells.iter().filter(|cell| cell.optional).count();
             assert_eq!(optional, if args.contains("pentacubes") { 18 } else { 15 });
             let filled: usize = pieces.iter().map(|it| it.cells.len() * it.max as usize).sum();
-            assert!(!args.contains("holes") || filled + 2 == target.cells.len());
+            assert!(!args.contains("holes") || filled + 3 == target.cells.len());
         }
     }
 }
