@@ -49,5 +49,7 @@ fi
 
 # Flags meant for this machine, such as target-cpu=native, must not reach the other CPU's program.
 unset CARGO_ENCODED_RUSTFLAGS
-RUSTFLAGS="-C target-feature=+crt-static" exec cargo "$command" --locked --target "$target" \
+features=+crt-static
+[ "$target" != wasm32-unknown-unknown ] || features=+simd128
+RUSTFLAGS="-C target-feature=$features" exec cargo "$command" --locked --target "$target" \
     --target-dir target/cross "${linking[@]}" "${from_source[@]}" "$@"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the licence notices of everything that is linked into quader for one target.
 
-notices.py TARGET
+notices.py TARGET [PACKAGE]
 """
 
 import json
@@ -65,6 +65,6 @@ def main(target: str, package: str = "quader") -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(*sys.argv[1:])

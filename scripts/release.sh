@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Builds release archives in dist/, with completions, man pages, the manual and the licences.
+# Builds release archives in dist/, with completions, man pages, the manual, the workbench and the licences.
 #
 #   scripts/release.sh [TARGET...]
 #
 # With no target it builds for this machine. Targets are built by cross-cargo.sh, as static files.
 # PROFILE=dev packs the debug build, for a quick trial. DIST names another folder for the archives.
+# WORKBENCH names a folder with the built workbench; without it, that is built too, which takes Node.
 # REPOSITORY is the source's public address, for the notices.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -24,6 +25,11 @@ quader=${CARGO_TARGET_DIR:-target}/$profile_folder/quader$(suffix "$host")
 version=$("$quader" --version | cut -d ' ' -f 2)
 mkdir -p "$dist" "$stage/shared/completions"
 cp -R README.md LICENSE-APACHE LICENSE-MIT docs "$stage/shared"
+if [ -n "${WORKBENCH:-}" ]; then
+    cp -R "$WORKBENCH" "$stage/shared/workbench"
+else
+    scripts/workbench.sh --into "$stage/shared/workbench"
+fi
 "$quader" man "$stage/shared/man/man1"
 for pair in bash:quader.bash elvish:quader.elv fish:quader.fish powershell:_quader.ps1 zsh:_quader; do
     "$quader" completions "${pair%:*}" >"$stage/shared/completions/${pair#*:}"

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Runs the engine as WebAssembly in Node.
+# Builds the workbench with a quickly made engine, lints it, and runs that engine in Node.
 set -euo pipefail
 source .ci/install.sh
 
-command -v node >/dev/null || need_debian nodejs npm
+command -v npm >/dev/null || need_debian nodejs npm
 cargo clippy --locked --package quader-engine --no-default-features -- -D warnings
-scripts/cross-cargo.sh wasm32-unknown-unknown build --package quader-web \
-    --config profile.dev.package.quader-bounds.opt-level=0 \
-    --config profile.dev.package.quader-engine.opt-level=0 --config profile.dev.package.quader-search.opt-level=0
-QUADER_WASM=target/cross/wasm32-unknown-unknown/debug/quader_web.wasm node --test web/engine/engine.test.mjs
+PROFILE=dev scripts/workbench.sh --into target/workbench-dev
+QUADER_WASM=target/workbench-dev/engine.wasm node --test web/engine/engine.test.mjs
+npm run --silent --prefix web/workbench lint
+npm run --silent --prefix web/workbench types

@@ -14,7 +14,25 @@ defaults:
     shell: bash
 
 jobs:
+  workbench:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "22"
+      - name: Build the site, which all archives share
+        run: |
+          scripts/workbench.sh --into workbench
+          mkdir dist
+          tar -czf dist/quader-workbench.tar.gz workbench LICENSE-APACHE LICENSE-MIT
+      - uses: actions/upload-artifact@v4
+        with:
+          name: workbench
+          path: dist/
+
   build:
+    needs: workbench
     strategy:
       fail-fast: false
       matrix:
@@ -23,10 +41,16 @@ jobs:
     runs-on: ${{ matrix.system }}
     env:
       PYTHONUTF8: "1"
+      WORKBENCH: site/workbench
       REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: workbench
+          path: site
+      - run: tar -C site -xzf site/quader-workbench.tar.gz
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

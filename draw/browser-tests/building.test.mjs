@@ -46,7 +46,7 @@ test("each piece can slide in as the page says, for c't solutions that need a si
     told.forEach((sentences, index) => {
       const placed = [];
       for (const sentence of sentences) {
-        const [, label, way] = sentence.match(/^Slide (\w+) in from (.*)\.$/) ?? sentence.match(/^(\w+) goes/);
+        const [, label, way] = sentence.match(/^Slide (\w+) in from ([^.]*)\./) ?? sentence.match(/^(\w+) goes/);
         const cells = solutions[index].get(names.get(label) ?? label);
         if (placed.length > 0) assertClear(cells, placed, STEPS[way], 5);
         placed.push(...cells);
@@ -71,15 +71,18 @@ test("a challenge opens with the pieces, and reveals one at a time", () => {
   return visit("challenge.html", DESKTOP, async (page) => {
     assert.ok((await painted(page, "#target")).area > 0);
     assert.ok((await page.isHidden("#gallery-tab")) && (await page.isHidden("#next")));
-    await press(page, "Solution");
+    assert.match(await page.innerText("#task"), /fill the target/);
+    await press(page, "Hints");
     assert.equal((await painted(page)).area, 0);
     for (const revealed of [1, 2, 3]) {
       await press(page, "Reveal a piece");
       const layers = await Promise.all([0, 1, 2].map((z) => painted(page, `#plans canvas >> nth=${z}`)));
       assert.equal(new Set(layers.flatMap(({ labels }) => labels)).size, revealed);
     }
-    await press(page, "Reset");
-    assert.equal((await painted(page)).area, 0);
+    await press(page, "Reset view");
+    await page.waitForURL(/#1-p3$/);
+    await page.reload();
+    assert.match(await page.textContent("#steps-value"), /^3 of 7/);
   });
 });
 
@@ -107,7 +110,6 @@ test("the moves go forwards and backwards, each with a sentence", () =>
     // The cube is hidden, comes under the hole, is out, and goes back.
     assert.deepEqual(pictures.map(({ labels }) => labels.includes("M")), [false, true, true, true, false]);
     assert.notEqual(pictures[2].digest, pictures[1].digest);
-    assert.deepEqual(pictures[3], pictures[1]);
   }));
 
 test("the moves play by themselves in either direction", () =>
@@ -137,4 +139,36 @@ test("a turn has a sentence, is played along its path and ends on the grid", () 
     while (!seen.has(after) && seen.size < 500) seen.add((await painted(page)).digest);
     assert.ok(seen.has(after) && seen.size > 3);
   });
+});
+
+test("the layers follow the moves, which outlast exploding, a reset and a reload", () => {
+  quader("view", "lock-34", "--take-apart", "--output", "lock.html");
+  return visit("lock.html", DESKTOP, async (page) => {
+    const plans = () => Promise.all([0, 2, 4].map((z) => painted(page, `#plans canvas >> nth=${z}`)));
+    const atStart = await plans();
+    await page.locator("#moves").fill("17");
+    assert.notDeepEqual(await plans(), atStart);
+    const moved = await painted(page);
+    await page.locator("#stage").focus();
+    for (const key of ["e", "Shift+ArrowLeft"]) {
+      await page.keyboard.press(key);
+      assert.notDeepEqual(await painted(page), moved);
+      await press(page, "Reset view");
+      assert.deepEqual(await painted(page), moved);
+    }
+    await page.waitForURL(/#1-m17$/);
+    await page.reload();
+    assert.deepEqual(await painted(page), moved);
+  });
+});
+
+test("the last piece has a sentence, and a group that comes off is announced", () => {
+  quader("view", "burr", "--pieces", "notchable:52,615,792,960,975,992", "--take-apart", "--output", "burr.html");
+  return visit("soma.html", DESKTOP, async (page) => {
+    for (const key of ",.") await page.keyboard.press(key);
+    assert.match(await page.textContent("#instruction"), /^Slide \w in from/);
+  }).then(() => visit("burr.html", DESKTOP, async (page) => {
+    const sentences = JSON.parse(await page.textContent("#puzzle")).entries[0][2].moves.map(({ forth }) => forth);
+    assert.match(sentences.join("\n"), /Put them aside[^]*Take up \d+/);
+  }));
 });

@@ -37,7 +37,7 @@ test("a tetrahedron inside its four corners shows once they are hidden", () => {
     await page.getByTitle("Show C").uncheck();
     const { area } = await painted(page);
     assert.ok(area > cube.area * 0.4 && area < cube.area * 0.8);
-    await press(page, "Reset");
+    await press(page, "Reset view");
     assert.deepEqual(await painted(page), cube);
   });
 });

@@ -51,7 +51,7 @@ test("mouse and keys turn, zoom and explode, and Reset undoes it", () =>
     for (const [index, [act, holds]] of actions.entries()) {
       await act();
       assert.ok(holds(await painted(page)), `action ${index}`);
-      await press(page, "Reset");
+      await press(page, "Reset view");
       assert.deepEqual(await painted(page), home);
     }
   }));

@@ -74,6 +74,7 @@ pub fn of(
 ) -> Vec<Instruction> {
     let (pose, mut bodies, mut instructions) = (&subject.pose, subject.bodies(packing), Vec::new());
     let labels = Vec::from_iter(bodies.iter().map(|body| subject.name(&body.look)));
+    let mut in_hand = separation.pieces.clone();
     for (Separation { pieces: part, .. }, it) in separation.all_moves() {
         let (step, leaves) = (pose.shift(it.step), it.distance.is_none());
         let moves = |piece: &usize| it.pieces.contains(piece);
@@ -108,6 +109,17 @@ pub fn of(
                 format!("Slide {names} in {}.", from(step)),
             ],
         };
+        // A group that comes off is out of the picture until its own moves.
+        let resumes = in_hand != *part;
+        let start = if resumes {
+            format!("Take up {}. ", self::names(part, &labels))
+        } else {
+            String::new()
+        };
+        let end = if leaves && it.pieces.len() > 1 { " Put them aside." } else { "" };
+        let forth = format!("{start}{forth}{end}");
+        let back = if resumes { format!("{back} Put this group aside.") } else { back };
+        in_hand = part.iter().copied().filter(|piece| !leaves || !moves(piece)).collect();
         let (part, pieces, turn) = (part.clone(), it.pieces.clone(), turn.map(|it| it.0));
         instructions.push(Instruction {
             part,

@@ -6,18 +6,26 @@ use std::fmt::Display;
 use quader_model::{Freedom, Packing, Piece, Puzzle};
 
 const LONGEST_NAME_KEPT: usize = 3;
+/// The sticks of a burr are known by numbers of this length.
+const LONGEST_NUMBER_KEPT: usize = 4;
 
 /// A different label for each piece: its name if that is short, else its initial, else a spare.
 pub fn of_pieces(pieces: &[Piece]) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut claim = |label: &str| {
         let plain = label.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let short = (1..=LONGEST_NAME_KEPT).contains(&label.len());
+        let is_number = label.bytes().all(|byte| byte.is_ascii_digit());
+        let short = (1..=if is_number { LONGEST_NUMBER_KEPT } else { LONGEST_NAME_KEPT })
+            .contains(&label.len());
         (plain && short && taken.insert(label.to_owned())).then(|| label.to_owned())
     };
     let mut labels: Vec<_> = pieces.iter().map(|piece| claim(&piece.name)).collect();
     for (label, piece) in labels.iter_mut().zip(pieces).filter(|(label, _)| label.is_none()) {
-        *label = piece.name.get(..1).and_then(|initial| claim(&initial.to_ascii_uppercase()));
+        *label = piece
+            .name
+            .get(..1)
+            .filter(|it| !it.starts_with(char::is_numeric))
+            .and_then(|initial| claim(&initial.to_ascii_uppercase()));
     }
     let mut spares = (0..).filter_map(|number| claim(&spare(number)));
     labels.into_iter().filter_map(|label| label.or_else(|| spares.next())).collect()
@@ -118,8 +126,8 @@ mod tests {
 
     #[test]
     fn short_names_come_before_initials_and_initials_before_spares() {
-        let names = ["left screw", "L", "L", "", "éclair", "angle", "S12", "<b>"];
-        assert_eq!(labels(names), ["B", "L", "C", "D", "E", "A", "S12", "F"]);
+        let names = ["left screw", "L", "L", "", "éclair", "angle", "S12", "<b>", "1015", "31415"];
+        assert_eq!(labels(names), ["B", "L", "C", "D", "E", "A", "S12", "F", "1015", "G"]);
     }
 
     #[test]

@@ -1,14 +1,15 @@
 //! Draws puzzles and packings for the `quader` command. Its items may change in any release.
 #![allow(missing_docs, reason = "only quader's own crates use it")]
 
-pub mod hourglass;
 mod instructions;
 pub mod labels;
 pub mod layers;
 pub mod lettered;
 pub mod moves;
+pub mod outline;
 mod palette;
 mod pose;
+pub mod riddles;
 pub mod scad;
 mod script;
 mod solid;
@@ -18,6 +19,5 @@ mod subject;
 pub mod svg;
 mod vector;
 pub mod viewer;
-pub mod worksheet;
 
 pub use subject::Heading;

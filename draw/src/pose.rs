@@ -29,6 +29,11 @@ impl Pose {
         Self { grid, axes, overhangs: false, solids: RefCell::default() }
     }
 
+    /// With the grid's own axes.
+    pub fn upright(grid: Grid) -> Self {
+        Self::new(grid, [Vector::RIGHT, Vector::FRONT, Vector::UP])
+    }
+
     /// As the cells were given; but a flat shape on its edge is laid down, and balls rest.
     pub fn as_given(grid: Grid, cells: &[Cell]) -> Self {
         let [x, y, z] = [Vector::RIGHT, Vector::FRONT, Vector::UP];
@@ -42,7 +47,7 @@ impl Pose {
 
     /// Rotated to lie on a table: with the fewest overhanging faces or raised balls, then lowest.
     pub fn resting(grid: Grid, cells: &[Cell]) -> Self {
-        let given = Self::new(grid, [Vector::RIGHT, Vector::FRONT, Vector::UP]);
+        let given = Self::upright(grid);
         let blocks: Vec<_> = cells.iter().map(|&cell| given.block(cell, 0)).collect();
         if grid.is_flat() || cells.is_empty() {
             return given;

@@ -16,8 +16,15 @@ const MOST_CELLS: i64 = 100_000;
 /// The width of Puzzlecad's plate in millimetres.
 const PLATE: f64 = 180.0;
 
+/// Says of each box whose walls Puzzlecad cannot thin that it does not.
+pub fn notes(puzzle: &Puzzle) -> impl Iterator<Item = String> {
+    puzzle.pieces.iter().filter(|it| it.wall.is_some() && !is_hollow_box(puzzle, it)).map(|Piece { name, .. }| {
+        format!("Puzzlecad thins only a hollow box, so the walls of {name} are a whole cell thick; an .stl file has them thin")
+    })
+}
+
 /// Whether Puzzlecad can make `piece` as a box, which is hollow but for its outermost layers.
-pub fn is_hollow_box(puzzle: &Puzzle, piece: &Piece) -> bool {
+fn is_hollow_box(puzzle: &Puzzle, piece: &Piece) -> bool {
     let bounds = box_bounds(puzzle, piece);
     let inside =
         Bounds { low: bounds.low + Cell::new(1, 1, 1), high: bounds.high - Cell::new(1, 1, 1) };

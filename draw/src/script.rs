@@ -3,7 +3,7 @@
 /// The named files of a folder in `assets`, as one text.
 macro_rules! assets {
     ($folder:literal: $($name:literal),+) => {
-        concat!($(include_str!(concat!("../assets/", $folder, "/", $name))),+)
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $folder, "/", $name))),+)
     };
 }
 pub(crate) use assets;

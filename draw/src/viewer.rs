@@ -17,7 +17,7 @@ use crate::vector::Vector;
 
 /// The viewer's modules, each after those that it imports.
 const MODULES: &str = assets!("viewer":
-    "dom.js", "model.js", "camera.js", "mesh.js", "depth.js", "paint.js", "picture.js",
+    "dom.js", "theme.js", "model.js", "camera.js", "mesh.js", "depth.js", "paint.js", "picture.js",
     "gestures.js", "slider.js", "legend.js", "plans.js", "explosion.js", "solids.js", "moves.js", "stage.js",
     "gallery.js", "shelf.js", "address.js", "views.js", "main.js"
 );
@@ -168,7 +168,7 @@ fn inert(value: &impl Serialize) -> io::Result<String> {
 }
 
 /// Where `item` is in `list`, which gains it if it is new.
-fn index<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+pub(crate) fn index<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     list.iter().position(|known| *known == item).unwrap_or_else(|| {
         list.push(item);
         list.len() - 1

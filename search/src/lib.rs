@@ -44,3 +44,5 @@ pub use worker::{Tables, Worker};
 
 /// The compiler's level of optimisation for the kernels.
 pub const OPT_LEVEL: &str = env!("QUADER_OPT_LEVEL");
+#[cfg(any(test, feature = "twins"))]
+pub use bits::simd::twins;

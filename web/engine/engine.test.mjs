@@ -9,13 +9,16 @@ import { TextDecoder, TextEncoder } from "node:util";
 const compiled = await WebAssembly.compile(await readFile(env.QUADER_WASM));
 
 /** The messages of one query. `goesOn` sees each, and may stop the search. */
-async function ask(query, goesOn = () => true) {
-  const request = new TextEncoder().encode(JSON.stringify(query));
+const ask = (query, goesOn) => send({ query }, goesOn);
+
+async function send(line, goesOn = () => true) {
+  const request = new TextEncoder().encode(JSON.stringify(line));
   const messages = [];
   const bytes = (start, length) => new Uint8Array(exports.memory.buffer, start, length);
   const quader = {
     milliseconds: () => performance.now(),
     receive: (start) => bytes(start, request.length).set(request),
+    attach() {},
     deliver(start, length) {
       messages.push(JSON.parse(new TextDecoder().decode(bytes(start, length))));
       return Number(goesOn(messages.at(-1)));
@@ -68,4 +71,14 @@ test("a best packing has its linear program, which reads the page's clock", asyn
   const puzzle = { pieces: "pentomino:X", box: "8x8" };
   const { answer } = (await ask({ puzzle, goal: { best: "most" } })).at(-1);
   assert.deepEqual([answer.value, answer.bound, answer.proven], [8, 8, true]);
+});
+
+test("simd128 gives what its portable twin gives, alone and in the kernels", async () => {
+  assert.deepEqual((await send({ twins: {} }))[0].answer, [["portable", true], ["simd128", true]]);
+  for (const kernel of ["sweep", "sliced"]) {
+    for (const isa of ["portable", "simd128"]) {
+      const { answer } = (await ask({ puzzle: soma, goal: { count: {} }, options: { kernel, isa } })).at(-1);
+      assert.deepEqual([answer.total, answer.isa], [11520, isa]);
+    }
+  }
 });

@@ -1,6 +1,5 @@
 //! Measures this machine, and keeps the results as records.
 
-pub mod contest;
 mod cycles;
 mod load;
 mod machine;

@@ -18,7 +18,8 @@ pub struct Workload {
     pub packings: u64,
 }
 
-pub const CT: Workload = whole("ct", "ct", [3, 4, 5], 409_963, 1_639_852);
+pub const CT: Workload =
+    whole("ct", "ct", [3, 4, 5], quader_engine::benchmark::contest::SOLUTIONS, 1_639_852);
 
 /// Another share would need another name, or old records would be compared with it.
 pub const QUICK: Workload = Workload {

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
+use quader_draw::riddles::cryptarithm_sheet as sheet;
 use quader_solvers_small::Line;
 use quader_solvers_small::cryptarithm::{
     Error, Grade, Options, Puzzle, Report, Request, Selection, WordList,
@@ -14,7 +15,7 @@ use quader_solvers_small::cryptarithm::{
 use crate::files::input::{is_stdin, label};
 use crate::flags::duration;
 use crate::process::exit::{Usage, note};
-use crate::render::cryptarithm::{self as render, sheet};
+use crate::render::cryptarithm as render;
 use crate::riddles::flags::{RiddleFlags, one_of};
 use crate::riddles::list::{self, List};
 

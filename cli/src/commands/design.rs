@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 use quader_draw::labels::{counted, grouped};
 use quader_engine::design::{Aim, Design, Invention};
-use quader_engine::{End, Event, Goal, Make, Moves, Piece, Puzzle, Query, builtin, format};
+use quader_engine::{End, Event, Goal, Moves, Piece, Puzzle, Query, builtin, format};
 
 use crate::ask::ask;
 use crate::files::output::{self, ForceFlag, Kind, Output};
@@ -132,8 +132,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if for_burrtools == Some(true) {
         // No search is to be lost to a piece that the format cannot hold.
         format::write_xmpuzzle(io::sink(), &[args.with_given_pieces(&query.puzzle)])?;
-        let Puzzle { make, pieces, .. } = &query.puzzle;
-        if *make != Make::default() || pieces.iter().any(|piece| piece.wall.is_some()) {
+        if query.puzzle.states_its_make() {
             exit::note(
                 "warning: an .xmpuzzle keeps no wall, cell, gap or bevel, on which turns depend; a .quader file does",
             );

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use quader_draw::riddles::{hourglass_page as page, hourglass_sheet as sheet};
 use quader_solvers_small::hourglass::{
     Answer, Minimize, Minutes, Options, ReplayError, Report, Request,
 };
@@ -14,7 +15,7 @@ use quader_solvers_small::hourglass::{
 use crate::files::input::label;
 use crate::files::output::{Kind, Output};
 use crate::process::exit::{Usage, note};
-use crate::render::hourglass::{page, sheet, text};
+use crate::render::hourglass as text;
 use crate::riddles::flags::{RiddleFlags, one_of};
 use crate::riddles::list::{self, List};
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use quader_draw::worksheet::{self, MAX_TASKS, Sheet};
+use quader_draw::riddles::worksheet::{self, MAX_TASKS, Sheet};
 use quader_solvers_small::Sample;
 
 use crate::files::output::{self, ForceFlag, Kind, Output};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use quader_draw::worksheet::Sheet;
+use quader_draw::riddles::worksheet::Sheet;
 use quader_engine::format::decode_text;
 use quader_solvers_small::{Line, Row};
 

@@ -2,7 +2,7 @@
 
 /** @typedef {import("./model.js").Vector} Vector */
 /** @typedef {import("./model.js").Solid} Solid */
-/** @typedef {{yaw: number, pitch: number, zoom: number}} Camera */
+/** @typedef {{yaw: number, pitch: number, zoom: number, pan?: number[]}} Camera `pan` is in pixels */
 /** @typedef {{right: Vector, down: Vector, near: Vector}} Axes the screen's axes in the grid */
 
 /** @type {Camera} */
@@ -44,12 +44,19 @@ export function axesOf({ yaw, pitch }) {
  * The camera after the picture was dragged right and down by these angles, and zoomed.
  * @type {(camera: Camera, right: number, down: number, factor: number) => Camera}
  */
-export function moved({ yaw, pitch, zoom }, right, down, factor) {
+export function moved({ yaw, pitch, zoom, pan = [0, 0] }, right, down, factor) {
+  const next = clamp(zoom * factor, 0.3, 8);
   return {
     yaw: yaw - right,
     pitch: clamp(pitch + down, -Math.PI / 2, Math.PI / 2),
-    zoom: clamp(zoom * factor, 0.3, 8),
+    zoom: next,
+    pan: pan.map((pixels) => (pixels * next) / zoom),
   };
+}
+
+/** @type {(camera: Camera, right: number, down: number) => Camera} */
+export function panned({ pan: [x, y] = [0, 0], ...camera }, right, down) {
+  return { ...camera, pan: [x + right, y + down] };
 }
 
 /**

@@ -1,16 +1,17 @@
-// Turns and zooms a picture by mouse or fingers.
+// Turns, zooms and shifts a picture by mouse or fingers.
 
-import { moved } from "./camera.js";
+import { moved, panned } from "./camera.js";
 
 /** @typedef {import("./picture.js").Picture} Picture */
 
 const RADIANS_PER_PIXEL = 0.009;
+const MIDDLE_BUTTON = 4;
 
 /** A press that moves fewer pixels than this is a tap. */
 const TAP_PIXELS = 6;
 
 /**
- * One pointer turns the picture, two zoom it.
+ * One pointer turns the picture, or shifts it with Shift or the middle button. Two zoom and shift it.
  * @param {Picture} picture
  * @param {(event: PointerEvent) => void} [onTap]
  */
@@ -21,7 +22,7 @@ export function turnByDragging(picture, onTap) {
   let travelled = 0;
 
   canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
+    if (event.button > 1) return;
     canvas.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, event);
     travelled = pressed.size === 1 ? 0 : Infinity;
@@ -31,14 +32,15 @@ export function turnByDragging(picture, onTap) {
     if (!last) return;
     pressed.set(event.pointerId, event);
     travelled += pixelsBetween(event, last);
+    const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
     const other = [...pressed.values()].find((pointer) => pointer !== event);
     if (other) {
       const factor = (pixelsBetween(event, other) + 1) / (pixelsBetween(last, other) + 1);
-      picture.camera = moved(picture.camera, 0, 0, factor);
+      picture.camera = panned(moved(picture.camera, 0, 0, factor), right / 2, down / 2);
+    } else if (event.shiftKey || event.buttons === MIDDLE_BUTTON) {
+      picture.camera = panned(picture.camera, right, down);
     } else if (travelled >= TAP_PIXELS) {
-      const right = (event.clientX - last.clientX) * RADIANS_PER_PIXEL;
-      const down = (event.clientY - last.clientY) * RADIANS_PER_PIXEL;
-      picture.camera = moved(picture.camera, right, down, 1);
+      picture.camera = moved(picture.camera, right * RADIANS_PER_PIXEL, down * RADIANS_PER_PIXEL, 1);
     }
   });
   canvas.addEventListener("pointerup", (event) => {

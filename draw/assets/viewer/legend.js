@@ -84,13 +84,17 @@ export class Legend {
     this.#onChange();
   }
 
+  get hasHighlight() {
+    return this.#highlighted !== undefined;
+  }
+
   reset() {
     for (const { shown } of this.#rows.values()) shown.checked = true;
     this.toggleHighlight(undefined);
   }
 
   /**
-   * Drops the hidden pieces, and makes ghosts of all but the highlighted one.
+   * Drops the hidden pieces, and makes ghosts of all but the highlighted one and the marked ones.
    * @param {Body[]} bodies
    * @returns {Body[]}
    */
@@ -98,6 +102,6 @@ export class Legend {
     const chosen = this.#highlighted;
     return bodies
       .filter(({ look }) => this.#rows.get(look)?.shown.checked)
-      .map((body) => ({ ...body, ghost: chosen !== undefined && body.look !== chosen }));
+      .map((body) => ({ ...body, ghost: chosen !== undefined && body.look !== chosen && !body.marked }));
   }
 }

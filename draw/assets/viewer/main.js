@@ -1,6 +1,6 @@
 // Fills in the page and connects its buttons and keys.
 
-import { moved } from "./camera.js";
+import { moved, panned } from "./camera.js";
 import { byId } from "./dom.js";
 import { isFlat, puzzle } from "./model.js";
 import { fillShelf } from "./shelf.js";
@@ -10,6 +10,7 @@ import { TABS, Views, showTab, total } from "./views.js";
 
 const KEY_TURN = Math.PI / 24;
 const KEY_ZOOM = 1.15;
+const KEY_PIXELS = 30;
 
 /** @type {Record<string, Keys>} */
 const keysOfTab = {};
@@ -20,7 +21,15 @@ function cameraKeys(pictures) {
   const move = (right, down, factor) => () => {
     for (const picture of pictures()) picture.camera = moved(picture.camera, right, down, factor);
   };
+  /** @type {(right: number, down: number) => () => void} */
+  const pan = (right, down) => () => {
+    for (const picture of pictures()) picture.camera = panned(picture.camera, right, down);
+  };
   return {
+    "shift arrowleft": pan(-KEY_PIXELS, 0),
+    "shift arrowright": pan(KEY_PIXELS, 0),
+    "shift arrowup": pan(0, -KEY_PIXELS),
+    "shift arrowdown": pan(0, KEY_PIXELS),
     arrowleft: move(-KEY_TURN, 0, 1),
     arrowright: move(KEY_TURN, 0, 1),
     arrowup: move(0, -KEY_TURN, 1),
@@ -35,8 +44,9 @@ function cameraKeys(pictures) {
 function onKey(event) {
   const key = event.key.toLowerCase();
   const type = event.target instanceof HTMLInputElement ? event.target.type : "";
-  const taken = type === "number" || (type === "range" && key.startsWith("arrow"));
-  const action = keysOfTab[document.body.dataset.tab ?? ""]?.[key];
+  const taken = (type === "number" && !/^[a-z]$/.test(key)) || (type === "range" && key.startsWith("arrow"));
+  const keys = keysOfTab[document.body.dataset.tab ?? ""];
+  const action = (event.shiftKey && keys?.[`shift ${key}`]) || keys?.[key];
   if (!action || taken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
@@ -97,7 +107,7 @@ function offerSolutions() {
   });
   number.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") number.valueAsNumber = views.number;
-    if (key === "Enter" || key === "Escape") number.blur();
+    if (key === "Enter") number.select();
   });
 }
 
@@ -129,6 +139,7 @@ document.body.classList.toggle("flat", isFlat);
 document.body.classList.toggle("unsolved", total === 0);
 document.body.classList.toggle("challenge", puzzle.challenge);
 document.body.classList.toggle("moves", puzzle.entries.some((entry) => entry[2]));
+if (puzzle.challenge) byId("solution-tab", HTMLElement).textContent = "Hints";
 addEventListener("keydown", onKey);
 keepFocusInSight();
 offerPieces();

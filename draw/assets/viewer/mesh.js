@@ -36,7 +36,8 @@ export function meshOf(bodies) {
     const { cells, offset, spin } = body;
     if (spin) {
       return wholeSurfaceOf(cells).map(({ cell, ...part }) => {
-        return { ...part, body, at: spin.point(cell.at), cell: { ...cell, solid: spin.solid(cell.solid) } };
+        const at = plus(spin.point(cell.at), offset ?? [0, 0, 0]);
+        return { ...part, body, at, cell: { ...cell, solid: spin.solid(cell.solid) } };
       });
     }
     const surface = offset ? wholeSurfaceOf(cells) : surfaceOf(cells, covers);

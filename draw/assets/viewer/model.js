@@ -1,6 +1,7 @@
 // The puzzle and its solutions, as quader wrote them into the page.
 
 import { byId } from "./dom.js";
+import { theme } from "./theme.js";
 
 /** @typedef {number[]} Vector x runs right, y towards the viewer and z up. */
 
@@ -96,6 +97,7 @@ import { byId } from "./dom.js";
  * @property {number} [piece]
  * @property {Vector} [offset] how far it has moved from its cells
  * @property {import("./solids.js").Spin} [spin] how far it has turned, if it is in the middle of a turn
+ * @property {boolean} [marked] whether it is to be seen even behind other bodies
  * @property {boolean} [ghost] whether it is seen through
  */
 
@@ -113,7 +115,8 @@ export const target = puzzle.target.map(cellOf);
 
 export const layerCount = target.reduce((most, { layer }) => Math.max(most, layer + 1), 0);
 
-export const cellColours = new Map(puzzle.colours.map((colour) => [colour.number, colour]));
+theme.isFlat = isFlat;
+theme.cellColours = new Map(puzzle.colours.map((colour) => [colour.number, colour]));
 
 /**
  * The pieces of a solution, in the order of the puzzle's.
@@ -181,6 +184,6 @@ export function uncovered(bodies) {
 
 /** @type {(body: Body) => Cell[]} */
 export function whereItLies({ cells, offset, spin }) {
-  if (spin) return cells.map((cell) => ({ ...cell, at: spin.point(cell.at), solid: spin.solid(cell.solid) }));
+  if (spin) cells = cells.map((cell) => ({ ...cell, at: spin.point(cell.at), solid: spin.solid(cell.solid) }));
   return offset ? cells.map((cell) => ({ ...cell, at: cell.at.map((v, i) => v + offset[i]) })) : cells;
 }

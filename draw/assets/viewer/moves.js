@@ -2,9 +2,10 @@
 
 import { plus } from "./camera.js";
 import { byId } from "./dom.js";
-import { whereItLies } from "./model.js";
+import { target, whereItLies } from "./model.js";
 import { Slider } from "./slider.js";
 import { spinOf, thinned } from "./solids.js";
+import { isCalm } from "./theme.js";
 
 /** @typedef {import("./model.js").Body} Body */
 
@@ -13,11 +14,13 @@ const TURN_MILLISECONDS = 1600;
 /** Between moves that follow by themselves, there is time to read. */
 const PAUSE_MILLISECONDS = 1250;
 
-export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** The layer at a height. Pieces move only on grids whose layers are a cell apart. */
+const layerAt = (/** @type {number} */ z) => target[0].layer + Math.round(z - target[0].at[2]);
 
 /** @type {(body: Body, move: import("./model.js").Move) => Body} */
 function after(body, { by, turn }) {
-  return { ...body, cells: whereItLies({ ...body, offset: by, spin: turn && spinOf(turn, 1) }) };
+  const cells = whereItLies({ ...body, offset: by, spin: turn && spinOf(turn, 1) });
+  return { ...body, cells: cells.map((cell) => ({ ...cell, layer: layerAt(cell.at[2]) })) };
 }
 
 export class Moves {
@@ -25,8 +28,8 @@ export class Moves {
     this.#play(0);
     this.#follow();
   });
-  /** @type {import("./model.js").Cell[]} the cells to make room for */
-  frame = [];
+  /** @type {import("./model.js").Cell[][]} for each move that was shown, the cells to make room for */
+  #frames = [];
   /** @type {import("./model.js").Move[]} */
   #moves = [];
   #level = "";
@@ -69,11 +72,7 @@ export class Moves {
       if (!move.leaves) now = now.map((body, i) => (move.pieces.includes(i) ? after(body, move) : body));
       return before;
     });
-    // A picture that can be turned has room to spare for the rest of the way out.
-    const moved = this.#moves.flatMap(({ pieces, leaves }, move) => {
-      return this.#during(move, leaves ? 0.5 : 1, pieces);
-    });
-    this.frame = moved.flatMap(whereItLies);
+    this.#frames = [];
     this.rewind();
   }
 
@@ -99,21 +98,44 @@ export class Moves {
     return `Level ${this.#level}: it comes apart in ${count === 1 ? "1 move" : `${count} moves`}.${this.#remark}`;
   }
 
+  /** The index of the move that was made or undone last; -1 before the first. */
+  get #current() {
+    return this.#done - (this.#backwards ? 0 : 1);
+  }
+
   /** The pieces that the current move concerns, where they are now; none before the first move. */
   get bodies() {
     const left = Math.max(0, (this.#slideEnds - performance.now()) / this.#duration);
     const eased = left * left * (3 - 2 * left);
-    if (this.#backwards) return this.#during(this.#done, eased);
-    return this.#done > 0 ? this.#during(this.#done - 1, 1 - eased) : undefined;
+    return this.#current < 0 ? undefined : this.#during(this.#current, this.#backwards ? eased : 1 - eased);
   }
 
-  /** @type {(move: number, share: number, which?: number[]) => Body[]} */
-  #during(move, share, which = this.#moves[move].part) {
-    const { pieces, by, turn } = this.#moves[move];
+  /** The same pieces on the grid, once the move is over. Those that have come off are left out. */
+  get settled() {
+    const move = this.#moves[this.#current];
+    if (!move) return undefined;
+    const isAfter = !this.#backwards;
+    const staying = move.part.filter((i) => !(isAfter && move.leaves && move.pieces.includes(i)));
+    return staying.map((i) => this.#before[this.#current + Number(isAfter && !move.leaves)][i]);
+  }
+
+  /** The cells to make room for during the current move. */
+  get frame() {
+    const move = this.#current;
+    if (move < 0) return undefined;
+    return (this.#frames[move] ??= [0, 0.5, 1].flatMap((share) => this.#during(move, share).flatMap(whereItLies)));
+  }
+
+  /** @type {(move: number, share: number) => Body[]} */
+  #during(move, share) {
+    const { part, pieces, by, turn } = this.#moves[move];
     const spin = turn && spinOf(turn, share);
-    return which.map((i) => {
-      const offset = plus([0, 0, 0], by, pieces.includes(i) ? share : 0);
-      return { ...this.#before[move][i], offset, spin: pieces.includes(i) ? spin : undefined };
+    // Once a move is over, its pieces count in the layers that they have come to.
+    const isOver = share === 1 && !this.#moves[move].leaves;
+    return part.map((i) => {
+      const [body, marked] = [this.#before[move + Number(isOver)][i], pieces.includes(i)];
+      const moves = marked && !isOver;
+      return { ...body, marked, offset: plus([0, 0, 0], by, moves ? share : 0), spin: moves ? spin : undefined };
     });
   }
 
@@ -122,8 +144,7 @@ export class Moves {
     if (step === 0) return;
     this.#done = this.slider.value;
     this.#backwards = step === -1;
-    const move = this.#moves[this.#done - (this.#backwards ? 0 : 1)];
-    this.#duration = move?.turn ? TURN_MILLISECONDS : SLIDE_MILLISECONDS;
+    this.#duration = this.#moves[this.#current]?.turn ? TURN_MILLISECONDS : SLIDE_MILLISECONDS;
     this.#slideEnds = Math.abs(step) === 1 && !isCalm() ? performance.now() + this.#duration : 0;
     this.slider.describe(`${this.#done} of ${this.#moves.length}`);
     this.#onChange();

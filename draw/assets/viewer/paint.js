@@ -1,7 +1,7 @@
 // Paints cells on a canvas.
 
 import { AXES, clamp, dot, plus, remembering } from "./camera.js";
-import { cellColours, isFlat } from "./model.js";
+import { theme } from "./theme.js";
 
 /** @typedef {import("./model.js").Vector} Vector */
 /** @typedef {import("./mesh.js").Block} Block */
@@ -9,7 +9,9 @@ import { cellColours, isFlat } from "./model.js";
 /** @typedef {{centre: number[], right: number[], down: number[], room: number}} Plate in pixels */
 
 const OUTLINE = "#23211e";
-const GHOST = { line: "#888", fill: isFlat ? 0.2 : 0.09, seam: isFlat ? 0.4 : 0.12, rim: isFlat ? 0.9 : 0.4 };
+const GHOST_LINE = "#888";
+/** How opaque the parts of a ghost are. */
+const faintness = () => (theme.isFlat ? { fill: 0.2, seam: 0.4, rim: 0.9 } : { fill: 0.09, seam: 0.12, rim: 0.4 });
 /** A face with less room, in pixels, gets no letter: it could not be read. */
 const SMALLEST_LETTERED = 4.5;
 /** The width of the neck between two balls of a piece, as a share of their own. */
@@ -69,21 +71,42 @@ export function paint(pen, blocks, projection) {
     for (const face of block.faces) {
       const side = sidesOf(block.cell.solid)[face.side];
       if (!side) continue;
-      pen.globalAlpha = ghost ? GHOST.fill : 1;
+      pen.globalAlpha = ghost ? faintness().fill : 1;
       pen.fillStyle = shaded(look.colour, side.brightness);
       pen.beginPath();
       side.corners.forEach(([right, down]) => pen.lineTo(right, down));
       pen.fill();
 
-      pen.globalAlpha = ghost ? GHOST.seam : 1;
-      const seam = ghost ? GHOST.line : shaded(look.colour, side.brightness * 0.84);
+      pen.globalAlpha = ghost ? faintness().seam : 1;
+      const seam = ghost ? GHOST_LINE : shaded(look.colour, side.brightness * 0.84);
       strokeEdges(pen, side.corners, face.beside.map(Boolean), seam, 1);
-      pen.globalAlpha = ghost ? GHOST.rim : 1;
+      pen.globalAlpha = ghost ? faintness().rim : 1;
       const rim = face.beside.map((other) => !other);
-      strokeEdges(pen, side.corners, rim, ghost ? GHOST.line : OUTLINE, ghost ? 1 : rimWidth);
+      strokeEdges(pen, side.corners, rim, ghost ? GHOST_LINE : OUTLINE, ghost ? 1 : rimWidth);
       inscribe(pen, block, side, face.lettered);
     }
     pen.restore();
+  }
+}
+
+/**
+ * Lets the marked bodies shine through all that hides them.
+ * @type {(pen: CanvasRenderingContext2D, blocks: Block[], projection: Projection) => void}
+ */
+export function paintMarks(pen, blocks, projection) {
+  const sidesOf = facingSides(projection);
+  for (const block of blocks.filter(({ body }) => body.marked)) {
+    const [x, y] = centreOf(block, projection);
+    for (const face of block.faces) {
+      const corners = sidesOf(block.cell.solid)[face.side]?.corners.map(([a, b]) => [x + a, y + b]);
+      if (!corners) continue;
+      Object.assign(pen, { globalAlpha: 0.3, fillStyle: block.body.look.colour });
+      pen.beginPath();
+      corners.forEach(([right, down]) => pen.lineTo(right, down));
+      pen.fill();
+      pen.globalAlpha = 0.55;
+      strokeEdges(pen, corners, face.beside.map((other) => !other), "#fff", 1.5);
+    }
   }
 }
 
@@ -104,12 +127,12 @@ function paintBall(pen, block, projection, rim) {
   const light = pen.createRadialGradient(-radius / 4, -radius / 3, 0, -radius / 8, -radius / 6, radius * 1.2);
   light.addColorStop(0.45, look.colour);
   light.addColorStop(1, shaded(look.colour, 0.66));
-  Object.assign(pen, { fillStyle: light, lineWidth: rim, globalAlpha: ghost ? GHOST.fill : 1 });
+  Object.assign(pen, { fillStyle: light, lineWidth: rim, globalAlpha: ghost ? faintness().fill : 1 });
   pen.beginPath();
   pen.arc(0, 0, radius, 0, 2 * Math.PI);
   pen.fill();
-  pen.strokeStyle = ghost ? GHOST.line : shaded(look.colour, 0.45);
-  pen.globalAlpha = ghost ? GHOST.rim : 1;
+  pen.strokeStyle = ghost ? GHOST_LINE : shaded(look.colour, 0.45);
+  pen.globalAlpha = ghost ? faintness().rim : 1;
   pen.stroke();
   inscribe(pen, block, { centre: [0, 0], right: [1, 0], down: [0, 1], room: radius * 0.85 }, true);
 }
@@ -119,7 +142,7 @@ function paintBall(pen, block, projection, rim) {
  * @type {(pen: CanvasRenderingContext2D, block: Block, plate: Plate, lettered: boolean) => void}
  */
 function inscribe(pen, { body, cell }, { centre, right, down, room }, lettered) {
-  const disc = body.ghost && body.piece !== undefined ? undefined : cellColours.get(cell.colour);
+  const disc = body.ghost && body.piece !== undefined ? undefined : theme.cellColours.get(cell.colour);
   const label = lettered && !body.ghost ? body.look.label : "";
   if (!disc && !label) return;
   const unit = (room / 50) * (room < 12 && !disc ? 1.35 : 1);
@@ -165,35 +188,36 @@ function strokeEdges(pen, corners, chosen, colour, width) {
  * @type {(pen: CanvasRenderingContext2D, axes: Projection["axes"], origin: number[]) => void}
  */
 export function paintCompass(pen, axes, origin) {
-  Object.assign(pen, { font: "12px system-ui, sans-serif", fillStyle: GHOST.line, globalAlpha: 0.9 });
+  Object.assign(pen, { font: "12px system-ui, sans-serif", fillStyle: GHOST_LINE, globalAlpha: 0.9 });
   ["right", "front", "up"].forEach((word, i) => {
     const [x, y] = flatten(AXES[i], { axes, origin, scale: 26 });
     const length = Math.hypot(x, y);
     if (length < 6) return;
-    strokeEdges(pen, [origin, [origin[0] + x, origin[1] + y]], [true], GHOST.line, 1.5);
+    strokeEdges(pen, [origin, [origin[0] + x, origin[1] + y]], [true], GHOST_LINE, 1.5);
     pen.fillText(word, origin[0] + x + (16 * x) / length, origin[1] + y + (10 * y) / length);
   });
 }
 
 /**
- * The opaque body that was painted last at a point.
+ * The block that was painted last at a point, and which of its sides lies there.
  * @param {Block[]} blocks from back to front
  * @param {Projection} projection
  * @param {number[]} point
  */
-export function bodyAt(blocks, projection, point) {
+export function blockAt(blocks, projection, point) {
   const sidesOf = facingSides(projection);
-  const covers = (/** @type {Block} */ block) => {
+  const hits = blocks.flatMap((block) => {
     const [x, y] = centreOf(block, projection).map((v, i) => point[i] - v);
     const { solid } = block.cell;
-    if (solid.sides.length === 0) return Math.hypot(x, y) <= solid.radius * projection.scale;
-    return block.faces.some((face) => {
+    if (solid.sides.length === 0) return Math.hypot(x, y) <= solid.radius * projection.scale ? { block, side: -1 } : [];
+    const face = block.faces.find((face) => {
       const turns = sidesOf(solid)[face.side]?.corners.map(([a, b], i, corners) => {
         const [c, d] = corners[(i + 1) % corners.length];
         return (c - a) * (y - b) - (d - b) * (x - a);
       });
       return turns && (turns.every((turn) => turn >= 0) || turns.every((turn) => turn <= 0));
     });
-  };
-  return blocks.filter((block) => !block.body.ghost && covers(block)).at(-1)?.body;
+    return face ? { block, side: face.side } : [];
+  });
+  return hits.at(-1);
 }

@@ -3,7 +3,8 @@
 import { AXES, axesOf, dot, plus, stretch } from "./camera.js";
 import { backToFront } from "./depth.js";
 import { meshOf } from "./mesh.js";
-import { bodyAt, paint, paintCompass } from "./paint.js";
+import { blockAt, paint, paintCompass, paintMarks } from "./paint.js";
+import { isCalm } from "./theme.js";
 
 /** @typedef {import("./model.js").Cell} Cell */
 /** @typedef {import("./camera.js").Camera} Camera */
@@ -15,7 +16,10 @@ import { bodyAt, paint, paintCompass } from "./paint.js";
  * @property {boolean} [steady] makes room for them from every side, so turning keeps their size
  * @property {number} [across] makes room for at least this many cells each way
  * @property {boolean} [compass] shows which way right, front and up are
+ * @property {boolean} [glides] comes to its size and place gradually, from those of the last scene
  */
+
+const GLIDE_MILLISECONDS = 400;
 
 export class Picture {
   #camera;
@@ -27,6 +31,8 @@ export class Picture {
   #blocks;
   /** @type {import("./paint.js").Projection | undefined} */
   #projection;
+  /** @type {{from: import("./paint.js").Projection, ends: number} | undefined} */
+  #glide;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -54,15 +60,22 @@ export class Picture {
 
   /** @param {Scene} scene */
   show(scene) {
+    if (scene.frame !== this.#scene?.frame) {
+      const from = scene.glides && !isCalm() ? this.#projection : undefined;
+      this.#glide = from && { from, ends: performance.now() + GLIDE_MILLISECONDS };
+    }
     this.#scene = scene;
     this.#blocks = undefined;
     this.#repaint();
   }
 
-  /** @param {PointerEvent} event */
-  bodyUnder({ offsetX, offsetY }) {
-    if (!this.#blocks || !this.#projection) return undefined;
-    return bodyAt(this.#blocks, this.#projection, [offsetX, offsetY]);
+  /**
+   * @param {PointerEvent} event
+   * @param {boolean} [withGhosts]
+   */
+  blockUnder({ offsetX, offsetY }, withGhosts) {
+    const blocks = this.#blocks?.filter(({ body }) => withGhosts || !body.ghost) ?? [];
+    return this.#projection && blockAt(blocks, this.#projection, [offsetX, offsetY]);
   }
 
   #repaint() {
@@ -81,11 +94,22 @@ export class Picture {
     this.canvas.width = Math.round(width * devicePixelRatio);
     this.canvas.height = Math.round(height * devicePixelRatio);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    this.#projection = fitted(this.#scene, this.#camera, width, height);
+    this.#projection = this.#glided(fitted(this.#scene, this.#camera, width, height));
     const blocks = this.#blocks ?? meshOf(this.#scene.bodies);
     this.#blocks = backToFront(blocks, this.#projection.axes.near);
     paint(pen, this.#blocks, this.#projection);
+    paintMarks(pen, this.#blocks, this.#projection);
     if (this.#scene.compass) paintCompass(pen, this.#projection.axes, [58, height - 48]);
+  }
+
+  /** @param {import("./paint.js").Projection} goal */
+  #glided({ axes, scale, origin }) {
+    const left = ((this.#glide?.ends ?? 0) - performance.now()) / GLIDE_MILLISECONDS;
+    if (!this.#glide || left <= 0) return { axes, scale, origin };
+    this.#repaint();
+    const { from } = this.#glide;
+    const mix = (/** @type {number} */ start, /** @type {number} */ end) => end + (start - end) * left * left;
+    return { axes, scale: mix(from.scale, scale), origin: origin.map((end, i) => mix(from.origin[i], end)) };
   }
 }
 
@@ -109,5 +133,5 @@ function fitted({ frame, steady, across = 0 }, camera, width, height) {
   const margin = 2 + 0.06 * Math.min(width, height);
   const scales = spans.map(({ length }, i) => (room[i] - margin) / Math.max(length, across));
   const scale = Math.min(...scales) * camera.zoom;
-  return { axes, scale, origin: spans.map(({ middle }, i) => room[i] / 2 - middle * scale) };
+  return { axes, scale, origin: spans.map(({ middle }, i) => room[i] / 2 - middle * scale + (camera.pan?.[i] ?? 0)) };
 }

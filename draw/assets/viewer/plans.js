@@ -29,14 +29,16 @@ export class LayerPlans {
   /**
    * @param {import("./model.js").Body[]} bodies
    * @param {number} count the layers on the stage
+   * @param {boolean} moved whether the bodies may have left the target
    */
-  show(bodies, count) {
-    const all = [uncovered(bodies), ...bodies];
+  show(bodies, count, moved) {
+    const frame = moved ? [...target, ...bodies.flatMap(({ cells }) => cells)] : target;
+    const all = moved ? bodies : [uncovered(bodies), ...bodies];
     this.#plans.forEach(({ picture, button }, index) => {
       const slices = all.map((body) => {
         return { ...body, cells: body.cells.filter(({ layer }) => layer === index) };
       });
-      picture.show({ bodies: slices, frame: target });
+      picture.show({ bodies: slices, frame });
       button.classList.toggle("cut-off", index >= count);
     });
   }

@@ -38,7 +38,7 @@ export class Slider {
 
   /** @param {number} value */
   slide(value) {
-    if (this.#input.closest("[hidden]")) return;
+    if (this.#input.parentElement?.hidden) return;
     this.value = value;
     this.#onChange();
   }

@@ -34,6 +34,11 @@ export class Views {
 
   constructor() {
     this.#followAddress();
+    this.stage.onChange = () => this.#address.replace(this.#place);
+  }
+
+  get #place() {
+    return { tab: this.tab, number: this.number, progress: this.stage.progress };
   }
 
   get number() {
@@ -43,14 +48,14 @@ export class Views {
   /** @param {string} tab */
   open(tab) {
     if (tab === this.tab) return;
-    this.#address.push({ tab, number: this.number });
+    this.#address.push({ ...this.#place, tab });
     this.#switchTo(tab);
   }
 
   /** @param {number} number of a solution, from 1 */
   goTo(number) {
     this.#show(number);
-    this.#address.replace({ tab: this.tab, number: this.number });
+    this.#address.replace(this.#place);
     if (this.tab === "gallery") this.#card?.scrollIntoView({ block: "nearest" });
   }
 
@@ -80,6 +85,8 @@ export class Views {
     this.#show(place?.number ?? (place?.tab ? Math.max(1, this.number) : 1));
     if (!place) notify("The address names no solution, so this is the first.");
     this.#switchTo(tab);
+    this.stage.progress = place?.progress ?? "";
+    this.#address.forget();
   }
 
   /** @param {number} number */

@@ -118,9 +118,18 @@ fn triangles(parts: &[Part]) -> usize {
         .fold(0, usize::saturating_add)
 }
 
-/// Whether `piece` overhangs, whichever way it lies.
-pub fn needs_support(grid: Grid, piece: &Piece) -> bool {
-    Pose::resting(grid, &Vec::from_iter(piece.cells.iter().map(|cell| cell.at))).overhangs
+/// Names the pieces that overhang whichever way they lie, if any do.
+pub fn support_note(puzzle: &Puzzle) -> Option<String> {
+    let overhangs = |piece: &&Piece| {
+        piece.max > 0
+            && Pose::resting(puzzle.grid, &Vec::from_iter(piece.cells.iter().map(|cell| cell.at)))
+                .overhangs
+    };
+    let names = Vec::from_iter(puzzle.pieces.iter().filter(overhangs).map(|piece| &*piece.name));
+    let advice = "; convert to a .scad file, and Puzzlecad cuts them into parts with joints";
+    let advice = if puzzle.grid == Grid::Cubes { advice } else { "" };
+    (!names.is_empty())
+        .then(|| format!("these pieces cannot print without support: {}{advice}", names.join(", ")))
 }
 
 /// The copies of `piece` that a packing can use.

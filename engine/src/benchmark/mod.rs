@@ -1,5 +1,6 @@
 //! Times a count from the puzzle on, and replays it for more workers than the machine has.
 
+pub mod contest;
 mod replay;
 mod share;
 

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::grid::Cell;
 use crate::options::{ByCopies, Moves, Options};
-use crate::{Freedom, Make, Piece, Puzzle, Wall};
+use crate::{Freedom, Piece, Puzzle, Wall};
 use quader_search::{Cover, Paint, Part, Work};
 
 #[derive(Default)]
@@ -146,7 +146,7 @@ pub(crate) fn of_puzzle_with(puzzle: &Puzzle, options: &Options) -> String {
         });
     });
     // Digests from before there were turns stay as they were.
-    if puzzle.make != Make::default() || puzzle.pieces.iter().any(|piece| piece.wall.is_some()) {
+    if puzzle.states_its_make() {
         let walls = puzzle.pieces.iter().map(|piece| piece.wall.map_or(0.0, Wall::cells));
         digest.list(walls.chain(puzzle.make.in_cells()), |digest, it| {
             digest.number(it.to_bits().cast_signed())

@@ -33,6 +33,20 @@ impl Problem {
     /// The entry if the file states a cell, gap or bevel.
     pub const MAKE: &str = "the cell, gap and bevel";
 
+    /// Those of the `skipped` parts that its puzzle does not hold either.
+    pub fn dropped(&self) -> impl Iterator<Item = &'static str> {
+        let held = [
+            "the comment",
+            "the colours' RGB values",
+            "piece groups",
+            "piece weights",
+            Self::WALLS,
+            Self::SPARE,
+            Self::MAKE,
+        ];
+        self.skipped.iter().copied().filter(move |part| !held.contains(part))
+    }
+
     /// The puzzle even if it lacks its target, as a piece set does, or its pieces.
     ///
     /// # Errors

@@ -9,6 +9,7 @@ mod frame;
 mod neighbours;
 mod packed;
 mod page;
+mod rotate;
 mod solid;
 mod turn;
 

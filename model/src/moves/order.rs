@@ -3,8 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::axis::Axis;
 use crate::{Cell, Packing, Puzzle};
+
+/// So many of the pieces that could go next are looked at for one that carries no other.
+const MOST_CHOICES: usize = 32;
 
 /// One piece sliding straight into its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +23,7 @@ pub struct Insertion {
 /// An order in which each piece slides straight into place past those before it.
 ///
 /// `up` is the step away from the table, such as 0,0,1. Low pieces come first, and they come from
-/// above where that is possible, else from a side, else from below. There is no limit on the
+/// above where that is possible, else from a side, else from below. Where it can, it leaves no piece in mid-air. There is no limit on the
 /// number of pieces. `None` if there is no such order, or if pieces cannot slide on the puzzle's
 /// grid; the packing may still go together by other moves.
 pub fn build_order(puzzle: &Puzzle, packing: &Packing, up: Cell) -> Option<Vec<Insertion>> {
@@ -43,7 +48,12 @@ pub fn build_order(puzzle: &Puzzle, packing: &Packing, up: Cell) -> Option<Vec<I
         .collect();
     let mut gone = vec![false; count];
     let mut order = Vec::with_capacity(count);
-    while let Some((Reverse(way), _, piece)) = free.pop_last() {
+    let supports = Supports::new(packing, up);
+    while let Some(&last) = free.last() {
+        let mut choices = free.iter().rev().filter(|it| !gone[it.2]).take(MOST_CHOICES);
+        let next = choices.find(|it| supports.can_spare(it.2, &gone)).filter(|_| !gone[last.2]);
+        let next @ (Reverse(way), _, piece) = next.copied().unwrap_or(last);
+        free.remove(&next);
         if !std::mem::replace(&mut gone[piece], true) {
             order.push(Insertion { piece, from: ways[way].step });
             for (index, way) in ways.iter_mut().enumerate() {
@@ -53,6 +63,45 @@ pub fn build_order(puzzle: &Puzzle, packing: &Packing, up: Cell) -> Option<Vec<I
     }
     order.reverse();
     (order.len() == count).then_some(order)
+}
+
+/// Which pieces lie on which.
+struct Supports {
+    /// For each piece, those right under it. `None` if it lies on the table.
+    under: Vec<Option<BTreeSet<usize>>>,
+    over: Vec<BTreeSet<usize>>,
+}
+
+impl Supports {
+    fn new(packing: &Packing, up: Cell) -> Self {
+        let cells = packing
+            .placed
+            .iter()
+            .enumerate()
+            .flat_map(|(piece, it)| it.cells.iter().map(move |&at| (at, piece)));
+        let owners = FxHashMap::from_iter(cells.clone());
+        let floor = cells.clone().map(|(at, _)| at.dot(up)).min();
+        let count = packing.placed.len();
+        let (mut under, mut over) =
+            (vec![Some(BTreeSet::new()); count], vec![BTreeSet::new(); count]);
+        for (at, piece) in cells {
+            if Some(at.dot(up)) == floor {
+                under[piece] = None;
+            } else if let Some(&lower) = owners.get(&(at - up)).filter(|&&it| it != piece) {
+                under[piece].iter_mut().for_each(|all| _ = all.insert(lower));
+                over[lower].insert(piece);
+            }
+        }
+        Self { under, over }
+    }
+
+    /// Whether no piece would be left in mid-air without `piece`.
+    fn can_spare(&self, piece: usize, gone: &[bool]) -> bool {
+        let has_other = |all: &BTreeSet<usize>| all.iter().any(|&it| it != piece && !gone[it]);
+        self.over[piece]
+            .iter()
+            .all(|&upper| gone[upper] || self.under[upper].as_ref().is_none_or(has_other))
+    }
 }
 
 /// A cell, linked to the nearest cells of its lane that are still there.

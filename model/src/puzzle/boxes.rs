@@ -103,6 +103,11 @@ impl Puzzle {
         is_single && own.is_subset(&all) && (encloses || piece.wall.is_some())
     }
 
+    /// Whether it has a wall, or another cell, gap or bevel than the defaults.
+    pub fn states_its_make(&self) -> bool {
+        self.make != super::Make::default() || self.pieces.iter().any(|piece| piece.wall.is_some())
+    }
+
     /// Whether a design leaves `piece` as it is, and fills the rest: it is fixed, or a box.
     pub fn is_frame(&self, piece: &Piece) -> bool {
         piece.freedom == Freedom::Fixed || self.is_box(piece)

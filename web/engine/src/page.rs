@@ -7,6 +7,14 @@ unsafe extern "C" {
     fn receive(start: *mut u8);
     /// Reads a message, and gives 0 to stop the search.
     fn deliver(start: *const u8, length: usize) -> u32;
+    /// Reads the next bytes of the file that goes with the answer.
+    fn attach(start: *const u8, length: usize);
+}
+
+/// Adds to the file that goes with the answer.
+pub fn send_file(bytes: &[u8]) {
+    // SAFETY: The script only reads these bytes, and only during the call.
+    unsafe { attach(bytes.as_ptr(), bytes.len()) }
 }
 
 /// Gives whether the search is to go on.
@@ -22,5 +30,5 @@ extern "C" fn run(length: usize) {
     let mut request = vec![0; length];
     // SAFETY: The script writes `length` bytes, for which there is room.
     unsafe { receive(request.as_mut_ptr()) };
-    crate::respond(&String::from_utf8_lossy(&request));
+    crate::respond(&request);
 }

@@ -85,18 +85,7 @@ impl Print {
             Holder::Box => stl::Holder::Box,
         });
         let parts = stl::parts(puzzle, holder)?;
-        let hanging =
-            puzzle.pieces.iter().filter(|it| it.max > 0 && stl::needs_support(puzzle.grid, it));
-        let names = Vec::from_iter(hanging.map(|piece| &*piece.name));
-        if !names.is_empty() {
-            let advice =
-                "; convert to a .scad file, and Puzzlecad cuts them into parts with joints";
-            let advice = if puzzle.grid == Grid::Cubes { advice } else { "" };
-            exit::note(format_args!(
-                "these pieces cannot print without support: {}{advice}",
-                names.join(", ")
-            ));
-        }
+        stl::support_note(puzzle).into_iter().for_each(exit::note);
         Ok(parts)
     }
 }
@@ -104,14 +93,7 @@ impl Print {
 /// Writes the file for Puzzlecad.
 pub fn write_scad(puzzles: &[Puzzle], out: &mut dyn Write) -> Result<()> {
     let puzzle = only(puzzles)?;
-    for piece in
-        puzzle.pieces.iter().filter(|it| it.wall.is_some() && !scad::is_hollow_box(puzzle, it))
-    {
-        exit::note(format_args!(
-            "warning: Puzzlecad thins only a hollow box, so the walls of {} are a whole cell thick; an .stl file has them thin",
-            piece.name
-        ));
-    }
+    scad::notes(puzzle).for_each(|note| exit::note(format_args!("warning: {note}")));
     scad::write(puzzle, out)
 }
 

@@ -6,10 +6,10 @@ use quader_draw::svg::escaped;
 
 use super::text::{kernel, score, time};
 use super::{Entry, entries};
-use crate::bench::contest;
 use crate::bench::record::{Record, Sustained};
 use crate::bench::workload::{CT, QUICK};
 use crate::render::labels::counted;
+use quader_engine::benchmark::contest;
 
 const WIDTH: f64 = 820.0;
 const MARGIN: f64 = 20.0;

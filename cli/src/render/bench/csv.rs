@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::text::cycle_source;
 use super::{Entry, entries};
-use crate::bench::contest;
 use crate::bench::record::{Record, Sustained};
 use crate::bench::workload::CT;
 use crate::files::input::printable;
 use crate::render::table;
+use quader_engine::benchmark::contest;
 
 #[derive(Clone, Default, Serialize)]
 struct Row {

@@ -7,10 +7,10 @@ use quader_draw::labels::counted;
 use super::sheet::{Sheet, columns};
 use super::text::{cpus, cycle_source, factor, kernel, or_dash, percent, time};
 use super::{Entry, Source, entries, sustained};
-use crate::bench::contest::{self, ATHLON, Published};
 use crate::bench::record::{Machine, Record, UnitTimes};
 use crate::bench::workload::{CT, QUICK};
 use crate::render::table::{Align, grouped};
+use quader_engine::benchmark::contest::{self, ATHLON, Published};
 
 /// The tables of a record that was just measured.
 pub fn write_text(out: &mut dyn Write, record: &Record) -> io::Result<()> {

@@ -9,6 +9,10 @@ mod avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
+#[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+mod simd128;
+#[cfg(any(test, feature = "twins"))]
+pub mod twins;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -25,6 +29,8 @@ crate::named_values! {
         Avx512 = "avx512",
         /// NEON, on 64-bit Arm.
         Neon = "neon",
+        /// The 128-bit vectors of WebAssembly.
+        Simd128 = "simd128",
     }
 }
 
@@ -145,6 +151,10 @@ pub(crate) fn dispatch<W: WithSimd>(isa: Isa, work: W) -> W::Output {
     if isa == Isa::Neon {
         return work.with(neon::Neon);
     }
+    #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
+    if isa == Isa::Simd128 {
+        return work.with(simd128::Simd128);
+    }
     debug_assert_eq!(isa, Isa::Portable);
     work.with(Portable)
 }
@@ -162,67 +172,8 @@ impl Isa {
                 target_feature = "neon",
                 target_endian = "little"
             )),
+            Self::Simd128 => cfg!(all(target_family = "wasm", target_feature = "simd128")),
             _ => self == Self::Portable,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-
-    /// The results of every operation on two lines.
-    struct Results(Line, Line, u32);
-
-    impl WithSimd for Results {
-        type Output = Vec<Vec<u64>>;
-        fn with<S: Simd>(self, simd: S) -> Self::Output {
-            let Self(first, second, shift) = self;
-            let (a, b) = (simd.load(&first), simd.load(&second));
-            let blocks = [
-                a & b,
-                a | b,
-                a ^ b,
-                !a,
-                a.plus(b),
-                (a & b).without_lowest(),
-                a.shift_up(shift),
-                a.shift_down(shift),
-                simd.splat(first.0[0]),
-            ];
-            let mut results: Vec<_> = blocks.iter().map(|block| block.store().0.to_vec()).collect();
-            let mut out = [0; 8];
-            let kept = a.where_zero(a & b).write(&mut out);
-            results.push(out[..kept].to_vec());
-            let kept = a.where_set(a & b).write(&mut out);
-            results.push(out[..kept].to_vec());
-            let added = second.0.chunks(S::SLOT).flat_map(|masks| {
-                let kept = simd.join_disjoint(first.0[0], masks).write(&mut out);
-                out[..kept].to_vec()
-            });
-            results.push(added.collect());
-            results
-        }
-    }
-
-    #[test]
-    fn every_instruction_set_agrees_with_the_portable_one() {
-        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
-        for round in 0..2000 {
-            let mut line = || {
-                Line(std::array::from_fn(|_| {
-                    (0..3).fold(!0, |word, _| word & random.random::<u64>())
-                }))
-            };
-            let (a, b) = (line(), line());
-            let expected = Results(a, b, round % 64).with(Portable);
-            for isa in
-                [Isa::Avx2, Isa::Avx512, Isa::Neon].into_iter().filter(|isa| isa.is_available())
-            {
-                assert_eq!(dispatch(isa, Results(a, b, round % 64)), expected, "{isa:?}");
-            }
         }
     }
 }

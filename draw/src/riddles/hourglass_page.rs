@@ -5,7 +5,7 @@ use std::io::Write;
 use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Report};
 use serde::Serialize;
 
-use super::text;
+use crate::script::{self, assets};
 
 /// What `assets/hourglass/plan.js` reads. It holds numbers and our own words, so never markup.
 #[derive(Serialize)]
@@ -20,18 +20,34 @@ struct Data<'a> {
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> anyhow::Result<()> {
+    let filled = |page: &str| {
+        page.replace("/*STYLE*/", assets!("hourglass": "page.css"))
+            .replace("/*TASK*/", &report.task())
+    };
     let Answer::Plan(plan) = &report.answer else {
         let reason = report.summary()[1..].join(" ");
-        return Ok(quader_draw::hourglass::write_without_plan(&report.task(), &reason, out)?);
+        let page = filled(assets!("hourglass": "no-plan.html")).replace("/*REASON*/", &reason);
+        return Ok(out.write_all(page.as_bytes())?);
     };
     let measured = |moment: &Moment| Some(moment.time.since(plan.prep_time)?.to_string());
     let exact = |sand: &[Minutes]| sand.iter().map(Minutes::to_string).collect();
     let data = Data {
         answer: report,
         names: &report.names,
-        cells: plan.timeline.iter().map(text::cells).collect(),
+        cells: plan.timeline.iter().map(cells).collect(),
         sand: plan.timeline.iter().map(|moment| exact(&moment.sand)).collect(),
         measured: plan.timeline.iter().map(measured).collect(),
     };
-    Ok(quader_draw::hourglass::write(&report.task(), &data, out)?)
+    let modules = assets!("hourglass": "dom.js", "plan.js", "glass.js", "player.js");
+    let page =
+        filled(assets!("hourglass": "page.html")).replace("/*SCRIPT*/", &script::join(modules));
+    Ok(out.write_all(page.replace("/*DATA*/", &serde_json::to_string(&data)?).as_bytes())?)
+}
+
+/// The time, then the sand in each glass.
+pub fn cells(moment: &Moment) -> Vec<String> {
+    let sand = moment.sand.iter().zip(&moment.sand_after).enumerate().map(|(glass, (old, new))| {
+        if moment.turn.contains(&glass) { format!("{old} -> {new}") } else { old.to_string() }
+    });
+    [moment.time.to_string()].into_iter().chain(sand).collect()
 }

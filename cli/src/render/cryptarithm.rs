@@ -1,7 +1,5 @@
 //! A cryptarithm's answer as text or as a row.
 
-pub mod sheet;
-
 use std::io::{Result, Write};
 
 use quader_solvers_small::cryptarithm::{Error, Explanation, Hint, Puzzle, Report, Riddle};

@@ -1,8 +1,9 @@
 //! Hourglass puzzles as the tasks of a worksheet.
 
-use quader_draw::worksheet::{Figure, Sheet, Task};
 use quader_solvers_small::hourglass::{Answer, Minutes, Moment, Plan, Report};
 use quader_solvers_small::joined;
+
+use super::worksheet::{Figure, Sheet, Task};
 
 pub fn of(reports: &[Report]) -> Sheet {
     let rules = "All sand starts at the bottom. You may turn any of the glasses at the start, and \

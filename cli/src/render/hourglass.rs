@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use quader_solvers_small::hourglass::{Answer, Moment, Report};
+use quader_draw::riddles::hourglass_page::cells;
+use quader_solvers_small::hourglass::{Answer, Report};
 
 use crate::render::table::{Align, write_table};
 
@@ -20,12 +21,4 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     writeln!(out)?;
     write_table(out, &Vec::from_iter(columns), &Vec::from_iter(plan.timeline.iter().map(row)))?;
     writeln!(out, "\n{LEGEND}")
-}
-
-/// The time, then the sand in each glass.
-pub(super) fn cells(moment: &Moment) -> Vec<String> {
-    let sand = moment.sand.iter().zip(&moment.sand_after).enumerate().map(|(glass, (old, new))| {
-        if moment.turn.contains(&glass) { format!("{old} -> {new}") } else { old.to_string() }
-    });
-    [moment.time.to_string()].into_iter().chain(sand).collect()
 }

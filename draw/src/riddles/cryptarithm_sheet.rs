@@ -1,8 +1,9 @@
 //! Cryptarithms as the tasks of a worksheet.
 
-use quader_draw::worksheet::{Figure, Mark, Sheet, Task};
 use quader_solvers_small::cryptarithm::Report;
 use unicode_width::UnicodeWidthStr;
+
+use super::worksheet::{Figure, Mark, Sheet, Task};
 
 /// No class follows more, and it would fill several pages.
 const MAX_STEPS: usize = 150;
