@@ -49,7 +49,9 @@ fi
 
 # Flags meant for this machine, such as target-cpu=native, must not reach the other CPU's program.
 unset CARGO_ENCODED_RUSTFLAGS
-features=+crt-static
-[ "$target" != wasm32-unknown-unknown ] || features=+simd128
-RUSTFLAGS="-C target-feature=$features" exec cargo "$command" --locked --target "$target" \
+flags="-C target-feature=+crt-static"
+if [ "$target" = wasm32-unknown-unknown ]; then
+    flags="-C target-feature=+simd128 -C link-arg=--strip-debug -C link-arg=--compress-relocations"
+fi
+RUSTFLAGS=$flags exec cargo "$command" --locked --target "$target" \
     --target-dir target/cross "${linking[@]}" "${from_source[@]}" "$@"

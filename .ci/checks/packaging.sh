@@ -36,7 +36,7 @@ echo "-- from a release archive"
 (cd dist && sha256sum --check --quiet ./*.sha256)
 mkdir archive
 tar -C archive --strip-components=1 -xzf dist/*.tar.gz
-(cd archive && ls LICENSE-MIT README.md docs/puzzle-files.md man/man1/quader.1 completions/_quader workbench/{index.html,engine.wasm} >/dev/null)
+(cd archive && ls LICENSE-MIT README.md docs/puzzle-files.md man/man1/quader.1 completions/_quader workbench/{index.html,engine.gzip} >/dev/null)
 # quick-xml is under the MIT licence alone, which asks for its notice in every copy.
 grep -A 6 '^quick-xml [0-9.]*$' archive/notices/crates.txt | grep -F 'Copyright (c)'
 check archive/quader

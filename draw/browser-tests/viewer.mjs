@@ -46,8 +46,9 @@ export function painted(page, selector = "#stage") {
       counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
     }
     const shows = (swatch) => {
-      const [red, green, blue] = swatch.style.backgroundColor.match(/\d+/g);
-      return counts.get(new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0]) > 30;
+      // The sheen of a moving piece may round a channel the other way.
+      const isNear = (pixel) => swatch.style.backgroundColor.match(/\d+/g).every((it, i) => Math.abs(((pixel >>> (8 * i)) & 255) - it) <= 2);
+      return [...counts].some(([pixel, count]) => count > 30 && isNear(pixel));
     };
     const list = canvas.closest("#pieces-view") ? "#shelf" : "#legend";
     const swatches = [...document.querySelectorAll(`${list} .swatch`)];

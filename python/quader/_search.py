@@ -259,7 +259,9 @@ def design(
         "seed": whole_or_none("seed", seed),
         "steps": whole_or_none("steps", steps),
     }
-    query = Query("design", details, threads, timeout=seconds("time", time), moves=moves)
+    query = Query(
+        "design", details, threads, timeout=seconds("time", time), moves=moves
+    )
     return [
         Solution(_restore(encode(it["puzzle"]), "design"), encode(it["solution"]))
         for it in query.answer(model).get("designs", ())

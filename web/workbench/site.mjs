@@ -4,9 +4,10 @@
 //   node site.mjs serve FOLDER [PORT]
 
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -15,7 +16,8 @@ const BUNDLED = ["preact", "@preact/signals", "@preact/signals-core"];
 async function build(folder, module) {
   const common = { bundle: true, minify: true, target: "es2022", outdir: folder };
   cpSync(here("public"), folder, { recursive: true });
-  copyFileSync(module, join(folder, "engine.wasm"));
+  // Many hosts send WebAssembly uncompressed, and some would unpack a file whose name ends in .gz.
+  writeFileSync(join(folder, "engine.gzip"), gzipSync(readFileSync(module), { level: 9 }));
   const entryPoints = { main: here("src/main.tsx"), worker: here("src/engine/worker.ts"), style: here("src/style.css") };
   await esbuild.build({ ...common, entryPoints });
   const licence = (name) => `${name}\n\n${readFileSync(here(`node_modules/${name}/LICENSE`), "utf8")}`;

@@ -142,8 +142,10 @@ function paintBall(pen, block, projection, rim) {
  * @type {(pen: CanvasRenderingContext2D, block: Block, plate: Plate, lettered: boolean) => void}
  */
 function inscribe(pen, { body, cell }, { centre, right, down, room }, lettered) {
-  const disc = body.ghost && body.piece !== undefined ? undefined : theme.cellColours.get(cell.colour);
   const label = lettered && !body.ghost ? body.look.label : "";
+  // On a small face the letter needs all the room.
+  const isPlain = (body.ghost && body.piece !== undefined) || (label && room < 12);
+  const disc = isPlain ? undefined : theme.cellColours.get(cell.colour);
   if (!disc && !label) return;
   const unit = (room / 50) * (room < 12 && !disc ? 1.35 : 1);
   pen.save();

@@ -91,7 +91,8 @@ test("a puzzle is drawn from nothing with mirrors, copies, colours and rotations
   visit(async (page) => {
     await choose(page, "New", "Squares");
     await says(page, "Add a piece");
-    await press(page, "Less width");
+    for (const change of ["More width", "Less width"]) await press(page, change);
+    assert.equal(await page.getByRole("button", { name: "Less width" }).getAttribute("aria-disabled"), "true");
     assert.equal(await page.locator("#layers .filled").count(), 20);
     await page.getByLabel("Mirror left and right").check();
     for (const y of [0, 3]) await cell(page, `0,${y},0`).click();

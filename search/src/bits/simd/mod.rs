@@ -140,6 +140,10 @@ pub(crate) trait WithSimd {
     fn with<S: Simd>(self, simd: S) -> Self::Output;
 }
 
+/// A downloaded module leaves out the portable kernels, which it would never run.
+const HAS_PORTABLE: bool =
+    cfg!(any(feature = "twins", not(all(target_family = "wasm", target_feature = "simd128"))));
+
 pub(crate) fn dispatch<W: WithSimd>(isa: Isa, work: W) -> W::Output {
     #[cfg(target_arch = "x86_64")]
     match (isa, avx512::Avx512::detect(), avx2::Avx2::detect()) {
@@ -152,7 +156,7 @@ pub(crate) fn dispatch<W: WithSimd>(isa: Isa, work: W) -> W::Output {
         return work.with(neon::Neon);
     }
     #[cfg(all(target_family = "wasm", target_feature = "simd128"))]
-    if isa == Isa::Simd128 {
+    if isa == Isa::Simd128 || !HAS_PORTABLE {
         return work.with(simd128::Simd128);
     }
     debug_assert_eq!(isa, Isa::Portable);
@@ -173,7 +177,7 @@ impl Isa {
                 target_endian = "little"
             )),
             Self::Simd128 => cfg!(all(target_family = "wasm", target_feature = "simd128")),
-            _ => self == Self::Portable,
+            _ => self == Self::Portable && HAS_PORTABLE,
         }
     }
 }

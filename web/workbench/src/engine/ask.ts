@@ -22,7 +22,10 @@ export interface Reply<Answer> {
   file: Message["file"];
 }
 
-const compiled = fetch("engine.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+const compiled = fetch("engine.gzip").then(async ({ body }) => {
+  const unpacked = new Response(body?.pipeThrough(new DecompressionStream("gzip")));
+  return WebAssembly.compile(await unpacked.arrayBuffer());
+});
 // Workers are started from a copy, as the page may be offline by then.
 const script = fetch("worker.js").then(async (response) => URL.createObjectURL(await response.blob()));
 const idle: Worker[] = [];

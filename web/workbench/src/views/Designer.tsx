@@ -4,7 +4,7 @@ import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { CORES, ask } from "../engine/ask";
 import { grouped } from "../notices";
-import { type Form, type Puzzle, fileOf, fromForm } from "../puzzle";
+import { type Form, type Puzzle, copiesInWords, fileOf, fromForm } from "../puzzle";
 import { add, openKey, puzzle } from "../shelf";
 import { Choice, Field, Progress, Tick, numberIn, useJob } from "./controls";
 import { SolidView } from "./SolidView";
@@ -86,7 +86,11 @@ export function Designer({ onOpened }: { onOpened: () => void }): JSX.Element {
       {found?.map((design) => (
         <article class="card design row">
           <h3>Level {design.level}<small class="faint">hardness {grouped(design.hardness)}</small></h3>
-          <div class="row">{design.puzzle.pieces.map(({ cells }, index) => <SolidView puzzle={design.puzzle} shape={index} cells={cells} />)}</div>
+          <div class="row">
+            {design.puzzle.pieces.map((piece, index) => (
+              <><SolidView puzzle={design.puzzle} shape={index} cells={piece.cells} />{copiesInWords(piece) !== "1" && `× ${copiesInWords(piece)}`}</>
+            ))}
+          </div>
           <button class="end" onClick={() => take(design)}>Keep and open</button>
         </article>
       ))}

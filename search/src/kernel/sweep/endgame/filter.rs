@@ -33,7 +33,12 @@ impl Filter {
     /// The word that has the bits of `key`, and those bits.
     #[inline(always)]
     pub fn place(&self, key: u64) -> (u32, u32) {
-        let scaled = u128::from(key.wrapping_mul(MIXER)) * u128::from(self.len);
+        let mixed = key.wrapping_mul(MIXER);
+        // WebAssembly has no instruction for the upper half of a product.
+        let scaled = match cfg!(target_family = "wasm") {
+            true => u128::from((mixed >> 32) * u64::from(self.len)) << 32,
+            false => u128::from(mixed) * u128::from(self.len),
+        };
         let word = self.start.wrapping_add((scaled >> 64) as u32);
         (word, PATTERNS[(scaled as u64 >> (64 - PATTERN_BITS)) as usize])
     }
