@@ -4,12 +4,12 @@ import { ask } from "./engine/ask";
 import { readOne } from "./files";
 import { type At, type Cell, type Piece, type Puzzle, TARGET, cellsOf, gridOf, isFixed, keyOf } from "./puzzle";
 
-/** A number is a colour. */
+/** A number is a colour, and 0 takes one off. */
 export type Brush = "fill" | "optional" | "erase" | number;
 
 function cellFor(at: At, brush: Brush, old?: Cell): Cell | undefined {
   if (brush === "erase") return undefined;
-  return typeof brush === "number" ? { ...old, at, colour: brush } : { at, optional: brush === "optional" || undefined };
+  return typeof brush === "number" ? { ...old, at, colour: brush || undefined } : { at, optional: brush === "optional" || undefined };
 }
 
 function brushed(cells: Cell[], places: At[], brush: Brush): Cell[] {
@@ -31,7 +31,10 @@ export function painted(puzzle: Puzzle, shape: number, places: At[], brush: Brus
   const piece = puzzle.pieces[shape];
   const target = shape === TARGET || isFixed(piece) ? brushed(puzzle.target, places, brush) : puzzle.target;
   if (shape === TARGET) return { ...puzzle, target };
-  const cells = brushed(piece.cells, places, brush === "optional" ? "erase" : brush);
+  const has = (cells: Cell[], place: At): boolean => cells.some(({ at }) => keyOf(at) === keyOf(place));
+  const isCavity = (at: At): boolean => isFixed(piece) && has(puzzle.target, at) && !has(piece.cells, at);
+  const own = places.filter((at) => typeof brush !== "number" || !isCavity(at));
+  const cells = brushed(piece.cells, own, brush === "optional" ? "erase" : brush);
   const spare = piece.spare?.filter((at) => !places.some((place) => keyOf(place) === keyOf(at)));
   return withPiece({ ...puzzle, target }, shape, { cells, spare });
 }
@@ -41,7 +44,13 @@ export function shownCells(puzzle: Puzzle, shape: number): Cell[] {
   const own = cellsOf(puzzle, shape);
   if (!isFixed(puzzle.pieces[shape])) return own;
   const walls = new Set(own.map(({ at }) => keyOf(at)));
-  return [...own, ...puzzle.target.filter(({ at }) => !walls.has(keyOf(at))).map(({ at }) => ({ at, optional: true }))];
+  return [...own, ...puzzle.target.filter(({ at }) => !walls.has(keyOf(at))).map((cell) => ({ ...cell, optional: true }))];
+}
+
+/** A fixed piece takes its cells of the target with it. */
+export function withoutPiece(puzzle: Puzzle, index: number): Puzzle {
+  const walls = isFixed(puzzle.pieces[index]) ? puzzle.pieces[index].cells.map(({ at }) => at) : [];
+  return { ...puzzle, target: brushed(puzzle.target, walls, "erase"), pieces: puzzle.pieces.toSpliced(index, 1) };
 }
 
 /** A piece whose name is taken, or empty, gets a free letter. */

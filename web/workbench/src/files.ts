@@ -25,7 +25,11 @@ export const readOne = async (text: string): Promise<Puzzle> => (await read("the
 
 export async function readFile(file: File): Promise<Opened> {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is larger than 64 MiB`);
-  return read(file.name, new Uint8Array(await file.arrayBuffer()));
+  const { puzzles, notes } = await read(file.name, new Uint8Array(await file.arrayBuffer()));
+  // BurrTools calls most problems "Problem".
+  const named = (it: Puzzle): Puzzle => (/^problem\W*\d*$/i.test(it.name) ? { ...it, name: `${file.name.replace(/\.\w+$/, "")}: ${it.name}` } : it);
+  if (puzzles.length > 1) notes.push(`each of the ${puzzles.length} problems of ${file.name} is kept, and saved, as a puzzle of its own`);
+  return { puzzles: puzzles.map(named), notes };
 }
 
 export function download(parts: BlobPart[], stem: string, extension: string): void {

@@ -57,13 +57,14 @@ export function paintsOf({ pieces, palette = [] }: Puzzle): Record<"shape" | "co
   return { shape: (index) => known?.pieces[index] ?? PLAIN, colour: (number) => known?.cells[number - 1] ?? PLAIN };
 }
 
-/** The cell of `frame` that lies opposite `block`, across the frame's middle along `axis`. */
-export function mirrored(frame: Block[], block: Block, axis: number): Block | undefined {
+/** Where the mirror of a `frame` cuts `axis`. Hexagons and triangles have mirrors only through the centres of cells. */
+export function middleOf(frame: Block[], axis: number): number {
   const places = frame.map(({ at }) => at[axis]).sort((a, b) => a - b);
-  const across = (middle: number): Block | undefined => {
-    const image = block.at.with(axis, 2 * middle - block.at[axis]);
-    return frame.find(({ at }) => at.every((part, i) => Math.abs(part - image[i]) < 1e-6));
-  };
-  // Hexagons and triangles have their mirrors only through the centres of cells.
-  return across(block.steps.length === 6 ? (places[0] + places[places.length - 1]) / 2 : places[places.length >> 1]);
+  return frame[0].steps.length === 6 ? (places[0] + places[places.length - 1]) / 2 : places[places.length >> 1];
+}
+
+/** The cell of `frame` that lies opposite `block`. */
+export function mirrored(frame: Block[], block: Block, axis: number): Block | undefined {
+  const image = block.at.with(axis, 2 * middleOf(frame, axis) - block.at[axis]);
+  return frame.find(({ at }) => at.every((part, i) => Math.abs(part - image[i]) < 1e-6));
 }

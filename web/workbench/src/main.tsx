@@ -38,7 +38,7 @@ document.addEventListener("paste", (event) => takeTransfer(event, event.clipboar
 addEventListener("hashchange", () => isLink(location.href) && attempt(() => take(readLink(location.href))));
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || isTyping(event) || !["z", "y"].includes(key)) return;
+  if (!(event.ctrlKey || event.metaKey) || isTyping(event) || !["z", "y"].includes(key) || !document.getElementById("board")) return;
   event.preventDefault();
   (key === "y" || event.shiftKey ? redo : undo)();
 });

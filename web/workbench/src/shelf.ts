@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { notice } from "./notices";
 import { type Puzzle, TARGET } from "./puzzle";
-import { load, onChangeElsewhere, store, storedKeys } from "./storage";
+import { kept, load, onChangeElsewhere, store, storedKeys } from "./storage";
 
 const FOLDER = "puzzles/";
 const MOST_UNDONE = 500;
@@ -16,6 +16,8 @@ interface Entry {
 
 export const entries = signal(new Map<string, Entry>());
 export const openKey = signal("");
+/** The puzzle that was deleted last. */
+export const [deleted, setDeleted] = kept<Puzzle | null>("deleted", null);
 const chosenShape = signal(TARGET);
 
 export const entry = computed(() => entries.value.get(openKey.value));
@@ -49,7 +51,7 @@ export function open(key: string): void {
 /** Opens the first. One that is already kept just so is not kept twice. */
 export function add(puzzles: Puzzle[]): void {
   const keys = puzzles.map((added, index) => {
-    const same = [...entries.value].find(([, kept]) => JSON.stringify(kept.puzzle) === JSON.stringify(added));
+    const same = [...entries.value].find(([, it]) => JSON.stringify(it.puzzle) === JSON.stringify(added));
     const key = same?.[0] ?? `${FOLDER}${Date.now()}-${String(index).padStart(3, "0")}-${Math.random().toString(36).slice(2)}`;
     if (!same) keep(key, { puzzle: added, past: [], future: [] });
     return key;
@@ -81,15 +83,20 @@ export function redo(): void {
 }
 
 export function removeOpen(): void {
-  const [key, removed, { name }] = [openKey.value, entry.value, puzzle.value];
+  const [key, removed] = [openKey.value, puzzle.value];
   const other = [...entries.value.keys()].findLast((it) => it !== key);
   batch(() => {
     keep(key);
     if (other) open(other);
     else add([{ name: "Untitled", target: [], pieces: [] }]);
   });
-  const run = (): void => batch(() => (keep(key, removed), open(key)));
-  notice.value = { lines: [`“${name}” is deleted`], action: { label: "Bring it back", run } };
+  setDeleted(removed);
+  notice.value = { lines: [`“${removed.name}” is deleted`], action: { label: "Bring it back", run: bringBack } };
+}
+
+export function bringBack(): void {
+  if (deleted.value) add([deleted.value]);
+  setDeleted(null);
 }
 
 function follow(key: string): void {
@@ -97,6 +104,7 @@ function follow(key: string): void {
   // The open puzzle stays on the screen even if another tab deletes it, and the next change stores it again.
   if (stored) put(key, { puzzle: stored, past: old ? [...old.past, old.puzzle].slice(-MOST_UNDONE) : [], future: [] });
   else if (old && key !== openKey.value) put(key);
+  else if (old) notice.value = { lines: ["another tab has deleted this puzzle"], action: { label: "Keep it", run: () => keep(key, old) } };
 }
 
 /** Takes up what earlier visits have left. Returns whether there was anything. */

@@ -1,10 +1,12 @@
 // Keeps values in the browser, each under its own key, so that two tabs do not write over each other's.
 
 import { type Signal, signal } from "@preact/signals";
-import { notice } from "./notices";
 
 const PREFIX = "quader/";
 const VERSION = 1;
+
+/** The keys whose last value the browser has refused. */
+export const unkept = signal<string[]>([]);
 
 /** What cannot be read, or is of a later version, is left where it is. */
 export function load<T>(key: string): T | undefined {
@@ -21,9 +23,9 @@ export function store(key: string, value?: unknown): void {
   try {
     if (value === undefined) localStorage.removeItem(PREFIX + key);
     else localStorage.setItem(PREFIX + key, JSON.stringify({ version: VERSION, value }));
+    if (unkept.value.includes(key)) unkept.value = unkept.value.filter((other) => other !== key);
   } catch {
-    const lines = ["this browser cannot keep the change, as its storage is full or blocked; save the puzzle as a file"];
-    notice.value = { lines, isFault: true };
+    unkept.value = [...new Set([...unkept.value, key])];
   }
 }
 

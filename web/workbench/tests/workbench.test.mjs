@@ -114,6 +114,24 @@ test("a puzzle is drawn from nothing with mirrors, copies, colours and rotations
     await says(page, `${solutions.toLocaleString("en")} solutions`);
   }));
 
+test("a box comes and goes, a deleted puzzle comes back, and a full storage is told", () =>
+  visit(async (page) => {
+    await press(page, "Put a box around it");
+    await press(page, "Colour 1");
+    await cell(page, "2,2,2").click();
+    await page.locator('[aria-label$="optional, colour 1"]').waitFor();
+    await press(page, "Remove");
+    await says(page, "The target has 27 cells");
+    await choose(page, "File", "Delete this puzzle");
+    await page.reload();
+    await choose(page, "File", "Bring back Soma cube");
+    await says(page, "The target has 27 cells");
+    await page.evaluate(() => void (Storage.prototype.setItem = () => { throw new Error("full"); }));
+    await drop(page, "small.txt", "box 2x1\npiece A\n##");
+    await says(page, "1 solution");
+    await says(page, "storage is full", "#unkept");
+  }));
+
 test("its counts are those of the command line on every kind of puzzle", () =>
   visit(async (page) => {
     quader("convert", "burr", "--pieces", "notchable:52,615,792,960,975,992", "burr.xmpuzzle");

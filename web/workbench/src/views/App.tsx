@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { notice, sentence } from "../notices";
 import { entry, openKey } from "../shelf";
+import { unkept } from "../storage";
 import { Designer } from "./Designer";
 import { Editor } from "./Editor";
 import { FileBar } from "./FileBar";
@@ -39,6 +40,7 @@ export function App(): JSX.Element {
         {isAboutPuzzle && entry.value && <FileBar />}
       </header>
       <main>
+        {unkept.value.length > 0 && <p id="unkept" class="card fault" role="alert">This browser cannot keep your latest work, as its storage is full or blocked. Save it as a file.</p>}
         {isAboutPuzzle && !entry.value && <p class="faint">Starting the engine…</p>}
         {entry.value && tab.value === "Draw" && <Editor key={openKey.value} onShowSolutions={show("Solutions")} />}
         {entry.value && tab.value === "Solutions" && <Solutions />}

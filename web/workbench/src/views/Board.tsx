@@ -30,6 +30,10 @@ function useRoom(cells: Cell[], least: At): [Bounds, Bounds, (axis: number, by: 
   const [used, wanted] = [boundsOf(cells), useRef<Bounds>()];
   const changes = useSignal(0);
   void changes.value;
+  // The same cells within other bounds have been rotated, and get a room that suits them.
+  const [now, before] = [{ count: cells.length, bounds: JSON.stringify(used) }, useRef<{ count: number; bounds: string }>()];
+  if (before.current?.count === now.count && before.current.bounds !== now.bounds) wanted.current = undefined;
+  before.current = now;
   const old = wanted.current ?? { low: used.low, high: used.low.map((low, i) => low + least[i] - 1) as At };
   const room = cells.length === 0 ? old : boundsOf([old.low, old.high, used.low, used.high].map((at) => ({ at })));
   wanted.current = room;
@@ -59,17 +63,16 @@ export function Board(): JSX.Element {
   const frame = canDraw ? blocksOf(grid, placesIn({ low: room.low.with(2, first) as At, high: room.high.with(2, first + layersShown - 1) as At })) : [];
 
   const brush = chosenBrush.value === "optional" && isLoose ? "fill" : chosenBrush.value;
+  const axes = (grid === "cubes" ? [0, 1] : [0]).filter((axis) => mirrors[axis].value);
   const stroke = useRef({ brush, start: shown });
   const apply = (block: Block | undefined, at: At): void => {
-    const images = mirrors.reduce((all, isOn, axis) => {
-      return isOn.value && (axis === 0 || grid === "cubes") ? all.flatMap((it) => [it, mirrored(frame, it, axis) ?? it]) : all;
-    }, block ? [block] : []);
+    const images = axes.reduce((all, axis) => all.flatMap((it) => [it, mirrored(frame, it, axis) ?? it]), block ? [block] : []);
     const now = puzzle.value;
     edit(painted(now, index, [at, ...images.map(({ cell }) => cell)], stroke.current.brush), now !== stroke.current.start);
   };
   // A stroke that starts on what its brush would paint takes that away.
   const onPaint = (block: Block, goesOn: boolean): void => {
-    const undoing = typeof brush === "number" ? "fill" : "erase";
+    const undoing = typeof brush === "number" ? 0 : "erase";
     if (!goesOn) stroke.current = { brush: isPaintedWith(brush, byKey.get(keyOf(block.cell))) ? undoing : brush, start: shown };
     apply(block, block.cell);
   };
@@ -111,7 +114,7 @@ export function Board(): JSX.Element {
         </span>
       </div>
       <div id="pictures">
-        {canDraw && <Layers frame={frame} cells={byKey} bottom={room.low[2]} paint={paints.shape(index)} colour={paints.colour} onPaint={onPaint} />}
+        {canDraw && <Layers frame={frame} mirrors={axes} cells={byKey} bottom={room.low[2]} paint={paints.shape(index)} colour={paints.colour} onPaint={onPaint} />}
         {!canDraw && <p class="faint">{hasLayers === undefined ? `Shapes on the grid of ${grid} are shown, but cannot be drawn here.` : "This shape is too wide to be drawn here."}</p>}
         {cells.length <= MOST_IN_SPACE && <SolidView puzzle={shown} shape={index} cells={cells} onPick={onPick} />}
       </div>

@@ -1,11 +1,12 @@
 // Invents puzzles for the target of the open one, on all cores.
 
-import { signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { CORES, ask } from "../engine/ask";
 import { grouped } from "../notices";
 import { type Form, type Puzzle, copiesInWords, fileOf, fromForm } from "../puzzle";
-import { add, openKey, puzzle } from "../shelf";
+import { add, puzzle } from "../shelf";
+import { kept } from "../storage";
 import { Choice, Field, Progress, Tick, numberIn, useJob } from "./controls";
 import { SolidView } from "./SolidView";
 
@@ -21,18 +22,18 @@ interface Invention {
 
 type Design = Omit<Invention, "puzzle"> & { puzzle: Puzzle };
 
-/** By the key of the puzzle that they were made for. They outlast a look at one of them. */
-const designs = signal<Record<string, Design[]>>({});
+/** Those of the last search, with the file of the puzzle that they were made for. */
+const [designs, setDesigns] = kept<{ file: string; best: Design[] }>("designs", { file: "", best: [] });
 
-function note(key: string, found: Invention[], aim: string): void {
+function note(file: string, found: Invention[], aim: string): void {
   const merit = ({ level, hardness }: Design): number => (aim === "unique" ? hardness : level * 1e9 + hardness);
-  const all = [...(designs.value[key] ?? []), ...found.map((it) => ({ ...it, puzzle: fromForm(it.puzzle) }))];
+  const all = [...(designs.value.file === file ? designs.value.best : []), ...found.map((it) => ({ ...it, puzzle: fromForm(it.puzzle) }))];
   const distinct = new Map(all.map((it) => [it.puzzle.pieces.map(({ cells }) => JSON.stringify(cells)).sort().join(), it]));
-  designs.value = { ...designs.value, [key]: [...distinct.values()].sort((a, b) => merit(b) - merit(a)).slice(0, MOST_SHOWN) };
+  setDesigns({ file, best: [...distinct.values()].sort((a, b) => merit(b) - merit(a)).slice(0, MOST_SHOWN) });
 }
 
 export function Designer({ onOpened }: { onOpened: () => void }): JSX.Element {
-  const [shown, key, job] = [puzzle.value, openKey.value, useJob()];
+  const [shown, file, job] = [puzzle.value, fileOf(puzzle.value), useJob()];
   const form = useSignal({ aim: "level", source: "cut", parts: "3", holes: "", seconds: "10" });
   const [covers, notchable, share] = [useSignal(false), useSignal(false), useSignal<number | undefined>(undefined)];
   const set = (name: string) => (value: string) => (form.value = { ...form.value, [name]: value });
@@ -48,11 +49,12 @@ export function Designer({ onOpened }: { onOpened: () => void }): JSX.Element {
       parts: asksParts ? numberIn(parts) : undefined, holes: source === "improve" ? undefined : numberIn(holes),
       covers_openings: covers.value, notchable: hasBlanks && notchable.value,
     };
-    [designs.value, share.value] = [{ ...designs.value, [key]: [] }, 0];
-    const onEvent = (event: { design?: Invention }): unknown => event.design && note(key, [event.design], aim);
+    setDesigns({ file, best: [] });
+    share.value = 0;
+    const onEvent = (event: { design?: Invention }): unknown => event.design && note(file, [event.design], aim);
     const invent = async (): Promise<void> => {
       const query = { goal: { design: { ...design, seed: Math.floor(Math.random() * 2 ** 32) } }, options: { timeout } };
-      note(key, (await ask<{ designs?: Invention[] }, object>({ query }, { file: fileOf(shown), signal, onEvent })).answer.designs ?? [], aim);
+      note(file, (await ask<{ designs?: Invention[] }, object>({ query }, { file, signal, onEvent })).answer.designs ?? [], aim);
     };
     const timer = setInterval(() => (share.value = (performance.now() - start) / 1000 / timeout), 200);
     await Promise.all(Array.from({ length: CORES }, invent)).finally(() => clearInterval(timer));
@@ -62,7 +64,7 @@ export function Designer({ onOpened }: { onOpened: () => void }): JSX.Element {
     onOpened();
   };
 
-  const found = designs.value[key];
+  const found = designs.value.file === file ? designs.value.best : undefined;
   return (
     <section id="designer" class="column">
       <form class="card column" onSubmit={(event) => (event.preventDefault(), search())}>

@@ -7,7 +7,7 @@ import { EXAMPLES } from "../examples";
 import { download, linkTo, readFile, readOne, save } from "../files";
 import { attempt, causeOf, notice, tell } from "../notices";
 import { fileOf } from "../puzzle";
-import { add, entries, open, openKey, puzzle, removeOpen } from "../shelf";
+import { add, bringBack, deleted, entries, open, openKey, puzzle, removeOpen } from "../shelf";
 import { Menu } from "./controls";
 import { listing } from "./Solutions";
 
@@ -61,6 +61,7 @@ export function FileBar(): JSX.Element {
         <button onClick={() => attempt(copyLink)}>Copy a link</button>
         <button onClick={() => add([{ ...puzzle.value, name: `${puzzle.value.name} (copy)` }])}>Make a copy</button>
         <button onClick={removeOpen}>Delete this puzzle</button>
+        {deleted.value && <button onClick={bringBack}>Bring back <bdi>{deleted.value.name}</bdi></button>}
         <h2>Save as</h2>
         {Object.entries(formats).map(([format, words]) => (
           <button onClick={() => attempt(async () => tell(await save(puzzle.value, format)))}>{words}</button>

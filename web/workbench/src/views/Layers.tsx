@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Paint } from "../../../../draw/assets/viewer/model.js";
-import type { Block } from "../geometry";
+import { type Block, middleOf } from "../geometry";
 import { type At, type Cell, keyOf } from "../puzzle";
 
 const STEPS: Record<string, At> = {
@@ -14,6 +14,8 @@ const STEPS: Record<string, At> = {
 interface Props {
   /** All that can be painted. */
   frame: Block[];
+  /** The axes along which each stroke is mirrored. */
+  mirrors: number[];
   cells: Map<string, Cell>;
   /** The z of layer 1. */
   bottom: number;
@@ -36,7 +38,7 @@ function viewBox(blocks: Block[]): number[] {
   return [left, top, right - left, bottom - top];
 }
 
-export function Layers({ frame, cells, bottom, paint, colour, onPaint }: Props): JSX.Element {
+export function Layers({ frame, mirrors, cells, bottom, paint, colour, onPaint }: Props): JSX.Element {
   const [focused, isDrawing, root] = [useSignal(""), useRef(false), useRef<HTMLDivElement>(null)];
   const wasPressed = useRef(false);
   const tabStop = frame.some(({ cell }) => keyOf(cell) === focused.value) ? focused.value : frame[0] && keyOf(frame[0].cell);
@@ -84,7 +86,13 @@ export function Layers({ frame, cells, bottom, paint, colour, onPaint }: Props):
         const box = viewBox(blocks);
         return (
           <figure key={z} style={{ "--columns": box[2] }}>
-            <svg viewBox={box.join(" ")} role="group" aria-label={`Layer ${z - bottom + 1}`}>{blocks.map(tile)}</svg>
+            <svg viewBox={box.join(" ")} role="group" aria-label={`Layer ${z - bottom + 1}`}>
+              {blocks.map(tile)}
+              {mirrors.map((axis) => {
+                const [start, end] = [box, [box[0] + box[2], box[1] + box[3]]].map((corner) => corner.slice(0, 2).with(axis, middleOf(frame, axis)));
+                return <path class="axis" d={`M${start}L${end}`} />;
+              })}
+            </svg>
             <figcaption>Layer {z - bottom + 1}{z === bottom && heights.length > 1 && ", bottom"}</figcaption>
           </figure>
         );

@@ -64,8 +64,15 @@ export function Riddles(): JSX.Element {
 
   const input = (name: "sum" | "glasses" | "minutes") => ({
     value: riddle[name], spellcheck: false,
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => setTyped({ ...riddle, [name]: currentTarget.value }),
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => {
+      setTyped({ ...riddle, [name]: currentTarget.value });
+      result.value = undefined;
+    },
   });
+  const remove = (removed: Riddle): void => {
+    setCollected(collected.value.filter((other) => other !== removed));
+    result.value = undefined;
+  };
   const collect = (): void => {
     const added = current();
     solve(() => setCollected([...collected.value, added]));
@@ -102,7 +109,7 @@ export function Riddles(): JSX.Element {
           {sheet.map((it) => (
             <div class="row">
               <bdi>{inWords(it)}</bdi>
-              <button class="end" aria-label={`Remove ${inWords(it)}`} onClick={() => setCollected(collected.value.filter((other) => other !== it))}>Remove</button>
+              <button class="end" aria-label={`Remove ${inWords(it)}`} onClick={() => remove(it)}>Remove</button>
             </div>
           ))}
           {sheet.length > 0 && (

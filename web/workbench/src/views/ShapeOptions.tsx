@@ -1,7 +1,7 @@
 // What can be done with the chosen shape as a whole.
 
 import type { JSX } from "preact";
-import { boxed, rotated, withPiece, withPieces } from "../edits";
+import { boxed, rotated, withPiece, withPieces, withoutPiece } from "../edits";
 import { attempt } from "../notices";
 import { type Piece, copiesInWords, gridOf, isFixed } from "../puzzle";
 import { choose, edit, editBy, puzzle, shape } from "../shelf";
@@ -11,7 +11,8 @@ const ROTATIONS = ["Rotate about x", "Rotate about y", "Rotate"];
 const FREEDOMS = { rotate: "any way round", mirror: "also mirrored", "one-sided": "never turned over", "no-turn": "only as drawn", fixed: "fixed in place" };
 
 function copiesIn(text: string): Piece["copies"] {
-  if (!/^(\d+(\s*-\s*\d+)?|any|)$/i.test(text)) throw new Error(`“${text}” is no number of copies such as 3, 0-3 or any`);
+  const [least, most] = text.split("-").map(Number);
+  if (!/^(\d+(\s*-\s*\d+)?|any|)$/i.test(text) || least > most) throw new Error(`“${text}” is no number of copies such as 3, 0-3 or any`);
   return text.toLowerCase().replace(/\s/g, "") || undefined;
 }
 
@@ -37,7 +38,7 @@ export function ShapeOptions({ axes }: { axes: number[] }): JSX.Element {
       {piece && <Choice label="It lies" value={piece.freedom ?? "rotate"} options={FREEDOMS} onChange={(freedom) => change(() => ({ freedom }))} />}
       {axes.map((axis) => <button onClick={() => attempt(() => editBy((old) => rotated(old, index, axis)))}>{ROTATIONS[axis]}</button>)}
       {piece && !isFixed(piece) && <button onClick={duplicate}>Duplicate</button>}
-      {piece && <button onClick={() => edit({ ...shown, pieces: shown.pieces.toSpliced(index, 1) })}>Remove</button>}
+      {piece && <button onClick={() => edit(withoutPiece(shown, index))}>Remove</button>}
       {canBox && <button onClick={() => attempt(addBox)}>Put a box around it</button>}
     </div>
   );

@@ -11,6 +11,7 @@ import { Progress, useJob } from "./controls";
 
 /** More solutions are taken apart only on request. */
 const MOST_UNASKED = 100_000;
+const STALE_MILLISECONDS = 80;
 
 /** Whether there is any question of pieces locking. */
 export function canLock(shown: Puzzle): boolean {
@@ -56,7 +57,11 @@ export function Verdict({ onShowSolutions }: { onShowSolutions: () => void }): J
     const solutions = Number((result.value?.file === file ? result.value.answer : await run({})).solutions_exact);
     if (canLock(shown) && solutions > 0 && (isAsked || solutions <= MOST_UNASKED)) await run({ take_apart: true });
   });
-  useLayoutEffect(() => search(false), [file]);
+  useLayoutEffect(() => {
+    search(false);
+    const timer = setTimeout(() => result.value?.file === file || (result.value = undefined), STALE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [file]);
 
   // The last answer stays for the moment that a quick one takes, so that the words do not flicker.
   const isCurrent = result.value?.file === file;
@@ -68,7 +73,7 @@ export function Verdict({ onShowSolutions }: { onShowSolutions: () => void }): J
       <div role="status">
         <h2 class={answer && !hasSolutions ? "none" : ""}>{headline}</h2>
         {lack && <p>{lack}</p>}
-        {answer?.impossible && <p>{sentence(answer.impossible)}</p>}
+        {answer?.impossible && <p>{sentence(answer.impossible.replace(/make them optional: .*/, "paint them with the Optional brush"))}</p>}
         {answer && apartInWords(answer).map((words) => <p>{words}</p>)}
         <p class="faint">
           {shown.cover === undefined && volumes(shown)}
