@@ -82,7 +82,10 @@ fn a_column_sum_is_read_from_standard_input() {
 #[test]
 fn explanations_are_numbered_and_show_the_sum() {
     let text = stdout(&["SEND+MORE=MONEY", "--explain"]);
-    assert!(text.contains("\n12. 9567 + 1085 = 10652") && text.contains("1 0 N E Y"), "{text}");
+    assert!(
+        text.contains("\n14. Check: 9567 + 1085 = 10652") && text.contains("1  0  N  E  Y"),
+        "{text}"
+    );
     let product = run(&["AB^2=CAB", "--explain"], b"");
     assert!(product.stdout.contains("25^2 = 625") && product.stderr.contains("no explanation"));
 }
@@ -217,13 +220,19 @@ fn generated_riddles_are_a_list_of_puzzles_with_one_solution() {
 }
 
 #[test]
-fn words_may_follow_the_flag_and_a_worksheet_prefers_short_sums() {
+fn words_may_follow_the_flag_and_each_seed_picks_other_easy_riddles_for_a_worksheet() {
     let folder = tempfile::tempdir().unwrap();
     let sheet = folder.path().join("sheet.html");
-    let words = ["--generate", "pear", "week", "melon", "lemon", "plum", "orange", "--count", "1"];
-    let picked = run(&[&words[..], &["--worksheet", sheet.to_str().unwrap()]].concat(), b"");
-    assert!((1..=2).contains(&picked.stdout.matches('+').count()), "{}", picked.stdout);
-    assert!(picked.stderr.contains("6 words make"), "{}", picked.stderr);
+    let words =
+        Vec::from_iter("--generate apple pear lemon melon grape peach plum orange".split(' '));
+    let picks = ["1", "2", "3"].map(|seed| {
+        let flags = ["--seed", seed, "--worksheet", sheet.to_str().unwrap()];
+        let picked = run(&[&words[..], &flags].concat(), b"");
+        assert!(picked.stderr.contains("8 words make"), "{}", picked.stderr);
+        assert_eq!(picked.stdout.matches("# easy\n").count(), 4);
+        std::collections::BTreeSet::from_iter(picked.stdout.lines().map(str::to_owned))
+    });
+    assert!(picks[0] != picks[1] && picks[1] != picks[2], "{picks:?}");
 }
 
 #[test]
@@ -238,8 +247,9 @@ fn a_file_may_hold_puzzles_in_rows() {
 }
 
 #[test]
-fn pictures_that_would_be_numbers_get_a_note() {
-    assert!(run(&["🍎+🍎+🍎=30; 🍎+🍌=14"], b"").stderr.contains("stands for one digit"));
+fn pictures_may_be_whole_numbers() {
+    assert_eq!(record(&["🍎+🍎+🍎=30; 🍎+🍌=14"])["solutions"], json!([{"🍎": 10, "🍌": 4}]));
+    assert!(run(&["🍎+🍌=30"], b"").stderr.contains("tried as digits"));
     assert!(stdout(&["🍎🍌+🍎🍌=🍎"]).contains("no solution"));
     assert!(stdout(&["🍎+🍎+🍎=18; 🍎+🍌=14", "--hint"]).contains("So 🍎 = 6."));
 }

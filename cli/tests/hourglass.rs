@@ -197,6 +197,24 @@ fn generated_riddles_take_the_chosen_number_of_waits() {
 }
 
 #[test]
+fn whole_runs_in_a_row_solve_no_generated_riddle() {
+    let listed = text("--generate --steps 3");
+    for line in listed.lines() {
+        let numbers = Vec::from_iter(line.split(' ').filter_map(|it| it.parse::<u64>().ok()));
+        let [small, large, target] = numbers[..] else { panic!("{line}") };
+        assert!((0..=target / large).all(|runs| (target - runs * large) % small != 0), "{line}");
+    }
+    assert_eq!(listed.lines().count(), 44);
+}
+
+#[test]
+fn times_with_seconds_are_answered_with_seconds() {
+    let answer = text("1:30 2:20 --target 3:10");
+    assert!(answer.starts_with("3:10 minutes with glasses of 1:30 and 2:20 minutes"), "{answer}");
+    assert!(answer.contains("0:00 -> 2:20") && !answer.contains('/'), "{answer}");
+}
+
+#[test]
 fn a_memory_limit_may_have_a_unit() {
     assert_eq!(text("4 7 --target 9 --memory-limit 64M"), text("4 7 --target 9"));
     let undecided = finish(&mut command("997 1009 --target 50001 --memory-limit 1M"), 1).0;

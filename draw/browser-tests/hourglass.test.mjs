@@ -101,12 +101,13 @@ test("a repeat shows its first and last runs, and fits a phone", () =>
     async (page) => {
       assert.match(await page.textContent("#summary"), /not shortest/);
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
+      assert.ok((await page.locator("#position").boundingBox()).height >= 44);
+      for (const [position, run, turning] of [["0.2", 1, 0], ["0.35", 2, 1], ["0.68", 500, 1], ["0.9", 500, 0]]) {
+        await page.fill("#position", position);
+        assert.deepEqual([await page.textContent("#run"), await page.locator(".to-turn").count()], [`Run ${run} of 500`, turning]);
+      }
       await page.selectOption("#speed", "8");
       await page.click("#step");
-      await page.clock.runFor(300);
-      assert.equal(await page.textContent("#run"), "Run 1 of 500");
-      await page.clock.runFor(1000);
-      assert.equal(await page.textContent("#run"), "Run 500 of 500");
       await page.clock.runFor(500);
       assert.deepEqual(await shown(page), ["500000", "0", "500", "0"]);
     },
@@ -121,9 +122,13 @@ test("the empty plan has nothing to play", () =>
     assert.match(await page.textContent("#instruction"), /nothing to do/);
   }));
 
-test("Space plays and pauses, whichever control was used last", () =>
+test("Space presses the button that has the focus, and else plays and pauses", () =>
   withPage("4 7 --target 9", async (page) => {
-    for (const control of ["#restart", "#play", "#speed", "#position"]) {
+    await page.fill("#position", "2");
+    await page.focus("#back");
+    await page.keyboard.press("Space");
+    assert.deepEqual([await page.inputValue("#position"), await page.textContent("#play")], ["1", "Play"]);
+    for (const control of ["#play", "#speed", "#position"]) {
       await page.focus(control);
       for (const label of ["Pause", "Play"]) {
         await page.keyboard.press("Space");

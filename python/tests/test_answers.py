@@ -135,7 +135,7 @@ def test_a_design_draws_its_pieces_from_a_set():
     assert quader.count(design.puzzle).solutions == 1
     with pytest.raises(quader.Error, match="grid"):
         quader.design({"box": "3x5"}, 3, pieces="pentahexes", steps=1)
-    with pytest.raises(quader.Error, match="^aim: .* `unique` or `level`$"):
+    with pytest.raises(quader.Error, match="^aim: .* `unique`, `level`, `turns`$"):
         quader.design({"box": "3x5"}, 3, goal="hard")
 
 

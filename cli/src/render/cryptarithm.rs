@@ -8,16 +8,17 @@ use unicode_width::UnicodeWidthStr;
 use crate::files::input::printable;
 
 pub fn text(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let (Report { puzzle, answer, .. }, solutions) = (report, report.answer.solutions());
+    let (Report { puzzle, answer, .. }, solutions) = (report, report.solutions());
     if let Some(explanation) = &report.explanation {
         steps(out, explanation)?;
     }
     let base = if puzzle.base == 10 { String::new() } else { format!(" in base {}", puzzle.base) };
-    let hint = if answer.count > 1 && solutions.len() == 1 { "; --all lists them" } else { "" };
+    let hint =
+        if answer.count > 1 && solutions.size_hint().0 == 1 { "; --all lists them" } else { "" };
     writeln!(out, "{puzzle}{base} has {}{hint}.", report.verdict())?;
-    for digits in solutions {
-        write!(out, "{}", puzzle.fill(digits))?;
-        for (index, (&letter, digit)) in puzzle.letters.iter().zip(digits).enumerate() {
+    for solution in solutions {
+        write!(out, "{}", solution.filled())?;
+        for (index, (&letter, digit)) in puzzle.letters.iter().zip(solution.values()).enumerate() {
             let letter = puzzle.name(letter);
             write!(out, "{}{letter}={digit}", if index == 0 { "    " } else { " " })?;
         }
@@ -71,8 +72,8 @@ pub fn row(out: &mut dyn Write, report: &Report, width: usize) -> Result<()> {
     let verdict_width = if answer.count == 0 { 0 } else { "1000 solutions".len() };
     let padding = width.saturating_sub(puzzle.to_string().width());
     write!(out, "{puzzle}{:padding$}  {:verdict_width$}", "", report.verdict())?;
-    for (index, digits) in answer.solutions().into_iter().enumerate() {
-        write!(out, "{}{}", if index == 0 { "  " } else { " | " }, puzzle.fill(digits))?;
+    for (index, solution) in report.solutions().enumerate() {
+        write!(out, "{}{}", if index == 0 { "  " } else { " | " }, solution.filled())?;
     }
     writeln!(out)
 }

@@ -12,7 +12,7 @@ use quader_solvers_small::Sample;
 use crate::files::output::{self, ForceFlag, Kind, Output};
 use crate::process::exit::{Usage, note};
 
-/// The reasoning for so many easy cryptarithms fills a page.
+/// So many riddles fill a page.
 const GENERATED_TASKS: usize = 4;
 
 #[derive(clap::Args)]

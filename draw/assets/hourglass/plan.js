@@ -19,6 +19,7 @@ import { find } from "./dom.js";
  * @property {number} waited Minutes since the last moment.
  * @property {number[]} sand Minutes on top of each glass.
  * @property {number} turning Share done of the turn, if glasses are being turned, or else 0.
+ * @property {number[]} turn The glasses that are to be turned now.
  * @property {number} run Which run of a repeat this is, from 1, or else 0.
  */
 
@@ -30,7 +31,7 @@ const SHORTEST_MOMENT_SECONDS = 2.5;
 const RUNS_SHOWN = 3;
 
 /**
- * @type {{answer: Answer, names: string[], cells: string[][], sand: string[][],
+ * @type {{answer: Answer, names: string[], is_in_seconds: boolean, cells: string[][], sand: string[][],
  *   measured: (string | null)[]}}
  */
 export const data = JSON.parse(find("#data").textContent ?? "");
@@ -47,39 +48,39 @@ export function span(index) {
   return Math.min(...sand_after.filter((top) => top > 0));
 }
 
-/** The seconds of animation from a moment to the next. @param {number} index */
+/** The seconds of animation from a moment to the next, and those of each turn. @param {number} index */
 export function pace(index) {
   const { repeat, turn } = plan[index];
   const runs = Math.min(repeat?.times ?? 1, RUNS_SHOWN);
   const share = span(index) / (repeat?.times ?? 1) / largest;
   const turning = turn.length > 0 ? TURN_SECONDS : 0;
-  const waiting = runs * share * SECONDS_FOR_LARGEST_GLASS;
-  return { runs, turning, total: Math.max(turning + waiting, SHORTEST_MOMENT_SECONDS) };
+  const total = runs * (turning + share * SECONDS_FOR_LARGEST_GLASS);
+  return { runs, turning, total: Math.max(total, SHORTEST_MOMENT_SECONDS) };
 }
 
 /** @param {number} index @param {number} share @returns {Scene} */
 export function sceneAt(index, share) {
-  const { sand, sand_after, repeat } = plan[index];
-  if (share === 0) return { waited: 0, sand, turning: 0, run: 0 };
+  const { sand, sand_after, repeat, turn } = plan[index];
   const { runs, turning, total } = pace(index);
-  const seconds = share * total;
-  if (seconds < turning) return { waited: 0, sand, turning: seconds / turning, run: 0 };
+  const shown = Math.floor(share * runs);
+  const seconds = (share * runs - shown) * (total / runs);
+  const turned = seconds < turning ? seconds / turning : 0;
+  if (share === 0 || (shown === 0 && seconds < turning)) return { waited: 0, sand, turning: turned, turn, run: 0 };
 
-  const done = (seconds - turning) / (total - turning);
+  const done = Math.max(seconds - turning, 0) / (total / runs - turning);
   if (!repeat) {
     const waited = done * span(index);
-    return { waited, sand: sand_after.map((top) => Math.max(top - waited, 0)), turning: 0, run: 0 };
+    return { waited, sand: sand_after.map((top) => Math.max(top - waited, 0)), turning: 0, turn: [], run: 0 };
   }
-  const shown = Math.floor(done * runs);
   const run = shown < runs - 1 ? shown + 1 : repeat.times;
-  const intoRun = (done * runs - shown) * glasses[repeat.glass];
+  const intoRun = done * glasses[repeat.glass];
   const waited = (run - 1) * glasses[repeat.glass] + intoRun;
   const tops = glasses.map((capacity, glass) => {
-    if (glass === repeat.glass) return capacity - intoRun;
+    if (glass === repeat.glass) return seconds < turning ? 0 : capacity - intoRun;
     if (glass !== repeat.keep_running) return 0;
     return capacity - ((capacity - sand_after[glass] + waited) % capacity);
   });
-  return { waited, sand: tops, turning: 0, run };
+  return { waited, sand: tops, turning: turned, turn: seconds < turning ? [repeat.glass] : [], run };
 }
 
 /** The minutes measured at each moment. */

@@ -17,6 +17,8 @@ const SNAP = 0.05;
 
 /** Minutes between two moments, with digits enough to see the smallest glass run. */
 function running(/** @type {number} */ minutes) {
+  const seconds = Math.round(minutes * 60);
+  if (data.is_in_seconds) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   const decimals = 1 - Math.floor(Math.log10(Math.min(...glasses)));
   return minutes.toFixed(Math.max(decimals, 0));
 }
@@ -30,18 +32,18 @@ function waitingAt(index) {
 function draw() {
   const index = Math.floor(position);
   const moment = plan[index];
-  const { waited, sand, turning, run } = sceneAt(index, position - index);
+  const { waited, sand, turning, turn, run } = sceneAt(index, position - index);
   const flowing = waited > 0;
   figures.forEach((figure, glass) => {
-    const toTurn = !flowing && moment.turn.includes(glass);
+    const toTurn = turn.includes(glass);
     figure.classList.toggle("to-turn", toTurn);
-    drawGlass(figure, sand[glass] / glasses[glass], toTurn ? turning : 0, flowing);
+    drawGlass(figure, sand[glass] / glasses[glass], toTurn ? turning : 0, flowing && turn.length === 0);
     setText(find(".left", figure), flowing ? running(sand[glass]) : data.sand[index][glass]);
   });
 
   const measured = flowing ? running(measuredUntil[index] + waited) : data.measured[index];
   const times = moment.repeat?.times.toLocaleString("en");
-  setText(find("#time"), flowing ? running(moment.time + waited) : moment.time_exact);
+  setText(find("#time"), flowing ? running(moment.time + waited) : data.cells[index][0]);
   setText(find("#measured"), (index >= start && measured) || "not yet");
   setText(find("#run"), run > 0 ? `Run ${run.toLocaleString("en")} of ${times}` : "");
   setText(find("#instruction"), moment.instruction);
@@ -164,12 +166,12 @@ slider.addEventListener("input", () => {
 for (const name of /** @type {const} */ (["restart", "back", "play", "step"])) {
   find(`#${name}`).addEventListener("click", actions[name]);
 }
-// Space plays whichever button was used last; Enter presses that button.
 for (const type of /** @type {const} */ (["keydown", "keyup"])) {
   document.addEventListener(type, (event) => {
     const action = keys[event.key];
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!action || modified || (event.target === speed && event.key !== " ")) return;
+    const isForControl = event.key === " " ? event.target instanceof HTMLButtonElement : event.target === speed;
+    if (!action || modified || isForControl) return;
     event.preventDefault();
     if (type === "keydown") action();
   });

@@ -1,79 +1,63 @@
 //! Cryptarithms as the tasks of a worksheet.
 
-use quader_solvers_small::cryptarithm::Report;
-use unicode_width::UnicodeWidthStr;
+use quader_solvers_small::cryptarithm::{Report, Step};
 
-use super::worksheet::{Figure, Mark, Sheet, Task};
+use super::worksheet::{Figure, Reason, Sheet, Task};
 
-/// No class follows more, and it would fill several pages.
+/// No class follows more, and it would fill many pages.
 const MAX_STEPS: usize = 150;
 const MAX_SOLUTIONS_SHOWN: usize = 10;
 
-pub fn of(puzzles: &[Report]) -> Sheet {
-    let leading_zeros = puzzles.iter().any(|report| report.puzzle.leading_zeros);
+pub fn of(reports: &[Report]) -> Sheet {
+    let puzzles = || reports.iter().filter(|it| !it.is_in_numbers()).map(|it| &it.puzzle);
     let mut rules = Vec::new();
-    if puzzles.iter().any(|report| !report.puzzle.letters.is_empty()) {
+    if puzzles().any(|puzzle| !puzzle.letters.is_empty()) {
         rules.push(
             "Each letter or picture stands for a digit, and different ones for different digits."
                 .into(),
         );
     }
-    if puzzles.iter().any(|report| report.puzzle.blanks() > 0) {
+    if puzzles().any(|puzzle| puzzle.blanks() > 0) {
         rules.push("An empty box can hold any digit.".into());
     }
-    rules.push(format!(
-        "{} number starts with 0.",
-        if leading_zeros { "It may be that a" } else { "No" }
-    ));
-    let base = puzzles.first().map(|report| report.puzzle.base).filter(|&base| base != 10);
-    rules.extend(base.map(|base| format!("The base is {base}.")));
-    Sheet {
-        title: "Find the digits",
-        rules: rules.join(" "),
-        tasks: puzzles.iter().map(task).collect(),
+    if let Some(first) = puzzles().next() {
+        let zeros = puzzles().any(|puzzle| puzzle.leading_zeros);
+        rules.push(
+            if zeros { "A number may start with 0." } else { "No number starts with 0." }.into(),
+        );
+        rules.extend((first.base != 10).then(|| format!("The base is {}.", first.base)));
     }
+    // A remark on the one riddle would give it away.
+    if reports.iter().any(|report| report.answer.count == 0) {
+        rules.push("If a riddle has no solution, say why.".into());
+    }
+    let title = if puzzles().next().is_some() { "Find the digits" } else { "Find the numbers" };
+    Sheet { title, rules: rules.join(" "), preface: "", tasks: reports.iter().map(task).collect() }
 }
 
 fn task(report: &Report) -> Task {
     let Report { puzzle, answer, .. } = report;
-    let explanation = puzzle.explain().ok();
     let mut question =
         puzzle.givens().map(|(name, digit)| format!("{name} is {digit}. ")).collect::<String>();
     question += match answer.count {
-        0 => "Can it be done?",
-        1 => "",
+        _ if report.is_in_numbers() => "Here each picture stands for a whole number.",
+        0 | 1 => "",
         _ => "There are several solutions.",
     };
-    let solutions = answer.solutions().into_iter().take(MAX_SOLUTIONS_SHOWN);
-    let mut result: Vec<_> = solutions.map(|digits| puzzle.fill(digits)).collect();
+    let solutions = report.solutions().take(MAX_SOLUTIONS_SHOWN);
+    let mut result = Vec::from_iter(solutions.map(|solution| solution.outline()));
     if answer.count != 1 {
         result.insert(0, report.verdict());
     }
-    // With words moved across, the rows are no longer the puzzle as it was set.
-    let spelling = puzzle.to_string();
-    let is_in_columns = |board: &&String| !spelling.contains('-') && !board.contains('=');
-    let rows = explanation.as_ref().map(|explanation| &explanation.board).filter(is_in_columns);
-    let rows = rows.cloned().or_else(|| puzzle.division_rows());
     let figure = Figure::Digits {
-        rows: rows.map_or(Vec::new(), |rows| rows.lines().map(marks).collect()),
-        line: spelling,
+        rows: puzzle.rows(),
+        line: puzzle.to_string(),
         letters: puzzle.letters.iter().map(|&letter| puzzle.name(letter).into_owned()).collect(),
     };
-    let reasoning = match explanation.map(|explanation| explanation.steps) {
-        Some(steps) if steps.len() <= MAX_STEPS => {
-            steps.into_iter().map(|step| (step.depth, step.text)).collect()
-        }
-        _ => vec![(0, "There is no short reasoning: this was found by trying all digits.".into())],
+    let reason = |Step { depth, text, board, .. }| Reason { depth, text, board };
+    let reasoning = match report.explain().map(|explanation| explanation.steps) {
+        Ok(steps) if steps.len() <= MAX_STEPS => steps.into_iter().map(reason).collect(),
+        _ => vec![Reason::plain("There is no short reasoning: all digits were tried.".into())],
     };
     Task { question, figure, answer: result.join("; "), reasoning }
-}
-
-fn marks(row: &str) -> Vec<Mark> {
-    let mut start = 0;
-    let place = |text: &str| {
-        let columns = start..start + text.width().max(usize::from(!text.is_empty()));
-        start += text.width() + 1;
-        (!text.is_empty()).then(|| Mark { text: text.to_owned(), columns })
-    };
-    row.split(' ').filter_map(place).collect()
 }

@@ -12,6 +12,7 @@ use crate::script::{self, assets};
 struct Data<'a> {
     answer: &'a Report,
     names: &'a [String],
+    is_in_seconds: bool,
     /// For each moment, its row of the table and its sand before turning, both exact.
     cells: Vec<Vec<String>>,
     sand: Vec<Vec<String>>,
@@ -29,12 +30,13 @@ pub fn write(out: &mut dyn Write, report: &Report) -> anyhow::Result<()> {
         let page = filled(assets!("hourglass": "no-plan.html")).replace("/*REASON*/", &reason);
         return Ok(out.write_all(page.as_bytes())?);
     };
-    let measured = |moment: &Moment| Some(moment.time.since(plan.prep_time)?.to_string());
-    let exact = |sand: &[Minutes]| sand.iter().map(Minutes::to_string).collect();
+    let measured = |moment: &Moment| Some(report.time(moment.time.since(plan.prep_time)?));
+    let exact = |sand: &[Minutes]| sand.iter().map(|&it| report.time(it)).collect();
     let data = Data {
         answer: report,
         names: &report.names,
-        cells: plan.timeline.iter().map(cells).collect(),
+        is_in_seconds: report.is_in_seconds,
+        cells: plan.timeline.iter().map(|moment| cells(report, moment)).collect(),
         sand: plan.timeline.iter().map(|moment| exact(&moment.sand)).collect(),
         measured: plan.timeline.iter().map(measured).collect(),
     };
@@ -45,9 +47,10 @@ pub fn write(out: &mut dyn Write, report: &Report) -> anyhow::Result<()> {
 }
 
 /// The time, then the sand in each glass.
-pub fn cells(moment: &Moment) -> Vec<String> {
+pub fn cells(report: &Report, moment: &Moment) -> Vec<String> {
     let sand = moment.sand.iter().zip(&moment.sand_after).enumerate().map(|(glass, (old, new))| {
-        if moment.turn.contains(&glass) { format!("{old} -> {new}") } else { old.to_string() }
+        let (old, new) = (report.time(*old), report.time(*new));
+        if moment.turn.contains(&glass) { format!("{old} -> {new}") } else { old }
     });
-    [moment.time.to_string()].into_iter().chain(sand).collect()
+    [report.time(moment.time)].into_iter().chain(sand).collect()
 }

@@ -1,20 +1,24 @@
 //! A page to print: riddles, and overleaf their answers.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
+use quader_solvers_small::cryptarithm::CARRIES_LABEL;
 use quick_xml::escape::escape;
+use unicode_width::UnicodeWidthStr;
 
 use crate::script::assets;
 
-/// More would leave no room on one page.
 pub const MAX_TASKS: usize = 12;
+/// More would leave no room to work.
+const TASKS_PER_PAGE: usize = 4;
 
 const GLASS: &str = r#"<svg viewBox="-16 -25 32 50" aria-hidden="true"><path class="sand" d="M-12 23v-8h24v8z"/><path d="M-15-23h30M-15 23h30M-12-23v8L-1.5 0-12 15v8M12-23v8L1.5 0 12 15v8"/></svg>"#;
 
 pub struct Sheet {
     pub title: &'static str,
     pub rules: String,
+    /// What it takes to read the answers.
+    pub preface: &'static str,
     pub tasks: Vec<Task>,
 }
 
@@ -22,57 +26,79 @@ pub struct Task {
     pub question: String,
     pub figure: Figure,
     pub answer: String,
-    /// Each step with the number of cases that it lies in.
-    pub reasoning: Vec<(usize, String)>,
+    pub reasoning: Vec<Reason>,
+}
+
+pub struct Reason {
+    /// The number of cases that it lies in.
+    pub depth: usize,
+    pub text: String,
+    /// The calculation as it then stands, laid out for a terminal.
+    pub board: Option<String>,
+}
+
+impl Reason {
+    pub fn plain(text: String) -> Self {
+        Self { depth: 0, text, board: None }
+    }
 }
 
 pub enum Figure {
     /// A calculation in rows, or else on one line, with a box to fill in for each letter.
-    Digits { rows: Vec<Vec<Mark>>, line: String, letters: Vec<String> },
+    Digits { rows: Option<String>, line: String, letters: Vec<String> },
     /// The minutes that each runs.
     Glasses(Vec<String>),
 }
 
-/// A place, an operator or a line of dashes, and where it would stand in a terminal.
-pub struct Mark {
-    pub text: String,
-    pub columns: Range<usize>,
-}
-
 pub fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
-    let Sheet { title, rules, tasks } = sheet;
+    let Sheet { title, rules, preface, tasks } = sheet;
     let head =
         assets!("worksheet": "head.html").replace("/*STYLE*/", assets!("worksheet": "page.css"));
-    write!(out, "{}", head.replace("/*TITLE*/", title))?;
-    let across = match tasks.len() {
-        1 => 1,
-        2..=8 => 2,
-        _ => 3,
-    };
-    writeln!(
-        out,
-        r#"<section id="riddles"><header><h1>{title}</h1><p class="name">Name</p></header>"#
-    )?;
-    let down = tasks.len().div_ceil(across).max(2);
-    writeln!(out, r#"<p>{}</p><ol style="--across:{across};--down:{down}">"#, escape(rules))?;
-    for task in tasks {
-        write!(out, "<li><p>{}</p>", escape(&task.question))?;
-        figure(&task.figure, out)?;
-        writeln!(out, "</li>")?;
+    write!(out, r#"{}<div id="riddles">"#, head.replace("/*TITLE*/", title))?;
+    for (before, tasks) in (0..).step_by(TASKS_PER_PAGE).zip(tasks.chunks(TASKS_PER_PAGE)) {
+        writeln!(out, r#"<section><header><h1>{title}</h1><p class="name">Name</p></header>"#)?;
+        let style = format!("--across:{};counter-reset:task {before}", tasks.len().div_ceil(2));
+        writeln!(out, r#"<p>{}</p><ol style="{style}">"#, escape(rules))?;
+        for task in tasks {
+            write!(out, "<li><p>{}</p>", escape(&task.question))?;
+            figure(&task.figure, out)?;
+            writeln!(out, "</li>")?;
+        }
+        writeln!(out, "</ol></section>")?;
     }
-    writeln!(out, r#"</ol></section><section id="answers"><h1>Answers</h1>"#)?;
+    writeln!(out, r#"</div><section id="answers"><h1>Answers</h1><p>{preface}</p>"#)?;
     for (number, task) in (1..).zip(tasks) {
         write!(out, "<article><h2>{number}. ")?;
-        if let Figure::Digits { line, .. } = &task.figure {
-            write!(out, "{}<br>", escape(line))?;
+        if let Figure::Digits { line, .. } = &task.figure
+            && !line.contains('|')
+        {
+            write!(out, "{}<br>", typeset(line))?;
         }
-        writeln!(out, r#"<span class="answer">{}</span></h2><ol>"#, escape(&task.answer))?;
-        for (depth, step) in &task.reasoning {
-            writeln!(out, r#"<li style="--depth:{depth}">{}</li>"#, escape(step))?;
-        }
+        writeln!(out, r#"<span class="answer">{}</span></h2><ol>"#, typeset(&task.answer))?;
+        task.reasoning.iter().try_for_each(|it| reason(it, out))?;
         writeln!(out, "</ol></article>")?;
     }
     writeln!(out, "</section></body></html>")
+}
+
+/// With the signs of a school book.
+fn typeset(text: &str) -> String {
+    let signs = [(" * ", " × "), (" - ", " − "), (" / ", " ÷ ")];
+    signs.iter().fold(escape(text).into_owned(), |text, (typed, set)| text.replace(typed, set))
+}
+
+/// No line ends within an equation, and the result stands out for later steps to find it.
+fn reason(Reason { depth, text, board }: &Reason, out: &mut dyn Write) -> io::Result<()> {
+    let bound =
+        |text: String, sign| text.replace(&format!(" {sign} "), &format!("\u{a0}{sign}\u{a0}"));
+    let text = ['=', '+', '−', '×', '÷'].into_iter().fold(typeset(text), bound);
+    let text = match text.rsplit_once(". So ") {
+        Some((reason, result)) => format!("{reason}. <strong>So {result}</strong>"),
+        None => text,
+    };
+    write!(out, r#"<li style="--depth:{depth}"><div><p>{text}</p>"#)?;
+    board.iter().try_for_each(|board| calculation(board, out))?;
+    writeln!(out, "</div></li>")
 }
 
 fn figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
@@ -88,12 +114,15 @@ fn figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
             }
         }
         Figure::Digits { rows, line, letters } => {
-            if rows.is_empty() {
-                let equations: Vec<_> = line.split("; ").map(escape).collect();
-                write!(out, r#"<p class="line">{}</p>"#, equations.join("<br>"))?;
-            } else {
+            write!(out, r#"<div class="room">"#)?;
+            if let Some(rows) = rows {
                 calculation(rows, out)?;
+            } else {
+                let lines = Vec::from_iter(line.split("; ").map(typeset)).join("<br>");
+                let lines = lines.replace('?', r#"<span class="blank"></span>"#);
+                write!(out, r#"<p class="line">{lines}</p>"#)?;
             }
+            write!(out, "</div>")?;
             write!(out, r#"<div class="letters">"#)?;
             for letter in letters {
                 write!(out, "<span>{}</span>", escape(letter))?;
@@ -103,19 +132,26 @@ fn figure(figure: &Figure, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "</div>")
 }
 
-fn calculation(rows: &[Vec<Mark>], out: &mut dyn Write) -> io::Result<()> {
-    let width = rows.iter().flatten().map(|mark| mark.columns.end).max().unwrap_or(1);
-    let size = format!("--width:{width};--height:{}", rows.len());
-    write!(out, r#"<div class="room"><div class="calculation" style="{size}">"#)?;
-    for (row, marks) in (1..).zip(rows) {
-        for Mark { text, columns } in marks {
-            let (class, text) = match text.as_str() {
+/// Each place, sign and rule stands where it would in a terminal.
+fn calculation(rows: &str, out: &mut dyn Write) -> io::Result<()> {
+    let width = rows.lines().map(|row| row.width()).max().unwrap_or(1);
+    let size = format!("--width:{width};--height:{}", rows.lines().count());
+    write!(out, r#"<div class="calculation" style="{size}">"#)?;
+    for (number, row) in (1..).zip(rows.lines()) {
+        let mut next = 1;
+        for text in row.split(' ') {
+            let start = next;
+            next += text.width() + 1;
+            let area = format!("{number}/{start}/auto/{}", start + text.width().max(1));
+            let (class, text) = match text {
+                "" => continue,
+                _ if row.ends_with(CARRIES_LABEL) => ("place carry", text),
                 "?" => ("blank", ""),
                 "*" => ("place", "×"),
-                dashes if dashes.starts_with('-') => ("rule", ""),
-                text => ("place", text),
+                "-" if row.contains('=') => ("place", "−"),
+                _ if text.bytes().all(|byte| byte == b'-') => ("rule", ""),
+                _ => ("place", text),
             };
-            let area = format!("{row}/{}/auto/{}", columns.start + 1, columns.end + 1);
             write!(
                 out,
                 r#"<span class="{class}" style="grid-area:{area}">{}</span>"#,
@@ -123,5 +159,5 @@ fn calculation(rows: &[Vec<Mark>], out: &mut dyn Write) -> io::Result<()> {
             )?;
         }
     }
-    write!(out, "</div></div>")
+    write!(out, "</div>")
 }

@@ -83,7 +83,7 @@ impl Division {
 
 impl Puzzle {
     /// The puzzle in rows, with a space between places, if it is one long division and nothing else.
-    pub fn division_rows(&self) -> Option<String> {
+    pub(super) fn division_rows(&self) -> Option<String> {
         let [division] = &self.divisions[..] else { return None };
         if division.steps.is_empty() || self.text.contains(';') {
             return None;

@@ -21,14 +21,15 @@ mod puzzle;
 mod read;
 mod report;
 mod request;
+mod rows;
 mod solve;
 mod sum;
 mod values;
 
 pub use error::{Error, Position};
-pub use explain::{Explanation, Fact, Step, StepKind, Unknown};
+pub use explain::{CARRIES_LABEL, Explanation, Fact, Step, StepKind, Unknown};
 pub use generate::{Grade, Riddle, Selection, WordList};
 pub use puzzle::{Options, Puzzle};
-pub use report::{Hint, Report};
+pub use report::{Hint, Report, Solution};
 pub use request::Request;
 pub use solve::Answer;

@@ -120,13 +120,26 @@ impl Puzzle {
 
     /// The puzzle with a solution's digits in place of its letters. Digits from 10 up are `a` to `z`.
     pub fn fill(&self, digits: &[u8]) -> String {
-        let mut blanks = digits.iter().skip(self.letters.len());
-        let mut digit_of = |c| match c {
-            BLANK => blanks.next(),
-            _ => digits.get(self.letters.iter().position(|&letter| letter == c)?),
+        self.spell(|index| digit_char(digits[index]).into())
+    }
+
+    /// The same without the rows between a long multiplication or division and its result.
+    pub fn outline(&self, digits: &[u8]) -> String {
+        let outline = |equation: &str| match Vec::from_iter(equation.split(" = "))[..] {
+            [factors, rows, total] if rows.contains(" | ") => format!("{factors} = {total}"),
+            _ => equation.split(" | ").take(1).collect(),
         };
-        let filled = self.text.chars().map(|c| digit_of(c).map_or(c, |&digit| digit_char(digit)));
-        self.alphabet.spell(&filled.collect::<String>()).into_owned()
+        Vec::from_iter(self.fill(digits).split("; ").map(outline)).join("; ")
+    }
+
+    /// The puzzle with what `show` gives for the index of each letter and blank.
+    pub(super) fn spell(&self, show: impl Fn(usize) -> String) -> String {
+        let mut blanks = self.letters.len()..;
+        let mut index_of = |c| match c {
+            BLANK => blanks.next(),
+            _ => self.letters.iter().position(|&letter| letter == c),
+        };
+        self.text.chars().map(|c| index_of(c).map_or_else(|| c.into(), &show)).collect()
     }
 
     pub(super) fn all_digits(&self) -> Values {

@@ -30,26 +30,24 @@ impl Request {
     pub fn answer(&self, is_stopped: IsStopped) -> Result<Report, Error> {
         let puzzle = Puzzle::parse(&self.puzzle, &self.options)?;
         let room = MAX_LISTED.min(MAX_LISTED_DIGITS / puzzle.leads.len().max(1));
-        let answer = puzzle.solve(self.limit.min(room), is_stopped)?;
+        let mut answer = puzzle.solve(self.limit.min(room), is_stopped)?;
         let mut notes = puzzle.doubts.clone();
         if answer.count.min(self.limit as u64) > room as u64 {
             notes.push(format!("only {room} of the {} solutions are listed", answer.count));
         }
-        if answer.count == 0 && wants_numbers(&puzzle) {
-            notes.push("each picture stands for one digit, so none can be 10 or more".into());
+        let wants_numbers = answer.count == 0 && puzzle.may_want_numbers();
+        let numbers = wants_numbers.then(|| puzzle.numbers()).flatten();
+        if numbers.is_some() {
+            (answer.count, answer.obstacle) = (1, None);
+            notes.push("no different digits fit, so each picture is read as a whole number".into());
+        } else if wants_numbers {
+            notes.push("the pictures were tried as digits; as whole numbers, they are found only where the equations lead to one number after the other".into());
         }
-        let explain = || puzzle.explain().map_err(|cause| notes.push(cause.to_string())).ok();
-        let explanation = self.explain.then(explain).flatten();
-        Ok(Report { puzzle, answer, explanation, notes })
+        let mut report = Report { puzzle, answer, numbers, explanation: None, notes };
+        match self.explain.then(|| report.explain()) {
+            Some(Err(cause)) => report.notes.push(cause.to_string()),
+            explanation => report.explanation = explanation.and_then(Result::ok),
+        }
+        Ok(report)
     }
-}
-
-/// Whether it looks like the riddles in which each picture is a number, such as `🍎 + 🍎 = 20`.
-fn wants_numbers(puzzle: &Puzzle) -> bool {
-    let names: Vec<_> = puzzle.letters.iter().map(|&letter| puzzle.name(letter)).collect();
-    let stands_alone =
-        |word: &str| names.iter().all(|name| word == name || !word.contains(&**name));
-    puzzle.base == 10
-        && names.iter().any(|name| !name.starts_with(char::is_alphabetic))
-        && puzzle.to_string().split([' ', ';']).all(stands_alone)
 }

@@ -1,6 +1,6 @@
 //! Makes riddles whose shortest plan has a chosen number of waits.
 
-use super::{Answer, Puzzle, Report, Request, bezout, solve};
+use super::{Answer, Puzzle, Report, Request, solve};
 use crate::Sample;
 use crate::phrases::counted;
 
@@ -33,14 +33,20 @@ impl Request {
             if targets > MAX_TARGETS {
                 summary = format!("note: only the {MAX_TARGETS} shortest targets were tried\n");
             }
+            // It takes a trick if whole runs, one after the other, cannot make the target.
+            let mut is_sum = vec![true];
+            for target in 1..=targets.min(MAX_TARGETS) {
+                let mut earlier =
+                    set.capacities.iter().filter_map(|it| target.checked_sub(it / unit));
+                is_sum.push(earlier.any(|it| is_sum[it as usize]));
+            }
             for puzzle in (1..=targets.min(MAX_TARGETS)).map_while(|it| set.with_target(it * unit))
             {
                 let answer = solve(&puzzle, &options, &|| false)?;
                 if matches!(&answer, Answer::Plan(it) if it.shortest && it.waits == waits.into()) {
-                    // It takes a trick if runs of two glasses in turn are no plan, or a longer one.
-                    let is_tricky = bezout::sums(&puzzle).all(|sum| sum.waits > waits.into());
-                    let kind = if is_tricky { &mut tricky } else { &mut plain };
-                    kind.push(Report::new(puzzle, options, answer));
+                    let is_plain = is_sum[(puzzle.target / unit) as usize];
+                    let kind = if is_plain { &mut plain } else { &mut tricky };
+                    kind.push(Report::new(puzzle, options, answer, self.has_seconds()));
                 }
             }
         }

@@ -77,6 +77,12 @@ impl Minutes {
         self.0.checked_sub(&earlier.0).map(Self)
     }
 
+    /// Such as `3:10`, if it is whole seconds.
+    pub(super) fn as_clock(self) -> Option<String> {
+        let seconds = self.0.checked_mul(&60.into()).filter(Ratio::is_integer)?.to_integer();
+        Some(format!("{}:{:02}", seconds / 60, seconds % 60))
+    }
+
     /// The numerator, in lowest terms.
     pub fn numerator(self) -> u128 {
         *self.0.numer()

@@ -15,31 +15,50 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What each glass is called, such as `7-glass`.
     pub names: Vec<String>,
+    /// Whether times are written as `1:30`.
+    pub is_in_seconds: bool,
 }
 
 impl Report {
-    pub(super) fn new(puzzle: Puzzle, options: Options, answer: Answer) -> Self {
+    /// Times are written with seconds if they were `typed_with_seconds`, and whole seconds suffice.
+    pub(super) fn new(
+        puzzle: Puzzle,
+        options: Options,
+        answer: Answer,
+        typed_with_seconds: bool,
+    ) -> Self {
         let glasses = puzzle.glasses();
-        let names = (0..glasses.len()).map(|glass| name(&glasses, glass)).collect();
-        Self { puzzle, options, answer, notes: Vec::new(), names }
+        let times = || glasses.iter().copied().chain([puzzle.target()]);
+        let is_in_seconds = typed_with_seconds
+            && times().all(|time| time.as_clock().is_some())
+            && times().any(|time| time.denominator() > 1);
+        let (notes, names) = Default::default();
+        let mut report = Self { puzzle, options, answer, notes, names, is_in_seconds };
+        report.names = (0..glasses.len()).map(|glass| report.name(&glasses, glass)).collect();
+        report
+    }
+
+    /// A time as the sentences write it.
+    pub fn time(&self, time: Minutes) -> String {
+        time.as_clock().filter(|_| self.is_in_seconds).unwrap_or_else(|| time.to_string())
     }
 
     /// The puzzle as a line of a list.
     pub fn as_listed(&self) -> String {
-        let glasses: String = self.puzzle.glasses().iter().map(|it| format!("{it} ")).collect();
+        let glasses: String = self.puzzle.glasses().iter().map(|&it| self.time(it) + " ").collect();
         let prep = if self.options.prep { " prep" } else { "" };
-        format!("{glasses}-> {}{prep}", self.puzzle.target())
+        format!("{glasses}-> {}{prep}", self.time(self.puzzle.target()))
     }
 
     /// The puzzle, such as "9 minutes with glasses of 4 and 7 minutes".
     pub fn task(&self) -> String {
         let glasses = match &self.puzzle.glasses()[..] {
-            [only] => format!("a glass of {}", minutes(*only)),
+            [only] => format!("a glass of {}", self.minutes(*only)),
             all => {
-                format!("glasses of {} minutes", joined(all.iter().map(Minutes::to_string), "and"))
+                format!("glasses of {} minutes", joined(all.iter().map(|&it| self.time(it)), "and"))
             }
         };
-        format!("{} with {glasses}", minutes(self.puzzle.target()))
+        format!("{} with {glasses}", self.minutes(self.puzzle.target()))
     }
 
     /// The answer in a few sentences.
@@ -50,7 +69,7 @@ impl Report {
                 let waits = counted(plan.waits, "wait");
                 let prep = match plan.prep_time.numerator() {
                     0 => "no preparation".into(),
-                    _ => format!("{} of preparation included", minutes(plan.prep_time)),
+                    _ => format!("{} of preparation included", self.minutes(plan.prep_time)),
                 };
                 let caveat = format!(
                     "This plan is valid, but not shortest in general: the search for a shortest \
@@ -80,14 +99,18 @@ impl Report {
         let target = self.puzzle.target();
         match obstacle {
             Obstacle::NotAMultipleOf(unit) => format!(
-                "A glass can only run out at a multiple of {}, and {target} is not one.",
-                minutes(unit)
+                "A glass can only run out at a multiple of {}, and {} is not one.",
+                self.minutes(unit),
+                self.time(target)
             ),
             Obstacle::EndsBefore(first) => {
-                format!("No glass runs out before {}.", minutes(first))
+                format!("No glass runs out before {}.", self.minutes(first))
             }
             Obstacle::Exhausted => {
-                format!("However the glasses are turned, none runs out at {}.", minutes(target))
+                format!(
+                    "However the glasses are turned, none runs out at {}.",
+                    self.minutes(target)
+                )
             }
         }
     }
@@ -102,7 +125,7 @@ impl Report {
         match plan.starts_and_ends(moment) {
             (true, true) => "START and END: there is nothing to do".into(),
             (true, false) => format!("START measuring; {action}"),
-            (false, true) => format!("END: {} measured", minutes(self.puzzle.target())),
+            (false, true) => format!("END: {} measured", self.minutes(self.puzzle.target())),
             (false, false) => action,
         }
     }
@@ -118,18 +141,19 @@ impl Report {
     fn the(&self, glass: usize) -> String {
         format!("the {}", self.names[glass])
     }
-}
 
-/// Glasses of equal capacity are told apart by a number.
-fn name(glasses: &[Minutes], glass: usize) -> String {
-    let capacity = glasses[glass];
-    let alike = |glasses: &[Minutes]| glasses.iter().filter(|&&other| other == capacity).count();
-    match alike(glasses) {
-        1 => format!("{capacity}-glass"),
-        _ => format!("{capacity}-glass #{}", alike(&glasses[..=glass])),
+    /// Glasses of equal capacity are told apart by a number.
+    fn name(&self, glasses: &[Minutes], glass: usize) -> String {
+        let alike = |some: &[Minutes]| some.iter().filter(|&&it| it == glasses[glass]).count();
+        let capacity = self.time(glasses[glass]);
+        match alike(glasses) {
+            1 => format!("{capacity}-glass"),
+            _ => format!("{capacity}-glass #{}", alike(&glasses[..=glass])),
+        }
     }
-}
 
-fn minutes(time: Minutes) -> String {
-    format!("{time} minute{}", if time == 1.into() { "" } else { "s" })
+    fn minutes(&self, time: Minutes) -> String {
+        let time = self.time(time);
+        format!("{time} minute{}", if time == "1" { "" } else { "s" })
+    }
 }

@@ -32,7 +32,19 @@ impl Request {
             ))
         });
         let notes = if matches!(answer, Answer::Plan(_)) { Vec::new() } else { doubts.collect() };
-        Ok(Report { notes, ..Report::new(puzzle, options, answer) })
+        Ok(Report { notes, ..Report::new(puzzle, options, answer, self.has_seconds()) })
+    }
+
+    /// Whether a time was typed like `1:30` or `90s`.
+    pub(super) fn has_seconds(&self) -> bool {
+        let has_unit = |typed: &String| {
+            typed
+                .to_lowercase()
+                .replace("minutes", "")
+                .replace("mins", "")
+                .contains([':', 's', '"', '″'])
+        };
+        self.glasses.iter().chain(&self.target).any(has_unit)
     }
 
     pub(super) fn implied_options(&self) -> Options {

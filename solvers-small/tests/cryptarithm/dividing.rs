@@ -134,7 +134,7 @@ fn random_skeletons_have_exactly_the_solutions_that_trying_all_finds() {
         let mut found = filled(&puzzle);
         found.retain(|line| !line.contains("- 0"));
         assert_eq!(found, expected, "{pattern}");
-        let again = parse(&puzzle.division_rows().unwrap()).unwrap();
+        let again = parse(&puzzle.rows().unwrap()).unwrap();
         assert_eq!(again.to_string(), pattern);
     }
 }

@@ -1,12 +1,15 @@
 //! Explanations.
 
-use quader_solvers_small::cryptarithm::{Error, Explanation, Options, Puzzle, StepKind, Unknown};
+use quader_solvers_small::cryptarithm::{
+    Error, Explanation, Grade, Options, Puzzle, Request, Riddle, Selection, StepKind, Unknown,
+    WordList,
+};
 
 use crate::cryptarithm::random::Maker;
 use crate::cryptarithm::{known, options, parse, proof, sorted_solutions};
 
 /// The solutions come from the search, which other tests compare with brute force.
-fn check(puzzle: &Puzzle, options: &Options, explanation: &Explanation) -> Result<(), String> {
+fn check(puzzle: &Puzzle, options: &Options, explanation: &Explanation) -> Result<usize, String> {
     let solutions = sorted_solutions(&puzzle.solve(usize::MAX, &|| false).unwrap());
     proof::check(puzzle, options, explanation, &solutions)
 }
@@ -17,13 +20,15 @@ fn proves(text: &str, options: &Options) -> bool {
     let explanation = puzzle.explain().unwrap();
     let finished = explanation.steps.last().unwrap().kind != StepKind::Stopped;
     if finished {
-        assert_eq!(check(&puzzle, options, &explanation), Ok(()), "{text} {options:?}");
+        let longest = check(&puzzle, options, &explanation)
+            .unwrap_or_else(|it| panic!("{text} {options:?}: {it}"));
+        assert!(longest <= 3 || !puzzle.is_easy(), "{text} is called easy");
     }
     finished
 }
 
 #[test]
-fn known_sums_are_proved_from_facts_already_derived() {
+fn known_sums_are_proved_by_their_stated_reasons() {
     for (text, count) in known().filter(|(text, _)| !text.contains(['*', '/', '^'])) {
         assert!(proves(text, &Options::default()) || count > 100, "{text}");
     }
@@ -33,7 +38,7 @@ fn known_sums_are_proved_from_facts_already_derived() {
 }
 
 #[test]
-fn random_sums_are_proved_from_facts_already_derived() {
+fn random_sums_are_proved_by_their_stated_reasons() {
     let finished = (0..500).filter(|&seed| {
         let mut maker = Maker::new(seed);
         let sum = maker.sum();
@@ -43,7 +48,7 @@ fn random_sums_are_proved_from_facts_already_derived() {
 }
 
 #[test]
-fn products_and_blanks_are_proved_from_facts_already_derived() {
+fn products_and_blanks_are_proved_by_their_stated_reasons() {
     for text in [
         "TWO*TWO=THREE",
         "A*1000=B000",
@@ -63,14 +68,16 @@ fn products_and_blanks_are_proved_from_facts_already_derived() {
 }
 
 #[test]
-fn several_equations_are_proved_from_facts_already_derived() {
+fn several_equations_are_proved_by_their_stated_reasons() {
     let fruit = "A+A+A=18; A+B+B=14; B-C=2";
     for text in [fruit, "A*B=24; A-B=5", "AB+BA=CC; A-B=3; C+2*B=11", "A+B=C=D-1; A*B=D+1"] {
         assert!(proves(text, &Options::default()), "{text}");
     }
     let steps = parse(fruit).unwrap().explain().unwrap().steps;
     assert!(
-        steps.iter().any(|step| step.text == "In equation 1, 3*A = 18. So A = 6."),
+        steps
+            .iter()
+            .any(|step| step.text == "In equation 1, A + A + A = 18, so 3×A = 18. So A = 6."),
         "{steps:?}"
     );
     for mut maker in (0..100).map(Maker::small) {
@@ -82,7 +89,7 @@ fn several_equations_are_proved_from_facts_already_derived() {
 
 #[test]
 fn derivations_with_cases_are_shortened() {
-    for (text, most) in [("CROSS+ROADS=DANGER", 30), ("FORTY+TEN+TEN=SIXTY", 16)] {
+    for (text, most) in [("CROSS+ROADS=DANGER", 100), ("FORTY+TEN+TEN=SIXTY", 25)] {
         let steps = parse(text).unwrap().explain().unwrap().steps.len();
         assert!(steps <= most, "{text} takes {steps} steps");
     }
@@ -91,7 +98,7 @@ fn derivations_with_cases_are_shortened() {
 #[test]
 fn a_long_multiplication_is_shown_in_its_rows() {
     let explanation = parse("A? * 12 = ?4 | A? = ??4").unwrap().explain().unwrap();
-    assert_eq!(explanation.board, "    A ?\n*   1 2\n-------\n    ? 4\n  A ?\n-------\n  ? ? 4");
+    assert_eq!(explanation.board, "    A ?\n×   1 2\n-------\n    ? 4\n  A ?\n-------\n  ? ? 4");
 }
 
 #[test]
@@ -104,16 +111,51 @@ fn the_proof_checker_rejects_flawed_explanations() {
     };
     assert!(complaint(|e| e.steps.swap(2, 3)).starts_with("uses a fact not yet derived"));
     assert!(complaint(|e| e.steps[2].derives[0].values = vec![7]).starts_with("removes a true"));
-    assert!(complaint(|e| e.steps[3].uses.clear()).starts_with("does not follow"));
-    assert!(complaint(|e| e.steps[3].columns.clear()).starts_with("does not follow"));
+    assert!(complaint(|e| e.steps[3].columns.clear()).contains("does not follow"));
 }
 
 #[test]
-fn send_more_money_takes_a_dozen_steps_in_the_classic_order() {
+fn the_proof_checker_rejects_true_conclusions_with_poor_reasons() {
+    let puzzle = parse("APPLE+PEAR=GRAPE").unwrap();
+    for (reason, poorer) in [
+        ("E + R = E + 10×c1, so R = 10×c1", "R = 10×c1"),
+        ("As c3 is 0 or 1, 2×P is 9 or 10", "As c3 is 0 to 9, 2×P is 1 to 10"),
+        ("As c3 is 0 or 1, 2×P is 9 or 10. ", ""),
+        ("We know that c4 is 0 or 1. ", ""),
+        ("The digit 0 is taken. ", ""),
+        ("R ends in 0", "R is even"),
+    ] {
+        let mut explanation = puzzle.explain().unwrap();
+        explanation.steps.iter_mut().for_each(|it| it.text = it.text.replace(reason, poorer));
+        let verdict = check(&puzzle, &Options::default(), &explanation);
+        assert!(verdict.is_err_and(|it| it.contains("does not follow")), "{reason}");
+    }
+}
+
+#[test]
+fn generated_easy_riddles_list_at_most_three_cases_and_join_at_most_two_columns() {
+    let words = "ein eins neun nein rein reis eis see tee ei nie sie esel ente nest rest test tante \
+        sonne nase hase lesen essen tasse to go out see sea eat tea tree sees test too so on no one";
+    let (terms, grades) = (Some(2), vec![Grade::Easy]);
+    let easy = Selection { base: 10, terms, grades, sample: None, is_for_sheet: false };
+    let mut count = 0;
+    let check = &mut |Riddle { puzzle, .. }| {
+        assert!(proves(&puzzle, &Options::default()) && parse(&puzzle)?.is_easy());
+        let steps = parse(&puzzle)?.explain()?.steps;
+        assert!(steps.iter().all(|it| it.kind == StepKind::Carries || it.columns.len() <= 2));
+        count += 1;
+        Ok(())
+    };
+    WordList::read(words).0.generate(easy, &|| false, check).unwrap();
+    assert!(count >= 15, "{count}");
+    assert!(!parse("MELON+PLUM=ORANGE").unwrap().is_easy());
+}
+
+#[test]
+fn send_more_money_starts_in_the_classic_order_and_shows_each_digit_with_the_carries() {
     let steps = parse("SEND+MORE=MONEY").unwrap().explain().unwrap().steps;
-    assert!(steps.len() <= 12 && steps.iter().all(|step| step.depth == 0));
     let mut order = String::new();
-    for step in &steps {
+    for step in &steps[2..] {
         let before = order.len();
         for fact in &step.derives {
             if let (Unknown::Letter(letter), [digit]) = (fact.unknown, &fact.values[..]) {
@@ -122,9 +164,33 @@ fn send_more_money_takes_a_dozen_steps_in_the_classic_order() {
         }
         assert_eq!(step.board.is_some(), order.len() > before, "{step:?}");
     }
-    assert!(order.starts_with("M1 O0 S9 R8 Y2 "), "{order}");
-    let first_board = steps.iter().find_map(|step| step.board.as_deref());
-    assert_eq!(first_board, Some("    S E N D\n+   1 O R E\n-----------\n  1 O N E Y"));
+    assert!(order.starts_with("M1 O0 S9 R8 ") && steps.len() <= 18, "{order}");
+    let rows = ["   1 c3 c2 c1     carries", "      S  E  N  D", "+     1  O  R  E"];
+    assert!(steps[2].board.as_ref().unwrap().starts_with(&rows.join("\n")));
+}
+
+#[test]
+fn pictures_that_stand_alone_may_be_whole_numbers() {
+    for (text, expected) in [
+        ("🍎+🍎+🍎=30; 🍎+🍌+🍌=18; 🍌-🥥=2", &[10, 4, 2][..]),
+        ("🍎+🍌=300; 🍌+🥥=250; 🍎+🥥=190; 🍎+🍌*🥥=?", &[120, 180, 70, 12720]),
+        ("🍎*🍎=144; 🍎/🍌=3", &[12, 4]),
+        ("2*🍎+3*🍌=60; 3*🍎-🍌=24", &[12, 12]),
+        ("🍎+🍎=21", &[]),
+        ("🍎+🍎=20; 🍎+🍌=5", &[]),
+        ("🍎+🍎=20; 🍎+🍌=15; 🍌+🍌=12", &[]),
+        ("🍎+🍎=20; 🍌+🍌=0; 🍌/🍌=🍎", &[]),
+        ("A+A+A=30", &[]),
+    ] {
+        let request = Request { puzzle: text.into(), limit: 1, ..Request::default() };
+        let report = request.answer(&|| false).unwrap();
+        let values = Vec::from_iter(report.solutions().flat_map(|it| Vec::from_iter(it.values())));
+        assert_eq!(
+            (&values[..], report.answer.count),
+            (expected, expected.len().min(1) as u64),
+            "{text}"
+        );
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the cryptarithm solver, through its public interface.
 
+mod algebra;
 mod answers;
 mod dividing;
 mod explaining;
@@ -9,6 +10,7 @@ mod plain;
 mod proof;
 mod random;
 mod reading;
+mod reason;
 
 use quader_solvers_small::cryptarithm::{Answer, Error, Options, Puzzle};
 

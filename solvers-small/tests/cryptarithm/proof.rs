@@ -1,121 +1,100 @@
-//! An independent proof checker for explanations. It shares no code with the rules.
+//! An independent proof checker. It reads an explanation's sentences as a pupil would, and shares
+//! no code with the rules. This part follows the steps and cases; `reason` checks each step's text.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use quader_solvers_small::cryptarithm::{
     Explanation, Fact, Options, Puzzle, Step, StepKind, Unknown,
 };
 
 use crate::cryptarithm::plain::starts_a_word;
+use crate::cryptarithm::reason::{self, Facts, Page};
 
-/// Products of unknowns with their factors. They add up to 0.
-type Column = BTreeMap<Vec<Unknown>, i64>;
-/// The same, by the positions of the unknowns in some order.
-type Terms = Vec<(Vec<usize>, i64)>;
-type Facts = BTreeMap<Unknown, Vec<i64>>;
-type Assignment = BTreeMap<Unknown, i64>;
+type Assignment = BTreeMap<String, i64>;
 
 struct Checker<'a> {
     puzzle: &'a Puzzle,
     options: &'a Options,
-    /// Those of each sum in turn.
-    columns: Vec<Column>,
+    explanation: &'a Explanation,
+    page: Page,
 }
 
-macro_rules! require {
-    ($condition:expr, $step:expr, $complaint:literal) => {
-        if !$condition {
-            return Err(format!("{}: {:?}", $complaint, $step));
-        }
-    };
-}
-
-/// Checks that each step uses only what is derived, follows from that, and keeps every solution,
-/// and that the cases together end in exactly the `solutions`.
+/// Checks that each step follows from the reason that it states, and keeps every solution, and that
+/// the cases together end in exactly the `solutions`. Returns the most cases that a step lists.
 pub fn check(
     puzzle: &Puzzle,
     options: &Options,
     explanation: &Explanation,
     solutions: &[Vec<u8>],
-) -> Result<(), String> {
-    let checker = Checker { puzzle, options, columns: columns(explanation, options.base) };
-    let solutions = solutions.iter().map(|digits| checker.with_carries(digits)).collect();
+) -> Result<usize, String> {
+    let base = options.base.into();
+    let page = Page {
+        base,
+        letters: puzzle.letters.iter().map(char::to_string).collect(),
+        blanks: explanation.blanks.iter().map(char::to_string).collect(),
+        has_negative_carries: explanation.steps.iter().any(|it| it.text.contains("as negative")),
+        columns: columns(explanation, base),
+    };
+    let checker = Checker { puzzle, options, explanation, page };
+    let digits = || checker.page.letters.iter().chain(&checker.page.blanks).cloned();
+    let solutions = solutions.iter().map(|it| digits().zip(it.iter().map(|&d| d.into())).collect());
+    let known = digits().map(|name| (name, (0..base).collect())).collect();
     let mut steps = &explanation.steps[..];
-    checker.branch(&mut steps, 0, Facts::new(), solutions)?;
-    require!(steps.is_empty(), steps[0], "a step after the end");
-    Ok(())
+    let longest = checker.branch(&mut steps, 0, known, solutions.collect())?;
+    steps.is_empty().then_some(longest).ok_or("a step after the end".into())
 }
 
-/// `digits + carry in - base * carry out` for each column of each sum.
-fn columns(explanation: &Explanation, base: u8) -> Vec<Column> {
-    let unknown = |c: char| match explanation.blanks.iter().position(|&blank| blank == c) {
-        Some(index) => Unknown::Blank(index + 1),
-        None => Unknown::Letter(c),
-    };
-    let mut all: Vec<Column> = Vec::new();
-    let is_system = explanation.board.contains(" = ");
+/// The terms above and below the line, for each column of each sum.
+fn columns(explanation: &Explanation, base: i64) -> Vec<[Vec<String>; 2]> {
+    let mut all: Vec<[Vec<String>; 2]> = Vec::new();
+    let is_system = explanation.board.lines().filter(|row| row.contains(" = ")).count() > 1;
+    let whole =
+        |word: &str| i64::from_str_radix(word, base as u32).map_or(word.into(), |n| n.to_string());
+    let is_number = |word: &str| word.bytes().all(|c| c.is_ascii_digit());
     for sum in explanation.sum.split("; ") {
-        let is_short = |word: &str| {
-            word.chars().count() == 1 || word.len() <= 4 && word.bytes().all(|c| c.is_ascii_digit())
-        };
+        let is_short = |word: &str| word.chars().count() == 1 || word.len() <= 4 && is_number(word);
         let is_whole = is_system && sum.split(' ').all(is_short);
-        let (first, mut width) = (all.len(), 0);
-        for (sign, side) in [1, -1].into_iter().zip(sum.split(" = ")) {
-            for term in side.split(" + ") {
-                let (word, mut times) = term.split_once(" * ").unwrap_or((term, "1"));
-                let mut factor = sign;
+        let places = |word: &str, is_whole: bool| match is_whole && is_number(word) {
+            true => vec![whole(word)],
+            false => word.chars().rev().map(String::from).collect(),
+        };
+        let first = all.len();
+        for (side, terms) in sum.split(" = ").enumerate() {
+            for term in terms.split(" + ") {
+                let (word, times) = term.split_once(" × ").unwrap_or((term, "1"));
                 // A number is taken whole, unless it has a row of its own.
-                if times.bytes().all(|c| c.is_ascii_digit()) && !explanation.board.contains("\n*") {
-                    (factor, times) =
-                        (sign * i64::from_str_radix(times, base.into()).unwrap(), "1");
-                }
-                width = width.max(word.chars().count() + times.chars().count() - 1);
-                all.resize(first + width, Column::new());
-                for (i, a) in word.chars().rev().enumerate() {
-                    for (j, b) in times.chars().rev().enumerate() {
-                        let digits: u32 = [a, b].iter().filter_map(|c| c.to_digit(10)).product();
-                        let mut unknowns: Vec<_> = [a, b]
-                            .into_iter()
-                            .filter(|c| !c.is_ascii_digit())
-                            .map(unknown)
-                            .collect();
-                        unknowns.sort();
-                        *all[first + i + j].entry(unknowns).or_default() +=
-                            factor * i64::from(digits);
+                let has_row =
+                    explanation.steps.iter().flat_map(|it| &it.board).any(|it| it.contains("\n×"));
+                for (j, b) in places(times, is_whole || !has_row).iter().enumerate() {
+                    for (i, a) in places(word, is_whole).iter().enumerate() {
+                        all.resize(all.len().max(first + i + j + 1), Default::default());
+                        all[first + i + j][side].push(format!("{a}×{b}"));
                     }
                 }
             }
         }
-        while is_whole && all.len() > first + 1 {
-            for (unknowns, factor) in all.pop().unwrap() {
-                *all.last_mut().unwrap().entry(unknowns).or_default() += factor * i64::from(base);
-            }
-        }
         for column in first + 1..all.len() {
-            all[column - 1].insert(vec![Unknown::Carry(column)], -i64::from(base));
-            all[column].insert(vec![Unknown::Carry(column)], 1);
+            all[column - 1][1].push(format!("{base}×c{column}"));
+            all[column][0].push(format!("c{column}"));
         }
     }
-    all.iter_mut().for_each(|column| column.retain(|_, factor| *factor != 0));
     all
 }
 
 impl Checker<'_> {
-    /// The letters and the blanks.
-    fn letters(&self) -> impl Iterator<Item = Unknown> {
-        let blanks = (1..=self.puzzle.blanks()).map(Unknown::Blank);
-        self.puzzle.letters.iter().map(|&letter| Unknown::Letter(letter)).chain(blanks)
+    fn name(&self, unknown: Unknown) -> String {
+        match unknown {
+            Unknown::Letter(letter) => letter.into(),
+            Unknown::Blank(number) => self.explanation.blanks[number - 1].into(),
+            Unknown::Carry(column) => format!("c{column}"),
+        }
     }
 
-    fn with_carries(&self, digits: &[u8]) -> Assignment {
-        let mut values: Assignment = self.letters().zip(digits.iter().map(|&d| d.into())).collect();
-        for (number, column) in (1..).zip(&self.columns) {
-            let value = |unknown| values.get(unknown).copied().unwrap_or(0);
-            let total: i64 =
-                column.iter().map(|(u, f)| f * u.iter().map(value).product::<i64>()).sum();
-            values.insert(Unknown::Carry(number), total / i64::from(self.options.base));
-        }
-        values
+    fn facts(&self, facts: &[Fact]) -> Facts {
+        facts
+            .iter()
+            .map(|it| (self.name(it.unknown), it.values.iter().copied().collect()))
+            .collect()
     }
 
     fn branch(
@@ -124,29 +103,47 @@ impl Checker<'_> {
         depth: usize,
         mut known: Facts,
         solutions: Vec<Assignment>,
-    ) -> Result<(), String> {
+    ) -> Result<usize, String> {
+        let mut longest = 0;
         loop {
             let step = steps.split_off_first().ok_or("a case has no end")?;
-            require!(step.depth == depth, step, "wrong depth");
-            let is_known = |fact: &Fact| known.get(&fact.unknown) == Some(&fact.values);
-            require!(step.uses.iter().all(is_known), step, "uses a fact not yet derived");
-            let keeps =
-                |s: &Assignment| step.derives.iter().all(|f| f.values.contains(&s[&f.unknown]));
-            require!(solutions.iter().all(keeps), step, "removes a true solution");
-            require!(self.follows(step), step, "does not follow from what it uses");
-            known.extend(step.derives.iter().map(|fact| (fact.unknown, fact.values.clone())));
+            let require = |holds: bool, complaint: &str| {
+                holds.then_some(()).ok_or_else(|| format!("{complaint}: {step:?}"))
+            };
+            require(step.depth == depth, "wrong depth")?;
+            let derives = self.facts(&step.derives);
+            let keeps = |it: &Assignment| {
+                derives.iter().all(|(name, values)| it.get(name).is_none_or(|v| values.contains(v)))
+            };
+            require(solutions.iter().all(keeps), "removes a true solution")?;
+            let is_known = |(name, values)| known.get(name).is_some_and(|it| it.is_subset(values));
+            require(self.facts(&step.uses).iter().all(is_known), "uses a fact not yet derived")?;
             match step.kind {
-                StepKind::Contradiction => {
-                    require!(solutions.is_empty(), step, "removes a true solution");
-                    return Ok(());
+                StepKind::Premise => {
+                    let is_stated = |fact: &Fact| fact.values == self.stated(fact.unknown);
+                    require(step.derives.iter().all(is_stated), "is not stated")?;
                 }
+                StepKind::Carries => require(self.page.bounds_carries(step, &derives), "a carry")?,
                 StepKind::Solution => {
-                    let is_it = |s: &Assignment| self.letters().all(|l| known[&l] == [s[&l]]);
-                    require!(matches!(&solutions[..], [only] if is_it(only)), step, "no solution");
-                    return Ok(());
+                    let is_it =
+                        |it: &Assignment| it.iter().all(|(name, &v)| known[name] == [v].into());
+                    require(matches!(&solutions[..], [only] if is_it(only)), "no solution")?;
+                    return Ok(longest);
                 }
-                StepKind::Split => return self.cases(steps, step, &known, &solutions),
-                _ => {}
+                _ => {
+                    let listed = reason::check(&self.page, &known, step, &derives);
+                    longest = longest.max(listed.map_err(|fault| format!("{fault}: {step:?}"))?);
+                }
+            }
+            for (name, values) in &derives {
+                let left = known.entry(name.clone()).or_insert(values.clone());
+                left.retain(|value| values.contains(value));
+            }
+            if step.kind == StepKind::Contradiction {
+                return require(solutions.is_empty(), "removes a true solution").map(|()| longest);
+            }
+            if step.kind == StepKind::Split {
+                return Ok(longest.max(self.cases(steps, step, &known, &solutions)?));
             }
         }
     }
@@ -157,55 +154,25 @@ impl Checker<'_> {
         split: &Step,
         known: &Facts,
         solutions: &[Assignment],
-    ) -> Result<(), String> {
+    ) -> Result<usize, String> {
         let Fact { unknown, values, .. } = &split.derives[0];
+        let (name, mut longest) = (self.name(*unknown), values.len());
         for &value in values {
             let case = steps.split_off_first().ok_or("a case is missing")?;
-            let assumed: Vec<_> = case.derives.iter().map(|f| (f.unknown, &f.values[..])).collect();
-            require!(
-                case.kind == StepKind::Case && assumed == [(*unknown, &[value][..])],
-                case,
-                "wrong case"
-            );
+            if case.kind != StepKind::Case || case.text != format!("Suppose {name} = {value}.") {
+                return Err(format!("wrong case: {case:?}"));
+            }
             let mut known = known.clone();
-            known.insert(*unknown, vec![value]);
-            let solutions = solutions.iter().filter(|s| s[unknown] == value).cloned().collect();
-            self.branch(steps, split.depth + 1, known, solutions)?;
+            known.insert(name.clone(), [value].into());
+            let within = solutions.iter().filter(|it| self.page.value_in(it, &name) == value);
+            longest = longest.max(self.branch(
+                steps,
+                split.depth + 1,
+                known,
+                within.cloned().collect(),
+            )?);
         }
-        Ok(())
-    }
-
-    fn follows(&self, step: &Step) -> bool {
-        let uses: Facts =
-            step.uses.iter().map(|fact| (fact.unknown, fact.values.clone())).collect();
-        let denied = |fact: &Fact| {
-            let mut facts = uses.clone();
-            let values = facts.entry(fact.unknown).or_insert_with(|| self.anything(fact.unknown));
-            values.retain(|value| !fact.values.contains(value));
-            facts
-        };
-        match step.kind {
-            StepKind::Premise => {
-                step.derives.iter().all(|fact| fact.values == self.stated(fact.unknown))
-            }
-            StepKind::Carries => step.derives.iter().enumerate().all(|(index, fact)| {
-                let mut facts = denied(fact);
-                facts.extend(step.derives[..index].last().map(|f| (f.unknown, f.values.clone())));
-                !self.is_possible(facts, &step.columns[index..=index])
-            }),
-            StepKind::Deduction | StepKind::Split => {
-                step.derives.iter().all(|fact| !self.is_possible(denied(fact), &step.columns))
-            }
-            StepKind::Contradiction => !self.is_possible(uses, &step.columns),
-            kind => kind == StepKind::Solution,
-        }
-    }
-
-    fn anything(&self, unknown: Unknown) -> Vec<i64> {
-        match unknown {
-            Unknown::Letter(_) | Unknown::Blank(_) => (0..self.options.base.into()).collect(),
-            _ => (-20..20.max(2 * i64::from(self.options.base))).collect(),
-        }
+        Ok(longest)
     }
 
     /// What the puzzle itself says about a letter.
@@ -222,63 +189,6 @@ impl Checker<'_> {
         let given = self.options.given.iter().find(|given| given.0.starts_with(letter));
         let may_be =
             |&digit: &i64| (digit != 0 || !leads) && given.is_none_or(|g| digit == i64::from(g.1));
-        self.anything(unknown).into_iter().filter(may_be).collect()
-    }
-
-    /// Whether different digits for all letters can satisfy the facts and the columns.
-    fn is_possible(&self, mut facts: Facts, columns: &[usize]) -> bool {
-        let columns: Vec<_> = columns.iter().map(|&column| &self.columns[column - 1]).collect();
-        let in_columns: Vec<_> =
-            columns.iter().flat_map(|column| column.keys().flatten().copied()).collect();
-        for unknown in self.letters().chain(in_columns.iter().copied()) {
-            facts.entry(unknown).or_insert_with(|| self.anything(unknown));
-        }
-        let mut order: Vec<_> = facts.into_iter().collect();
-        order.sort_by_key(|(u, values)| (values.len() > 1, !in_columns.contains(u), values.len()));
-        let position =
-            |unknown: &Unknown| order.iter().position(|known| known.0 == *unknown).unwrap();
-        let in_order = |column: &&Column| {
-            let terms: Vec<(Vec<_>, _)> =
-                column.iter().map(|(u, &f)| (u.iter().map(position).collect(), f)).collect();
-            (terms.iter().flat_map(|term| &term.0).max().map_or(0, |last| last + 1), terms)
-        };
-        let columns = columns.iter().map(in_order).collect();
-        Trial { order, columns, chosen: Vec::new(), dead_ends: HashSet::new() }.extends(0)
-    }
-}
-
-/// A plain search for values of some unknowns.
-struct Trial {
-    order: Vec<(Unknown, Vec<i64>)>,
-    /// Each with the number of unknowns that must be chosen to work it out.
-    columns: Vec<(usize, Terms)>,
-    chosen: Vec<i64>,
-    /// Once the columns are satisfied, only the digits taken matter, not who took them.
-    dead_ends: HashSet<(usize, u64)>,
-}
-
-impl Trial {
-    fn extends(&mut self, taken: u64) -> bool {
-        let next = self.chosen.len();
-        for (_, terms) in self.columns.iter().filter(|column| column.0 == next) {
-            let product =
-                |of: &[usize]| of.iter().map(|&index| self.chosen[index]).product::<i64>();
-            if terms.iter().map(|(of, factor)| factor * product(of)).sum::<i64>() != 0 {
-                return false;
-            }
-        }
-        if self.columns.iter().all(|column| column.0 <= next)
-            && !self.dead_ends.insert((next, taken))
-        {
-            return false;
-        }
-        let Some((unknown, values)) = self.order.get(next).cloned() else { return true };
-        values.into_iter().any(|value| {
-            let digit = if matches!(unknown, Unknown::Letter(_)) { 1 << value } else { 0 };
-            self.chosen.push(value);
-            let found = taken & digit == 0 && self.extends(taken | digit);
-            self.chosen.pop();
-            found
-        })
+        (0..self.page.base).filter(may_be).collect()
     }
 }

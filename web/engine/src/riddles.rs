@@ -28,7 +28,7 @@ pub fn solve(riddle: &Riddle) -> Result<Value> {
             let (puzzle, explanation) = (&report.puzzle, report.explanation.as_ref());
             json!({
                 "verdict": format!("{puzzle} has {}.", report.verdict()),
-                "solutions": Vec::from_iter(report.answer.solutions().into_iter().map(|it| puzzle.fill(it))),
+                "solutions": Vec::from_iter(report.solutions().map(|it| it.filled())),
                 "board": explanation.map(|it| &it.board),
                 "steps": explanation.map(|it| &it.steps),
                 "notes": report.notes,

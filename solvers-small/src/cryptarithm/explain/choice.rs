@@ -2,18 +2,24 @@
 
 use std::cmp::Reverse;
 
-use super::fit::Fits;
 use super::knowledge::Knowledge;
 use super::model::Model;
+use super::notation::Listing;
 use super::polynomial::Polynomial;
-use super::rules::{ColumnRule, Finding, Reading, Rule};
+use super::rules::{ColumnRule, Finding, Reading, Rule, SHORT_LIST};
 
-/// The most ways to fill a column that a step lists. With more, a reader is better served by cases.
-const MAX_FITS: usize = 6;
-/// The most ways to fill a column that a step tries in a second one.
-const MAX_PAIRED_FITS: usize = 8;
-/// Ways are listed only for equations with at most this many combinations of values.
-const MAX_COMBINATIONS: usize = 2000;
+/// The most values that a step tries in a column. With more, a reader is better served by cases.
+const MOST_TRIED: usize = 10;
+/// The most unknowns in an equation that is handled in the head.
+const MOST_EASY_TERMS: usize = 5;
+
+/// Which steps a derivation may take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Steps {
+    /// Those that can be checked in the head. None lists more than three cases.
+    Easy,
+    Any,
+}
 
 /// A rule that has news.
 pub struct Candidate {
@@ -23,13 +29,13 @@ pub struct Candidate {
 }
 
 /// The easiest rule that settles something, or else the one that narrows most.
-pub fn easiest(model: &Model, known: &Knowledge) -> Option<Candidate> {
-    gather(model, known, false).into_iter().min_by(|a, b| a.rank.cmp(&b.rank))
+pub fn easiest(model: &Model, known: &Knowledge, steps: Steps) -> Option<Candidate> {
+    gather(model, known, steps, false).into_iter().min_by(|a, b| a.rank.cmp(&b.rank))
 }
 
 /// All rules with different news, the best first.
-pub fn candidates(model: &Model, known: &Knowledge) -> Vec<Candidate> {
-    let mut all = gather(model, known, true);
+pub fn candidates(model: &Model, known: &Knowledge, steps: Steps) -> Vec<Candidate> {
+    let mut all = gather(model, known, steps, true);
     all.sort_by(|a, b| a.rank.cmp(&b.rank));
     let mut different: Vec<Candidate> = Vec::new();
     for candidate in all {
@@ -46,42 +52,41 @@ pub fn candidates(model: &Model, known: &Knowledge) -> Vec<Candidate> {
     different
 }
 
-/// The unknowns that are not fixed, those with the fewest values for each of their columns first.
-pub fn splits(model: &Model, known: &Knowledge) -> impl Iterator<Item = usize> + use<> {
+/// The unknowns to split on, those with the fewest values for each of their columns first.
+pub fn splits(model: &Model, known: &Knowledge, steps: Steps) -> Vec<usize> {
     let mut columns = vec![0; model.unknowns().end];
     model.columns.iter().flat_map(Polynomial::unknowns).for_each(|unknown| columns[unknown] += 1);
-    let mut open: Vec<_> = model.unknowns().filter(|&u| known.fixed(u).is_none()).collect();
+    let most = if steps == Steps::Easy { SHORT_LIST } else { usize::MAX };
+    let is_open = |&u: &usize| (2..=most).contains(&known.open(u).len());
+    let mut open = Vec::from_iter(model.unknowns().filter(is_open));
     open.sort_by_key(|&u| {
-        let reach = if model.is_digit(u) { 2 * columns[u] + 1 } else { 1 };
+        let reach = if model.is_digit(u) { 2 * columns[u] + 1 } else { 2 };
         (100 * known.open(u).len() / reach, Reverse(columns[u]))
     });
-    open.into_iter()
+    open
 }
 
 /// Unless `thorough`, the harder rules are left out where an easier one settles something.
-fn gather(model: &Model, known: &Knowledge, thorough: bool) -> Vec<Candidate> {
-    let mut choice = Choice { model, known, candidates: Vec::new() };
-    let has = |choice: &Choice, gain| {
-        choice.candidates.iter().any(|candidate| candidate.rank.gain <= gain)
+fn gather(model: &Model, known: &Knowledge, steps: Steps, thorough: bool) -> Vec<Candidate> {
+    let mut choice = Choice { model, known, steps, candidates: Vec::new() };
+    let is_done = |choice: &Choice, gain| {
+        !thorough && choice.candidates.iter().any(|candidate| candidate.rank.gain <= gain)
     };
     choice.try_digit_rules();
-    if has(&choice, Gain::Contradiction) {
+    if choice.candidates.iter().any(|candidate| candidate.finding.is_none()) {
         return choice.candidates;
     }
-    let readings = readings(model, known);
-    for reading in &readings {
-        for rule in ColumnRule::simple_ones(model, &reading.equation) {
-            choice.try_rule(Rule::Column(reading.clone(), rule));
-        }
-        if is_digit_and_carry(model, reading) {
-            choice.try_rule(Rule::Column(reading.clone(), ColumnRule::Fit));
-        }
+    let plain =
+        |(column, equation)| Reading { column, helper: None, equation: known.simplify(equation) };
+    let columns = Vec::from_iter(model.columns.iter().enumerate().rev().map(plain));
+    columns.iter().for_each(|reading| choice.try_simple_rules(reading));
+    if is_done(&choice, Gain::Fixes) {
+        return choice.candidates;
     }
-    if thorough || !has(&choice, Gain::Fixes) {
-        choice.try_fits(&readings);
-    }
-    if thorough || choice.candidates.is_empty() {
-        choice.try_pairs(&readings[..model.columns.len()]);
+    let joined = joined(&columns);
+    joined.iter().for_each(|reading| choice.try_simple_rules(reading));
+    if !is_done(&choice, Gain::Fixes) {
+        columns.iter().chain(&joined).for_each(|reading| choice.try_values(reading));
     }
     choice.candidates
 }
@@ -106,149 +111,125 @@ pub struct Rank {
 struct Choice<'a> {
     model: &'a Model<'a>,
     known: &'a Knowledge,
+    steps: Steps,
     candidates: Vec<Candidate>,
 }
 
 impl Choice<'_> {
-    fn try_rule(&mut self, rule: Rule) {
-        let finding = rule.apply(self.model, self.known);
-        self.add(rule, finding);
-    }
-
-    fn add(&mut self, rule: Rule, mut finding: Finding) {
+    fn add(&mut self, mut finding: Finding, effort: usize, rule: impl FnOnce() -> Rule) {
         let known = self.known;
         let (gain, values_left) = match &mut finding {
             None => (Gain::Contradiction, 0),
             Some(news) => {
-                let restates = matches!(rule, Rule::LastDigit(_));
-                news.retain(|&(unknown, values)| restates || values != known.open(unknown));
-                match news.iter().map(|(_, values)| values.len()).min() {
+                news.retain(|&(unknown, values)| {
+                    let is_plain = self.steps == Steps::Any || Listing::of(values).is_short();
+                    let is_less = !(known.open(unknown) - values).is_empty();
+                    is_plain && (is_less || values.len() == 1 && known.fixed(unknown).is_none())
+                });
+                match news.iter().map(|&(u, values)| (values & known.open(u)).len()).min() {
                     None => return,
-                    Some(1) => {
-                        // Beside a fixed value, a long list is noise. It can be derived again if needed.
-                        let lists = matches!(rule, Rule::Pair(_));
-                        news.retain(|(_, values)| lists || values.len() <= 2);
-                        (Gain::Fixes, 0)
-                    }
+                    Some(1) => (Gain::Fixes, 0),
                     Some(fewest) => (Gain::Narrows, fewest),
                 }
             }
         };
-        let effort = match &rule {
-            Rule::Column(reading, ColumnRule::Fit) if is_digit_and_carry(self.model, reading) => 1,
-            Rule::Column(reading, rule) => {
-                let (helped, listed) = (reading.helper.is_some(), *rule == ColumnRule::Fit);
-                reading.equation.terms.len()
-                    + 2 * reading.equation.products.len()
-                    + 2 * usize::from(helped)
-                    + 2 * usize::from(listed)
-            }
-            Rule::Pair(pair) => {
-                4 + pair.iter().map(|one| one.equation.unknowns().len()).sum::<usize>()
-            }
-            Rule::LastDigit(_) => 0,
-            Rule::Group(group) => group.len(),
-            Rule::LastLetter(_) => 4,
+        let rank = Rank { gain, values_left, effort };
+        self.candidates.push(Candidate { rule: rule(), finding, rank });
+    }
+
+    fn try_rule(&mut self, reading: &Reading, rule: ColumnRule) {
+        let equation = &reading.equation;
+        let terms = equation.terms.len() + 2 * equation.products.len();
+        if self.steps == Steps::Easy && (terms > MOST_EASY_TERMS || !self.is_easy(equation, rule)) {
+            return;
+        }
+        let effort = match rule {
+            ColumnRule::Glance => 0,
+            ColumnRule::Differ(..) | ColumnRule::Multiple(..) => 1 + terms / 2,
+            // Of two bounds that settle a column, that on a digit reads better.
+            ColumnRule::Bounds(unknown) => terms + usize::from(!self.model.is_digit(unknown)),
+            ColumnRule::Try(pivot) => 1 + 3 * self.known.open(pivot).len(),
         };
-        self.candidates.push(Candidate { rule, finding, rank: Rank { gain, values_left, effort } });
+        let effort = effort + 10 * usize::from(reading.helper.is_some());
+        let finding = rule.apply(self.model, self.known, equation);
+        self.add(finding, effort, || Rule::Column(reading.clone(), rule));
     }
 
-    fn few_fits(&self, most: usize, equation: &Polynomial) -> Option<Fits> {
-        (combinations(self.known, equation.unknowns()) <= MAX_COMBINATIONS)
-            .then(|| Fits::at_most(most, self.model, self.known, equation))?
-    }
-
-    fn try_fits(&mut self, readings: &[Reading]) {
-        for reading in readings {
-            if let Some(fits) = self.few_fits(MAX_FITS, &reading.equation) {
-                self.add(Rule::Column(reading.clone(), ColumnRule::Fit), fits.narrowings());
+    fn is_easy(&self, equation: &Polynomial, rule: ColumnRule) -> bool {
+        let has_few = |unknown| self.known.open(unknown).len() <= SHORT_LIST;
+        match rule {
+            ColumnRule::Try(pivot) => has_few(pivot),
+            // Parity and last digits are known by heart. Other remainders take a search.
+            ColumnRule::Multiple(unknown, divisor) => {
+                let is_alone = equation.factor(unknown).is_some_and(|factor| factor.abs() == 1);
+                is_alone || divisor == 2 || divisor == self.model.puzzle.base.into()
             }
+            _ => true,
         }
     }
 
-    fn try_pairs(&mut self, columns: &[Reading]) {
-        for first in columns {
-            let fits = self.few_fits(MAX_PAIRED_FITS, &first.equation);
-            let Some(fits) = fits.filter(|fits| !fits.ways.is_empty() && !fits.unknowns.is_empty())
-            else {
-                continue;
-            };
-            for second in columns.iter().filter(|second| second.column != first.column) {
-                let (shared, new): (Vec<_>, Vec<_>) =
-                    second.equation.unknowns().into_iter().partition(|u| fits.unknowns.contains(u));
-                let tries = combinations(self.known, new).saturating_mul(fits.ways.len());
-                if !shared.is_empty()
-                    && tries <= MAX_COMBINATIONS
-                    && let Some(both) =
-                        fits.extended(MAX_FITS, self.model, self.known, &second.equation)
-                {
-                    self.add(Rule::Pair([first.clone(), second.clone()]), both.narrowings());
-                }
+    fn try_simple_rules(&mut self, reading: &Reading) {
+        for rule in ColumnRule::simple_ones(self.model, &reading.equation) {
+            self.try_rule(reading, rule);
+        }
+    }
+
+    fn try_values(&mut self, reading: &Reading) {
+        let unknowns = reading.equation.unknowns();
+        if unknowns.len() <= 3 && (unknowns.len() > 1 || !reading.equation.is_linear()) {
+            let known = self.known;
+            for pivot in unknowns.into_iter().filter(|&it| known.open(it).len() <= MOST_TRIED) {
+                self.try_rule(reading, ColumnRule::Try(pivot));
             }
         }
     }
 
     fn try_digit_rules(&mut self) {
         let (model, known) = (self.model, self.known);
-        let base = model.puzzle.base;
-        if model.letters().len() > base.into() {
-            return self.try_rule(Rule::Group(model.letters().collect()));
+        let mut add = |rule: Rule, effort| self.add(rule.apply(model, known), effort, || rule);
+        if model.letters().len() > model.puzzle.base.into() {
+            return add(Rule::Group(model.letters().collect()), 0);
         }
         for letter in model.digits() {
             let digits = known.open(letter);
             if digits.is_empty() || digits.len() == 1 && known.fixed(letter).is_none() {
-                self.try_rule(Rule::LastDigit(letter));
+                add(Rule::LastDigit(letter), 1);
                 continue;
             }
             let within = |&other: &usize| (known.open(other) - digits).is_empty();
-            let group: Vec<_> = model.letters().filter(within).collect();
-            if model.is_letter(letter) && group.len() >= digits.len().max(2) {
-                self.try_rule(Rule::Group(group));
+            let size = model.letters().filter(within).count();
+            if model.is_letter(letter) && size >= digits.len().max(2) {
+                add(Rule::Group(model.letters().filter(within).collect()), 2 * size);
             }
-        }
-        if model.letters().len() == base.into() {
-            (0..base.into()).for_each(|digit| self.try_rule(Rule::LastLetter(digit)));
         }
     }
 }
 
-/// Each column from the left, then each with an unknown replaced by way of a short column.
-fn readings(model: &Model, known: &Knowledge) -> Vec<Reading> {
-    let plain =
-        |(column, equation)| Reading { column, helper: None, equation: known.simplify(equation) };
-    let mut readings: Vec<_> = model.columns.iter().enumerate().rev().map(plain).collect();
-    let mut combined = Vec::new();
-    let linear = || readings.iter().filter(|reading| reading.equation.is_linear());
-    for helper in linear().filter(|helper| matches!(helper.equation.terms.len(), 2 | 3)) {
-        for &(unknown, _) in helper.equation.terms.iter().filter(|term| term.1.abs() == 1) {
+/// Each column with an unknown replaced by way of a short column, where that keeps it plain.
+fn joined(columns: &[Reading]) -> Vec<Reading> {
+    let mut joined = Vec::new();
+    let linear = || columns.iter().filter(|reading| reading.equation.is_linear());
+    let is_short = |it: &Polynomial| {
+        matches!(it.terms.len(), 2 | 3) && it.terms.iter().all(|term| term.1.abs() == 1)
+    };
+    for helper in linear().filter(|helper| is_short(&helper.equation)) {
+        for &(unknown, _) in &helper.equation.terms {
             for main in linear() {
                 if main.column == helper.column || main.equation.factor(unknown).is_none() {
                     continue;
                 }
                 let equation = main.equation.substitute(unknown, &helper.equation);
-                if equation.terms.len() <= main.equation.terms.len() {
-                    combined.push(Reading {
-                        column: main.column,
-                        helper: Some(helper.column),
-                        equation,
-                    });
+                let is_plain = |&(it, factor): &(usize, i64)| {
+                    factor.abs() <= 2 || main.equation.factor(it) == Some(factor)
+                };
+                if equation.terms.len() <= main.equation.terms.len()
+                    && equation.terms.iter().all(is_plain)
+                {
+                    let helper = Some((helper.column, unknown));
+                    joined.push(Reading { column: main.column, helper, equation });
                 }
             }
         }
     }
-    readings.append(&mut combined);
-    readings
-}
-
-/// Whether the column reads like `14 = R + 10*c1`, where both unknowns show at a glance.
-fn is_digit_and_carry(model: &Model, reading: &Reading) -> bool {
-    let base = i64::from(model.puzzle.base);
-    reading.helper.is_none()
-        && reading.equation.is_linear()
-        && matches!(reading.equation.terms[..], [(_, -1), (_, f)] if f == -base)
-}
-
-/// How many ways there are to give values to these unknowns, whether they fit or not.
-fn combinations(known: &Knowledge, unknowns: impl IntoIterator<Item = usize>) -> usize {
-    unknowns.into_iter().map(|unknown| known.open(unknown).len()).fold(1, usize::saturating_mul)
+    joined
 }

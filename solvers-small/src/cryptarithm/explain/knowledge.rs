@@ -12,6 +12,10 @@ pub struct Knowledge {
     /// For each unknown, what the last step about it stated.
     stated: Vec<Values>,
     letter_count: usize,
+    digit_count: usize,
+    /// What any letter or blank, and what any carry, is known to be.
+    digits: Values,
+    carries: Values,
     /// The digits of the letters that are fixed.
     taken: Values,
 }
@@ -26,8 +30,15 @@ impl Knowledge {
             if puzzle.leads[letter] { digits - Values::one(0) } else { digits }
         });
         let stated = letters.chain(model.carries.iter().map(|carry| carry.1)).collect();
-        let mut knowledge =
-            Self { stated, letter_count: model.letters().end, taken: Values::default() };
+        let is_signed = model.carries.iter().any(|carry| carry.1.min() < 0);
+        let mut knowledge = Self {
+            stated,
+            letter_count: model.letters().end,
+            digit_count: model.digits().end,
+            digits: puzzle.all_digits(),
+            carries: Values::between(if is_signed { Values::LEAST } else { 0 }, Values::GREATEST),
+            taken: Values::default(),
+        };
         knowledge.learn(&[]);
         knowledge
     }
@@ -51,11 +62,6 @@ impl Knowledge {
         self.after(&[narrowing])
     }
 
-    /// The least and greatest value of `sum`.
-    pub fn range(&self, sum: &Polynomial) -> (i64, i64) {
-        sum.range(|unknown| self.open(unknown).range_times(1))
-    }
-
     pub fn stated(&self, unknown: usize) -> Values {
         self.stated[unknown]
     }
@@ -76,17 +82,17 @@ impl Knowledge {
 
     /// The equation with the fixed unknowns put in.
     pub fn simplify(&self, equation: &Polynomial) -> Polynomial {
-        let mut simple = Polynomial { constant: equation.constant, ..Polynomial::default() };
-        for &(pair, factor) in &equation.products {
-            let factor = pair.iter().filter_map(|&u| self.fixed(u)).product::<i64>() * factor;
-            simple.add_product(factor, pair.map(|u| self.fixed(u).is_none().then_some(u)));
-        }
-        for &(unknown, factor) in &equation.terms {
-            match self.fixed(unknown) {
-                Some(value) => simple.constant += factor * value,
-                None => simple.add_product(factor, [Some(unknown), None]),
-            }
-        }
-        simple
+        equation.with_values(|unknown| self.fixed(unknown))
+    }
+
+    /// What a reader takes an unknown to be without being told.
+    pub fn conceivable(&self, unknown: usize) -> Values {
+        if unknown < self.digit_count { self.digits } else { self.carries }
+    }
+
+    /// The letters that have digits which were stated for `unknown`.
+    pub fn rivals(&self, unknown: usize) -> impl Iterator<Item = usize> {
+        let lost = self.stated(unknown) - self.open(unknown);
+        (0..self.letter_count).filter(move |&it| self.fixed(it).is_some_and(|d| lost.contains(d)))
     }
 }

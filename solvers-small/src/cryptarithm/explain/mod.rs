@@ -3,10 +3,13 @@
 mod board;
 mod choice;
 mod derivation;
-mod fit;
+mod glance;
+mod introduction;
 mod knowledge;
 mod model;
 mod narration;
+mod notation;
+mod numbers;
 mod polynomial;
 mod rules;
 mod shortening;
@@ -17,6 +20,8 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+pub use self::board::CARRIES_LABEL;
+pub use self::numbers::Numbers;
 use super::{Error, Puzzle};
 
 /// A derivation of all solutions of a puzzle, or of why it has none.
@@ -26,12 +31,10 @@ pub struct Explanation {
     /// A long multiplication has each partial product and then their sum, with `; ` between them.
     /// So have several equations.
     pub sum: String,
-    /// The puzzle in rows.
+    /// The puzzle as it is set.
     pub board: String,
     /// The small letter that stands for each blank in the sum and in the steps.
     pub blanks: Vec<char>,
-    /// What the first steps say of how blanks and carries are named, for a step that is read alone.
-    pub notation: String,
     /// The steps. Each relies only on earlier ones, outside its case or within it.
     pub steps: Vec<Step>,
 }
@@ -54,8 +57,15 @@ pub struct Step {
     /// What it establishes.
     #[serde(serialize_with = "by_name")]
     pub derives: Vec<Fact>,
-    /// The partly filled sum, if the step fixes a letter or a blank, or names the blanks.
+    /// The partly filled sum, if the step fixes a letter or a blank, or names blanks or carries.
     pub board: Option<String>,
+}
+
+impl Step {
+    fn new(kind: StepKind, text: String) -> Self {
+        let (columns, uses, derives) = Default::default();
+        Self { kind, depth: 0, text, columns, uses, derives, board: None }
+    }
 }
 
 /// The sorts of [`Step`].
@@ -64,7 +74,7 @@ pub struct Step {
 pub enum StepKind {
     /// What the puzzle states: given letters, and that no word starts with 0.
     Premise,
-    /// The range of each carry.
+    /// The names and the range of the carries of one sum.
     Carries,
     /// A rule narrows letters or carries.
     Deduction,
@@ -112,5 +122,10 @@ impl Puzzle {
     pub fn explain(&self) -> Result<Explanation, Error> {
         let model = model::Model::new(self)?;
         Ok(narration::tell(&model, &derivation::derive(&model)))
+    }
+
+    /// Whether its explanation is short, and each step of that can be checked in the head.
+    pub fn is_easy(&self) -> bool {
+        model::Model::new(self).is_ok_and(|model| derivation::derive_easily(&model).is_some())
     }
 }

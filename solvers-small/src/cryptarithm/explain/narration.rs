@@ -4,113 +4,126 @@ use super::board::Board;
 use super::derivation::{Branch, End, Inference, MAX_CASES};
 use super::knowledge::{Knowledge, Narrowing};
 use super::model::Model;
-use super::wording::Wording;
-use super::{Explanation, Fact, Step, StepKind};
+use super::{Explanation, Fact, Step, StepKind, introduction, wording};
 use crate::cryptarithm::values::Values;
 
 pub fn tell(model: &Model, root: &Branch) -> Explanation {
-    let sum = Board::new(model, |_| None).line();
-    let mut narrator = Narrator { model, wording: Wording { model }, steps: Vec::new(), depth: 0 };
+    let mut narrator = Narrator { model, steps: Vec::new(), depth: 0, introduced: Vec::new() };
     let known = Knowledge::initial(model);
-    narrator.open(&known, &sum);
+    narrator.open(&known);
     narrator.branch(root, known);
     Explanation {
-        sum,
-        board: Board::as_set(model).rows(),
+        sum: Board::new(model, |_| None).line(),
+        board: model.puzzle.board(),
         blanks: model.blank_names.clone(),
-        notation: narrator.wording.notation(),
         steps: narrator.steps,
     }
 }
 
 struct Narrator<'a> {
     model: &'a Model<'a>,
-    wording: Wording<'a>,
     steps: Vec<Step>,
     depth: usize,
+    /// The workings whose carries have their names.
+    introduced: Vec<usize>,
 }
 
 impl<'a> Narrator<'a> {
-    fn open(&mut self, known: &Knowledge, sum: &str) {
-        let model = self.model;
-        let stated = |unknown| (unknown, known.stated(unknown));
-        let restricted = model.digits().filter(|&l| known.stated(l) != model.puzzle.all_digits());
-        let premises: Vec<_> = restricted.map(stated).collect();
-        let text = self.wording.premises(sum);
+    fn open(&mut self, known: &Knowledge) {
+        let (model, text) = (self.model, introduction::premises(self.model));
         if !text.is_empty() {
-            let named = (model.puzzle.blanks() > 0).then(|| self.board(known).rows());
-            let step = self.establish(StepKind::Premise, text, &premises, known);
-            step.board = step.board.take().or(named);
+            let restricted = model.digits().filter(|&it| known.stated(it) != known.conceivable(it));
+            let derives = self.stated(restricted, known);
+            let is_new = model.is_rewritten()
+                || model.puzzle.blanks() > 0
+                || model.puzzle.givens().next().is_some();
+            // A single sum is shown with the names of its carries in the next step.
+            let is_shown_next = model.workings.len() == 1 && !model.carries.is_empty();
+            let board = (is_new && !is_shown_next).then(|| self.board(known).rows(None));
+            let step = self.push(StepKind::Premise, text);
+            (step.derives, step.board) = (derives, board);
         }
-        let carries: Vec<_> = model.unknowns().skip(model.digits().len()).map(stated).collect();
-        if !carries.is_empty() {
-            let text = self.wording.carries(&carries);
-            self.establish(StepKind::Carries, text, &carries, known).columns =
-                model.carries.iter().map(|(column, _)| column + 1).collect();
+        if model.workings.len() == 1 {
+            self.introduce([0], known);
+        }
+    }
+
+    /// Names the carries of the workings that these columns belong to, where that is still to do.
+    fn introduce(&mut self, columns: impl IntoIterator<Item = usize>, known: &Knowledge) {
+        let model = self.model;
+        for working in columns.into_iter().map(|column| model.origins[column].0) {
+            let Some(first) = model.carries_of(working).next() else { continue };
+            if self.introduced.contains(&working) {
+                continue;
+            }
+            let is_first = self.introduced.is_empty();
+            let text = introduction::carries(model, working, known.stated(first), is_first);
+            let derives = self.stated(model.carries_of(working), known);
+            let board = self.board(known).rows(Some(working));
+            let columns = (1..).zip(&model.origins).filter(|(_, origin)| origin.0 == working);
+            let step = self.push(StepKind::Carries, text);
+            (step.derives, step.board) = (derives, Some(board));
+            step.columns = columns.map(|(number, _)| number).collect();
+            self.introduced.push(working);
         }
     }
 
     fn branch(&mut self, branch: &Branch, mut known: Knowledge) {
         for inference in &branch.inferences {
+            self.introduce(inference.rule.columns(), &known);
             known.learn(inference.finding.as_deref().unwrap_or_default());
             self.inference(inference, &known);
         }
         match &branch.end {
             End::Refuted => {}
             End::Solved => {
-                let text =
-                    format!("{} is right, so this is a solution.", self.board(&known).line());
+                let digits = self.model.digits().map(|it| known.fixed(it).unwrap_or(0) as u8);
+                let filled = self.model.puzzle.outline(&Vec::from_iter(digits));
                 let uses = self.stated(self.model.digits(), &known);
+                let text = format!("Check: {}. This is a solution.", filled.replace('*', "×"));
                 self.push(StepKind::Solution, text).uses = uses;
             }
             End::Stopped => {
-                let text = format!("The explanation stops here, after {MAX_CASES} cases.");
+                let text = format!("The explanation stops here, as it passes {MAX_CASES} cases.");
                 self.push(StepKind::Stopped, text);
             }
-            End::Split { unknown, values, cases } => self.split((*unknown, *values), cases, &known),
+            End::Split { unknown, known: before, cases } => {
+                // What one case names must hold in the next one too.
+                self.introduce(self.model.column_of(*unknown), &known);
+                self.introduce(cases.iter().flat_map(Branch::columns), &known);
+                self.split(*unknown, before, cases, &known);
+            }
         }
     }
 
     fn inference(&mut self, inference: &Inference, after: &Knowledge) {
-        let text = self.wording.inference(inference);
-        let uses = self.stated(inference.uses.iter().copied(), &inference.known);
+        let text = wording::inference(self.model, inference);
+        let uses = self.stated(inference.uses(self.model), &inference.known);
+        let columns = inference.rule.columns();
         let step = match &inference.finding {
-            Some(news) => self.establish(StepKind::Deduction, text, news, after),
+            Some(news) => self.establish(StepKind::Deduction, text, news, after, columns.last()),
             None => self.push(StepKind::Contradiction, text),
         };
-        step.uses = uses;
-        step.columns = inference.rule.columns().iter().map(|column| column + 1).collect();
+        (step.uses, step.columns) = (uses, columns.iter().map(|column| column + 1).collect());
     }
 
-    fn split(&mut self, (unknown, values): Narrowing, cases: &[Branch], known: &Knowledge) {
-        let ruled_out = known.stated(unknown) - values;
-        let has_one = |&letter: &usize| known.fixed(letter).is_some_and(|d| ruled_out.contains(d));
-        let uses = self.stated(self.model.letters().filter(has_one).chain([unknown]), known);
-        let options = [(unknown, values)];
-        let text = format!("{}: try each.", self.wording.facts(&options));
-        self.establish(StepKind::Split, text, &options, known).uses = uses;
+    fn split(&mut self, unknown: usize, before: &Knowledge, cases: &[Branch], known: &Knowledge) {
+        let (model, values) = (self.model, before.open(unknown));
+        let uses = self.stated(before.rivals(unknown).chain([unknown]), before);
+        let text = wording::split(model, before, unknown);
+        self.establish(StepKind::Split, text, &[(unknown, values)], known, None).uses = uses;
         self.depth += 1;
         for (value, case) in values.iter().zip(cases) {
             let assumption = (unknown, Values::one(value));
-            let known = known.with(assumption);
-            let text = format!("Suppose {}.", self.wording.facts(&[assumption]));
-            self.establish(StepKind::Case, text, &[assumption], &known);
+            let (known, text) = (known.with(assumption), model.fact(assumption));
+            self.establish(StepKind::Case, format!("Suppose {text}."), &[assumption], &known, None);
             self.branch(case, known);
         }
         self.depth -= 1;
     }
 
     fn push(&mut self, kind: StepKind, text: String) -> &mut Step {
-        let (columns, uses, derives) = Default::default();
-        self.steps.push(Step {
-            kind,
-            depth: self.depth,
-            text,
-            columns,
-            uses,
-            derives,
-            board: None,
-        });
+        self.steps.push(Step { depth: self.depth, ..Step::new(kind, text) });
         self.steps.last_mut().expect("a step was just added")
     }
 
@@ -120,10 +133,12 @@ impl<'a> Narrator<'a> {
         text: String,
         news: &[Narrowing],
         after: &Knowledge,
+        column: Option<&usize>,
     ) -> &mut Step {
-        let fixes_letter =
-            news.iter().any(|&(u, values)| self.model.is_digit(u) && values.len() == 1);
-        let board = fixes_letter.then(|| self.board(after).rows());
+        let model = self.model;
+        let fixes_digit = news.iter().any(|&(u, values)| model.is_digit(u) && values.len() == 1);
+        let focus = column.map(|&column| model.origins[column].0);
+        let board = fixes_digit.then(|| self.board(after).rows(focus));
         let derives = news.iter().map(|&narrowing| self.fact(narrowing)).collect();
         let step = self.push(kind, text);
         (step.derives, step.board) = (derives, board);
@@ -144,15 +159,7 @@ impl<'a> Narrator<'a> {
         Fact { unknown: model.unknown(unknown), name, values: values.iter().collect() }
     }
 
-    /// The facts about these unknowns, without those that only say that a letter is a digit.
     fn stated(&self, unknowns: impl Iterator<Item = usize>, known: &Knowledge) -> Vec<Fact> {
-        let says_more = |&(unknown, values): &Narrowing| {
-            !self.model.is_digit(unknown) || values != self.model.puzzle.all_digits()
-        };
-        unknowns
-            .map(|u| (u, known.stated(u)))
-            .filter(says_more)
-            .map(|fact| self.fact(fact))
-            .collect()
+        unknowns.map(|unknown| self.fact((unknown, known.stated(unknown)))).collect()
     }
 }

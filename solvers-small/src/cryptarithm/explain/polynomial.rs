@@ -1,6 +1,5 @@
 //! The equation of one column, over numbered unknowns.
 
-use crate::cryptarithm::expression::Symbol;
 use crate::cryptarithm::sum::add_term;
 
 /// `products + terms + constant = 0`.
@@ -14,22 +13,39 @@ pub struct Polynomial {
 }
 
 impl Polynomial {
-    /// Adds `factor` times the product of two places.
-    pub fn add(&mut self, mut factor: i64, places: [Symbol; 2]) {
-        for place in places {
-            if let Symbol::Digit(digit) = place {
-                factor *= i64::from(digit);
-            }
-        }
-        self.add_product(factor, places.map(Symbol::letter));
-    }
-
     /// Adds `factor` times those of the unknowns that are there.
     pub fn add_product(&mut self, factor: i64, unknowns: [Option<usize>; 2]) {
         match unknowns {
             [None, None] => self.constant += factor,
             [Some(one), None] | [None, Some(one)] => add_term(&mut self.terms, one, factor),
             [Some(a), Some(b)] => add_term(&mut self.products, [a.min(b), a.max(b)], factor),
+        }
+    }
+
+    /// With the `value` of each unknown that has one put in.
+    pub fn with_values(&self, value: impl Fn(usize) -> Option<i64>) -> Self {
+        let mut simple = Self { constant: self.constant, ..Self::default() };
+        for &(pair, factor) in &self.products {
+            let factor = pair.iter().filter_map(|&u| value(u)).product::<i64>() * factor;
+            simple.add_product(factor, pair.map(|u| value(u).is_none().then_some(u)));
+        }
+        for &(unknown, factor) in &self.terms {
+            match value(unknown) {
+                Some(value) => simple.constant += factor * value,
+                None => simple.add_product(factor, [Some(unknown), None]),
+            }
+        }
+        simple
+    }
+
+    /// What the term of `unknown` equals, without its sign.
+    pub fn solved_for(&self, unknown: usize) -> Self {
+        let sign = -self.factor(unknown).unwrap_or(1).signum();
+        let others = self.terms.iter().filter(|term| term.0 != unknown);
+        Self {
+            products: self.products.iter().map(|&(pair, factor)| (pair, sign * factor)).collect(),
+            terms: others.map(|&(other, factor)| (other, sign * factor)).collect(),
+            constant: sign * self.constant,
         }
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::choice::{self, Candidate};
+use super::choice::{self, Candidate, Steps};
 use super::knowledge::Knowledge;
 use super::model::Model;
 use crate::cryptarithm::values::Values;
@@ -24,11 +24,14 @@ pub enum Decision {
     Split(usize),
     /// Everything is fixed.
     Done,
+    /// Only steps that are too hard would lead on.
+    Stuck,
 }
 
 /// The best way on from each state of knowledge that was looked at.
 pub struct Shortener<'a> {
     model: &'a Model<'a>,
+    steps: Steps,
     best: FxHashMap<Knowledge, Continuation>,
     budget: usize,
 }
@@ -41,17 +44,20 @@ struct Continuation {
 }
 
 impl<'a> Shortener<'a> {
-    /// A derivation that needs no cases keeps its obvious steps.
-    pub fn new(model: &'a Model<'a>, start: &Knowledge) -> Self {
-        let mut shortener = Self { model, best: FxHashMap::default(), budget: LOOK_AHEAD };
-        shortener.cost(start, 0);
+    /// One that takes the obvious step each time.
+    pub fn new(model: &'a Model<'a>, steps: Steps) -> Self {
+        Self { model, steps, best: FxHashMap::default(), budget: LOOK_AHEAD }
+    }
+
+    /// One that has tried other steps too.
+    pub fn with_look_ahead(mut self) -> Self {
+        let start = &Knowledge::initial(self.model);
+        self.cost(start, 0);
         // Many solutions make a long derivation in any order.
-        let solutions = shortener.best.values().filter(|best| matches!(best.first, Decision::Done));
-        shortener.budget /= solutions.count().clamp(1, 8).pow(2);
-        if shortener.best.values().any(|best| matches!(best.first, Decision::Split(_))) {
-            (1..=2).try_for_each(|level| shortener.cost(start, level).map(drop));
-        }
-        shortener
+        let solutions = self.best.values().filter(|best| matches!(best.first, Decision::Done));
+        self.budget /= solutions.count().clamp(1, 8).pow(2);
+        (1..=2).try_for_each(|level| self.cost(start, level).map(drop));
+        self
     }
 
     pub fn next(&self, known: &Knowledge) -> Decision {
@@ -59,11 +65,13 @@ impl<'a> Shortener<'a> {
     }
 
     fn obvious(&self, known: &Knowledge) -> Decision {
-        match choice::easiest(self.model, known) {
-            Some(candidate) => Decision::Infer(candidate.into()),
-            None => {
-                choice::splits(self.model, known).next().map_or(Decision::Done, Decision::Split)
-            }
+        if let Some(candidate) = choice::easiest(self.model, known, self.steps) {
+            return Decision::Infer(candidate.into());
+        }
+        match choice::splits(self.model, known, self.steps).first() {
+            Some(&unknown) => Decision::Split(unknown),
+            None if self.model.unknowns().all(|it| known.fixed(it).is_some()) => Decision::Done,
+            None => Decision::Stuck,
         }
     }
 
@@ -80,8 +88,9 @@ impl<'a> Shortener<'a> {
             return Some(cost);
         }
         self.cost(known, level - 1)?;
-        let rules = choice::candidates(self.model, known).into_iter().take(WIDTH);
-        let splits = choice::splits(self.model, known).take(WIDTH).map(Decision::Split);
+        let rules = choice::candidates(self.model, known, self.steps).into_iter().take(WIDTH);
+        let splits = choice::splits(self.model, known, self.steps);
+        let splits = splits.into_iter().take(WIDTH).map(Decision::Split);
         for decision in splits.chain(rules.map(|candidate| Decision::Infer(candidate.into()))) {
             self.try_out(known, decision, level - 1)?;
         }
@@ -111,6 +120,7 @@ impl<'a> Shortener<'a> {
         let mut cost = STEP_COST;
         match decision {
             Decision::Done => {}
+            Decision::Stuck => cost = MAX_COST,
             Decision::Infer(candidate) => {
                 cost += candidate.rank.effort;
                 if let Some(news) = &candidate.finding {

@@ -1,346 +1,349 @@
-//! Puts inferences into English.
+//! Tells an inference: the column as it is printed, the reason, and what follows from that.
 
-use super::board::Board;
 use super::derivation::Inference;
-use super::fit::Fits;
+use super::glance::{Glance, Way, narrowings};
 use super::knowledge::{Knowledge, Narrowing};
 use super::model::Model;
+use super::notation::{bracketed, listed, signed_sum, span, times};
 use super::polynomial::Polynomial;
-use super::rules::{ColumnRule, Reading, Rule, digits_of};
+use super::rules::{self, ColumnRule, Reading, Rule, digits_of};
 use crate::cryptarithm::values::Values;
 use crate::joined;
 
-const DECIMAL_PLACES: [&str; 7] =
-    ["units", "tens", "hundreds", "thousands", "ten thousands", "hundred thousands", "millions"];
-
-pub struct Wording<'a> {
-    pub model: &'a Model<'a>,
-}
-
-impl Wording<'_> {
-    /// What the puzzle states; empty if that is nothing.
-    pub fn premises(&self, sum: &str) -> String {
-        let puzzle = self.model.puzzle;
-        let mut sentences = Vec::new();
-        sentences.extend(self.naming_of_blanks());
-        if self.model.workings.iter().any(|working| working.rearranged) {
-            sentences.push(format!("With nothing subtracted, the puzzle reads {sum}."));
-        }
-        let leaders: Vec<_> = self.model.digits().filter(|&letter| puzzle.leads[letter]).collect();
-        match leaders.len() {
-            0 => {}
-            1 => sentences.push(format!("{} starts a word, so it is not 0.", self.names(&leaders))),
-            _ => {
-                sentences.push(format!("{} start words, so they are not 0.", self.names(&leaders)))
-            }
-        }
-        let given = |letter: usize| Some((letter, Values::one(puzzle.given[letter]?.into())));
-        let given: Vec<_> = self.model.digits().filter_map(given).collect();
-        if !given.is_empty() {
-            sentences.push(format!("It is given that {}.", self.facts(&given)));
-        }
-        sentences.join(" ")
-    }
-
-    pub fn notation(&self) -> String {
-        self.naming_of_blanks()
-            .into_iter()
-            .chain(self.naming_of_carries())
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-
-    fn naming_of_blanks(&self) -> Option<String> {
-        let blanks: Vec<_> = self.model.digits().skip(self.model.letters().len()).collect();
-        match blanks.len() {
-            0 => None,
-            1 => Some(format!("Call the blank {}.", self.names(&blanks))),
-            _ => Some(format!(
-                "Call the blanks {} in turn; they need not differ.",
-                self.names(&blanks)
-            )),
-        }
-    }
-
-    fn naming_of_carries(&self) -> impl Iterator<Item = String> {
-        let workings = self.model.carries.chunk_by(|a, b| a.0 + 1 == b.0);
-        workings.map(|carries| {
-            let name = |&(column, _): &(usize, Values)| format!("c{}", column + 1);
-            let more = carries.get(1).map(|next| format!(", the next {}, and so on", name(next)));
-            let (place, first) = (self.place(carries[0].0), name(&carries[0]));
-            let verb = if self.model.workings.len() == 1 { "" } else { "by the name " };
-            format!("Call the carry out of {place} {verb}{first}{}.", more.unwrap_or_default())
-        })
-    }
-
-    pub fn carries(&self, carries: &[Narrowing]) -> String {
-        let mut text = self.naming_of_carries().map(|sentence| sentence + " ").collect::<String>();
-        if carries.iter().any(|(_, values)| values.min() < 0) {
-            text += "A carry below the line counts as negative. ";
-        }
-        text + &format!("Whatever the digits, {}.", self.facts(carries))
-    }
-
-    pub fn inference(&self, inference: &Inference) -> String {
-        let Inference { rule, finding, known, .. } = inference;
-        let mut sentences = Vec::new();
-        if let Rule::Column(reading, _) | Rule::Pair([reading, _]) = rule {
-            sentences.push(self.reading(reading, known));
-        }
-        if let Some(reason) = self.reason(rule, known, finding.is_none()) {
-            let taken = self.digits_in_the_way(inference);
-            sentences.push(if taken.is_empty() {
-                reason
-            } else {
-                format!("With {} taken, {reason}", listed(taken, "and"))
-            });
-        }
-        let Some(news) = finding else {
-            return sentences.join(". ") + ". That is a contradiction.";
-        };
-        let mut result = self.facts(news);
-        if let Rule::Column(reading, ColumnRule::Differ(..)) = rule {
-            let after = known.after(news);
-            result +=
-                &format!(", which leaves {}", self.equation(&after.simplify(&reading.equation)));
-        }
-        // An equation such as `S = 9` is its own result.
-        if !sentences.concat().ends_with(&format!("now {result}")) {
-            sentences.push(format!("So {result}"));
-        }
-        sentences.join(". ") + "."
-    }
-
-    /// The digits of fixed letters that the open letters of an inference could otherwise take.
-    fn digits_in_the_way(&self, inference: &Inference) -> Values {
-        let known = &inference.known;
-        let unknowns: Vec<_> = match &inference.rule {
-            Rule::Column(reading, rule) => {
-                let unknowns = reading.equation.unknowns().into_iter();
-                unknowns.filter(|&unknown| rule.reads_values_of(unknown)).collect()
-            }
-            _ => inference.subjects(self.model).into_iter().collect(),
-        };
-        unknowns.iter().fold(Values::default(), |set, &u| set | (known.stated(u) - known.open(u)))
-    }
-
-    /// `In the tens, N + R + c1 = E + 10*c2, which is now N + R + c1 = E + 10`
-    fn reading(&self, reading: &Reading, known: &Knowledge) -> String {
-        let simple = |column: usize| self.equation(&known.simplify(&self.model.columns[column]));
-        let full = self.equation(&self.model.columns[reading.column]);
-        let mut text = format!("In {}, {full}", self.place(reading.column));
-        if simple(reading.column) != full {
-            text += &format!(", which is now {}", simple(reading.column));
-        }
-        if let Some(helper) = reading.helper {
-            let combined = self.equation(&reading.equation);
-            text += &format!(
-                ". With {} from {}, that is {combined}",
-                simple(helper),
-                self.place(helper)
-            );
-        }
-        text
-    }
-
-    fn reason(&self, rule: &Rule, known: &Knowledge, refutes: bool) -> Option<String> {
-        Some(match rule {
-            Rule::Column(Reading { equation, .. }, rule) => {
-                return self.column_reason(equation, *rule, known, refutes);
-            }
-            Rule::Pair([_, second]) => {
-                let listed = rule.listed(self.model, known);
-                let outcome = match &listed[1] {
-                    _ if refutes => "None of those can be completed there".into(),
-                    both => format!("Then {}", self.ways(both)),
-                };
-                format!("{}. {}. {outcome}", self.ways(&listed[0]), self.reading(second, known))
-            }
-            Rule::LastDigit(letter) => {
-                let how_many = if refutes { "no digit" } else { "only one digit" };
-                let (name, stated) = (self.model.name(*letter), known.stated(*letter));
-                if stated.is_empty() {
-                    format!("{name} is both 0 and not 0")
-                } else {
-                    format!("{name}, which was {}, has {how_many} left", listed(stated, "or"))
+pub fn inference(model: &Model, Inference { rule, finding, known }: &Inference) -> String {
+    let mut wording = Wording::new(model, known);
+    let news = finding.as_deref().unwrap_or_default();
+    let left_to = |unknown| news.iter().find(|it| it.0 == unknown).map(|it| it.1);
+    let mut result = model.facts(news.iter().copied());
+    match rule {
+        Rule::Column(reading, rule) => {
+            wording.reading(reading, *rule == ColumnRule::Glance);
+            let restriction = rule.restriction(known, &reading.equation);
+            let left = restriction.and_then(|it| left_to(it.0)).unwrap_or_default();
+            let allowed = wording.reason(&reading.equation, *rule, left);
+            if let Some((unknown, values)) = restriction {
+                wording.narrow(unknown, allowed.unwrap_or(values), left);
+                if let [first, rest @ ..] = news
+                    && !rest.is_empty()
+                {
+                    let rest = model.facts(rest.iter().copied());
+                    result = format!("{}, and then {rest}", model.fact(*first));
                 }
             }
-            Rule::Group(group) => {
-                let (names, digits) = (self.names(group), listed(digits_of(group, known), "and"));
-                if refutes {
-                    format!("{names} are {} letters, with only {digits} between them", group.len())
-                } else {
-                    format!("{names} share {digits}, which no other letter can then have")
-                }
-            }
-            Rule::LastLetter(digit) => {
-                let how_many = if refutes { "no letter" } else { "only one letter" };
-                format!("{digit} must be used, as every digit is, and {how_many} can take it")
-            }
-        })
-    }
-
-    fn column_reason(
-        &self,
-        equation: &Polynomial,
-        rule: ColumnRule,
-        known: &Knowledge,
-        refutes: bool,
-    ) -> Option<String> {
-        let unknowns = equation.unknowns();
-        let open = |unknowns: &[usize]| {
-            self.facts(&unknowns.iter().map(|&u| (u, known.open(u))).collect::<Vec<_>>())
-        };
-        Some(match rule {
-            _ if unknowns.is_empty() || unknowns.len() == 1 && !refutes && equation.is_linear() => {
-                return None;
-            }
-            _ if unknowns.len() == 1 && equation.is_linear() => open(&unknowns),
-            ColumnRule::Bounds => {
-                let sides = equation.sides();
-                let [(a, b), (c, d)] = sides.each_ref().map(|side| known.range(side));
-                let reach = |side: &Polynomial| {
-                    let (low, high) = known.range(side);
-                    format!("{} is {}", self.side(side), span(low, high))
-                };
-                let ranges: Vec<_> =
-                    sides.iter().filter(|side| !side.unknowns().is_empty()).map(reach).collect();
-                let (low, high) = (a.max(c), b.min(d));
-                let mut text = ranges.join(" and ");
-                if low <= high && ranges.len() == 2 {
-                    text += &format!(", so both are {}", span(low, high));
-                }
-                if low <= high && refutes {
-                    text += &format!("; but {}, and none of that fits", open(&unknowns));
-                }
-                text
-            }
-            ColumnRule::Differ(first, second) => format!("{} differ", self.names(&[first, second])),
-            ColumnRule::Multiple(unknown, divisor) => {
-                let factor = equation.factor(unknown).unwrap_or(1);
-                let constant = equation.constant * factor.signum();
-                let rest = self.side(&Polynomial {
-                    terms: vec![(unknown, factor.abs())],
-                    constant,
-                    products: Vec::new(),
-                });
-                let rest = rest.replace("+ -", "- ");
-                let what = if divisor == 2 {
-                    "even".to_owned()
-                } else {
-                    format!("a multiple of {divisor}")
-                };
-                format!("{}, and {rest} must be {what}", open(&[unknown]))
-            }
-            ColumnRule::Fit if refutes => {
-                format!("{}; no choice of different digits fits", open(&unknowns))
-            }
-            ColumnRule::Fit => match Fits::of(self.model, known, equation) {
-                fits if fits.ways.len() == 1 => {
-                    format!("{} fit in only one way", self.names(&unknowns))
-                }
-                fits => self.ways(&fits),
-            },
-        })
-    }
-
-    /// `(A, B) can only be (1, 2) or (3, 4)`
-    fn ways(&self, fits: &Fits) -> String {
-        let tuple = |parts: Vec<String>| match &parts[..] {
-            [only] => only.clone(),
-            _ => format!("({})", parts.join(", ")),
-        };
-        let names = tuple(fits.unknowns.iter().map(|&unknown| self.model.name(unknown)).collect());
-        let ways = fits.ways.iter().map(|way| tuple(way.iter().map(i64::to_string).collect()));
-        format!("{names} can only be {}", joined(ways, "or"))
-    }
-
-    /// `O = 0 and S is 8 or 9`
-    pub fn facts(&self, facts: &[Narrowing]) -> String {
-        let mut facts = facts.to_vec();
-        facts.sort_by_key(|(_, values)| values.len() > 1);
-        let alike = facts.chunk_by(|a, b| a.1 == b.1 && a.1.len() > 1).map(|alike| {
-            let names = self.names(&alike.iter().map(|fact| fact.0).collect::<Vec<_>>());
-            let values = alike[0].1;
-            let verb = match (values.len(), alike.len()) {
-                (1, _) => "=",
-                (_, 1) => "is",
-                _ => "are each",
-            };
-            format!("{names} {verb} {}", listed(values, "or"))
-        });
-        let parts: Vec<_> = alike.collect();
-        match &parts[..] {
-            [first, last] if last.contains(" and ") || first.contains(" or ") => {
-                parts.join(", and ")
-            }
-            _ => joined(parts, "and"),
         }
-    }
-
-    fn names(&self, unknowns: &[usize]) -> String {
-        joined(unknowns.iter().map(|&unknown| self.model.name(unknown)), "and")
-    }
-
-    fn place(&self, column: usize) -> String {
-        let (working, place) = self.model.origins[column];
-        if self.model.workings[working].is_whole {
-            return self.working(working);
+        Rule::LastDigit(letter) if known.stated(*letter).is_empty() => {
+            wording.say(format!("{} is both 0 and not 0", model.name(*letter)));
         }
-        let place = match DECIMAL_PLACES.get(place) {
-            Some(name) if place == 0 || self.model.puzzle.base == 10 => format!("the {name}"),
-            _ => format!("column {} from the right", place + 1),
-        };
-        if self.model.workings.len() == 1 {
-            place
-        } else {
-            format!("{place} of {}", self.working(working))
+        Rule::LastDigit(letter) => {
+            wording.recall(*letter);
+            wording.mention_taken(known.stated(*letter) - known.open(*letter));
+            if finding.is_none() {
+                wording.say(format!("No digit is left for {}", model.name(*letter)));
+            }
         }
+        Rule::Group(group) => wording.group(group, news),
     }
-
-    /// What one of several equations, or a part of a long multiplication, is called.
-    fn working(&self, index: usize) -> String {
-        if self.model.is_system() {
-            return format!("equation {}", index + 1);
-        }
-        if index + 1 == self.model.workings.len() {
-            return "the sum".into();
-        }
-        Board::new(self.model, |_| None).side(&self.model.workings[index].sides[0])
-    }
-
-    fn equation(&self, equation: &Polynomial) -> String {
-        equation.sides().map(|side| self.side(&side)).join(" = ")
-    }
-
-    fn side(&self, side: &Polynomial) -> String {
-        let times =
-            |factor: i64, what: String| if factor == 1 { what } else { format!("{factor}*{what}") };
-        let name = |unknown| self.model.name(unknown);
-        let products = side.products.iter().map(|&(pair, f)| times(f, pair.map(name).join("*")));
-        let terms = side.terms.iter().map(|&(unknown, factor)| times(factor, name(unknown)));
-        let mut parts: Vec<_> = products.chain(terms).collect();
-        if side.constant != 0 || parts.is_empty() {
-            parts.push(side.constant.to_string());
-        }
-        parts.join(" + ")
-    }
-}
-
-fn span(low: i64, high: i64) -> String {
-    match high - low {
-        0 => low.to_string(),
-        1 => format!("{low} or {high}"),
-        _ => format!("{low} to {high}"),
-    }
-}
-
-/// `0, 1 or 4 to 7`
-fn listed(values: Values, conjunction: &str) -> String {
-    let values: Vec<_> = values.iter().collect();
-    let runs = values.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
-        [first, _, _, .., last] => vec![span(*first, *last)],
-        _ => run.iter().map(i64::to_string).collect(),
+    wording.say(match finding {
+        Some(_) => format!("So {result}"),
+        None => "That is a contradiction".into(),
     });
-    joined(runs, conjunction)
+    wording.text
+}
+
+pub fn split(model: &Model, known: &Knowledge, unknown: usize) -> String {
+    let mut wording = Wording::new(model, known);
+    wording.list_open(unknown);
+    wording.say("Try each in turn".into());
+    wording.text
+}
+
+struct Wording<'a> {
+    model: &'a Model<'a>,
+    known: &'a Knowledge,
+    text: String,
+    /// The digits that the text has called taken.
+    mentioned: Values,
+    /// The unknowns whose values it has recalled.
+    recalled: Vec<usize>,
+}
+
+impl<'a> Wording<'a> {
+    fn new(model: &'a Model<'a>, known: &'a Knowledge) -> Self {
+        Self {
+            model,
+            known,
+            text: String::new(),
+            mentioned: Values::default(),
+            recalled: Vec::new(),
+        }
+    }
+
+    fn say(&mut self, sentence: String) {
+        let gap = if self.text.is_empty() { "" } else { " " };
+        self.text += &format!("{gap}{sentence}.");
+    }
+
+    fn mention_taken(&mut self, digits: Values) {
+        let digits = digits - self.mentioned;
+        match digits.len() {
+            0 => {}
+            1 => self.say(format!("The digit {} is taken", digits.min())),
+            _ => self.say(format!("The digits {} are taken", listed(digits, "and"))),
+        }
+        self.mentioned = self.mentioned | digits;
+    }
+
+    fn recall(&mut self, unknown: usize) {
+        let stated = self.known.stated(unknown);
+        if stated != self.known.conceivable(unknown) && !self.recalled.contains(&unknown) {
+            self.recalled.push(unknown);
+            self.say(format!("We know that {}", self.model.fact((unknown, stated))));
+        }
+    }
+
+    fn list_open(&mut self, unknown: usize) {
+        let (stated, open) = (self.known.stated(unknown), self.known.open(unknown));
+        self.recall(unknown);
+        self.mention_taken(stated - open);
+        if open != stated || stated == self.known.conceivable(unknown) {
+            self.say(format!("Thus {}", self.model.fact((unknown, open))));
+        }
+    }
+
+    /// Adds what it takes to get from the values that a reason has `allowed` to those `left`.
+    fn narrow(&mut self, unknown: usize, allowed: Values, left: Values) {
+        let stated = self.known.stated(unknown) & allowed;
+        if stated != self.known.conceivable(unknown) & allowed {
+            self.recall(unknown);
+        }
+        self.mention_taken(stated - left);
+    }
+
+    fn reading(&mut self, Reading { column, helper, equation }: &Reading, is_evident: bool) {
+        let Some((helper, unknown)) = *helper else { return self.column(*column, is_evident) };
+        self.column(helper, false);
+        self.column(*column, false);
+        let rest = self.known.simplify(&self.model.columns[helper]).solved_for(unknown);
+        let (rest, name) = (self.model.sum(&rest), self.model.name(unknown));
+        self.say(format!("Putting {rest} for {name} gives {}", self.model.equation(equation)));
+    }
+
+    /// An equation that `is_evident` is not tidied into what the conclusion repeats.
+    fn column(&mut self, column: usize, is_evident: bool) {
+        let (model, known) = (self.model, self.known);
+        let mut shown = model.quote(column, |_| None);
+        let mut sentence = format!("In {}, {shown}", model.place(column));
+        let fixed =
+            model.printed_unknowns(column).into_iter().filter(|&u| known.fixed(u).is_some());
+        let facts = model.facts(fixed.map(|unknown| (unknown, known.stated(unknown))));
+        if !facts.is_empty() {
+            self.say(sentence);
+            shown = model.quote(column, |unknown| known.fixed(unknown));
+            sentence = format!("With {facts}, that is {shown}");
+        }
+        let simple = known.simplify(&model.columns[column]);
+        let is_result = is_evident && matches!(simple.terms[..], [] | [(_, 1 | -1)]);
+        let tidy = model.equation(&simple);
+        let terms = |text: &str| {
+            let mut terms = Vec::from_iter(text.split([' ', '×']).map(str::to_owned));
+            terms.sort_unstable();
+            terms
+        };
+        if !is_result && terms(&tidy) != terms(&shown) {
+            sentence += &format!(", so {tidy}");
+        }
+        self.say(sentence);
+    }
+
+    /// Returns the values that it allows, if it tells less than the rule has found.
+    fn reason(&mut self, equation: &Polynomial, rule: ColumnRule, left: Values) -> Option<Values> {
+        let model = self.model;
+        match rule {
+            ColumnRule::Bounds(unknown) => return Some(self.bounds(equation, unknown, left)),
+            ColumnRule::Glance => match Glance::at(model, equation)? {
+                Glance::Impossible if equation.terms.is_empty() => {}
+                Glance::Impossible => self.say("No whole number fits".into()),
+                Glance::Only(way) => {
+                    if let Some(objection) = self.objection(&way, None) {
+                        self.say(format!("Then {}, but {objection}", self.way(&way)));
+                    }
+                }
+            },
+            ColumnRule::Differ(first, second) => {
+                let names = model.names([first, second]);
+                self.say(match equation.terms.iter().find(|t| t.0 != first && t.0 != second) {
+                    Some(&(third, factor)) => {
+                        let (name, value) = (model.name(third), -equation.constant / factor);
+                        format!("If {name} were {value}, {names} would be equal")
+                    }
+                    None => format!("But {names} differ"),
+                });
+            }
+            ColumnRule::Multiple(unknown, divisor) => self.multiple(equation, unknown, divisor),
+            ColumnRule::Try(pivot) => {
+                self.cases(pivot, Glance::for_each(model, self.known, equation, pivot)?)
+            }
+        }
+        None
+    }
+
+    /// Tells only the bounds that it takes to reach the values `left`, and returns what those allow.
+    fn bounds(&mut self, equation: &Polynomial, unknown: usize, left: Values) -> Values {
+        const FAR: i64 = i64::MAX / 2;
+        let (low, high) = rules::bounds(self.known, equation, unknown);
+        let factor = equation.factor(unknown).unwrap_or(1).abs();
+        let allowed = |low, high| rules::multiples_between(factor, low, high);
+        let is_short = left.len() <= rules::SHORT_LIST;
+        let before = if is_short { self.known.open(unknown) } else { self.known.stated(unknown) };
+        let suffices = |low, high| allowed(low, high) & before == left;
+        let (rest, term) = (equation.solved_for(unknown), times(factor, self.model.name(unknown)));
+        if suffices(-FAR, high) {
+            self.bound(&rest, &term, high, true);
+            return allowed(-FAR, high);
+        }
+        if suffices(low, FAR) {
+            self.bound(&rest, &term, low, false);
+            return allowed(low, FAR);
+        }
+        if let ([], [(other, _)]) = (&rest.products[..], &rest.terms[..]) {
+            let values = self.known.open(*other);
+            let range = Values::between(values.min(), values.max());
+            let lost = self.known.stated(*other) - range;
+            if !lost.is_empty() {
+                self.recall(*other);
+            }
+            self.mention_taken(lost);
+            let (name, range) = (self.model.name(*other), span(values.min(), values.max()));
+            self.say(format!("As {name} is {range}, {term} is {}", span(low, high)));
+        } else {
+            self.bound(&rest, &term, low, false);
+            self.bound(&rest, &term, high, true);
+        }
+        allowed(low, high)
+    }
+
+    /// `As S is at most 9 and c3 is at most 1, O is at most 9 + 1 − 9 = 1`
+    fn bound(&mut self, rest: &Polynomial, term: &str, value: i64, is_upper: bool) {
+        let limit = |is_most| if is_most { "at most" } else { "at least" };
+        let (mut claims, mut terms, mut taken) = (Vec::new(), Vec::new(), Values::default());
+        let products = rest.products.iter().map(|(pair, factor)| (&pair[..], *factor));
+        let plain = rest.terms.iter().map(|(it, factor)| (std::slice::from_ref(it), *factor));
+        for (unknowns, factor) in products.chain(plain) {
+            let is_most = is_upper == (factor > 0);
+            let extremes = Vec::from_iter(unknowns.iter().map(|&unknown| {
+                let open = self.known.open(unknown);
+                let extreme = if is_most { open.max() } else { open.min() };
+                let is_beyond = |value| value != extreme && (value > extreme) == is_most;
+                let lost = self.known.stated(unknown).filter(is_beyond);
+                if !lost.is_empty() {
+                    self.recall(unknown);
+                }
+                taken = taken | lost;
+                let claim = format!("{} is {} {extreme}", self.model.name(unknown), limit(is_most));
+                if !claims.contains(&claim) {
+                    claims.push(claim);
+                }
+                bracketed(extreme)
+            }));
+            terms.push((factor < 0, times(factor.abs(), extremes.join("×"))));
+        }
+        terms.extend(
+            (rest.constant != 0).then(|| (rest.constant < 0, rest.constant.abs().to_string())),
+        );
+        let working = signed_sum(&terms);
+        let working = if working == bracketed(value) { String::new() } else { working + " = " };
+        self.mention_taken(taken);
+        let claims = joined(claims, "and");
+        self.say(format!("As {claims}, {term} is {} {working}{value}", limit(is_upper)));
+    }
+
+    fn multiple(&mut self, equation: &Polynomial, unknown: usize, divisor: i64) {
+        let model = self.model;
+        let factor = equation.factor(unknown).unwrap_or(1);
+        let others = equation.terms.iter().filter(|term| term.0 != unknown);
+        let others = Vec::from_iter(others.map(|&(it, f)| times(f.abs(), model.name(it))));
+        let kind = |count| match (divisor, count) {
+            (2, 1) => "is even".into(),
+            (2, _) => "are even".into(),
+            (_, 1) => format!("is a multiple of {divisor}"),
+            _ => format!("are multiples of {divisor}"),
+        };
+        let constant = equation.constant * factor.signum();
+        let result = if divisor == 10 && model.is_digit(unknown) {
+            let term = times(factor.abs(), model.name(unknown));
+            format!("{term} ends in {}", (-constant).rem_euclid(divisor))
+        } else {
+            let terms = vec![(unknown, factor.abs())];
+            format!(
+                "{} {}",
+                model.sum(&Polynomial { terms, constant, products: Vec::new() }),
+                kind(1)
+            )
+        };
+        let kind = kind(others.len());
+        self.say(format!("Since {} {kind}, {result}", joined(others, "and")));
+    }
+
+    fn cases(&mut self, pivot: usize, cases: Vec<(i64, Glance)>) {
+        self.list_open(pivot);
+        let (name, mut impossible) = (self.model.name(pivot), Values::default());
+        for (value, glance) in cases {
+            match glance {
+                Glance::Impossible => impossible = impossible | Values::one(value),
+                Glance::Only(way) if way.is_empty() => {
+                    self.say(format!("If {name} = {value}, the equation holds"));
+                }
+                Glance::Only(way) => {
+                    let objection = self.objection(&way, Some((pivot, value)));
+                    let objection = objection.map_or(String::new(), |it| format!(", but {it}"));
+                    self.say(format!("If {name} = {value}, then {}{objection}", self.way(&way)));
+                }
+            }
+        }
+        if !impossible.is_empty() {
+            self.say(format!("If {}, no whole numbers fit", self.model.fact((pivot, impossible))));
+        }
+    }
+
+    fn way(&self, way: &Way) -> String {
+        joined(way.iter().map(|&(it, value)| format!("{} = {value}", self.model.name(it))), "and")
+    }
+
+    /// Why the unknowns cannot have these values, while another is `supposed` to have one.
+    fn objection(&self, way: &Way, supposed: Option<(usize, i64)>) -> Option<String> {
+        let (model, known) = (self.model, self.known);
+        narrowings(way.clone()).zip(way).find_map(|((unknown, one), &(_, value))| {
+            let lacks = |values: Values| (values & one).is_empty();
+            let rival = supposed.filter(|&(other, digit)| {
+                digit == value && model.is_letter(other) && model.is_letter(unknown)
+            });
+            Some(match rival {
+                _ if model.is_digit(unknown) && lacks(known.conceivable(unknown)) => {
+                    format!("{} is a digit", model.name(unknown))
+                }
+                Some((other, _)) => format!("{} differ", model.names([other, unknown])),
+                _ if lacks(known.stated(unknown)) => model.fact((unknown, known.stated(unknown))),
+                _ if lacks(known.open(unknown)) => format!("{value} is taken"),
+                _ => return None,
+            })
+        })
+    }
+
+    fn group(&mut self, group: &[usize], news: &[Narrowing]) {
+        let digits = digits_of(group, self.known);
+        group.iter().for_each(|&letter| self.recall(letter));
+        for &letter in group {
+            self.mention_taken(self.known.stated(letter) - digits);
+        }
+        let (names, shared) = (self.model.names(group.iter().copied()), listed(digits, "and"));
+        self.say(match news {
+            [] => {
+                format!("The letters {names} need {} digits, and have only {shared}", group.len())
+            }
+            _ => format!("The letters {names} use up {shared} between them"),
+        });
+        for &(letter, left) in news {
+            self.narrow(letter, self.model.puzzle.all_digits() - digits, left);
+        }
+    }
 }

@@ -12,21 +12,21 @@ pub struct Addend {
     pub factor: i64,
     pub word: Vec<Symbol>,
     pub times: Option<Vec<Symbol>>,
+    /// So many zeros end the word that a long multiplication does not print.
+    pub shift: usize,
 }
 
 /// One addition.
 pub struct Working {
     /// The rows above the line, then those below it, all with positive factors.
     pub sides: [Vec<Addend>; 2],
-    /// Whether words changed sides to get there.
-    pub rearranged: bool,
     /// Whether it is read as one equation, and not column by column.
     pub is_whole: bool,
 }
 
 impl Addend {
     fn plain(word: &[Symbol]) -> Self {
-        Self { factor: 1, word: word.to_vec(), times: None }
+        Self { factor: 1, word: word.to_vec(), times: None, shift: 0 }
     }
 
     pub fn width(&self) -> usize {
@@ -38,11 +38,8 @@ impl Working {
     /// Each partial product, then their sum.
     pub fn of_long_product(product: &LongProduct) -> Vec<Self> {
         let is_zero = |word: &[Symbol]| word.iter().all(|&place| place == Symbol::Digit(0));
-        let equal = |addends, total| Self {
-            sides: [addends, vec![Addend::plain(total)]],
-            rearranged: false,
-            is_whole: false,
-        };
+        let equal =
+            |addends, total| Self { sides: [addends, vec![Addend::plain(total)]], is_whole: false };
         let (mut workings, mut shifted) = (Vec::new(), Vec::new());
         for (shift, (digit, row)) in product.partial_rows().enumerate() {
             if !is_zero(digit) || !is_zero(row) {
@@ -51,7 +48,8 @@ impl Working {
                     vec![Addend { times, ..Addend::plain(&product.multiplicand) }],
                     row,
                 ));
-                shifted.push(Addend::plain(&[row, &vec![Symbol::Digit(0); shift]].concat()));
+                let word = [row, &vec![Symbol::Digit(0); shift]].concat();
+                shifted.push(Addend { shift, ..Addend::plain(&word) });
             }
         }
         workings.push(equal(shifted, &product.total));
@@ -62,10 +60,7 @@ impl Working {
     pub fn of_equation(equation: &Equation, puzzle: &Puzzle, multiplies: bool) -> Option<Self> {
         let (mut addends, base) = (Vec::new(), puzzle.base);
         collect(&equation.left, 1, base, multiplies, &mut addends)?;
-        let on_the_left = addends.len();
         collect(&equation.right, -1, base, multiplies, &mut addends)?;
-        let rearranged =
-            addends.iter().enumerate().any(|(index, a)| (a.factor > 0) != (index < on_the_left));
         // The side with more to add goes above the line, so that carries are not negative.
         let weight = |a: &Addend| a.factor * if a.times.is_some() { base.into() } else { 1 };
         let sign = if addends.iter().map(weight).fold(0, i64::saturating_add) < 0 { -1 } else { 1 };
@@ -74,7 +69,7 @@ impl Working {
             let side = usize::from(sign * addend.factor < 0);
             sides[side].push(Addend { factor: addend.factor.abs(), ..addend });
         }
-        Some(Self { sides, rearranged, is_whole: false })
+        Some(Self { sides, is_whole: false })
     }
 
     /// Nobody works `A + A + B = 14` with carries: only its number has more than one place.
@@ -91,6 +86,18 @@ impl Working {
         let signed = [1, -1].into_iter().zip(&self.sides);
         signed
             .flat_map(|(sign, side)| side.iter().map(move |addend| (sign * addend.factor, addend)))
+    }
+
+    /// For each side, how many digits one of its columns is worth at most.
+    pub fn weights(&self, base: u8) -> [i64; 2] {
+        let most = |word: &[Symbol]| -> i64 {
+            let digit = |place: &Symbol| if let Symbol::Digit(it) = place { *it } else { base - 1 };
+            word.iter().map(|place| i64::from(digit(place))).sum()
+        };
+        let weight = |it: &Addend| {
+            it.factor * it.times.as_ref().map_or(1, |times| most(times).min(most(&it.word)))
+        };
+        self.sides.each_ref().map(|side| side.iter().map(weight).sum())
     }
 
     pub fn width(&self) -> usize {
@@ -111,7 +118,7 @@ fn collect(
             .try_for_each(|(s, term)| collect(term, sign * s, base, multiplies, addends));
     }
     if let Some([word, times]) = part.as_two_words(false).filter(|_| multiplies) {
-        addends.push(Addend { factor: sign, word: word.to_vec(), times: Some(times.to_vec()) });
+        addends.push(Addend { factor: sign, times: Some(times.to_vec()), ..Addend::plain(word) });
         return Some(());
     }
     let terms = Sum::of(&[(sign, part)], base)?.terms;

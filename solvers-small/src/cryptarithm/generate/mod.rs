@@ -16,19 +16,19 @@ use serde::{Deserialize, Serialize};
 pub use words::WordList;
 use words::{LetterSet, Word};
 
-use super::Error;
+use super::{Error, Options, Puzzle};
 use crate::IsStopped;
 
 /// So many words are tried between two calls of `is_stopped`.
 const WORDS_PER_CHECK: u64 = 64;
 
-/// How hard a [`Riddle`] is, by the cases of a derivation that reads one column at a time.
+/// How hard a [`Riddle`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grade {
-    /// Up to 6 cases.
+    /// The explanation is short, and each of its steps can be checked in the head.
     Easy,
-    /// Up to 30 cases.
+    /// A derivation that reads one column at a time has up to 30 cases.
     Medium,
     /// More.
     Hard,
@@ -108,9 +108,16 @@ impl<'a> SumWalk<'a> {
                 continue;
             }
             self.check_stop()?;
-            if let Some(grade) = self.patterns.grade_if_unique(&self.addends, total) {
+            if let Some(mut grade) = self.patterns.grade_if_unique(&self.addends, total) {
                 let addends = Vec::from_iter(self.addends.iter().map(|word| &*word.spelling));
                 let puzzle = format!("{} = {}", addends.join(" + "), total.spelling);
+                // The quick grade only says which sums are worth explaining.
+                let rules = Options { base: self.base, ..Options::default() };
+                if grade == Grade::Easy
+                    && !Puzzle::parse(&puzzle, &rules).is_ok_and(|it| it.is_easy())
+                {
+                    grade = Grade::Medium;
+                }
                 (self.visit)(Riddle { grade, puzzle })?;
             }
         }

@@ -14,12 +14,10 @@ const AFFORDABLE_SUMS: f64 = 2e6;
 const FIRST_SUMS: f64 = 125e3;
 /// Each further round of that search tries so many times more.
 const GROWTH: f64 = 4.0;
-/// After so many rounds, a worksheet makes do with harder or longer riddles.
+/// After so many rounds, a worksheet makes do with harder riddles.
 const CHOOSY_ROUNDS: i32 = 5;
 /// Longer sums make poor riddles.
 const USUAL_MOST_TERMS: usize = 6;
-/// A worksheet takes longer sums last. Most of them repeat one word.
-const SHEET_TERMS: usize = 3;
 
 /// Which riddles are wanted.
 pub struct Selection {
@@ -31,7 +29,7 @@ pub struct Selection {
     pub grades: Vec<Grade>,
     /// With one, only its riddles are given, the easier first, and the search ends once it is full.
     pub sample: Option<Sample<Riddle>>,
-    /// Whether a sample takes easy and short riddles first, as a worksheet needs them.
+    /// Whether a sample takes easy riddles first, as a worksheet needs them.
     pub is_for_sheet: bool,
 }
 
@@ -99,13 +97,8 @@ impl Search<'_> {
                 }
                 self.walk(&words.lowest(size, |word| sample.key(word)), terms, &mut |riddle| {
                     // The reasoning for harder ones would fill pages.
-                    let hardness = if has_grades { 0 } else { riddle.grade as u8 };
-                    let tier = 2 * hardness + u8::from(terms > SHEET_TERMS);
-                    sample.offer(
-                        if is_for_sheet { tier } else { 0 },
-                        &riddle.puzzle.clone(),
-                        riddle,
-                    );
+                    let tier = if is_for_sheet && !has_grades { riddle.grade as u8 } else { 0 };
+                    sample.offer(tier, &riddle.puzzle.clone(), riddle);
                     Ok(())
                 })?;
             }

@@ -45,7 +45,7 @@ function Reasoning({ verdict, notes, solutions, board, steps }: Solved): JSX.Ele
       {notes.map((note) => <p class="faint">{sentence(note)}</p>)}
       {solutions?.map((solution) => <p class="digits">{solution}</p>)}
       {board && <pre>{board}</pre>}
-      {steps && <ol>{steps.map((step) => <li style={{ "--depth": step.depth }}>{step.text}{step.board && <pre>{step.board}</pre>}</li>)}</ol>}
+      {steps && <ol>{steps.map((step) => <li style={{ "--depth": step.depth }}>{step.text.replace(/ ([=+−×]) /g, "\u00a0$1\u00a0")}{step.board && <pre>{step.board}</pre>}</li>)}</ol>}
     </div>
   );
 }
