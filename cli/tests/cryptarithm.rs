@@ -248,7 +248,10 @@ fn a_file_may_hold_puzzles_in_rows() {
 
 #[test]
 fn pictures_may_be_whole_numbers() {
-    assert_eq!(record(&["🍎+🍎+🍎=30; 🍎+🍌=14"])["solutions"], json!([{"🍎": 10, "🍌": 4}]));
+    let Run { stdout: answer, stderr, .. } = run(&["🍎+🍎+🍎=30; 🍎+🍌=14", "--json"], b"");
+    let answer: Value = serde_json::from_str(&answer).unwrap();
+    assert_eq!(answer["solutions"], json!([{"🍎": 10, "🍌": 4}]));
+    assert!(stderr.contains("each picture is read as a whole number"));
     assert!(run(&["🍎+🍌=30"], b"").stderr.contains("tried as digits"));
     assert!(stdout(&["🍎🍌+🍎🍌=🍎"]).contains("no solution"));
     assert!(stdout(&["🍎+🍎+🍎=18; 🍎+🍌=14", "--hint"]).contains("So 🍎 = 6."));

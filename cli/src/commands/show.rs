@@ -166,6 +166,9 @@ fn show_target(terminal: &mut Terminal, puzzle: &Puzzle, known: Option<&Facts>) 
 
 /// "7 pieces with 27 cells", with ranges where the number of copies may vary.
 fn supply(pieces: &[Piece]) -> String {
+    if pieces.iter().any(Piece::has_any_copies) {
+        return "any number of pieces".into();
+    }
     let total = |each: fn(&Piece) -> u64, noun| {
         let sum = |copies: fn(&Piece) -> u32| -> u64 {
             pieces.iter().map(|piece| each(piece) * u64::from(copies(piece))).sum()

@@ -150,6 +150,7 @@ fn calculation(rows: &str, out: &mut dyn Write) -> io::Result<()> {
                 "*" => ("place", "×"),
                 "-" if row.contains('=') => ("place", "−"),
                 _ if text.bytes().all(|byte| byte == b'-') => ("rule", ""),
+                _ if text.bytes().all(|byte| byte.is_ascii_digit()) => ("place digit", text),
                 _ => ("place", text),
             };
             write!(

@@ -122,7 +122,11 @@ fn the_proof_checker_rejects_true_conclusions_with_poor_reasons() {
         ("As c3 is 0 or 1, 2×P is 9 or 10", "As c3 is 0 to 9, 2×P is 1 to 10"),
         ("As c3 is 0 or 1, 2×P is 9 or 10. ", ""),
         ("We know that c4 is 0 or 1. ", ""),
-        ("The digit 0 is taken. ", ""),
+        ("The digit 0 is taken by R. ", ""),
+        ("The digit 0 is taken by R", "The digit 0 is taken by P"),
+        ("says that A = G − 1", "says that A = G"),
+        ("gives E + 6 = (G − 1), so", "gives E + 7 = (G − 1), so"),
+        ("Rearranged, A = G − 1", "Rearranged, A = G + 1"),
         ("R ends in 0", "R is even"),
     ] {
         let mut explanation = puzzle.explain().unwrap();

@@ -40,7 +40,7 @@ pub fn check(
     let solutions = solutions.iter().map(|it| digits().zip(it.iter().map(|&d| d.into())).collect());
     let known = digits().map(|name| (name, (0..base).collect())).collect();
     let mut steps = &explanation.steps[..];
-    let longest = checker.branch(&mut steps, 0, known, solutions.collect())?;
+    let longest = checker.branch(&mut steps, (0, ""), known, solutions.collect())?;
     steps.is_empty().then_some(longest).ok_or("a step after the end".into())
 }
 
@@ -97,10 +97,11 @@ impl Checker<'_> {
             .collect()
     }
 
+    /// A contradiction in this case must end with the words `denial`.
     fn branch(
         &self,
         steps: &mut &[Step],
-        depth: usize,
+        (depth, denial): (usize, &str),
         mut known: Facts,
         solutions: Vec<Assignment>,
     ) -> Result<usize, String> {
@@ -140,6 +141,7 @@ impl Checker<'_> {
                 left.retain(|value| values.contains(value));
             }
             if step.kind == StepKind::Contradiction {
+                require(step.text.ends_with(&format!("contradiction{denial}.")), "wrong denial")?;
                 return require(solutions.is_empty(), "removes a true solution").map(|()| longest);
             }
             if step.kind == StepKind::Split {
@@ -167,7 +169,7 @@ impl Checker<'_> {
             let within = solutions.iter().filter(|it| self.page.value_in(it, &name) == value);
             longest = longest.max(self.branch(
                 steps,
-                split.depth + 1,
+                (split.depth + 1, &format!(", so {name} is not {value}")),
                 known,
                 within.cloned().collect(),
             )?);

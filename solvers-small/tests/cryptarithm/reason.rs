@@ -75,6 +75,8 @@ struct Reader<'a> {
     columns: &'a [usize],
     /// Those quoted so far, the latest last.
     equations: Vec<Sum>,
+    /// A name, and what the first equation says that it equals.
+    replacement: Option<[String; 2]>,
     said: Facts,
     taken: Set,
     /// Whether a reason was given, so that the conclusion is not read off the equation.
@@ -86,10 +88,20 @@ struct Reader<'a> {
 
 /// Returns how many cases the step lists.
 pub fn check(page: &Page, known: &Facts, step: &Step, derives: &Facts) -> Result<usize, String> {
-    let (equations, said, taken, trial) = Default::default();
+    let (equations, replacement, said, taken, trial) = Default::default();
     let (columns, has_reason, is_refuted) = (&step.columns[..], false, false);
-    let mut reader =
-        Reader { page, known, columns, equations, said, taken, has_reason, is_refuted, trial };
+    let mut reader = Reader {
+        page,
+        known,
+        columns,
+        equations,
+        replacement,
+        said,
+        taken,
+        has_reason,
+        is_refuted,
+        trial,
+    };
     let text = step.text.strip_suffix('.').ok_or("no sentence")?;
     let (reasons, last) = text.rsplit_once(". ").ok_or("no reason")?;
     for sentence in reasons.split(". ") {
@@ -146,12 +158,24 @@ impl Reader<'_> {
     fn sentence(&mut self, text: &str) -> Option<()> {
         let (first, rest) = text.split_once(' ')?;
         let between = |start: &str, end: &str| text.strip_prefix(start)?.strip_suffix(end);
-        if let Some(digits) =
-            between("The digit ", " is taken").or(between("The digits ", " are taken"))
-        {
-            let digits = algebra::numbers(digits)?;
+        if let Some(claim) = between("The digit ", "").or(between("The digits ", "")) {
+            let (digits, owners) =
+                claim.split_once(" is taken by ").or(claim.split_once(" are taken by "))?;
+            let (digits, owners) = (algebra::numbers(digits)?, items(owners));
             self.taken.extend(&digits);
-            return require(digits.iter().all(|&digit| self.has_owner(digit)));
+            let owns = |(&digit, owner): (&i64, &&str)| {
+                self.page.letters.contains(&(*owner).into()) && self.known[*owner] == [digit].into()
+            };
+            return require(digits.len() == owners.len() && digits.iter().zip(&owners).all(owns));
+        }
+        if let Some(fact) = between("That means ", "") {
+            let (name, values) = algebra::fact(fact)?;
+            return require(self.left(&name).is_subset(&values));
+        }
+        if let Some(solved) = between("The first of these says that ", "") {
+            let helper = self.equations.first()?;
+            self.replacement = solved.split_once(" = ").map(|it| [it.0.into(), it.1.into()]);
+            return require(algebra::is_same_equation(&read(solved), helper));
         }
         if let Some(fact) = between("We know that ", "").or(between("Thus ", "")) {
             let (name, values) = algebra::fact(fact)?;
@@ -163,7 +187,8 @@ impl Reader<'_> {
         match first {
             "In" => return self.quote(rest.split_once(", ")?.1),
             "With" => return self.substitute(rest),
-            "Putting" => return self.join(rest),
+            "Putting" => return self.join(rest.strip_prefix("that into the second gives ")?),
+            "Rearranged," => return self.restate(rest),
             _ => self.has_reason = true,
         }
         match first {
@@ -211,12 +236,13 @@ impl Reader<'_> {
     }
 
     fn join(&mut self, text: &str) -> Option<()> {
-        let (replacement, rest) = text.split_once(" for ")?;
-        let (name, result) = rest.split_once(" gives ")?;
-        let [helper, main] = &self.equations[..] else { return None };
+        let [name, replacement] = self.replacement.take()?;
+        let (replaced, result) = text.split_once(", so ")?;
+        let [_, main] = &self.equations[..] else { return None };
+        let restored = replaced.replace(&format!("({replacement})"), &name);
+        require(restored != replaced && algebra::is_same_equation(&read(&restored), main))?;
         let difference = read(&format!("{replacement} = {name}"));
-        require(algebra::is_same_equation(&difference, helper))?;
-        self.equations.push(plus(main.clone(), &difference, *main.get(&vec![name.into()])?));
+        self.equations.push(plus(main.clone(), &difference, *main.get(&vec![name])?));
         self.restate(result)
     }
 
@@ -247,7 +273,8 @@ impl Reader<'_> {
             limits.get(it).cloned().unwrap_or(ANY.collect()).split_off(&floor(it))
         });
         let worked = |start| {
-            let working = bound.strip_prefix(start)?;
+            let working = &bound.strip_prefix(start)?.replace("= −", "= -");
+            let working = &working.strip_prefix('−').map_or(working.clone(), |it| format!("-{it}"));
             let value = constant(&read(working.rsplit(" = ").next()?));
             (!working.contains(" = ") || read(working).is_empty()).then_some(value)
         };
@@ -380,8 +407,11 @@ impl Reader<'_> {
 
     fn group(&mut self, text: &str) -> Option<()> {
         let (group, rest) = text.split_once(" use up ").or(text.split_once(" need "))?;
-        let digits =
-            algebra::numbers(rest.trim_end_matches(" between them").rsplit("have only ").next()?)?;
+        let digits = algebra::numbers(
+            rest.trim_end_matches(", and leave them to no other letter")
+                .rsplit("have only ")
+                .next()?,
+        )?;
         let group = Vec::from_iter(items(group).into_iter().map(String::from));
         require(
             group
@@ -402,9 +432,22 @@ impl Reader<'_> {
                 require(rest == "whole number fits" && self.glance(&self.equation()?)?.is_empty())
             }
             ("Then", _) => require(self.outcome(rest, &Way::new())?.is_none()),
-            ("But", _) => self.equates(&self.equation()?, rest.strip_suffix(" differ")?),
+            ("But", _) => self.clash(rest),
+            ("There", _) => require(self.left(&rest.rsplit_once(" for ")?.1.into()).is_empty()),
             (name, _) => require(rest == "is both 0 and not 0" && self.known.get(name)?.is_empty()),
         }
+    }
+
+    fn clash(&self, text: &str) -> Option<()> {
+        if let Some((term, factor)) = text.split_once(" is a multiple of ") {
+            let name = term.strip_prefix(factor)?.strip_prefix('×')?;
+            return require(self.said.get(name)?.is_empty());
+        }
+        if let Some((above, below)) = text.split_once(" is not ") {
+            let difference = read(&format!("{above} = {below}"));
+            return require(!difference.is_empty() && difference == self.equation()?);
+        }
+        self.equates(&self.equation()?, text.strip_suffix(" differ")?)
     }
 
     /// Narrows what was said by the `ways` that are left.
@@ -430,7 +473,8 @@ impl Reader<'_> {
         if kind == StepKind::Contradiction {
             let has_nothing_left = self.said.keys().any(|name| self.left(name).is_empty());
             return require(
-                text == "That is a contradiction" && (self.is_refuted || has_nothing_left),
+                text.starts_with("That is a contradiction")
+                    && (self.is_refuted || has_nothing_left),
             );
         }
         if kind == StepKind::Split {

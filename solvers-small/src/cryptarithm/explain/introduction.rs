@@ -60,13 +60,14 @@ pub fn carries(model: &Model, index: usize, values: Values, is_first: bool) -> S
     }
     if is_first {
         sentences.push(format!(
-            "A column with its carry makes what is below the line, plus {base} times the next carry."
+            "A column and the carry into it add up to what is below the line, plus {base} times the \
+             carry out of it."
         ));
     }
     let [above, below] = working.weights(model.puzzle.base).map(|weight| weight * (base - 1));
     let most = match values.min() < 0 {
         true => format!("{above} above the line and {below} below it, where it counts as negative"),
-        false => above.to_string(),
+        false => format!("{above}, or {} with a carry", above + values.max()),
     };
     let values = listed(values, "or");
     sentences.push(format!("The digits of a column make at most {most}, so a carry is {values}."));

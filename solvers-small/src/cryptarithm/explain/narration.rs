@@ -8,10 +8,16 @@ use super::{Explanation, Fact, Step, StepKind, introduction, wording};
 use crate::cryptarithm::values::Values;
 
 pub fn tell(model: &Model, root: &Branch) -> Explanation {
-    let mut narrator = Narrator { model, steps: Vec::new(), depth: 0, introduced: Vec::new() };
+    let mut narrator =
+        Narrator { model, steps: Vec::new(), cases: Vec::new(), introduced: Vec::new() };
     let known = Knowledge::initial(model);
     narrator.open(&known);
     narrator.branch(root, known);
+    // A reader would wonder why the steps go on after the answer.
+    let mut earlier = narrator.steps.iter_mut().rev().skip(1).rev();
+    if let Some(first) = earlier.find(|step| step.kind == StepKind::Solution) {
+        first.text += " The other cases show whether there are more.";
+    }
     Explanation {
         sum: Board::new(model, |_| None).line(),
         board: model.puzzle.board(),
@@ -23,7 +29,8 @@ pub fn tell(model: &Model, root: &Branch) -> Explanation {
 struct Narrator<'a> {
     model: &'a Model<'a>,
     steps: Vec<Step>,
-    depth: usize,
+    /// The unknowns and values that are supposed, the latest last.
+    cases: Vec<(usize, i64)>,
     /// The workings whose carries have their names.
     introduced: Vec<usize>,
 }
@@ -97,7 +104,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn inference(&mut self, inference: &Inference, after: &Knowledge) {
-        let text = wording::inference(self.model, inference);
+        let text = wording::inference(self.model, inference, self.cases.last().copied());
         let uses = self.stated(inference.uses(self.model), &inference.known);
         let columns = inference.rule.columns();
         let step = match &inference.finding {
@@ -112,18 +119,18 @@ impl<'a> Narrator<'a> {
         let uses = self.stated(before.rivals(unknown).chain([unknown]), before);
         let text = wording::split(model, before, unknown);
         self.establish(StepKind::Split, text, &[(unknown, values)], known, None).uses = uses;
-        self.depth += 1;
         for (value, case) in values.iter().zip(cases) {
             let assumption = (unknown, Values::one(value));
+            self.cases.push((unknown, value));
             let (known, text) = (known.with(assumption), model.fact(assumption));
             self.establish(StepKind::Case, format!("Suppose {text}."), &[assumption], &known, None);
             self.branch(case, known);
+            self.cases.pop();
         }
-        self.depth -= 1;
     }
 
     fn push(&mut self, kind: StepKind, text: String) -> &mut Step {
-        self.steps.push(Step { depth: self.depth, ..Step::new(kind, text) });
+        self.steps.push(Step { depth: self.cases.len(), ..Step::new(kind, text) });
         self.steps.last_mut().expect("a step was just added")
     }
 

@@ -130,6 +130,18 @@ impl Model<'_> {
         self.printed[column].each_ref().map(side).join(" = ")
     }
 
+    /// What the column makes above and below the line, if each of its unknowns has a `value`.
+    pub fn totals(&self, column: usize, value: impl Fn(usize) -> Option<i64>) -> Option<[i64; 2]> {
+        let number = |part: &Part| match *part {
+            Part::Number(number) => Some(number),
+            Part::Unknown(unknown) => value(unknown),
+        };
+        let [above, below] = self.printed[column].each_ref().map(|terms| {
+            terms.iter().map(|parts| parts.iter().map(number).product::<Option<i64>>()).sum()
+        });
+        Option::zip(above, below).map(Into::into)
+    }
+
     /// With nothing subtracted, and a plain number on the right.
     pub fn equation(&self, equation: &Polynomial) -> String {
         let mut sides = equation.sides();

@@ -10,7 +10,12 @@ use super::rules::{self, ColumnRule, Reading, Rule, digits_of};
 use crate::cryptarithm::values::Values;
 use crate::joined;
 
-pub fn inference(model: &Model, Inference { rule, finding, known }: &Inference) -> String {
+/// `case` is the unknown and the value that were last supposed, if the inference lies within a case.
+pub fn inference(
+    model: &Model,
+    Inference { rule, finding, known }: &Inference,
+    case: Option<(usize, i64)>,
+) -> String {
     let mut wording = Wording::new(model, known);
     let news = finding.as_deref().unwrap_or_default();
     let left_to = |unknown| news.iter().find(|it| it.0 == unknown).map(|it| it.1);
@@ -22,7 +27,9 @@ pub fn inference(model: &Model, Inference { rule, finding, known }: &Inference) 
             let left = restriction.and_then(|it| left_to(it.0)).unwrap_or_default();
             let allowed = wording.reason(&reading.equation, *rule, left);
             if let Some((unknown, values)) = restriction {
-                wording.narrow(unknown, allowed.unwrap_or(values), left);
+                let allowed = allowed.unwrap_or(values);
+                wording.spell_out(&reading.equation, *rule, (unknown, allowed), left);
+                wording.narrow(unknown, allowed, left);
                 if let [first, rest @ ..] = news
                     && !rest.is_empty()
                 {
@@ -43,9 +50,12 @@ pub fn inference(model: &Model, Inference { rule, finding, known }: &Inference) 
         }
         Rule::Group(group) => wording.group(group, news),
     }
-    wording.say(match finding {
-        Some(_) => format!("So {result}"),
-        None => "That is a contradiction".into(),
+    wording.say(match (finding, case) {
+        (Some(_), _) => format!("So {result}"),
+        (None, None) => "That is a contradiction".into(),
+        (None, Some((unknown, value))) => {
+            format!("That is a contradiction, so {} is not {value}", model.name(unknown))
+        }
     });
     wording.text
 }
@@ -84,11 +94,16 @@ impl<'a> Wording<'a> {
     }
 
     fn mention_taken(&mut self, digits: Values) {
-        let digits = digits - self.mentioned;
+        self.name_owners(digits - self.mentioned);
+    }
+
+    fn name_owners(&mut self, digits: Values) {
+        let owner = |digit| self.model.letters().find(|&it| self.known.fixed(it) == Some(digit));
+        let owners = self.model.names(digits.iter().filter_map(owner));
         match digits.len() {
             0 => {}
-            1 => self.say(format!("The digit {} is taken", digits.min())),
-            _ => self.say(format!("The digits {} are taken", listed(digits, "and"))),
+            1 => self.say(format!("The digit {} is taken by {owners}", digits.min())),
+            _ => self.say(format!("The digits {} are taken by {owners}", listed(digits, "and"))),
         }
         self.mentioned = self.mentioned | digits;
     }
@@ -110,13 +125,40 @@ impl<'a> Wording<'a> {
         }
     }
 
+    /// Names the values that a reason has `allowed`, where they are few and not plain from it.
+    fn spell_out(
+        &mut self,
+        equation: &Polynomial,
+        rule: ColumnRule,
+        (unknown, allowed): Narrowing,
+        left: Values,
+    ) {
+        let (name, factor) =
+            (self.model.name(unknown), equation.factor(unknown).unwrap_or(1).abs());
+        let is_bound = matches!(rule, ColumnRule::Bounds(_));
+        let conceivable = allowed & self.known.conceivable(unknown);
+        let stated = allowed & self.known.stated(unknown);
+        if allowed.is_empty() && is_bound && factor > 1 {
+            self.say(format!("But {} is a multiple of {factor}", times(factor, name)));
+        } else if conceivable.is_empty() {
+            let kind = if self.model.is_digit(unknown) { "digit" } else { "carry" };
+            self.say(format!("There is no such {kind} for {name}"));
+        } else if (factor > 1 || !is_bound)
+            && stated != left
+            && conceivable.len() <= rules::SHORT_LIST
+        {
+            self.say(format!("That means {}", self.model.fact((unknown, conceivable))));
+        }
+    }
+
     /// Adds what it takes to get from the values that a reason has `allowed` to those `left`.
     fn narrow(&mut self, unknown: usize, allowed: Values, left: Values) {
         let stated = self.known.stated(unknown) & allowed;
         if stated != self.known.conceivable(unknown) & allowed {
             self.recall(unknown);
         }
-        self.mention_taken(stated - left);
+        // These digits decide the step, so they are named even if that repeats them.
+        self.name_owners(stated - left);
     }
 
     fn reading(&mut self, Reading { column, helper, equation }: &Reading, is_evident: bool) {
@@ -125,7 +167,15 @@ impl<'a> Wording<'a> {
         self.column(*column, false);
         let rest = self.known.simplify(&self.model.columns[helper]).solved_for(unknown);
         let (rest, name) = (self.model.sum(&rest), self.model.name(unknown));
-        self.say(format!("Putting {rest} for {name} gives {}", self.model.equation(equation)));
+        self.say(format!("The first of these says that {name} = {rest}"));
+        let main = self.model.equation(&self.known.simplify(&self.model.columns[*column]));
+        let replaced = main.split(' ').map(|term| match term.rsplit_once('×') {
+            Some((factor, it)) if it == name => format!("{factor}×({rest})"),
+            None if term == name => format!("({rest})"),
+            _ => term.into(),
+        });
+        let (replaced, tidy) = (Vec::from_iter(replaced).join(" "), self.model.equation(equation));
+        self.say(format!("Putting that into the second gives {replaced}, so {tidy}"));
     }
 
     /// An equation that `is_evident` is not tidied into what the conclusion repeats.
@@ -153,6 +203,11 @@ impl<'a> Wording<'a> {
             sentence += &format!(", so {tidy}");
         }
         self.say(sentence);
+        if let Some([above, below]) = model.totals(column, |unknown| known.fixed(unknown))
+            && above != below
+        {
+            self.say(format!("But {above} is not {below}"));
+        }
     }
 
     /// Returns the values that it allows, if it tells less than the rule has found.
@@ -197,6 +252,10 @@ impl<'a> Wording<'a> {
         let before = if is_short { self.known.open(unknown) } else { self.known.stated(unknown) };
         let suffices = |low, high| allowed(low, high) & before == left;
         let (rest, term) = (equation.solved_for(unknown), times(factor, self.model.name(unknown)));
+        let [_, subtracted] = rest.sides();
+        if subtracted.constant != 0 || !subtracted.unknowns().is_empty() {
+            self.say(format!("Rearranged, {term} = {}", self.model.sum(&rest)));
+        }
         if suffices(-FAR, high) {
             self.bound(&rest, &term, high, true);
             return allowed(-FAR, high);
@@ -254,6 +313,7 @@ impl<'a> Wording<'a> {
         let working = if working == bracketed(value) { String::new() } else { working + " = " };
         self.mention_taken(taken);
         let claims = joined(claims, "and");
+        let value = value.to_string().replace('-', "−");
         self.say(format!("As {claims}, {term} is {} {working}{value}", limit(is_upper)));
     }
 
@@ -261,14 +321,17 @@ impl<'a> Wording<'a> {
         let model = self.model;
         let factor = equation.factor(unknown).unwrap_or(1);
         let others = equation.terms.iter().filter(|term| term.0 != unknown);
-        let others = Vec::from_iter(others.map(|&(it, f)| times(f.abs(), model.name(it))));
+        let mut others = Vec::from_iter(others.map(|&(it, f)| times(f.abs(), model.name(it))));
         let kind = |count| match (divisor, count) {
             (2, 1) => "is even".into(),
             (2, _) => "are even".into(),
             (_, 1) => format!("is a multiple of {divisor}"),
             _ => format!("are multiples of {divisor}"),
         };
-        let constant = equation.constant * factor.signum();
+        let mut constant = equation.constant * factor.signum();
+        if constant != 0 && constant % divisor == 0 {
+            others.push(std::mem::take(&mut constant).abs().to_string());
+        }
         let result = if divisor == 10 && model.is_digit(unknown) {
             let term = times(factor.abs(), model.name(unknown));
             format!("{term} ends in {}", (-constant).rem_euclid(divisor))
@@ -340,7 +403,7 @@ impl<'a> Wording<'a> {
             [] => {
                 format!("The letters {names} need {} digits, and have only {shared}", group.len())
             }
-            _ => format!("The letters {names} use up {shared} between them"),
+            _ => format!("The letters {names} use up {shared}, and leave them to no other letter"),
         });
         for &(letter, left) in news {
             self.narrow(letter, self.model.puzzle.all_digits() - digits, left);

@@ -27,7 +27,7 @@ pub struct Selection {
     pub terms: Option<usize>,
     /// Without any, all are wanted.
     pub grades: Vec<Grade>,
-    /// With one, only its riddles are given, the easier first, and the search ends once it is full.
+    /// With one, only its riddles are given, the easier and shorter first, and the search ends once it is full.
     pub sample: Option<Sample<Riddle>>,
     /// Whether a sample takes easy riddles first, as a worksheet needs them.
     pub is_for_sheet: bool,
@@ -65,7 +65,7 @@ impl WordList {
         };
         let is_full = sample.as_ref().and_then(Sample::tier_if_full).is_some();
         let mut picked = sample.map_or(Vec::new(), Sample::into_riddles);
-        picked.sort_by_key(|riddle| riddle.grade);
+        picked.sort_by_key(|riddle| (riddle.grade, riddle.puzzle.matches('+').count()));
         picked.into_iter().try_for_each(take)?;
         Ok((search.summary(self, tried_all), tried_all.is_some() || is_full))
     }
@@ -98,7 +98,9 @@ impl Search<'_> {
                 self.walk(&words.lowest(size, |word| sample.key(word)), terms, &mut |riddle| {
                     // The reasoning for harder ones would fill pages.
                     let tier = if is_for_sheet && !has_grades { riddle.grade as u8 } else { 0 };
-                    sample.offer(tier, &riddle.puzzle.clone(), riddle);
+                    let name =
+                        if is_for_sheet { pattern(&riddle.puzzle) } else { riddle.puzzle.clone() };
+                    sample.offer(tier, &name, riddle);
                     Ok(())
                 })?;
             }
@@ -141,6 +143,12 @@ impl Search<'_> {
             None => format!("the time limit ended the search after {found}"),
         }
     }
+}
+
+/// The same for `BEE + BEE = CRAB` and `EGG + EGG = RICE`, of which one is enough for a sheet.
+fn pattern(puzzle: &str) -> String {
+    let signs = Vec::from_iter(puzzle.chars());
+    format!("{:?}", Vec::from_iter(signs.iter().map(|sign| signs.iter().position(|it| it == sign))))
 }
 
 /// The choices of addends, with repeats, times those of the total.
