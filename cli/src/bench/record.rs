@@ -1,4 +1,4 @@
-//! What one `quader bench` measured. `docs/benchmarks.md` describes each field.
+//! What one `quader bench` measured. `docs/formats.md` describes the stored form.
 
 use serde::{Deserialize, Serialize};
 

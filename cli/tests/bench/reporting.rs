@@ -217,11 +217,20 @@ fn a_falling_score_shows_in_the_table_and_the_chart() {
 
 #[test]
 fn a_record_of_the_first_release_opens_whole() {
-    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bench/version-1");
+    assert_reported_as_released("version-1", ".");
+}
+
+#[test]
+fn a_record_with_the_further_keys_of_a_later_release_opens_whole() {
+    assert_reported_as_released("further-keys", "../version-1 .");
+}
+
+fn assert_reported_as_released(folder: &str, records: &str) {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bench").join(folder);
     let released = fs::read_to_string(stored.join("results.csv")).unwrap();
-    let (csv, _) = quader(&stored, "report . --format csv", 0);
+    let (csv, _) = quader(&stored, &format!("report {records} --format csv"), 0);
     assert_eq!(csv.lines().count(), released.lines().count());
-    // That release could misread the last digit of a time.
+    // The first release could misread the last digit of a time.
     let is_same = |(now, then): (&str, &str)| match (now.parse::<f64>(), then.parse::<f64>()) {
         (Ok(now), Ok(then)) => (now - then).abs() <= 1e-12 * then,
         _ => now == then,

@@ -2,6 +2,13 @@
 //!
 //! Five tactics alternate, each with its share of the steps. No clock is read, so the packings
 //! and their order depend on the cover and the seed alone, unless memory is short.
+//!
+//! - A beam search keeps the states that seem to have the most packings left, and widens with each
+//!   pass.
+//! - Backtracking on the tightest cell solves loose puzzles, and exhausts small ones.
+//! - For many copies, the target is cut into equal boxes that are packed alone.
+//! - Large rectangles go into the narrowest valley of their skyline.
+//! - Neighbouring pieces of a packing are repacked, which gives further ones.
 
 mod balance;
 mod beam;

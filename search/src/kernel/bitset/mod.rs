@@ -2,6 +2,9 @@
 //!
 //! Once few rows are left and enough search lies below, they get a smaller table of their own.
 //! Rows and items keep their order there, so the packings do too.
+//!
+//! It does not replace `sparse`: it cannot count copies and is slower on burrs, though faster on large
+//! flat packings.
 
 mod items;
 mod narrow;

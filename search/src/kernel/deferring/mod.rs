@@ -3,6 +3,9 @@
 //! A state does not know which row a piece will be, only which remainders it may still have.
 //! Rectangles of any size so leave 2^n states across n columns, where whole rows leave n^n. A state
 //! is a list, which makes it slower than the merging kernel's, and lets it hold colours.
+//!
+//! It cannot be forecast, so the planner lets it run for a small share of its rival's time. It uses one
+//! thread, keeps no stages in a checkpoint, and never puts its states on disk.
 
 mod layer;
 mod order;

@@ -4,6 +4,13 @@
 //! ```text
 //! order -> layout, key -> for each cell or stride: store, shelf -> merge -> step, batch, fold -> store
 //! ```
+//!
+//! A state is the front alone: the filled cells past the first open one, and the copies used of each
+//! piece whose range can bind. Its number of ways has as many 64-bit limbs as that takes. Each worker
+//! takes whole piles of states, and the default memory has room for the piles of at least 17.
+//!
+//! The first packing of a listing waits for a whole pass. So the planner lists this way only if a pass
+//! is short, or if a random search meets no packing.
 
 mod batch;
 mod draw;

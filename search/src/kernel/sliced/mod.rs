@@ -1,8 +1,16 @@
-//! Most-constrained-first search on 512 states at once. `docs/kernels.md` explains the design.
+//! Most-constrained-first search on 512 states at once.
 //!
 //! ```text
 //! buckets --cohort--> transpose --> census --tightest item--> moves --> sieve --children--> buckets
 //! ```
+//!
+//! Branching on the item with the fewest rows makes the smallest tree, but needs a count for every item
+//! at every node. On bit planes that costs a few cycles a state. A *cohort* is 512 states that have
+//! used the same pieces, so its census reads only the rows of the others. The counters saturate and are
+//! rough, but zero is always exact, so no packing is lost.
+//!
+//! The keys and the number of buckets shrink for short searches and small memory, where tables would
+//! not pay. A test of chessboard parity costs as much as the few nodes that it spares.
 
 mod buckets;
 mod census;

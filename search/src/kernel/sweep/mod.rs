@@ -1,11 +1,25 @@
 //! Fills the first open cell in 512 states at once, and looks the last pieces up in filters.
-//! `docs/kernels.md` explains the design.
 //!
 //! ```text
 //!                           .--light--> endgame --few--.
 //! buckets --cohort--> step --+                          +--children--> buckets
 //!                           '--heavy-------------------'
 //! ```
+//!
+//! Nearly all nodes of such a search have two to four pieces left, and over 99% of those are dead ends.
+//! Their open cells huddle at the far end of the target, so the regions that four pieces can fill there
+//! are few enough to list.
+//!
+//! A *cohort* is 512 states with the same first open cell. Its *planes* have a bit for each state, so
+//! one AND tries a row in all of them. A row also ANDs in its *guards*, which are clear where it would
+//! isolate a cell, or leave a piece that has no later row. The children whose remainder is *light*, and
+//! so usual, are looked up in the Bloom filter of their pieces. A filter only drops dead ends, so a
+//! collision cannot change a count. A full bucket is searched at once, and the deepest first, which
+//! bounds the memory as in a depth-first search.
+//!
+//! Filters for five pieces, a census of the upper levels, a test for pockets and merging equal states
+//! each cost as much as they spare on the c't-Puzzle. Other orders of the cells, huge pages and
+//! allowing the chiral piece in either hand gain nothing there.
 
 mod arena;
 mod board;
