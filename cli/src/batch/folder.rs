@@ -8,6 +8,7 @@ use quader_engine::Unusable;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::input::label;
+use crate::process::exit;
 
 pub(super) const EXTENSIONS: [&str; 6] = ["quader", "xmpuzzle", "dlx", "txt", "xml", "gz"];
 /// A large folder is walked several times, each for the next so many files, to keep memory flat.
@@ -18,11 +19,11 @@ const MOST_PAGES: usize = 16;
 /// A file, or a folder with the reason why it cannot be listed.
 type Found = (PathBuf, Option<Box<str>>);
 
-fn walk(root: &Path) -> impl Iterator<Item = Found> {
-    let is_wanted = |entry: &DirEntry| {
+fn walk(root: &Path, extensions: &[&str]) -> impl Iterator<Item = Found> {
+    let is_wanted = move |entry: &DirEntry| {
         let has = |known| entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(known));
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        !is_hidden && (entry.file_type().is_dir() || EXTENSIONS.into_iter().any(has))
+        !is_hidden && (entry.file_type().is_dir() || extensions.iter().any(has))
     };
     let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_wanted);
     entries.filter_map(move |entry| match entry {
@@ -40,7 +41,7 @@ fn sorted(root: PathBuf, mut page_length: usize) -> impl Iterator<Item = Found> 
     let mut after = Some(PathBuf::new());
     let pages = iter::from_fn(move || {
         let (last, mut page, mut count) = (after.take()?, BinaryHeap::new(), 0);
-        for found in walk(&root).filter(|found| found.0 > last) {
+        for found in walk(&root, &EXTENSIONS).filter(|found| found.0 > last) {
             count += 1;
             page.push(found);
             _ = (count > page_length).then(|| page.pop());
@@ -62,6 +63,11 @@ pub fn files(
         let namesake = ignored.as_deref().filter(|other| other.file_name() == path.file_name());
         namesake.is_some_and(|other| fs::canonicalize(other).ok() == fs::canonicalize(path).ok())
     };
+    // Results, shards and records are JSON too, so such a file is a puzzle only if it is named.
+    if let Some((path, _)) = walk(&root, &["json", "jsonl"]).find(|found| found.1.is_none()) {
+        let example = label(&path);
+        exit::note(format_args!("note: JSON files such as {example} are counted only if named"));
+    }
     let cause = format!("the folder has no file that ends in .{}", EXTENSIONS.join(", ."));
     let mut all = sorted(root.clone(), PAGE).filter(move |found| !is_ignored(&found.0));
     let first = all.next().unwrap_or((root, Some(cause.into())));

@@ -34,6 +34,15 @@ fn rows_keep_the_input_order_and_a_bad_file_costs_only_its_own() {
 }
 
 #[test]
+fn json_files_in_a_folder_are_not_passed_over_in_silence() {
+    let folder =
+        Folder::with(&[("set/a.quader", DOMINOES), ("set/b.json", r#"{"puzzle": "soma"}"#)]);
+    let [table, notes] = folder.run("batch set", 0);
+    assert_eq!(table.lines().count(), 2, "{table}");
+    assert!(notes.contains("JSON files such as set/b.json are counted only if named"), "{notes}");
+}
+
+#[test]
 fn json_lines_name_or_describe_puzzles_in_any_encoding() {
     let lines = r#"{"puzzle": "soma"}
         {"name": 7, "puzzle": "d.txt", "box": [1, 6]}

@@ -156,6 +156,8 @@ fn prediction(records: &[Record], source: Source) -> Sheet {
     let mut rows = Vec::new();
     for Entry { number, series, .. } in entries(records) {
         let planning = series.runs.iter().map(|run| run.planning_seconds).reduce(f64::min);
+        // Counts that run side by side are also planned side by side.
+        let planning = planning.filter(|_| !series.is_side_by_side());
         rows.extend(series.predictions.iter().map(|predicted| {
             vec![
                 series.workload.clone(),
