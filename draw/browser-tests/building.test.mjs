@@ -130,13 +130,16 @@ test("a turn has a sentence, is played along its path and ends on the grid", () 
     assert.deepEqual(written, way.moves[8].turn.path);
     const jump = async (move) => {
       await page.locator("#moves").fill(String(move));
+      // The picture glides to its new size.
+      await page.waitForTimeout(1000);
       return (await painted(page)).digest;
     };
     const [after, , before] = [await jump(9), await jump(0), await jump(8)];
     await page.keyboard.press("m");
     assert.match(await page.textContent("#instruction"), /^9\. Turn C a quarter clockwise, seen from the right/);
     const seen = new Set([before]);
-    while (!seen.has(after) && seen.size < 500) seen.add((await painted(page)).digest);
+    const deadline = Date.now() + 20_000;
+    while (!seen.has(after) && Date.now() < deadline) seen.add((await painted(page)).digest);
     assert.ok(seen.has(after) && seen.size > 3);
   });
 });

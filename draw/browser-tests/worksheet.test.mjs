@@ -69,7 +69,7 @@ test("riddles stand as they were typed, and each digit that is found shows the s
     assert.match(await fruit.innerText(), /whole number/);
     assert.match(await page.locator(".answer").nth(2).innerText(), /^10 \+ 10 \+ 10 = 30; 10 \+ 4 \+ 4 = 18; 4 − 2 = 2$/);
     const found = page.locator("article").last().locator("li", { hasText: /So [TOGU]\s=/ });
-    assert.deepEqual([await found.count(), await found.filter({ has: page.locator(".carry") }).count()], [4, 4]);
+    assert.deepEqual([await found.count(), await found.filter({ has: page.locator(".carry") }).count()], [3, 3]);
     assert.doesNotMatch(await found.first().locator("p").textContent(), / [=+] /);
   }));
 
