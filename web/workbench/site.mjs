@@ -8,16 +8,20 @@ import { cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import * as esbuild from "esbuild";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const BUNDLED = ["preact", "@preact/signals", "@preact/signals-core"];
 
+/** Zopfli saves a twentieth of the download, but takes too long for the large engine of the tests. */
+const packed = (bytes) => (process.env.PROFILE === "dev" ? gzipSync(bytes) : gzipAsync(bytes, { numiterations: 1 }));
+
 async function build(folder, module) {
   const common = { bundle: true, minify: true, target: "es2022", outdir: folder };
   cpSync(here("public"), folder, { recursive: true });
   // Many hosts send WebAssembly uncompressed, and some would unpack a file whose name ends in .gz.
-  writeFileSync(join(folder, "engine.gzip"), gzipSync(readFileSync(module), { level: 9 }));
+  writeFileSync(join(folder, "engine.gzip"), await packed(readFileSync(module)));
   const entryPoints = { main: here("src/main.tsx"), worker: here("src/engine/worker.ts"), style: here("src/style.css") };
   await esbuild.build({ ...common, entryPoints });
   const licence = (name) => `${name}\n\n${readFileSync(here(`node_modules/${name}/LICENSE`), "utf8")}`;

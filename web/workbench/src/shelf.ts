@@ -63,8 +63,6 @@ export function add(puzzles: Puzzle[]): void {
 export function edit(next: Puzzle, joins = false, key = openKey.value): void {
   const old = entries.value.get(key);
   if (!old || JSON.stringify(old.puzzle) === JSON.stringify(next)) return;
-  // The user has gone on, so an old error would only cover the controls.
-  if (notice.value?.isFault) notice.value = undefined;
   keep(key, { puzzle: next, past: joins ? old.past : [...old.past, old.puzzle].slice(-MOST_UNDONE), future: [] });
 }
 

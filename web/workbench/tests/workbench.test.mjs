@@ -39,7 +39,9 @@ async function choose(page, menu, name) {
 }
 
 async function type(page, label, text) {
-  await page.getByLabel(label, { exact: true }).fill(text);
+  // Firefox reports no change for a text that a script has filled in.
+  await page.getByLabel(label, { exact: true }).selectText();
+  await page.keyboard.type(text);
   await page.keyboard.press("Tab");
 }
 

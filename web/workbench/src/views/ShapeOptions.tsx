@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { boxed, rotated, withPiece, withPieces, withoutPiece } from "../edits";
-import { attempt } from "../notices";
+import { attempt, notice } from "../notices";
 import { type Piece, copiesInWords, gridOf, isFixed } from "../puzzle";
 import { choose, edit, editBy, puzzle, shape } from "../shelf";
 import { Choice, Field, numberIn } from "./controls";
@@ -20,7 +20,11 @@ function copiesIn(text: string): Piece["copies"] {
 export function ShapeOptions({ axes }: { axes: number[] }): JSX.Element {
   const [shown, index] = [puzzle.value, shape.value];
   const piece: Piece | undefined = shown.pieces[index];
-  const change = (make: () => Partial<Piece>): Promise<void> => attempt(() => edit(withPiece(shown, index, make())));
+  const change = (make: () => Partial<Piece>): Promise<void> => {
+    // The complaint about an earlier value would only cover the controls.
+    if (notice.value?.isFault) notice.value = undefined;
+    return attempt(() => edit(withPiece(shown, index, make())));
+  };
   const duplicate = (): void => {
     edit(withPieces(shown, [{ ...piece, name: "", named: undefined } as Piece]));
     choose(shown.pieces.length);
