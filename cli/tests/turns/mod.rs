@@ -99,7 +99,7 @@ fn turns_shorten_four_of_the_locks() {
 
 #[test]
 fn no_turn_shortens_the_other_locks() {
-    for level in [34, 33, 32] {
+    for level in [44, 40, 34] {
         let count = &Folder::new().json(&format!("count lock-{level} --moves turns"))[0];
         assert_eq!(
             [&count["levels"], &count["with_turns"]["levels"]],
