@@ -83,7 +83,7 @@ pub struct Args {
     /// Print comma-separated values
     #[arg(long)]
     csv: bool,
-    /// Print the solutions as an OEIS b-file; with --symmetry none, all packings; with --take-apart, those that come apart
+    /// Print the solutions as an OEIS b-file; with --symmetry none, all packings; with --take-apart, those that slide apart
     #[arg(long, conflicts_with_all = ["json", "csv", "limit", "only", "by_copies"])]
     b_file: bool,
     /// Also print the shortest linear recurrence of the counts, if there are enough to confirm one

@@ -1,6 +1,6 @@
 //! Cryptarithms as the tasks of a worksheet.
 
-use quader_solvers_small::cryptarithm::{Report, Step};
+use quader_solvers_small::cryptarithm::{Report, Step, StepKind};
 
 use super::worksheet::{Figure, Reason, Sheet, Task};
 
@@ -56,7 +56,12 @@ fn task(report: &Report) -> Task {
     };
     let reason = |Step { depth, text, board, .. }| Reason { depth, text, board };
     let reasoning = match report.explain().map(|explanation| explanation.steps) {
-        Ok(steps) if steps.len() <= MAX_STEPS => steps.into_iter().map(reason).collect(),
+        Ok(steps) if steps.len() <= MAX_STEPS => {
+            let ends_in_case = steps.last().is_some_and(|it| it.kind == StepKind::Contradiction);
+            let closing = (ends_in_case && answer.count > 0)
+                .then(|| Reason::plain("No case is left, so there is no other solution.".into()));
+            steps.into_iter().map(reason).chain(closing).collect()
+        }
         _ => vec![Reason::plain("There is no short reasoning: all digits were tried.".into())],
     };
     Task { question, figure, answer: result.join("; "), reasoning }

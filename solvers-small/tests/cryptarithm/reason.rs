@@ -172,7 +172,7 @@ impl Reader<'_> {
             let (name, values) = algebra::fact(fact)?;
             return require(self.left(&name).is_subset(&values));
         }
-        if let Some(solved) = between("The first of these says that ", "") {
+        if let Some(solved) = between("The first of these columns says that ", "") {
             let helper = self.equations.first()?;
             self.replacement = solved.split_once(" = ").map(|it| [it.0.into(), it.1.into()]);
             return require(algebra::is_same_equation(&read(solved), helper));

@@ -72,9 +72,16 @@ impl Rule {
 }
 
 /// `None` if none of the `allowed` values is open.
-fn narrowed(known: &Knowledge, unknown: usize, allowed: Values) -> Option<Narrowing> {
-    let open = known.open(unknown) & allowed;
-    let values = if open.len() <= SHORT_LIST { open } else { known.stated(unknown) & allowed };
+pub fn narrowed(known: &Knowledge, unknown: usize, allowed: Values) -> Option<Narrowing> {
+    let (open, stated) = (known.open(unknown) & allowed, known.stated(unknown) & allowed);
+    let values = if open.len() <= SHORT_LIST {
+        open
+    } else if open == known.open(unknown) {
+        stated
+    } else {
+        // A new range that ended in a taken digit would look like a slip.
+        stated & Values::between(open.min(), open.max())
+    };
     (!open.is_empty()).then_some((unknown, values))
 }
 

@@ -167,7 +167,7 @@ impl<'a> Wording<'a> {
         self.column(*column, false);
         let rest = self.known.simplify(&self.model.columns[helper]).solved_for(unknown);
         let (rest, name) = (self.model.sum(&rest), self.model.name(unknown));
-        self.say(format!("The first of these says that {name} = {rest}"));
+        self.say(format!("The first of these columns says that {name} = {rest}"));
         let main = self.model.equation(&self.known.simplify(&self.model.columns[*column]));
         let replaced = main.split(' ').map(|term| match term.rsplit_once('×') {
             Some((factor, it)) if it == name => format!("{factor}×({rest})"),
@@ -248,9 +248,10 @@ impl<'a> Wording<'a> {
         let (low, high) = rules::bounds(self.known, equation, unknown);
         let factor = equation.factor(unknown).unwrap_or(1).abs();
         let allowed = |low, high| rules::multiples_between(factor, low, high);
-        let is_short = left.len() <= rules::SHORT_LIST;
-        let before = if is_short { self.known.open(unknown) } else { self.known.stated(unknown) };
-        let suffices = |low, high| allowed(low, high) & before == left;
+        let suffices = |low, high| {
+            let found = rules::narrowed(self.known, unknown, allowed(low, high));
+            found.map(|it| it.1).unwrap_or_default() == left
+        };
         let (rest, term) = (equation.solved_for(unknown), times(factor, self.model.name(unknown)));
         let [_, subtracted] = rest.sides();
         if subtracted.constant != 0 || !subtracted.unknowns().is_empty() {
