@@ -250,6 +250,7 @@ test("on a dark phone nothing overflows, a finger draws, and no network is neede
     await says(page, "26 cells");
     for (const tab of ["Solutions", "Design", "Riddles", "Timing", "Draw"]) {
       await page.locator("nav").getByRole("button", { name: tab }).click();
+      if (tab === "Timing") await page.locator("#timing table").waitFor();
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
     }
   }, { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true, colorScheme: "dark" }));
