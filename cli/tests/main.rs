@@ -6,6 +6,7 @@ mod checkpoint;
 mod commands;
 mod cryptarithm;
 mod files;
+mod folder;
 mod hourglass;
 mod manual;
 mod pictures;

@@ -6,9 +6,8 @@ use std::fs;
 use quader_engine::grid::Bounds;
 use quader_engine::{Freedom, Grid, Piece, Puzzle, builtin, equal, format};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use super::{finish, quader};
+use crate::folder::Folder;
 
 const TYPED: &str = "cavity 3x2x2 wall 0.4\nopening top 2x1 at 1,0\nopening Left 1x1 at 1,1\n";
 const DRAWN: &str = "target
@@ -24,32 +23,12 @@ piece Box fixed wall 0.4
 ";
 const PIECES: &str = "piece L\n###\n#..\npiece V\n##\n#.\npiece D\n##\n";
 
-struct Folder(TempDir);
+fn with_boxes() -> Folder {
+    let [typed, drawn] = [TYPED, DRAWN].map(|text| format!("{text}{PIECES}"));
+    Folder::with(&[("empty.txt", TYPED), ("typed.txt", &typed), ("drawn.txt", &drawn)])
+}
 
 impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.save("empty.txt", TYPED);
-        folder.save("typed.txt", &format!("{TYPED}{PIECES}"));
-        folder.save("drawn.txt", &format!("{DRAWN}{PIECES}"));
-        folder
-    }
-
-    fn save(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    #[track_caller]
-    fn run(&self, args: &str, code: i32) -> [String; 2] {
-        finish(quader(args).current_dir(&self.0), code)
-    }
-
-    #[track_caller]
-    fn json(&self, args: &str) -> Vec<Value> {
-        let [out, _] = self.run(&format!("{args} --json"), 0);
-        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
     fn puzzles(&self, name: &str) -> Vec<Puzzle> {
         let problems = format::read(&fs::read(self.0.path().join(name)).unwrap(), "").unwrap();
         problems
@@ -79,7 +58,7 @@ fn form(piece: &Piece) -> Vec<(quader_engine::Cell, u8)> {
 
 #[test]
 fn a_box_that_is_typed_once_is_a_target_with_a_fixed_piece() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     assert_eq!(folder.puzzles("typed.txt"), folder.puzzles("drawn.txt"));
     folder.save("a.txt", "cavity\n#+ | ##\n## | .#\nopening top\n");
     let [Puzzle { target, pieces, .. }] = &folder.puzzles("a.txt")[..] else { panic!() };
@@ -100,7 +79,7 @@ fn a_box_that_is_typed_once_is_a_target_with_a_fixed_piece() {
 
 #[test]
 fn a_fixed_box_goes_to_burrtools_unless_it_could_lie_otherwise() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     let figures = |file: &str| {
         let count = &folder.json(&format!("count {file} --moves slides"))[0];
         json!([count["solutions"], count["levels"]])
@@ -119,7 +98,7 @@ fn a_fixed_box_goes_to_burrtools_unless_it_could_lie_otherwise() {
 
 #[test]
 fn a_design_fills_a_box_and_leaves_it_alone() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     folder.save("box.txt", "cavity 3x2x3 wall 0.4\nopening top 2x1 at 1,0\nopening top 1x2 at 2,0");
     let the_box = form(&folder.puzzles("box.txt")[0].pieces[0]);
     for args in [
@@ -158,14 +137,14 @@ fn the_notchable_sticks_have_their_usual_numbers() {
         943, 960, 975, 992, 1007, 1024,
     ];
     assert!(numbers.len() == 59 && solid.iter().all(|number| numbers.contains(number)));
-    let count = &Folder::new()
+    let count = &with_boxes()
         .json("count burr-8 --pieces notchable-8:52,615,792,960,975,992 --take-apart")[0];
     assert_eq!([&count["solutions"], &count["apart"]], [1, 1]);
 }
 
 #[test]
 fn sticks_stay_sticks() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     let notchable = Vec::from_iter(builtin::pieces("notchable-8").unwrap().iter().map(form));
     folder.save("closed.txt", "cavity 2x2x2");
     folder.run("convert burr-8 blanks.json", 0);
@@ -202,7 +181,7 @@ fn sticks_stay_sticks() {
 
 #[test]
 fn a_sorted_list_with_a_limit_has_the_best_of_all() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     folder.save(
         "two.txt",
         "cavity 3x2x2 wall 0.3\nbevel 0.5\nopening top 2x1\npiece S copies 0-1\n##.\n.##\npiece D\n##\n",
@@ -236,7 +215,7 @@ fn a_sorted_list_with_a_limit_has_the_best_of_all() {
 
 #[test]
 fn puzzlecad_gets_the_pieces_the_box_and_the_sizes() {
-    let folder = Folder::new();
+    let folder = with_boxes();
     let [scad, _] = folder.run("convert typed.txt --to scad --cell 16 --gap 0.3 --bevel 0.5", 0);
     for words in [
         "$burr_scale = 16;\n$burr_inset = 0.15;\n$burr_bevel = 0.7072;",

@@ -8,9 +8,8 @@ use std::fs;
 use replay::{Solid, replay};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::commands::{finish, quader};
+use crate::folder::Folder;
 
 /// The piece leaves its box through the slot only if it turns, and turns only if the lid is thin.
 const SLOT: &str = "bevel 0.5
@@ -26,31 +25,11 @@ piece Box wall 0.3
 #####|#####|#####|#####
 piece A\n##.\n.##\n";
 
-struct Folder(TempDir);
+fn with_slots() -> Folder {
+    Folder::with(&[("slot.txt", SLOT), ("thick.txt", &SLOT.replace(" wall 0.3", ""))])
+}
 
 impl Folder {
-    fn new() -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        folder.save("slot.txt", SLOT);
-        folder.save("thick.txt", &SLOT.replace(" wall 0.3", ""));
-        folder
-    }
-
-    fn save(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    #[track_caller]
-    fn run(&self, args: &str, code: i32) -> [String; 2] {
-        finish(quader(args).current_dir(&self.0), code)
-    }
-
-    #[track_caller]
-    fn json(&self, args: &str) -> Vec<Value> {
-        let [out, _] = self.run(&format!("{args} --json"), 0);
-        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
     /// The pieces of a solution of `puzzle`, as `convert` prints them.
     fn solids(&self, puzzle: &str, solution: &Value, [gap, wall]: [f64; 2]) -> Vec<Solid> {
         self.run(&format!("convert {puzzle} --gap {gap} -o print.stl --split"), 0);
@@ -82,7 +61,7 @@ impl Folder {
 
 #[test]
 fn turns_shorten_four_of_the_locks() {
-    let folder = Folder::new();
+    let folder = with_slots();
     for (slides, level, gap) in [(39, 5, 0.01), (30, 10, 0.01), (43, 22, 0.02), (27, 6, 0.2)] {
         let [solution] = &folder.replayed(&format!("lock-{slides}"), [gap, 1.0])[..] else {
             panic!()
@@ -100,7 +79,7 @@ fn turns_shorten_four_of_the_locks() {
 #[test]
 fn no_turn_shortens_the_other_locks() {
     for level in [44, 40, 34] {
-        let count = &Folder::new().json(&format!("count lock-{level} --moves turns"))[0];
+        let count = &with_slots().json(&format!("count lock-{level} --moves turns"))[0];
         assert_eq!(
             [&count["levels"], &count["with_turns"]["levels"]],
             [&json!({level.to_string(): 1}); 2]
@@ -110,7 +89,7 @@ fn no_turn_shortens_the_other_locks() {
 
 #[test]
 fn the_replay_finds_a_path_that_collides() {
-    let folder = Folder::new();
+    let folder = with_slots();
     let solution = &folder.replayed("slot.txt", [0.2, 0.3])[0];
     let mut moves = solution["with_turns"]["moves"].clone();
     assert!(replay(folder.solids("thick.txt", solution, [0.2, 1.0]), &moves).is_err());
@@ -122,7 +101,7 @@ fn the_replay_finds_a_path_that_collides() {
 
 #[test]
 fn designs_that_need_turns_have_one_way_and_it_is_free() {
-    let folder = Folder::new();
+    let folder = with_slots();
     for (seed, gap, bevel) in [(0, 0.2, 0.0), (1, 0.1, 0.8), (2, 0.9, 0.0)] {
         let design = "design --box 4x4x4 --parts 4 --holes 2 --goal turns --steps 10000 --limit 2";
         folder.run(
@@ -141,7 +120,7 @@ fn designs_that_need_turns_have_one_way_and_it_is_free() {
 
 #[test]
 fn turns_are_tried_where_nothing_slides_apart() {
-    let folder = Folder::new();
+    let folder = with_slots();
     let figures = |args: &str| {
         let count = &folder.json(args)[0];
         json!([count["solutions"], count["apart"], count["with_turns"]["apart"]])
@@ -176,7 +155,7 @@ fn turns_are_tried_where_nothing_slides_apart() {
 
 #[test]
 fn the_gaps_that_are_told_are_the_ones_that_matter() {
-    let folder = Folder::new();
+    let folder = with_slots();
     let level =
         |gap: f64| folder.json(&format!("solve lock-27 --gap {gap}"))[0]["with_turns"].clone();
     let least = level(0.2)["gap"].as_f64().unwrap();
@@ -192,7 +171,7 @@ fn the_gaps_that_are_told_are_the_ones_that_matter() {
 
 #[test]
 fn the_only_solution_keeps_its_shortcut_in_a_checkpoint() {
-    let folder = Folder::new();
+    let folder = with_slots();
     let expected = json!({"apart": 1, "levels": {"5": 1}, "undecided": 0, "tried": "shortcuts"});
     for _ in 0..2 {
         assert_eq!(
@@ -204,7 +183,7 @@ fn the_only_solution_keeps_its_shortcut_in_a_checkpoint() {
 
 #[test]
 fn files_keep_the_sizes_and_the_walls() {
-    let folder = Folder::new();
+    let folder = with_slots();
     folder.run("convert slot.txt a.json --cell 12.5 --gap 0.25", 0);
     let [text, _] = folder.run("convert a.json", 0);
     assert!(
